@@ -16,7 +16,7 @@ from .atomic import replacing
 from .entry import damaged, sections_of, unreadable
 from .plain import Shelf, as_text, padding
 
-FORMAT, VERSION = "fitscope", 1
+FORMAT, VERSION = "fitscope", 2
 MOST_TEXT_BYTES, MOST_ARRAY_BYTES = 100_000_000, 2_000_000_000
 _TEXT, _ARRAYS = "document.json", "arrays.bin"
 _BLOCK = 2**16  # bytes between pause points

@@ -145,7 +145,7 @@ def test_small_files_are_text_and_large_ones_archives(path, rows, start):
         (lambda text: '{"cells": []}', "not a Fitscope document"),
         (lambda text: '{"format": "fitscope", "a": ' + "[" * 100_000, "damaged"),
         (lambda text: text[: len(text) // 2], "cut short or garbled at line"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer Fitscope.*version 2"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer Fitscope.*version 3"),
         (lambda text: text.replace('"momentum"', '"inertia"'), "newer Fitscope.*inertia"),
         (lambda text: text.replace('"Perceptron": {', '"Oracle": {'), "newer Fitscope.*Oracle"),
         (lambda text: text.replace('"solver": "', '"solver": "x'), "Solver .* must be one of"),

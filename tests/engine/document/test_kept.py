@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from engine.document.container import VERSION, read_sections
+from engine.document.container import read_sections
 from engine.document.files import load
 from engine.document.models import Revival
 from engine.document.plain import pack, unpack
@@ -41,12 +41,11 @@ def test_a_kept_file_opens_whole(path):
     assert revival.notice is None
     np.testing.assert_allclose(revival.assessment.train.outputs[:8], expected["outputs"], rtol=1e-6, atol=1e-9)
 
-    if path.parent.name == f"version-{VERSION}":
-        sections, shelved = read_sections(path)
-        assert_within(pack(unpack(sections["work"], shelved)), snapshot_to_data(snapshot))
+    sections, shelved = read_sections(path)
+    assert_within(pack(unpack(sections["work"], shelved)), snapshot_to_data(snapshot))
 
 
 def test_every_learner_has_a_kept_file():
-    names = {path.stem for path in KEPT.glob(f"version-{VERSION}/*.fitscope")}
+    names = {path.stem for path in KEPT.glob("*/*.fitscope")}
     missing = {name_of(learner.title, task) for _, learner, task in every_learner()} - names
     assert not missing, "Run python -m tests.engine.document.keep"
