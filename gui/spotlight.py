@@ -7,6 +7,7 @@ from engine.explain.expression import Mark
 
 class Spotlight(QObject):
     changed = Signal()
+    clicked = Signal(object)  # the mark of a diagram's part, after the click has had its effect
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)

@@ -1,7 +1,6 @@
 """The kinds of value that a setting can hold. Each checks, reads and writes its own values."""
 
 import math
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,14 +9,7 @@ from typing import Any
 
 import numpy as np
 
-
-def read_number(text: str) -> float:
-    """A typed number, with a decimal point or a decimal comma."""
-    return float(text.strip().replace("−", "-").replace(",", ".").replace("∞", "inf"))
-
-
-def write_number(value: float) -> str:
-    return "∞" if value == math.inf else f"{value:.12g}"
+from .typed_numbers import read_typed_number, split_typed_list, write_number
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +25,7 @@ class Kind(ABC):
     def _normalise(self, value: Any) -> Any: ...
 
     def _read(self, text: str) -> Any:
-        return read_number(text)
+        return read_typed_number(text)
 
     def _write(self, value: Any) -> str:
         return write_number(value)
@@ -78,7 +70,7 @@ class Real(Kind):
 
     def _read(self, text: str) -> Any:
         word = text.strip().casefold()
-        return word if word in self.words else read_number(text)
+        return word if word in self.words else read_typed_number(text)
 
     def _write(self, value: Any) -> str:
         return value if isinstance(value, str) else write_number(value)
@@ -101,10 +93,8 @@ class Whole(Kind):
             raise ValueError
         return int(number)
 
-    def _read(self, text: str) -> int:
-        if not re.fullmatch(r"\s*(\d+|\d{1,3}([, ]\d{3})+)\s*", text):
-            raise ValueError
-        return int(re.sub(r"\D", "", text))
+    def _read(self, text: str) -> float:
+        return read_typed_number(text, whole=True)
 
 
 @dataclass(frozen=True)
@@ -160,9 +150,7 @@ class Several(Kind):
         return tuple(map(self.each.check, values))
 
     def _read(self, text: str) -> tuple[Any, ...]:
-        # A bare comma can only separate whole numbers: elsewhere it may be a decimal mark.
-        gap = r"[,;\s]+" if isinstance(self.each, Whole) else r",?[;\s]+"
-        return tuple(self.each.read(part) for part in re.split(gap, text.strip()) if part)
+        return tuple(map(self.each.read, split_typed_list(text, whole=isinstance(self.each, Whole))))
 
     def _write(self, value: Any) -> str:
         return ", ".join(map(self.each.write, value))

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 from .kinds import Choice, Flag, Kind, Seed, Whole
+from .typed_numbers import AmbiguousNumberError
 
 CLASSIFICATION = "classification"
 REGRESSION = "regression"
@@ -35,6 +36,8 @@ class Setting:
     def read(self, text: str) -> Any:
         try:
             return self.kind.check(self.kind.read(text))
+        except AmbiguousNumberError:
+            raise
         except (ValueError, TypeError, OverflowError):
             raise self._refusal(self.label, text) from None
 

@@ -6,7 +6,7 @@ from math import isnan, nan
 import numpy as np
 
 from ..arrays import Array
-from ..core.kinds import read_number, write_number
+from ..core.typed_numbers import AmbiguousNumberError, read_typed_number, write_number
 from ..errors import InputError
 from ..explain.notation import spell_date
 from ..pausing import pause_point
@@ -49,7 +49,9 @@ class Column:
 
     def _number(self, text: str) -> float:
         try:
-            value = read_number(text)
+            value = read_typed_number(text)
+        except AmbiguousNumberError:
+            raise
         except ValueError:
             raise InputError(f"{self.name} must be a number, not {quoted(text)}.") from None
         if not abs(value) <= LARGEST_VALUE:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+from ..core.typed_numbers import AmbiguousNumberError, read_typed_number
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..playback.frames import Job
@@ -49,7 +50,11 @@ class Condition:
             return cls(name, figure, "=", not negated)
         if negated or not relation:
             raise InputError(f"The check “{text:.60}” must compare “{name}” with a value.")
-        number = None if figure.style == "word" else _number(goal)
+        number = (
+            None
+            if figure.style == "word"
+            else _number(goal, may_be_text=bool(figure.write) and relation not in _ORDERS)
+        )
         if number is None and (relation in _ORDERS or not (figure.write or figure.style == "word")):
             raise InputError(f"The check “{text:.60}” must compare a number with a number.")
         return cls(name, figure, relation, goal if number is None else number)
@@ -81,12 +86,15 @@ class Condition:
         return f"{label}: {'not ' * (self.relation == '!=')}{shown}"
 
 
-def _number(text: str) -> float | None:
+def _number(text: str, may_be_text: bool) -> float | None:
+    """A setting can also be compared with its text, so there a goal with two readings is left as it is."""
     try:
-        number = float(text.removesuffix("%").replace("−", "-"))
-    except ValueError:
+        number = read_typed_number(text.removesuffix("%"))
+    except ValueError as error:
+        if isinstance(error, AmbiguousNumberError) and not may_be_text:
+            raise
         return None
-    return None if math.isnan(number) else number / 100 if text.endswith("%") else number
+    return number / 100 if text.endswith("%") else number
 
 
 def _as_number(value: Any) -> float | None:

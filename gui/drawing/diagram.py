@@ -76,5 +76,6 @@ class Diagram(PointerEvents, pg.GraphicsView):
         spot = self.hotspot_at(pixel)
         if spot and spot.action:
             spot.action()
+            self.spotlight.clicked.emit(spot.mark)
         else:
             self.spotlight.select(None)

@@ -22,7 +22,7 @@ from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, as_image, 
 from gui.export.reels import Reel
 from gui.tab import LearnerTab
 from gui.widgets.basics import STRETCH, column, configured, label
-from gui.widgets.fields import Menu
+from gui.widgets.fields import Menu, WholeNumberBox
 from gui.widgets.segments import Segments
 
 MOST_FRAMES, MOST_RATE = 1000, 50
@@ -68,7 +68,7 @@ class Kind(QWidget):
         raise NotImplementedError
 
     def add_number(self, name: str, low: int, high: int, value: int, suffix: str = "") -> QSpinBox:
-        box = configured(QSpinBox(), accessibleName=name, minimum=low, maximum=high, value=value, suffix=suffix)
+        box = configured(WholeNumberBox(), accessibleName=name, minimum=low, maximum=high, value=value, suffix=suffix)
         configured(box, keyboardTracking=False, buttonSymbols=QSpinBox.ButtonSymbols.NoButtons, minimumHeight=26)
         self.form.addRow(name, box)
         return box

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QColor
 
+from engine.core.typed_numbers import AmbiguousNumberError
 from engine.data import editing
 from engine.data.columns import input_column, target_column
 from engine.data.dataset import Dataset
@@ -70,6 +71,8 @@ class ValuesModel(GridModel):
             edited = self._edited(index, value)
         except InputError as error:
             self._context.complained.emit(str(error))
+            if isinstance(error, AmbiguousNumberError):
+                self.asked_again.emit(index.row(), index.column(), value)
             return False
         self._context.edit_data("Edit value", edited, same_split=not self._is_side(index))
         if not self._canvas.shown.holds(edited.coordinates[index.row()]):

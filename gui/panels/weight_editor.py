@@ -5,7 +5,9 @@ from PySide6.QtWidgets import QWidget
 from engine.core.kinds import Real
 from engine.core.run import WeightedRun
 from engine.core.settings import Setting
+from engine.core.typed_numbers import AmbiguousNumberError
 from engine.errors import InputError
+from engine.explain.expression import Mark
 from engine.explain.notation import figure
 from gui.context import TabContext
 from gui.widgets.basics import label, row
@@ -24,6 +26,7 @@ class WeightEditor(QWidget):
         self.field.typed.connect(self._commit)
         self.setLayout(row(self._name, self.field))
         context.spotlight.changed.connect(self._mirror)
+        context.spotlight.clicked.connect(self._invite)
         context.player.pictured.connect(self._mirror)
         self.hide()
 
@@ -35,10 +38,16 @@ class WeightEditor(QWidget):
 
     def _mirror(self) -> None:
         picture, position = self._context.picture, self._position()
+        if position is None:
+            self.field.clearFocus()  # or hiding it would pass the keyboard to the next control
         self.setVisible(position is not None)
         if picture and position is not None:
             self._name.setText(f"{picture.step.run.weight_name(position)} =")
             self.field.show_text(figure(picture.weights[position], 6))
+
+    def _invite(self, mark: Mark | None) -> None:
+        if self.isVisible() and mark == self._context.spotlight.selected:
+            self.field.invite()
 
     def _commit(self, text: str) -> None:
         picture, position = self._context.picture, self._position()
@@ -48,5 +57,7 @@ class WeightEditor(QWidget):
                 weights[position] = _WEIGHT.read(text)
             except InputError as error:
                 self._context.complained.emit(str(error))
+                if isinstance(error, AmbiguousNumberError):
+                    self.field.ask_again(text)
             else:
                 self._context.continue_from("Edit weight", picture, weights)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView
 
 from gui.theme import theme
 from gui.widgets.basics import configured, tooltip
@@ -20,6 +20,7 @@ class GridModel(QAbstractTableModel):
 
     titles: list[str]
     count = 0
+    asked_again = Signal(int, int, str)  # a cell's row and column, and typed text that has to be corrected
 
     def rowCount(self, parent: Index = QModelIndex()) -> int:  # noqa: B008
         return 0 if parent.isValid() else self.count
@@ -66,10 +67,21 @@ def grid_view(name: str, model: GridModel, fit_titles: bool = True) -> QTableVie
     configured(view.horizontalHeader(), textElideMode=Qt.TextElideMode.ElideMiddle, highlightSections=False)
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
     view.verticalHeader().setHighlightSections(False)
+    # Queued, as the cell's editor is still closing.
+    model.asked_again.connect(lambda *cell: _edit_again(view, *cell), Qt.ConnectionType.QueuedConnection)
     if fit_titles:
         model.modelReset.connect(lambda: _fit_columns(view, model))
         _fit_columns(view, model)
     return view
+
+
+def _edit_again(view: QTableView, row: int, column: int, text: str) -> None:
+    index = view.model().index(row, column)
+    if index.isValid() and view.hasFocus():
+        view.setCurrentIndex(index)
+        view.edit(index)
+        if isinstance(editor := view.indexWidget(index), QLineEdit):
+            editor.setText(text)
 
 
 def _fit_columns(view: QTableView, model: GridModel) -> None:

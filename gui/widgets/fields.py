@@ -3,10 +3,11 @@
 from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QStyle, QStyleOptionComboBox
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QValidator, QWheelEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QStyle, QStyleOptionComboBox
 
+from engine.core.typed_numbers import read_typed_number
 from gui.widgets.basics import configured
 
 _HANDLE = 14  # pixels wide, as in the style sheet
@@ -53,14 +54,41 @@ class TextField(QLineEdit):
         super().__init__()
         configured(self, accessibleName=name)
         self._shown = ""
+        self._invited = False  # it was given the keyboard by a click on something else
         self.left_at = 0.0  # when it last handed the keyboard back
         self.editingFinished.connect(self._commit)
 
     def show_text(self, text: str) -> None:
         self._shown = text
-        if not (self.hasFocus() and self.isModified()) and text != self.text():
+        if self.hasFocus() and self.isModified():
+            return
+        if text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+        if not self.hasFocus():
+            self.setCursorPosition(0)  # a menu that sets the text leaves it scrolled to its end
+        elif self._invited:
+            self.selectAll()
+
+    def ask_again(self, text: str) -> None:
+        """Put back what was just typed, to be corrected."""
+        self.setText(text)
+        self.setModified(True)
+
+    def invite(self) -> None:
+        """Take the keyboard, ready to be typed over. Until a number is begun, the window's keys still work."""
+        self.setFocus()
+        self.selectAll()
+        self._invited = True
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.MouseButtonPress):
+            self._invited = False
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            if self._invited and not self.isModified() and not _begins_number(event):
+                event.ignore()
+                return True
+        return super().event(event)
 
     def _commit(self) -> None:
         text, modified = self.text(), self.isModified()
@@ -74,11 +102,40 @@ class TextField(QLineEdit):
             self.setText(self._shown)
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._commit()
+            if self.isModified():  # it is being asked for again
+                return
         else:
             super().keyPressEvent(event)
             return
         self.left_at = monotonic()
         (self.focusProxy() or self).clearFocus()  # in an open menu, the focus is the menu's
+
+
+def _begins_number(event: QKeyEvent) -> bool:
+    erases = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
+    return erases or event.matches(QKeySequence.StandardKey.Paste) or event.text() in set("0123456789+-−.,")
+
+
+class WholeNumberBox(QSpinBox):
+    """A spin box that reads what is typed as every other field does, whatever the system's locale."""
+
+    def _read(self, text: str) -> int | None:
+        try:
+            number = read_typed_number(text.removesuffix(self.suffix()), whole=True)
+        except ValueError:
+            return None
+        return int(number) if number.is_integer() and self.minimum() <= number <= self.maximum() else None
+
+    def validate(self, text: str, position: int) -> object:
+        state = QValidator.State.Intermediate if self._read(text) is None else QValidator.State.Acceptable
+        return state, text, position
+
+    def fixup(self, text: str) -> str:
+        return text  # Qt's would drop the locale's thousands marks, and so turn 1,5 into 15
+
+    def valueFromText(self, text: str) -> int:
+        number = self._read(text)
+        return self.value() if number is None else number
 
 
 class Menu(QComboBox):
