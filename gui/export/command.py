@@ -10,19 +10,21 @@ from tempfile import TemporaryDirectory
 from types import TracebackType
 
 from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from engine.document.files import load
 from engine.errors import InputError
 from gui.app import start_application
 from gui.export.exporter import Exporter, Film, Steps
-from gui.export.figures import WHOLE, figures_of
+from gui.export.figures import WHOLE, figures_of, page_buttons
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, widest
 from gui.export.reels import Reel, reel_of
 from gui.registry import SCREENS
-from gui.widgets.segments import Segments
+from gui.tab import LearnerTab
 from gui.window import MainWindow
 
 FAILED, INTERRUPTED = 1, 130
+JUDGE = "Judge"  # that card's first page, whose own title is also a chart's
 
 
 def render(options: Namespace) -> int:
@@ -65,12 +67,12 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
     yield from exporter.settle(reel)
     if reel.refusal:
         raise InputError(f"There is no model to show. {reel.refusal}")
+    title = _show_view(reel, options.view)  # before --at, as opening Judge may move the playhead
     if options.at is not None:
         reel.go_to(options.at)
         yield from exporter.settle(reel)
         if reel.last < options.at < sys.maxsize:
             raise InputError(f"There is no {reel.unit} {options.at:,}. The run ends at {reel.last:,}.")
-    title = _show_view(reel, options.view)
     figure, path = (yield from exporter.figure(reel, title)), options.out
     moving = path.suffix.lower() == ".gif"
     most = widest(figure, MOST_GIF_SIDE if moving else MOST_SIDE)
@@ -99,21 +101,31 @@ def _open(window: MainWindow, path: Path, tab: str | None) -> None:
     window.restore(snapshot)
 
 
+def _view_names(page: QWidget) -> list[str]:
+    """The cards that are in view, and their other pages."""
+    return list({**_pages(page), **figures_of(page)})
+
+
+def _pages(page: QWidget) -> dict[str, QToolButton]:
+    cards = [figure.source for title, figure in figures_of(page).items() if title != WHOLE]
+    return {button.text(): button for card in cards for button in page_buttons(card) if button.isEnabled()}
+
+
 def _show_view(reel: Reel, name: str | None) -> str:
-    """Opens a card's page if need be, and gives the figure's title."""
-    figures = figures_of(reel.page)
+    """Opens the Judge card or a card's page if need be, and gives the figure's title."""
+    page = reel.page
     if name is None:
-        return next(iter(figures))
-    pages = {
-        segment.text(): segment
-        for figure in figures.values()
-        for chooser in figure.source.findChildren(Segments)
-        if chooser.buttons and chooser.buttons[chooser.value].text() == figure.title
-        for segment in chooser.buttons.values()
-    }
-    title = _matching(WHOLE if name.casefold() == "all" else name, list({**pages, **figures}), "view")
-    if title in pages:
-        pages[title].click()
+        return next(iter(figures_of(page)))
+    name, names = WHOLE if name.casefold() == "all" else name, _view_names(page)
+    if isinstance(page, LearnerTab) and name.casefold() not in map(str.casefold, names):
+        page.judge_button.click()
+        assert page.judge is not None
+        if name.casefold() == JUDGE.casefold():
+            return page.judge.page.title
+        names += [JUDGE, *(each for each in _view_names(page) if each not in names)]
+    title = _matching(name, names, "view")
+    if button := _pages(page).get(title):
+        button.click()
     return title
 
 

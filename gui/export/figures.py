@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
-from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QToolButton, QWidget
 
 from engine.comparison.lineup import departures
 from engine.data.presets import data_name
@@ -108,12 +108,17 @@ class _CardFigure(Figure):
         self._key.draw(painter, _MARGIN, self.source.height())
 
 
+def page_buttons(card: QWidget) -> list[QToolButton]:
+    """Those that turn a card's pages. The canvas has none: its rows of buttons choose tools and classes."""
+    choosers = [each for each in shown_children(card) if isinstance(each, Segments) and each.buttons]
+    return list(choosers[0].buttons.values()) if choosers and not isinstance(card, CanvasCard) else []
+
+
 def _title_of(card: Card) -> str:
     if isinstance(card, StepCard):
         return ARITHMETIC
     shown = [child for child in card.findChildren(QWidget) if child.isVisible()]
-    choosers = [each for each in shown_children(card) if isinstance(each, Segments) and each.buttons]
-    names = [chooser.buttons[chooser.value].text() for chooser in choosers]
+    names = [page.text() for page in page_buttons(card) if page.isChecked()]
     names += [each.text().capitalize() for each in shown if isinstance(each, QLabel) and each.objectName() == "heading"]
     names += [each.accessibleName() for each in shown if isinstance(each, QAbstractScrollArea)]
     return next((name[0].upper() + name[1:] for name in names if name), "View")

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QProgressDialog, QWidget
 
+from engine.core.model import Model
 from engine.data.dataset import Dataset
 from engine.data.draft import Draft, Wishes
 from engine.data.examples import Examples, data_table, exported_table
@@ -17,6 +18,8 @@ from engine.data.importing import fitting_tab, with_table
 from engine.data.survey import Survey
 from engine.document.atomic import replacing
 from engine.errors import InputError
+from engine.export.finished import finished_model
+from engine.playback.frames import END
 from engine.tables import AmbiguityError, Options, Table, read_table, write_csv
 from gui.files.questions import Answer, Question, choose_file, quoted
 from gui.playback.errand import Errand
@@ -148,16 +151,42 @@ class TableActions(QObject):
         self._window.tab.show_predictions()
 
     def export_data(self) -> None:
-        """With the predictions of the model at the playhead, if a learner's tab is in view."""
+        """With predictions, if a learner's tab is in view and its learner takes the data."""
         dataset, context = self._dataset, self._window.tab.context
-        context.player.pause()
-        picture = None if self._window.document.screen else context.picture
-        model = picture.step.model if picture and picture.job.dataset.learns_like(dataset) else None
-        title = "Export the data with its split" + (
-            " and the predictions at the playhead" if model else " (there is no model to predict)"
+        stem, frame = Path(dataset.source or "drawing").stem, context.player.frame
+        if self._window.document.screen or (frame and frame.refusal and frame.request.job == context.job):
+            title = "Export the data with its split (there is no model to predict)"
+            self.export(title, f"{stem} with split.csv", partial(exported_table, dataset, None))
+        else:
+            self.export_predictions(
+                "Export the data with predictions", f"{stem} with predictions.csv", partial(exported_table, dataset)
+            )
+
+    def export_predictions(self, title: str, name: str, make: Callable[[Model], Table]) -> None:
+        """From the finished model of the tab in view. If the playhead is partway, the user may pick that step."""
+        tab = self._window.tab
+        player, job = tab.player, tab.context.job
+        player.pause()
+        step = player.picture.step if player.picture and player.picture.job == job else None
+        ended = step if step and step.run.ended(step.state) else None
+
+        def finished() -> None:
+            self.export(f"{title}, from the finished model", name, lambda: make(finished_model(job, ended)))
+
+        if step is None or ended or step.index == 0 or player.goal == END:
+            finished()
+            return
+        place = f"{step.run.units.step} {step.index:,}"
+        Question(
+            self._window,
+            "Which model should predict?",
+            f"The playhead is at {place}, before the end of training.",
+            Answer("The finished model", finished),
+            Answer("Cancel"),
+            Answer(
+                f"The model at {place}", lambda: self.export(f"{title}, at {place}", name, lambda: make(step.model))
+            ),
         )
-        name = f"{Path(dataset.source or 'drawing').stem} {'with predictions' if model else 'with split'}.csv"
-        self.export(title, name, partial(exported_table, dataset, model))
 
     def export(self, title: str, name: str, make: Callable[[], Table]) -> None:
         def chosen(path: Path) -> None:

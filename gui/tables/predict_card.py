@@ -178,10 +178,8 @@ class PredictCard(Card):
         self._actions.run(f"Reading {source.name}…", partial(read_examples, read, dataset), done, refused)
 
     def _save(self) -> None:
-        self._context.player.pause()
-        if picture := self._context.picture:
-            table = partial(predicted_table, picture.step.model, self.model.examples, picture.job.dataset)
-            self._actions.export("Save the predictions", "predictions.csv", table)
+        table = partial(predicted_table, examples=self.model.examples, dataset=self._context.dataset)
+        self._actions.export_predictions("Save the predictions", "predictions.csv", table)
 
     def _complain(self, error: InputError) -> None:
         self._context.complained.emit(str(error))
