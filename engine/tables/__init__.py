@@ -7,7 +7,7 @@ from .options import NO_SEPARATOR, SPACES, AmbiguityError, Choice, Options
 from .proposal import Proposal, propose
 from .reading import read_pasted, read_table
 from .spreadsheet import safe_cell
-from .table import Kind, Table
+from .table import Declared, Kind, Spelling, Table
 from .writing import write_csv
 
 __all__ = [
@@ -21,9 +21,11 @@ __all__ = [
     "SPACES",
     "AmbiguityError",
     "Choice",
+    "Declared",
     "Kind",
     "Options",
     "Proposal",
+    "Spelling",
     "Table",
     "case_variants",
     "merge_case",

@@ -1,21 +1,27 @@
 """From a source of rows to a table: layout, then cells, then kinds, then values."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
+from ..arrays import Array, Floats
 from ..errors import InputError
 from ..explain.notation import counted
 from ..pausing import pause_point
 from .body import Body
 from .cells import Row
-from .columns import Column, classify, labels_of
+from .columns import Column, cells_of, classify, labels_of
 from .conventions import MARKS, Convention, shown_by, values_of
 from .grid import Grid, Plan
 from .layout import Layout, find_layout, name_columns
 from .limits import check_shape
 from .options import Options, Progress
 from .planning import plan_from
-from .table import Kind, Table, check_column
+from .table import Kind, Spelling, Table, check_column
+from .units import to_one_unit
+
+_ROWS_TO_SHOW_A_MARK = 1000
 
 
 class Source(Protocol):
@@ -34,6 +40,9 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
     layout = find_layout(sample, options)
     check_shape(0, layout.width)
     plan, marks = plan_from(sample, layout, source.separator, options.get("decimal"))
+    earlier_marks = {spelling.get("decimal") for spelling in (options.get("like") or {}).values()}
+    if not options.get("decimal") and earlier_marks - {None, plan.decimal}:
+        plan = replace(plan, decimal=None)
     while True:
         columns, notes = _read_columns(source, layout, plan, options, progress)
         revised = _revised(plan, columns)
@@ -45,16 +54,20 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
     if source.separator in (",", None) and shown == {1} and any(_has_dots(column) for column in columns.values()):
         # Among commas, or in a sheet, "1,5" in one column is too little to make 1.234 a thousand in another.
         shown = set()
-    decimal, day_first = options.get("decimal"), options.get("day_first")
     conventions = {
-        "number": Convention(None if decimal is None else MARKS.index(decimal), shown),
-        "date": Convention(None if day_first is None else int(not day_first), _shown(columns, "date")),
+        "number": Convention(_side(options, "number"), shown),
+        "date": Convention(_side(options, "date"), _shown(columns, "date")),
     }
-    values = {}
+    places = {column.name: index for index, column in columns.items()}
+    like = _like(list(places), layout, options)
+    values, spellings = {}, {}
     for column in columns.values():
         pause_point()
-        text = column.kind == "text"
-        values[column.name] = labels_of(column) if text else values_of(column, conventions[column.kind])
+        name = column.name
+        if column.kind == "text":
+            values[name], spellings[name] = labels_of(column), Spelling(kind="text")
+        else:
+            values[name], spellings[name] = _values(column, conventions[column.kind], plan, like.get(name, {}), options)
         notes += column.notes
     order = conventions["date"].usual
     return Table(
@@ -66,15 +79,67 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
         separator=source.separator,
         decimal=MARKS[conventions["number"].usual or 0],
         day_first=None if order is None else order == 0,
+        spellings=spellings,
+        reread=partial(_written, source, layout, plan, options, places),
     )
+
+
+def _side(said: Options | Spelling, kind: Kind) -> int | None:
+    """The convention for numbers or dates that the options or a spelling name, as its place in `Readings`."""
+    decimal, day_first = said.get("decimal"), said.get("day_first")
+    if kind == "number":
+        return None if decimal is None else MARKS.index(decimal)
+    return None if day_first is None else int(not day_first)
+
+
+def _values(
+    column: Column, convention: Convention, plan: Plan, like: Spelling, options: Options
+) -> tuple[Floats, Spelling]:
+    values, side = values_of(column, convention, _side(like, column.kind))
+    spelling = Spelling(kind=column.kind)
+    if column.kind == "date":
+        if side is not None:
+            spelling["day_first"] = side == 0
+        return values, spelling
+    if side is not None:
+        spelling["decimal"] = MARKS[side]
+    elif plan.decimal and (values[:_ROWS_TO_SHOW_A_MARK] % 1 > 0).any():
+        spelling["decimal"] = plan.decimal
+    spelling["unit"] = to_one_unit(column, values, like.get("unit"), options.get("factors") or {})
+    return values, spelling
+
+
+def _like(names: list[str], layout: Layout, options: Options) -> dict[str, Spelling]:
+    """The earlier table's spellings, matched by name in any letter case, or by position if there is no header."""
+    like = options.get("like") or {}
+    if layout.header is None:
+        return dict(zip(names, like.values(), strict=False))
+    folded = {name.casefold(): spelling for name, spelling in like.items()}
+    return {name: like.get(name, folded[name.casefold()]) for name in names if name.casefold() in folded}
+
+
+def _fed(source: Source, layout: Layout, plan: Plan, grid: Grid, options: Options, progress: Progress) -> Body:
+    body = Body(layout, grid, plan.numeric, footer=options.get("footer") is not False, positional=source.positional)
+    source.feed(body, progress)
+    return body
+
+
+def _written(
+    source: Source, layout: Layout, plan: Plan, options: Options, places: dict[str, int], names: Sequence[str]
+) -> dict[str, Array]:
+    """Read the same rows again, with the named columns as words."""
+    wanted = {places[name] for name in names}
+    grid = Grid(replace(plan, numeric=tuple(guess and at not in wanted for at, guess in enumerate(plan.numeric))))
+    _fed(source, layout, plan, grid, options, lambda share: None)
+    raws = grid.columns()
+    return {name: cells_of(raws[places[name]]) for name in names}
 
 
 def _read_columns(
     source: Source, layout: Layout, plan: Plan, options: Options, progress: Progress
 ) -> tuple[dict[int, Column], list[str]]:
     """The columns that are kept, by their place in the file, and the notes so far."""
-    body = Body(layout, Grid(plan), footer=options.get("footer") is not False, positional=source.positional)
-    source.feed(body, progress)
+    body = _fed(source, layout, plan, Grid(plan), options, progress)
     if not body.grid.row_count:
         raise InputError("The table has a header but no rows of data.")
     raws = body.grid.columns()
@@ -83,7 +148,8 @@ def _read_columns(
     names, notes = name_columns(layout, kept)
     if len(kept) < len(raws):
         notes.append(f"Skipped {counted(len(raws) - len(kept), 'column')} with no name and no values.")
-    kinds = options.get("kinds") or {}
+    kinds = {name: like["kind"] for name, like in _like(names, layout, options).items() if "kind" in like}
+    kinds.update(options.get("kinds") or {})
     for name in kinds:
         check_column(name, names)
     columns = {index: classify(name, raws[index], kinds.get(name)) for index, name in zip(kept, names, strict=True)}

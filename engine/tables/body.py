@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from ..errors import InputError
 from ..explain.notation import counted
@@ -25,15 +26,20 @@ _LONGEST_FOOTER = 20
 class Body:
     """Passes rows of data on to a grid, and keeps count of the rest."""
 
-    def __init__(self, layout: Layout, grid: Grid, *, footer: bool, positional: bool) -> None:
-        """With `positional`, nothing marks an empty cell, so a short row cannot be filled in."""
-        self.layout, self.grid = layout, grid
+    def __init__(self, layout: Layout, grid: Grid, numeric: Sequence[bool], *, footer: bool, positional: bool) -> None:
+        self, layout: Layout, grid: Grid, numeric: tuple[bool, ...], *, footer: bool, positional: bool
+    ) -> None:
+        """`numeric` marks the columns of numbers, by which remarks are told from data.
+
+        With `positional`, nothing marks an empty cell, so a short row cannot be filled in.
+        """
+        self.layout, self.grid, self._numeric = layout, grid, numeric
         self._footer, self._positional = footer, positional
         self._counts: Counter[str] = Counter()
         self._first_lines: dict[str, int] = {}
         # Files that were joined end to end repeat the header. Names that are numbers may be data too.
         header = layout.header or []
-        wordy = any(look_of(cell) == "word" for cell in header) and any(grid.plan.numeric)
+        wordy = any(look_of(cell) == "word" for cell in header) and any(numeric)
         self._repeat = (header[0], header[1:]) if wordy else (None, [])
         # Rows that are a footer if no more data follows.
         self._held: list[Row] = []
@@ -81,7 +87,7 @@ class Body:
         if first.startswith("#"):
             if look_of(first) == "missing":
                 return False
-            if self.grid.plan.numeric[0]:
+            if self._numeric[0]:
                 return not first[1:].isdecimal()
             return len(cells) != self.layout.width
         return line == self.layout.first_line and bool(_RULE.fullmatch(joined(cells)))
@@ -105,10 +111,10 @@ class Body:
         if count > 1:
             # Prose with separators in it.
             return len(cells) != width and (self._after_gap or ":" in first)
-        return self._after_gap or len(cells) == 1 or self.grid.plan.numeric[0] or ": " in first
+        return self._after_gap or len(cells) == 1 or self._numeric[0] or ": " in first
 
     def _is_another_header(self, cells: list[Cell]) -> bool:
-        names = [cell for cell, numeric in zip(cells, self.grid.plan.numeric, strict=False) if numeric]
+        names = [cell for cell, numeric in zip(cells, self._numeric, strict=False) if numeric]
         return len(set(names)) == len(names) > 1 and all(look_of(name) == "word" for name in names)
 
     def _release(self) -> list[list[Cell]]:

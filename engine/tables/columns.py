@@ -13,6 +13,7 @@ from ..explain.notation import counted
 from ..pausing import chunks
 from .cells import MISSING_LABELS, is_missing_value
 from .dates import COMPACT, SHORT_YEAR, read_date
+from .durations import DURATIONS, THREE_FIELDS, read_duration
 from .grid import RawColumn
 from .numerals import Readings, read_number
 from .spreadsheet import plain_cell
@@ -26,6 +27,7 @@ _TWO_CAPITALS = re.compile(r"[A-Z]{2}")
 _DAY_NUMBER = re.compile(r"[0-9]{5}(?:[.,][0-9]+)?")
 _DAY_NUMBER_OF_1970 = 25_569
 _WORDS_AT_ONCE = 1000
+_FRACTIONS, _PLAIN = "plain fractions", "plain numbers"
 
 
 @dataclass
@@ -36,6 +38,7 @@ class Column:
     raw: RawColumn
     kind: Kind = "text"
     readings: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    units: list[str] = field(default_factory=list)  # of each word
     notes: list[str] = field(default_factory=list)
 
     def words(self, which: Flags) -> list[str]:
@@ -63,20 +66,25 @@ def classify(name: str, raw: RawColumn, kind: Kind | None) -> Column:
             continue
         if not kind and raw.number_count == 0 and _rarely(read, raw.words):
             continue
-        readings, units = _read_all(read, raw.words)
+        readings, word_units = _read_all(read, raw.words)
+        if THREE_FIELDS in word_units:  # beside 1h 30m, 45m is not in metres
+            readings, word_units = _read_all(_read_duration_first, raw.words)
+        units = set(word_units) - {""}
         readable = ~np.isnan(readings[:, 0]) | ~np.isnan(readings[:, 1])
         stray = ~readable & ~missing
         good = int(raw.counts[readable].sum()) + (raw.number_count if attempt == "number" else 0)
         bad = int(raw.counts[stray].sum())
-        if "%" in units and _has_plain_fractions(raw, readings):  # beside 12%, 0.5 may well mean 50%
-            units.add("plain fractions")
-        if len(units) > 1 and not kind:
+        if "%" in units and _has_plain_fractions(raw, readings, word_units):  # beside 12%, 0.5 may well mean 50%
+            units.add(_FRACTIONS)
+        if units & DURATIONS and _bare_numbers(raw, readings, word_units).any():  # 45 what?
+            units.add(_PLAIN)
+        if len(units) > 1 and units != DURATIONS and not kind:
             if good > bad:
                 column.note(f"the numbers have different units ({listed(sorted(units))}), so all are read as text.")
             continue
         if kind or _are_strays(raw, readable, stray, good, bad):
-            column.kind, column.readings = attempt, readings
-            _note_losses(column, stray, missing, units - {"plain fractions"})
+            column.kind, column.readings, column.units = attempt, readings, word_units
+            _note_losses(column, stray, missing, units - {_FRACTIONS, _PLAIN})
             return column
         if good and 2 * good >= bad:
             column.note(
@@ -87,10 +95,14 @@ def classify(name: str, raw: RawColumn, kind: Kind | None) -> Column:
     return column
 
 
-def _has_plain_fractions(raw: RawColumn, readings: Floats) -> bool:
-    unsigned = readings[["%" not in word for word in raw.words]]
-    sizes = np.abs(np.append(np.delete(raw.values, raw.word_rows), unsigned))
-    return bool(((sizes > 0) & (sizes < 1)).any())
+def _bare_numbers(raw: RawColumn, readings: Floats, units: list[str]) -> Floats:
+    """The sizes of the numbers that have no unit, other than 0."""
+    sizes = np.abs(np.append(np.delete(raw.values, raw.word_rows), readings[[not unit for unit in units]]))
+    return sizes[sizes > 0]
+
+
+def _has_plain_fractions(raw: RawColumn, readings: Floats, units: list[str]) -> bool:
+    return bool((_bare_numbers(raw, readings, units) < 1).any())
 
 
 def _is_plainly_text(raw: RawColumn) -> bool:
@@ -109,20 +121,26 @@ def _rarely(read: Callable[[str], Readings | None], words: list[str]) -> bool:
     return len(words) > _WORDS_AT_ONCE and 10 * sum(read(word) is not None for word in probe) < len(probe)
 
 
-def _read_all(read: Callable[[str], Readings | None], words: list[str]) -> tuple[Floats, set[str]]:
+def _read_all(read: Callable[[str], Readings | None], words: list[str]) -> tuple[Floats, list[str]]:
     readings = np.empty((len(words), 2))
-    units: set[str] = set()
+    units: list[str] = []
     for part in chunks(len(words), _WORDS_AT_ONCE // 2):
         if found := [read(word) or _NOTHING for word in words[part]]:
             readings[part, 0], readings[part, 1], names = zip(*found, strict=True)
-            units.update(names)
-    return readings, units - {""}
+            units += names
+    return readings, units
 
 
 def _read_number(word: str) -> Readings | None:
     # Spreadsheets keep a number's spelling as '007 or ="007".
     readings = read_number(word.removeprefix("'") if word[:2] != '="' else word[2:].removesuffix('"'))
-    return None if readings and (isinf(readings.first) or isinf(readings.second)) else readings
+    if readings is None:
+        return read_duration(word)
+    return None if isinf(readings.first) or isinf(readings.second) else readings
+
+
+def _read_duration_first(word: str) -> Readings | None:
+    return read_duration(word, one_part=True) or _read_number(word)
 
 
 def _read_chosen_date(word: str) -> Readings | None:
@@ -156,7 +174,11 @@ def _note_losses(column: Column, stray: Flags, missing: Flags, units: set[str]) 
             f"{listed(column.words(stray))}. Set its kind to text to keep every cell."
         )
     _note_marks(column, missing)
-    if units:
+    if THREE_FIELDS in units:
+        column.note("times are read as numbers of seconds: 1:02:03 is 3,723.")
+    elif units & DURATIONS:
+        column.note("times are read as numbers of their smaller part, minutes or seconds: 3:10 is 190.")
+    elif units:
         column.note(f"{listed(sorted(units))} was taken off the numbers, which are otherwise as written.")
     if column.kind == "number":
         if example := next(filter(_LEADING_ZERO.fullmatch, words), None):
@@ -178,6 +200,12 @@ def _label(word: str) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFC", word).replace("\u00a0", " ")
     return plain_cell(word) if "'" in word else word
+
+
+def cells_of(raw: RawColumn) -> Array:
+    """The cells of a column of words as they were written, less the apostrophes that writing would put back."""
+    words = _each(lambda word: plain_cell(word) if "'" in word else word, raw.words)
+    return np.array(words, object).take(raw.codes)
 
 
 def labels_of(column: Column) -> Array:

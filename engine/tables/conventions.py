@@ -33,21 +33,30 @@ class Convention:
         return self.chosen if self.chosen is not None else min(self.shown) if len(self.shown) == 1 else None
 
 
-def values_of(column: Column, convention: Convention) -> Floats:
-    """The values of a column of numbers or dates."""
+def values_of(column: Column, convention: Convention, earlier: int | None) -> tuple[Floats, int | None]:
+    """The values of a column of numbers or dates, and the convention that it follows, if it shows one.
+
+    `earlier` is the convention of this column in a table that this one is read like.
+    """
     first, second = column.readings.T
     doubtful: Flags = (first != second) & ~np.isnan(first) & ~np.isnan(second)
     own = shown_by(column)
     names = _NAMES[column.kind]
-    side = 0
+    settled = min(own) if len(own) == 1 else convention.chosen if own else convention.usual
     if doubtful.any():
         index = int(doubtful.argmax())
-        settled = min(own) if len(own) == 1 else convention.chosen if own else convention.usual
+        model = "the rest of the table"
+        if earlier is not None and convention.chosen is not None:
+            settled = convention.chosen
+        elif earlier is not None:
+            if (own or convention.shown) - {earlier}:
+                raise _question(column, index, f"The training table had {names[earlier]}, but these rows do not. ")
+            settled, model = earlier, "the training table"
         if settled is None:
             raise _question(column, index)
-        side = settled
         if not own and convention.chosen is None:
-            column.note(f"{quoted(column.raw.words[index])} is read with {names[side]}, like the rest of the table.")
+            column.note(f"{quoted(column.raw.words[index])} is read with {names[settled]}, like {model}.")
+    side = settled or 0
     if len(own) == 2:
         column.note(f"some cells have {names[0]} and some {names[1]}. Each is read as it is written.")
     preferred, other = column.readings[:, side], column.readings[:, 1 - side]
@@ -55,10 +64,10 @@ def values_of(column: Column, convention: Convention) -> Floats:
     values = column.raw.values
     if column.kind == "number" and 2**53 < abs(values[0]) < 1e22:
         column.note("numbers are rounded to about 16 digits. If they are codes, set its kind to text.")
-    return values
+    return values, settled
 
 
-def _question(column: Column, index: int) -> AmbiguityError:
+def _question(column: Column, index: int, reason: str = "") -> AmbiguityError:
     value, readings = column.raw.words[index], column.readings[index].tolist()
     if column.kind == "date":
         first, second = (f"{moment.day} {moment:%B} {moment.year}" for moment in map(to_datetime, readings))
@@ -72,5 +81,5 @@ def _question(column: Column, index: int) -> AmbiguityError:
             Choice(f"Decimal point: {first}", {"decimal": "."}),
             Choice(f"Decimal comma: {second}", {"decimal": ","}),
         )
-    question = f"In {quoted(column.name)}, does {quoted(value)} mean {first} or {second}?"
+    question = f"{reason}In {quoted(column.name)}, does {quoted(value)} mean {first} or {second}?"
     return AmbiguityError(question, column.name, value, choices)

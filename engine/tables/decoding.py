@@ -1,12 +1,15 @@
 """Bytes to text, and text to blocks of whole lines."""
 
+import io
 import locale
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import TextIO
 
 from ..errors import InputError
 from ..pausing import pause_point
 from .limits import MAX_BYTES, MAX_LINE_LENGTH
+from .options import Progress
 
 # A table has few words to judge by: among all code pages, "España" and "£" are taken for Polish. So the
 # only ones in the contest are Windows-1252 and the one that this computer's own programs save in.
@@ -16,6 +19,22 @@ _BLOCK_LENGTH = 1 << 18
 _HEAD_LINES = 100
 _MOST_HEAD_LINES = 10_000
 NOT_A_TABLE = "This is not a table, or it is damaged. Fitscope reads CSV, TSV, plain text, XLSX, XLS and ODS."
+
+
+@dataclass(frozen=True)
+class Text:
+    """A file's contents, which can be gone through any number of times."""
+
+    data: bytes
+    encoding: str
+
+    def blocks(self, skip_rows: int = 0, progress: Progress = lambda share: None) -> Iterator[str]:
+        """Blocks that each end a line. The first is just long enough to work out the layout from."""
+        file = io.BytesIO(self.data)
+        with io.TextIOWrapper(file, self.encoding) as text:
+            for block in _blocks_of(text, skip_rows):
+                yield block
+                progress(file.tell() / len(self.data))
 
 
 def detect_encoding(data: bytes) -> str:
@@ -30,8 +49,7 @@ def detect_encoding(data: bytes) -> str:
     return encoding
 
 
-def blocks_of(text: TextIO, skip_rows: int) -> Iterator[str]:
-    """Blocks that each end a line. The first is just long enough to work out the layout from."""
+def _blocks_of(text: TextIO, skip_rows: int) -> Iterator[str]:
     head: list[str] = []
     length = useful = 0
     while useful < _HEAD_LINES and (line := text.readline(MAX_LINE_LENGTH + 1)):

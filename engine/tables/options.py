@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import TypedDict, get_args
 
 from ..errors import InputError
-from .table import Kind
+from .table import Kind, Spelling
 
 SPACES = " "
 NO_SEPARATOR = ""
 
 Progress = Callable[[float], None]
+# By column and then by unit, what numbers are multiplied by.
+Factors = Mapping[str, Mapping[str, float]]
 
 
 class Options(TypedDict, total=False):
@@ -25,6 +27,8 @@ class Options(TypedDict, total=False):
     decimal: str | None
     day_first: bool | None
     kinds: Mapping[str, Kind] | None
+    like: Mapping[str, Spelling] | None
+    factors: Factors | None
 
 
 @dataclass(frozen=True)
@@ -53,10 +57,12 @@ def check_options(options: Options) -> None:
     separator = options.get("separator") or ""
     if len(separator) > 1 or separator in ('"', "\n", "\r", "\0"):
         raise InputError("The separator must be one character, and not a quotation mark or a line end.")
-    if options.get("decimal") not in (None, ".", ","):
+    spellings = (options.get("like") or {}).values()
+    marks = [options.get("decimal"), *(each.get("decimal") for each in spellings)]
+    if any(mark not in (None, ".", ",") for mark in marks):
         raise InputError("The decimal mark must be a point or a comma.")
     if (options.get("skip_rows") or 0) < 0:
         raise InputError("The number of rows to skip cannot be negative.")
-    for kind in (options.get("kinds") or {}).values():
+    for kind in [*(options.get("kinds") or {}).values(), *(each["kind"] for each in spellings if "kind" in each)]:
         if kind not in get_args(Kind):
             raise InputError(f"A column's kind is number, date or text, not {kind!r}.")

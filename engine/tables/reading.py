@@ -9,7 +9,7 @@ from typing import BinaryIO, Unpack
 
 from ..errors import InputError
 from .assembly import assemble
-from .decoding import NOT_A_TABLE, detect_encoding
+from .decoding import NOT_A_TABLE, Text, detect_encoding
 from .limits import check_bytes
 from .options import Options, Progress, check_options
 from .table import Table
@@ -66,14 +66,13 @@ def read_pasted(text: str, *, progress: Progress | None = None, **options: Unpac
 
 
 def _read_text(data: bytes, options: Options, progress: Progress) -> Table:
-    encoding, file = options.get("encoding") or detect_encoding(data), io.BytesIO(data)
+    encoding = options.get("encoding") or detect_encoding(data)
     try:
-        text = io.TextIOWrapper(file, encoding)
+        io.TextIOWrapper(io.BytesIO(), encoding)
     except LookupError:
         raise InputError(f"There is no text encoding called {quoted(encoding)}.") from None
     try:
-        with text:
-            table = assemble(TextSource(text, lambda: file.tell() / max(len(data), 1), options), options, progress)
+        table = assemble(TextSource(Text(data, encoding), options), options, progress)
     except UnicodeError as error:
         raise InputError(
             f"Part of the file is not {encoding} text. Choose another encoding, or save it again as UTF-8."

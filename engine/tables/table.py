@@ -1,14 +1,36 @@
 """What reading a table gives."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypedDict
+
+import numpy as np
 
 from ..arrays import Array, Flags
 from ..errors import InputError
+from .cells import as_text
+from .dates import to_datetime
 from .wording import listed, quoted
 
 Kind = Literal["number", "date", "text"]
+
+
+class Spelling(TypedDict, total=False):
+    """How a column was written, as plain data that can be saved. What its cells did not show is absent."""
+
+    kind: Kind
+    decimal: str  # "." or ","; the other one groups thousands
+    unit: str  # such as "%", "kg" or "h:mm:ss", and "" for bare numbers
+    day_first: bool
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What a file says of its own columns. `left_out` has a sentence for each column that is not to be an input."""
+
+    target: str | None = None
+    kinds: Mapping[str, Kind] = field(default_factory=dict)
+    left_out: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +52,10 @@ class Table:
     separator: str | None = None
     decimal: str = "."
     day_first: bool | None = None
+    format: str | None = None  # "ARFF", "Orange" or "LIBSVM", whose layout is not guessed
+    declared: Declared = field(default_factory=Declared)
+    spellings: Mapping[str, Spelling] = field(default_factory=dict, repr=False)
+    reread: Callable[[Sequence[str]], dict[str, Array]] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         for values in self.columns.values():
@@ -46,6 +72,24 @@ class Table:
     def missing(self, name: str) -> Flags:
         """Which cells of a column are missing."""
         return is_missing(self.column(name))
+
+    def written(self, *names: str) -> dict[str, Array]:
+        """The cells of these columns as text, as the file spelt them. An empty cell is "".
+
+        This goes through the file's contents again, so ask for all the columns at once.
+        """
+        for name in names:
+            check_column(name, self.columns)
+        if self.reread and names:
+            return self.reread(names)
+        return {name: _spelt(self.columns[name], self.kinds[name]) for name in names}
+
+
+def _spelt(values: Array, kind: Kind) -> Array:
+    texts, present = np.full(len(values), "", object), ~is_missing(values)
+    cells = values[present].tolist()
+    texts[present] = [to_datetime(cell).isoformat() if kind == "date" else as_text(cell) for cell in cells]
+    return texts
 
 
 def is_missing(values: Array) -> Flags:

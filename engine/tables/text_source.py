@@ -3,13 +3,12 @@
 import csv
 import re
 from collections.abc import Callable, Iterator
-from typing import TextIO
 
 from ..errors import InputError
 from ..pausing import pause_point
 from .body import SUMMARY, Body
 from .cells import BATCH_CELLS, Row
-from .decoding import blocks_of
+from .decoding import Text
 from .dialects import DECLARATION, SEPARATORS, find_dialect
 from .limits import check_shape
 from .options import SPACES, Options
@@ -19,25 +18,21 @@ _SPACE_AFTER_QUOTE = re.compile(r'" +')
 
 
 class TextSource:
-    def __init__(self, text: TextIO, share_read: Callable[[], float], options: Options) -> None:
-        self._text, self._share_read = text, share_read
+    def __init__(self, text: Text, options: Options) -> None:
+        self._text = text
         self._skip_rows = options.get("skip_rows") or 0
-        head = next(self._blocks(), "")
+        head = next(text.blocks(self._skip_rows), "")
         self.dialect = find_dialect(head.split("\n", self._skip_rows)[-1], options.get("separator"))
         self.separator: str | None = self.dialect.separator
         self.positional = self.separator == SPACES and not self.dialect.cuts
         self._declared = bool(DECLARATION.match(head))
 
-    def _blocks(self) -> Iterator[str]:
-        self._text.seek(0)
-        return blocks_of(self._text, self._skip_rows)
-
     def sample(self) -> list[Row]:
-        blocks = self._blocks()
+        blocks = self._text.blocks(self._skip_rows)
         return [row for rows in self._batches(_Lines(next(blocks, ""), blocks), 0) for row in rows]
 
     def feed(self, body: Body, progress: Callable[[float], None]) -> None:
-        separator, blocks = self.dialect.separator, self._blocks()
+        separator, blocks = self.dialect.separator, self._text.blocks(self._skip_rows, progress)
         regular = separator in SEPARATORS and not self.dialect.cuts and any(body.grid.plan.numeric)
         shortcut = PlainBlocks(body.grid, separator) if regular else None
         done = 0
@@ -58,7 +53,6 @@ class TextSource:
                 done += lines.taken
                 # Rows that are skipped count for something too.
                 check_shape(done // 3, 1)
-            progress(self._share_read())
 
     def _batches(self, lines: "_Lines", done: int) -> Iterator[list[Row]]:
         """The rows of `lines`, a few milliseconds' work at a time. `done` lines came before them."""
