@@ -25,10 +25,7 @@ _LONGEST_FOOTER = 20
 
 class Body:
     """Passes rows of data on to a grid, and keeps count of the rest."""
-
     def __init__(self, layout: Layout, grid: Grid, numeric: Sequence[bool], *, footer: bool, positional: bool) -> None:
-        self, layout: Layout, grid: Grid, numeric: tuple[bool, ...], *, footer: bool, positional: bool
-    ) -> None:
         """`numeric` marks the columns of numbers, by which remarks are told from data.
 
         With `positional`, nothing marks an empty cell, so a short row cannot be filled in.
