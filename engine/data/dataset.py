@@ -44,6 +44,7 @@ class Dataset:
     dates: tuple[str, ...] = ()  # the inputs, or the target, whose numbers are seconds since 1970 UTC
     picture_shape: tuple[int, int] | None = None  # height and width, if each row's inputs are a picture's pixels
     sampled_from: int | None = None  # how many rows the table had, if these are a sample of them
+    positive: int | None = None  # the position in `classes` of the positive one of two; None leaves it to their order
 
     def __len__(self) -> int:
         return len(self.target)
@@ -68,13 +69,31 @@ class Dataset:
 
     @lazy
     def usual_row(self) -> Floats:
-        """Each input's median, or its commonest label, among the training rows."""
+        """Each input's median, or its commonest label (NaN for the missing label), among the training rows."""
         training = self.inputs.values[~self.is_test]
-        return np.array(list(map(usual_value, training.T, self.inputs.levels)))
+        row = np.array(list(map(usual_value, training.T, self.inputs.levels)))
+        for position in () if self.inputs.fill_labels else self.inputs.texts_with_gaps:
+            column = training[:, position]
+            if np.isnan(column).sum() > (column == row[position]).sum():
+                row[position] = np.nan
+        return row
+
+    @lazy
+    def positive_class(self) -> int | None:
+        """The position in `classes` of the class that weights and scores speak for, if the rows have just two."""
+        present = [] if self.classes is None else np.unique(self.target).tolist()
+        if len(present) != 2:
+            return None
+        return self.positive if self.positive in present else present[1]
+
+    def with_labels_filled(self, fill: bool) -> "Dataset":
+        """Whether a gap in a text input takes the commonest label, or is a label of its own."""
+        return replace(self, inputs=replace(self.inputs, fill_labels=fill))
 
     def learns_like(self, other: "Dataset") -> bool:
         """Whether the two differ only in how they are shown, so that one run serves both."""
-        return self.inputs is other.inputs and self.target is other.target and self.is_test is other.is_test
+        same_rows = self.inputs is other.inputs and self.target is other.target and self.is_test is other.is_test
+        return same_rows and self.positive == other.positive
 
     def lies_like(self, other: "Dataset") -> bool:
         """Whether a picture made for one means anything over the other's points."""
@@ -92,4 +111,7 @@ class Dataset:
         if self.classes is None:
             return Problem(inputs, target, None, self.target_name, rows, np.arange(0))
         class_ids, codes = np.unique(target, return_inverse=True)
-        return Problem(inputs, codes, np.array(self.classes)[class_ids], self.target_name, rows, class_ids)
+        problem = Problem(inputs, codes, np.array(self.classes)[class_ids], self.target_name, rows, class_ids)
+        if len(class_ids) == 2 and self.positive == class_ids[0]:
+            return problem.with_positive(self.classes[class_ids[0]])
+        return problem

@@ -21,6 +21,7 @@ from ..tables.wording import quoted
 from .columns import Column, table_column
 from .dataset import Dataset
 from .inputs import Inputs, check_size
+from .labels import MISSING_LABEL, sorted_labels
 from .preparation import check_cells
 from .projection import Projection
 
@@ -98,10 +99,13 @@ def _target(table: Table, plan: Plan) -> Column:
         )
     if len(distinct) < 2:
         raise InputError(f"{name} has the same value in every row. Choose a target with at least two classes.")
+    names = list(map(as_text if column.kind == "number" else column.spell, distinct.tolist()))
+    if column.levels is not None and names == sorted(names):  # any other order is one that the file declares
+        ordered = sorted_labels(names)
+        names, codes = ordered, np.array([ordered.index(label) for label in names])[codes]
     positions = np.full(len(table), np.nan)
     positions[present] = codes
-    spell = as_text if column.kind == "number" else column.spell
-    return Column(plan.target, positions, tuple(map(spell, distinct.tolist())))
+    return Column(plan.target, positions, tuple(names))
 
 
 def plan_notes(table: Table, dataset: Dataset) -> list[str]:
@@ -110,9 +114,15 @@ def plan_notes(table: Table, dataset: Dataset) -> list[str]:
     if dropped := len(table) - len(dataset):
         notes.append(f"Left out: {counted(dropped, 'row')} with no {quoted(dataset.target_name)} to learn from.")
     parts = chunks(len(inputs), _CELLS_AT_ONCE // len(inputs.names))
-    if gaps := sum(int(np.isnan(inputs.values[rows]).sum()) for rows in parts):
-        notes.append(f"Filled in: {counted(gaps, 'missing input')}, with the training median or commonest label.")
-    if texts := [levels for levels in inputs.levels if levels]:
+    gaps = sum((np.isnan(inputs.values[rows]).sum(axis=0) for rows in parts), np.zeros(len(inputs.names), int))
+    in_texts = int(gaps[list(inputs.texts_with_gaps)].sum())
+    if in_numbers := int(gaps.sum()) - in_texts:
+        notes.append(f"Filled in: {counted(in_numbers, 'missing number')}, with the training median.")
+    if in_texts and inputs.fill_labels:
+        notes.append(f"Filled in: {counted(in_texts, 'missing label')}, with the commonest in training.")
+    elif in_texts:
+        notes.append(f"Kept: {counted(in_texts, 'missing label')}, as a label of its own, {quoted(MISSING_LABEL)}.")
+    if texts := list(filter(None, map(inputs.labels, range(len(inputs.names))))):
         made = counted(sum(map(len, texts)), "column")
         notes.append(f"Encoded: {counted(len(texts), 'text input')}, as {made} of 0 and 1, one a label.")
     return notes

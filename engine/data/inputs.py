@@ -12,7 +12,9 @@ import numpy as np
 from ..arrays import Array, Floats
 from ..errors import InputError
 from ..explain.notation import subscript
+from ..lazy import lazy
 from ..pausing import pause_point
+from .labels import MISSING_LABEL
 
 LARGEST_VALUE = 1e100  # squares and their sums stay finite
 
@@ -26,6 +28,7 @@ class Inputs:
     levels: tuple[Levels, ...]  # None for a column of numbers
     named: bool = True  # the names are the user's, so columns can be matched by them
     dates: tuple[str, ...] = ()  # the columns whose numbers are seconds since 1970, for wording only
+    fill_labels: bool = False  # a gap in a text column takes the commonest label, and is no label of its own
 
     @classmethod
     def of_numbers(cls, values: Floats, names: tuple[str, ...] | None = None) -> "Inputs":
@@ -38,6 +41,23 @@ class Inputs:
     @property
     def is_one_number(self) -> bool:
         return self.levels == (None,)
+
+    @lazy
+    def texts_with_gaps(self) -> tuple[int, ...]:
+        """The positions of the text columns in which some label is missing."""
+        return tuple(i for i, levels in enumerate(self.levels) if levels and np.isnan(self.values[:, i]).any())
+
+    def labels(self, position: int) -> Levels:
+        """A column's levels, and then the missing label if the column's gaps count as one."""
+        levels = self.levels[position]
+        if levels is None or self.fill_labels or position not in self.texts_with_gaps or MISSING_LABEL in levels:
+            return levels
+        return (*levels, MISSING_LABEL)
+
+    def gap_code(self, position: int) -> int | None:
+        """The position among `labels` that a gap in this column has. None if gaps are filled, or there are none."""
+        labels = self.labels(position) or ()
+        return labels.index(MISSING_LABEL) if MISSING_LABEL in labels and not self.fill_labels else None
 
     def take(self, rows: Any) -> "Inputs":
         return replace(self, values=self.values[rows])

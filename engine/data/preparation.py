@@ -1,4 +1,4 @@
-"""From inputs to the numbers a learner sees: fill gaps, encode categories, standardise."""
+"""From inputs to the numbers a learner sees: deal with gaps, encode categories, standardise."""
 
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,8 @@ from ..explain.notation import subscript
 from ..lazy import lazy
 from ..pausing import chunks, pause_point
 from .inputs import Inputs, Levels
-from .scaling import CELLS_AT_ONCE, Scaling
+from .labels import MISSING_LABEL
+from .scaling import CELLS_AT_ONCE, Scaling, is_constant
 
 MOST_CELLS = 20_000_000
 
@@ -41,16 +42,18 @@ class Preparation:
     names: tuple[str, ...]
     named: bool
     levels: tuple[Levels, ...]  # those seen in training; any other encodes as all zeros
-    fills: Floats  # the median, or the position of the commonest level
+    fills: Floats  # what a gap becomes: the median, or a position in the levels (−1 for none of them)
     scaling: Scaling
     dates: tuple[str, ...] = ()
+    constants: tuple[int, ...] = ()  # the inputs that varied only by rounding, which is taken off them
 
     @classmethod
     def fit(cls, inputs: Inputs, standardize: bool) -> "Preparation":
-        levels, fills = zip(*map(_summarise, inputs.values.T, inputs.levels), strict=True)
+        levels, fills = zip(*(_summarise(inputs, i) for i in range(len(inputs.names))), strict=True)
         width = sum(1 if seen is None else len(seen) for seen in levels)
         check_cells(len(inputs), width)
-        plain = cls(inputs.names, inputs.named, levels, np.array(fills), Scaling.identity(width), inputs.dates)
+        scaling, constants = Scaling.identity(width), ()
+        plain = cls(inputs.names, inputs.named, levels, np.array(fills, float), scaling, inputs.dates, constants)
         return replace(plain, scaling=Scaling.fit(plain.encode(inputs))) if standardize else plain
 
     @lazy
@@ -86,6 +89,8 @@ class Preparation:
         """Filled and encoded, but still in the user's units."""
         order = self._match(inputs)
         values = inputs.values if order == list(range(len(inputs.names))) else inputs.values[:, order]
+        if self.constants:
+            values = self._without_rounding(values)
         if not any(self.levels) and not any(inputs.levels):
             gaps = np.isnan(values)
             return np.where(gaps, self.fills, values) if gaps.any() else values
@@ -105,14 +110,28 @@ class Preparation:
         lines = []
         for i, feature in enumerate(self.features[:most]):
             if missing[feature.source]:
-                usual = "median" if feature.level is None else "commonest level"
-                lines.append(Formula(feature.term, encoded[i], remark=f"missing: the training {usual}"))
+                lines.append(Formula(feature.term, encoded[i], remark=f"missing: {self._gap_becomes(feature.source)}"))
             elif feature.level is not None and feature.source not in recognised:
                 lines.append(Formula(feature.term, encoded[i], remark="training never saw this example's label"))
             if not self.scaling.is_identity:
                 work = (Number(encoded[i]) - self.scaling.centre[i]) / self.scaling.scale[i]
                 lines.append(Formula(self.symbols[i], prepared[i], f"({feature.term} − mean) / sd", work))
         return lines
+
+    def _gap_becomes(self, source: int) -> str:
+        levels, fill = self.levels[source], int(self.fills[source])
+        if levels is None:
+            return "the training median"
+        if fill < 0:
+            return "training had no gap here, so it is none of the labels"
+        return "a label of its own" if levels[fill] == MISSING_LABEL else "the training commonest level"
+
+    def _without_rounding(self, values: Floats) -> Floats:
+        values = values.copy()
+        for position in self.constants:
+            column, usual = values[:, position], self.fills[position]
+            column[is_constant(np.minimum(column, usual), np.maximum(column, usual))] = usual
+        return values
 
     def _match(self, inputs: Inputs) -> list[int]:
         """Where each of the model's inputs is: by name if both sides have names, else by position."""
@@ -162,9 +181,32 @@ def check_cells(rows: int, width: int) -> None:
         )
 
 
-def _summarise(column: Floats, levels: Levels) -> tuple[Levels, float]:
+def _summarise(inputs: Inputs, position: int) -> tuple[Levels, float]:
+    """The labels that a column has, and what a gap in it becomes."""
     pause_point()
-    if levels is None:
+    column, labels = inputs.values[:, position], inputs.labels(position)
+    if labels is None:
         return None, usual_value(column, None)
+    if (own := inputs.gap_code(position)) is not None:
+        column = np.nan_to_num(column, nan=own)
     codes, counts = np.unique(column[~np.isnan(column)].astype(int), return_counts=True)
-    return (tuple(levels[code] for code in codes), float(counts.argmax())) if len(codes) else (levels[:1] or None, 0.0)
+    if not len(codes):
+        return labels[:1] or None, 0.0
+    seen = tuple(labels[code] for code in codes)
+    if inputs.fill_labels:
+        return seen, float(counts.argmax())
+    return seen, seen.index(MISSING_LABEL) if MISSING_LABEL in seen else -1.0
+
+
+def _varying_by_rounding(inputs: Inputs) -> tuple[int, ...]:
+    # Nearly every column shows at its two ends that it varies, which spares a pass over it.
+    first, last = inputs.values[0], inputs.values[-1]
+    doubtful = is_constant(np.minimum(first, last), np.maximum(first, last)) | np.isnan(first + last)
+    found = []
+    for position in np.flatnonzero(doubtful).tolist():
+        pause_point()
+        column = inputs.values[:, position]
+        low, high = np.fmin.reduce(column), np.fmax.reduce(column)
+        if low < high and is_constant(low, high):
+            found.append(position)
+    return tuple(found)

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Array, Flags, Floats, Ints
 from ..errors import InputError
 from .inputs import Inputs, as_inputs, check_labels, check_size, in_seconds, is_missing, unmasked
+from .labels import sorted_labels
 
 MOST_CLASSES = 1000
 
@@ -16,7 +17,7 @@ MOST_CLASSES = 1000
 class Problem:
     inputs: Inputs
     target: Array  # positions in `classes`; for regression, values shaped (rows,) or (rows, targets)
-    classes: Array | None  # the labels that occur, in order; None for regression
+    classes: Array | None  # the labels that occur, in order (of two, the later is positive); None for regression
     target_name: str
     rows: Ints  # each training row's place in the whole data set
     class_ids: Ints  # each class's place among the whole data set's classes, which decides its colour
@@ -55,6 +56,17 @@ class Problem:
         """Some of the rows, which must still hold every class."""
         return replace(self, inputs=self.inputs.take(rows), target=self.target[rows], rows=self.rows[rows])
 
+    def with_positive(self, label: Any) -> "Problem":
+        """With this one of two classes as the later, which weights and scores speak for."""
+        classes = [] if self.classes is None else self.classes.tolist()
+        if self.classes is None or len(classes) != 2:
+            raise InputError("A positive class can be chosen only where there are two classes.")
+        if label not in classes:
+            raise InputError(f"The positive class must be {classes[0]!r} or {classes[1]!r}, not {label!r}.")
+        if label == classes[1]:
+            return self
+        return replace(self, target=1 - self.target, classes=self.classes[[1, 0]], class_ids=self.class_ids[[1, 0]])
+
     @property
     def class_count(self) -> int:
         return len(self.class_ids)
@@ -88,18 +100,18 @@ def as_labels(y: Any) -> tuple[Array, Ints]:
     labels = _label_array(unmasked(y))
     if labels.dtype.kind == "f" and not np.isfinite(labels).all():
         raise InputError(f"The class is missing or infinite in row {np.argmin(np.isfinite(labels)) + 1}.")
-    if labels.dtype != object:
+    if labels.dtype.kind not in "OU":
         return np.unique(labels, return_inverse=True)
     cells = labels.tolist()
     distinct = set(cells)
     if any(map(is_missing, distinct)):
         raise InputError(f"The class is missing in row {list(map(is_missing, cells)).index(True) + 1}.")
     try:
-        ordered = sorted(distinct)
+        ordered = sorted_labels(distinct) if all(isinstance(each, str) for each in distinct) else sorted(distinct)
     except TypeError:
         ordered = sorted(distinct, key=lambda label: (type(label).__name__, str(label)))
     position = {label: i for i, label in enumerate(ordered)}
-    return np.fromiter(ordered, object), np.array([position[cell] for cell in cells], dtype=int)
+    return np.fromiter(ordered, labels.dtype), np.array([position[cell] for cell in cells], dtype=int)
 
 
 def _label_array(y: Any) -> Array:

@@ -4,10 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..pausing import chunks
 
 CELLS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
+ROUNDING = 16 * float(np.finfo(float).eps)  # of a number's size: what a short calculation may be off by
+_LARGEST_EXACT_WHOLE = 2.0**53
+
+
+def is_constant(low: Floats, high: Floats) -> Flags:
+    """Whether values from `low` to `high` are one number but for rounding, like 0.3 and 0.1 + 0.2.
+
+    Whole numbers that a float holds exactly have not been rounded, so they differ however close they are.
+    """
+    size = np.maximum(np.abs(low), np.abs(high))
+    exact = (low == np.floor(low)) & (high == np.floor(high)) & (size <= _LARGEST_EXACT_WHOLE)
+    return high - low <= np.where(exact, 0.0, ROUNDING * size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,18 +29,19 @@ class Scaling:
 
     @classmethod
     def fit(cls, values: Floats) -> "Scaling":
-        """Uses the population deviation. A constant column becomes exactly 0."""
+        """Uses the population deviation. A column that is constant, if only but for rounding, is not magnified."""
         rows, width = values.shape
         centre, scale = np.empty(width), np.empty(width)
         for some in chunks(width, CELLS_AT_ONCE // rows):
             offsets = values[:, some].T.astype(float, order="C")  # NumPy sums along rows faster and more exactly
-            offsets -= values[0, some, None]
-            reach = np.maximum(offsets.max(axis=1), -offsets.min(axis=1))
+            first, low, high = offsets[:, 0].copy(), offsets.min(axis=1), offsets.max(axis=1)
+            offsets -= first[:, None]
+            reach = np.where(is_constant(low, high), 0.0, np.maximum(high - first, first - low))
             mean = offsets.sum(axis=1) / rows
             offsets -= mean[:, None]
             offsets /= np.where(reach, reach, 1.0)[:, None]  # or the squares of tiny values would vanish
             deviation = np.sqrt(np.square(offsets, offsets).sum(axis=1) / rows) * reach
-            centre[some], scale[some] = values[0, some] + mean, np.where(reach, deviation, 1.0)
+            centre[some], scale[some] = first + mean, np.where(reach, deviation, 1.0)
         return cls(centre, scale)
 
     @classmethod

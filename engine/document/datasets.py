@@ -19,6 +19,7 @@ from .entry import Entry, too_new
 from .plain import pack
 
 _KEYS = ("inputs", "named", "target", "split", "preset", "axes", "source", "dates", "picture", "sampled_from", "rows")
+_KEYS_SINCE_FORMAT_2 = ("missing_labels",)
 _LARGEST_SEED = Seed().high
 _LARGEST_NOISE = 1000
 
@@ -35,7 +36,7 @@ def write_dataset(dataset: Dataset) -> dict[str, Any]:
 
 def _as_tree(dataset: Dataset) -> dict[str, Any]:
     inputs, recipe, axes = dataset.inputs, dataset.recipe, dataset.projection
-    return {
+    tree: dict[str, Any] = {
         "source": dataset.source,
         "sampled_from": dataset.sampled_from,
         "preset": recipe
@@ -64,11 +65,16 @@ def _as_tree(dataset: Dataset) -> dict[str, Any]:
             "is_test": dataset.is_test,
         },
     }
+    if any(inputs.levels):
+        tree["missing_labels"] = "fill" if inputs.fill_labels else "keep"
+    if dataset.positive is not None:
+        tree["target"]["positive"] = dataset.positive
+    return tree
 
 
 def read_dataset(entry: Entry, task: str) -> Dataset:
-    inputs = _read_inputs(entry.only(*_KEYS))
-    target = entry["target"].only("name", "classes", "values")
+    inputs = _read_inputs(entry.only(*_KEYS, *_KEYS_SINCE_FORMAT_2))
+    target = entry["target"].only("name", "classes", "values", "positive")
     split = entry["split"].only("test_share", "seed", "exhaustive", "is_test")
     if task == CLASSIFICATION:
         classes = tuple(name.text() for name in target["classes"].each(1, MOST_CLASSES))
@@ -89,6 +95,7 @@ def read_dataset(entry: Entry, task: str) -> Dataset:
         dates=tuple(name.text() for name in entry.get("dates", []).each()),
         picture_shape=entry.get("picture").maybe(lambda given: _read_picture_shape(given, inputs)),
         sampled_from=entry.get("sampled_from").maybe(Entry.whole),
+        positive=target.get("positive").maybe(lambda given: given.whole(0, len(classes) - 1)) if classes else None,
     )
     recipe = entry.get("preset").maybe(lambda given: _read_recipe(given, dataset))
     return replace(dataset, recipe=recipe, projection=_read_axes(entry["axes"], dataset))
@@ -108,7 +115,8 @@ def _read_inputs(entry: Entry) -> Inputs:
             codes = column[~np.isnan(column)]
             valid = (codes >= 0) & (codes < len(known)) & (codes == np.floor(codes))
             rows.require(valid.all(), f"positions in the list of levels, in column “{name:.60}”")
-    return Inputs(names, values, levels, entry.get("named", True).flag())
+    fill = any(levels) and entry.get("missing_labels", "fill").one_of(("keep", "fill")) == "fill"
+    return Inputs(names, values, levels, entry.get("named", True).flag(), fill_labels=fill)
 
 
 def _read_picture_shape(entry: Entry, inputs: Inputs) -> tuple[int, int]:

@@ -124,7 +124,7 @@ def _outline(value: Any, checksum: int = 0) -> int:
 
 def _write_schema(schema: Schema) -> dict[str, Any]:
     preparation = schema.preparation
-    return {
+    tree = {
         "inputs": list(preparation.names),
         "named": preparation.named,
         "levels": write_part(preparation.levels),
@@ -134,6 +134,7 @@ def _write_schema(schema: Schema) -> dict[str, Any]:
         "classes": None if schema.classes is None else schema.classes.tolist(),
         "target": schema.target_name,
     }
+    return {**tree, "constants": list(preparation.constants)} if preparation.constants else tree
 
 
 def _read_schema(entry: Entry) -> Schema:
@@ -142,6 +143,8 @@ def _read_schema(entry: Entry) -> Schema:
     width = sum(len(seen or [None]) for seen in levels)
     scaling = Scaling(entry["centres"].numbers(width, largest=_FINITE), entry["scales"].numbers(width, largest=_FINITE))
     entry["scales"].require((scaling.scale > 0).all(), "above 0")
-    preparation = Preparation(names, entry["named"].flag(), levels, entry["fills"].numbers(len(names)), scaling)
+    constants = tuple(each.whole(0, len(names) - 1) for each in entry.get("constants", []).each())
+    fills = entry["fills"].numbers(len(names))
+    preparation = Preparation(names, entry["named"].flag(), levels, fills, scaling, constants=constants)
     classes = entry["classes"].maybe(lambda given: np.array(given.names()))
     return Schema(preparation, classes, entry["target"].text(), flat_target=True)

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..core.learner import Learner
 from ..core.run import Run
+from ..data.labels import MISSING_LABEL
 from ..playback.frames import Job
 from .equivalent import Equivalent
 from .script_data import Rows, as_csv, from_csv, inline
@@ -145,7 +146,8 @@ def _preparation(rows: Rows, equivalent: Equivalent) -> list[Call]:
         encoder = Call("preprocessing.OrdinalEncoder", handle_unknown="use_encoded_value", unknown_value=-1)
     else:
         encoder = Call("preprocessing.OneHotEncoder", handle_unknown="ignore", sparse_output=False)
-    for_texts = [*filler(texts, strategy="most_frequent", missing_values=Code("pd.NA", (PANDAS,))), encoder]
+    how = {"strategy": "most_frequent"} if inputs.fill_labels else {"strategy": "constant", "fill_value": MISSING_LABEL}
+    for_texts = [*filler(texts, **how, missing_values=Code("pd.NA", (PANDAS,))), encoder]
     for_numbers += equivalent.number_steps
     parts = [
         (Call("pipeline.make_pipeline", *steps) if len(steps) > 1 else steps[0] if steps else "passthrough", columns)
