@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import combinations
 
 FUNCTIONS = {
     "sqrt": math.sqrt,
@@ -17,6 +18,9 @@ FUNCTIONS = {
     "gelu": lambda s: 0.5 * s * (1 + math.tanh(math.sqrt(2 / math.pi) * (s + 0.044715 * s**3))),
 }
 _PLAIN = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹₂−·", "01234567892-*")
+_NUMBER = r"−?\d+(?:\.\d+)?(?:e−?\d+)?"
+# The names of results that a reader compares with each other.
+_RIVALS = ("d[₁-₉]", "sum for ", "s for ", "joint ", "vote for ", r"P\(", r"F\(", "share of (?!point)", "cost as a ")
 
 
 def calculate(text):
@@ -34,13 +38,47 @@ def check_arithmetic(explanation):
         printed = str(formula).removesuffix(f"   {formula.remark}" if formula.remark else "")
         work, result = map(calculate, re.split(" [=←≈] ", printed)[-2:])
         if printed.endswith(" ≈ 0"):
-            size = formula.work.size()
+            size = max(formula.work.size(), 1e-280)
             assert abs(work) <= 2e-3 * size and abs(formula.result) <= 1e-10 * size, printed
             continue
         last_digit = (
             1 if 1e4 <= abs(result) < 1e12 else 10 ** (math.floor(math.log10(abs(result))) - 3) if result else 0
         )
+        significant = len(re.sub(r"e.*|\D", "", re.split(" [=←] ", printed)[-1]).lstrip("0"))
+        if significant > 5:  # the digits that it shows must be right too
+            last_digit = max(10 ** (math.floor(math.log10(abs(result))) - significant + 1), 4e-13 * formula.work.size())
         slack = 0.5001 * last_digit + (1e-12 if not result else 0)
         assert abs(work - result) <= slack, printed
         assert abs(formula.result - result) <= slack, printed
+    check_comparisons(explanation)
     return len(worked)
+
+
+def _result(formula):
+    return calculate(next(token.text for token in formula.tokens if token.role == "result").replace("∞", "1e999"))
+
+
+def _differ(a, b):
+    return not math.isclose(a, b, rel_tol=1e-12)
+
+
+def check_comparisons(explanation):
+    """Assert that the printed digits bear out every update, comparison and answer."""
+    formulas = explanation.formulas
+    for formula in formulas:
+        text, shown = str(formula), _result(formula)
+        if formula.assigns and formula.work is not None:
+            operands = [calculate(token.text) for token in formula.tokens if token.role == "number"]
+            for printed, exact in zip(operands, formula.work.numbers(), strict=True):
+                assert printed != shown or not shown or not _differ(exact, formula.result), text
+        if asked := re.search(rf"≤ ({_NUMBER})\? (Yes|No)", formula.remark):
+            limit = calculate(asked[1])
+            assert (shown <= limit) == (formula.result <= limit) == (asked[2] == "Yes"), text
+        if fired := re.search(rf"the sum ([≥<]) ({_NUMBER})", formula.remark):
+            assert (_result(formulas[0]) >= calculate(fired[2])) == (fired[1] == "≥"), str(explanation)
+    if fired := re.search(rf"sum (reaches|is below) the threshold ({_NUMBER})", explanation.sentence):
+        assert (_result(formulas[-1]) >= calculate(fired[2])) == (fired[1] == "reaches"), str(explanation)
+    for family in _RIVALS:
+        rivals = [formula for formula in formulas if re.match(family, formula.name)]
+        for a, b in combinations(rivals, 2):
+            assert _result(a) != _result(b) or not _differ(a.result, b.result), f"{a}\n{b}"

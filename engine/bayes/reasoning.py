@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..arrays import Floats
-from ..explain.explanation import Explanation, Formula
+from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Expression, Mark, Number, exp, ln, sum_of_rest, total
 from ..explain.notation import percent
 from ..explain.probabilities import explain_probabilities
@@ -55,6 +55,7 @@ def explain_prediction(model: "BayesModel", prepared: Floats) -> Explanation:
 
     parts = {k: [_likelihood(model, i, k, prepared, logs[i][k], in_logs) for i in telling] for k in labels}
     lines = [part for label in labels for part in parts[label]]
+    totals = []
     work: Expression | None
     for label in labels:
         name, mark = model.class_name(label), Mark("class", label)
@@ -63,17 +64,19 @@ def explain_prediction(model: "BayesModel", prepared: Floats) -> Explanation:
             if rest := [values[label] for i, values in logs.items() if i not in telling]:
                 factors.append(sum_of_rest(math.fsum(rest), len(rest)))
             work = total([ln(prior), *factors], _MOST_INPUTS + 2)
-            lines.append(Formula(f"s for {name}", scores[label], "ln prior + Σ ln likelihood", work, mark))
+            totals.append(Formula(f"s for {name}", scores[label], "ln prior + Σ ln likelihood", work, mark))
         else:
             work = reduce(mul, factors, prior) if factors else None
-            lines.append(Formula(f"joint {name}", math.exp(scores[label]), work=work, mark=mark))
+            totals.append(Formula(f"joint {name}", math.exp(scores[label]), work=work, mark=mark))
+    lines += compared(totals)
     if in_logs:
         lines += explain_probabilities(scores, [model.class_name(k) for k in range(len(scores))])
     else:
-        joints = np.exp(scores)
+        joints, posteriors = np.exp(scores), []
         for k in labels:
             work = Number(joints[k], Mark("class", k)) / Number(joints.sum(), remark="all joints")
-            lines.append(Formula(f"P({model.class_name(k)})", shares[k], work=work, mark=Mark("class", k)))
+            posteriors.append(Formula(f"P({model.class_name(k)})", shares[k], work=work, mark=Mark("class", k)))
+        lines += compared(posteriors)
 
     answer = f"class {model.class_name(shares.argmax())}, with probability {percent(shares.max())}"
     if in_logs:

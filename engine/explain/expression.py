@@ -46,6 +46,10 @@ class Expression(ABC):
     def size(self) -> float:
         """The scale of the numbers involved, against which rounding error is judged."""
 
+    @abstractmethod
+    def numbers(self) -> list[float]:
+        """The operands, from left to right."""
+
     def __add__(self, other: "Operand") -> "Expression":
         return Operation("+", self, _lift(other))
 
@@ -107,6 +111,9 @@ class Number(Expression):
     def size(self) -> float:
         return abs(float(self.exact))
 
+    def numbers(self) -> list[float]:
+        return [float(self.exact)]
+
 
 _OPERATIONS = {"+": operator.add, "−": operator.sub, "·": operator.mul, "/": operator.truediv}
 
@@ -135,6 +142,9 @@ class Operation(Expression):
         left, right = self.left.size(), self.right.size()
         return left * right if self.sign == "·" else left + right
 
+    def numbers(self) -> list[float]:
+        return self.left.numbers() + self.right.numbers()
+
 
 @dataclass(frozen=True)
 class Power(Expression):
@@ -152,6 +162,9 @@ class Power(Expression):
     def size(self) -> float:
         base = abs(self.base.value(17))
         return self.base.size() * base ** (self.exponent - 1) if self.exponent else 1.0
+
+    def numbers(self) -> list[float]:
+        return self.base.numbers()
 
 
 @dataclass(frozen=True)
@@ -173,6 +186,9 @@ class Call(Expression):
 
     def size(self) -> float:
         return abs(self.value(17)) * max(1.0, *(argument.size() for argument in self.arguments))
+
+    def numbers(self) -> list[float]:
+        return [number for argument in self.arguments for number in argument.numbers()]
 
 
 def _function(name: str, function: Callable[..., float]) -> Callable[..., Expression]:

@@ -1,10 +1,13 @@
 """How numbers and indices are written."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 DIGITS = 4
+MOST_DIGITS = 15  # that a float always holds
+ROUNDING_ERROR = 1e-13  # as a share of a number's size
 YEAR = 31_556_952  # seconds, on average
 FIRST_DATE, LAST_DATE = -62_135_596_800, 253_402_300_799  # the years 1 to 9999, in seconds since 1970
 
@@ -36,6 +39,47 @@ def series(parts: Sequence[str]) -> str:
 def rounded(value: float, digits: int = DIGITS) -> float:
     """To `digits` significant digits, but a number of everyday size keeps its whole part."""
     return float(round(value)) if 10**digits <= abs(value) < 1e12 else float(f"{value:.{digits}g}")
+
+
+def digits_apart(values: Iterable[float], least: int = DIGITS) -> int:
+    """The fewest digits at which no two of these read the same, unless only rounding error parts them."""
+    ascending = sorted(float(value) for value in values if math.isfinite(value))
+    pairs = [(a, b) for a, b in pairwise(ascending) if not math.isclose(a, b, rel_tol=ROUNDING_ERROR)]
+    tried = range(least, MOST_DIGITS)
+    return next((d for d in tried if all(rounded(a, d) != rounded(b, d) for a, b in pairs)), MOST_DIGITS)
+
+
+def digits_within(value: float, error: float, least: int = DIGITS) -> int:
+    """The fewest digits at which the printed value is no further than `error` from the real one."""
+    return next((d for d in range(least, 17) if abs(rounded(value, d) - value) <= error), 17)
+
+
+def digits_against(value: float, limit: float) -> int:
+    """The digits that show whether a value is below, at or above a limit that is written `in_full`."""
+    if math.isclose(value, limit, rel_tol=ROUNDING_ERROR):
+        return digits_within(limit, ROUNDING_ERROR * abs(limit))
+    return digits_apart([value, limit])
+
+
+def in_full(value: float) -> str:
+    """A setting as it was typed."""
+    return figure(value, MOST_DIGITS)
+
+
+class Precise(float):
+    """A table's number that needs `digits` digits to be told from the one it is read against."""
+
+    digits: int
+
+    def __new__(cls, value: float, digits: int = DIGITS) -> "Precise":
+        number = super().__new__(cls, value)
+        number.digits = digits
+        return number
+
+
+def updated(olds: Iterable[float], news: Iterable[float]) -> list[Precise]:
+    """The new values, each with enough digits to show that it has moved."""
+    return [Precise(new, digits_apart([old, new])) for old, new in zip(olds, news, strict=True)]
 
 
 def figure(value: float | None, digits: int = DIGITS) -> str:

@@ -5,7 +5,7 @@ import numpy as np
 from ..arrays import Floats
 from ..core.heads import probabilities
 from ..picking import leading
-from .explanation import Formula
+from .explanation import Formula, compared
 from .expression import Number, exp, total
 
 _MOST_CLASSES = 12
@@ -15,11 +15,11 @@ def explain_probabilities(sums: Floats, names: list[str]) -> list[Formula]:
     """From one sum (two classes) or one a class to the probabilities."""
     shares = probabilities(sums[None])[0]
     if len(sums) == 1:
-        return [Formula(f"P({names[1]})", shares[1], "1 / (1 + exp(−s))", 1 / (1 + exp(-sums[0])))]
+        return compared([Formula(f"P({names[1]})", shares[1], "1 / (1 + exp(−s))", 1 / (1 + exp(-sums[0])))], 0.5)
     shifted = sums - sums.max()
     powers = np.exp(shifted)
     lines = [Formula("Z", powers.sum(), "Σ exp(s − largest s)", total(exp(s) for s in shifted))]
     for k in np.sort(leading(shares, _MOST_CLASSES)):
         work = exp(Number(sums[k]) - sums.max()) / powers.sum()
         lines.append(Formula(f"P({names[k]})", shares[k], work=work))
-    return lines
+    return [lines[0], *compared(lines[1:])]

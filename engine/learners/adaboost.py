@@ -22,7 +22,7 @@ from ..core.settings import never, seed_setting
 from ..data.problem import Problem
 from ..evaluation.curves import Curves
 from ..explain.diagnosis import rate_remedy
-from ..explain.explanation import Explanation, Formula
+from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Expression, Mark, Number, exp, ln, total
 from ..explain.notation import counted, figure, percent
 from ..explain.notice import Notice
@@ -85,6 +85,7 @@ class AdaBoostModel(EnsembleModel):
             backers = np.flatnonzero(votes[:, label])
             work = summed(votes[backers, label], lambda i, of=backers: member_mark(of[i]))  # type: ignore[misc]
             lines.append(Formula(f"vote for {self.class_name(label)}", votes[:, label].sum(), "Σ α", work))
+        lines = compared(lines)
         share = Number(votes[:, winner].sum()) / self.alphas.sum()
         lines.append(Formula(self.output_name(winner), outputs[winner], "its vote / all votes", share))
         backing = f"{np.count_nonzero(votes[:, winner]):,} of {counted(len(votes), 'tree')}"

@@ -25,7 +25,7 @@ from ..data.problem import Problem
 from ..evaluation.curves import Curves
 from ..evaluation.losses import Loss, cross_entropy, half_squared_error
 from ..explain.diagnosis import rate_remedy
-from ..explain.explanation import Explanation, Formula
+from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Expression, Mark, Number, exp, ln, total
 from ..explain.notation import counted, figure
 from ..explain.notice import Notice
@@ -113,6 +113,7 @@ class BoostingModel(EnsembleModel):
             added = summed(votes[own, column], lambda i, of=own: member_mark(of[i]), 5)  # type: ignore[misc]
             work = Number(self.baseline[column]) + added
             lines.append(Formula(self.score_name(column), scores[column], "start + Σ rate · leaf", work))
+        lines = compared(lines)
         answer, trees = arithmetic.answer(self.schema, outputs), counted(len(votes), "tree")
         if self.classes is None:
             return Explanation(f"The mean plus the corrections of {trees} comes to {answer}.", tuple(lines))

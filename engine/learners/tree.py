@@ -25,9 +25,9 @@ from ..core.settings import seed_setting, setting
 from ..data.problem import Problem
 from ..evaluation.curves import Curves
 from ..explain.diagnosis import value_remedy
-from ..explain.explanation import Explanation, Formula
+from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Mark, Number
-from ..explain.notation import counted, figure
+from ..explain.notation import counted, digits_against, figure, in_full
 from ..explain.notice import Notice, Remedy
 from ..export.equivalent import OTHER_DRAWS, TIED_SPLITS, Equivalent, for_task, named
 from ..lazy import lazy
@@ -132,6 +132,8 @@ class TreeModel(ProbabilityModel):
 
 
 class TreeRun(CountedRun[TreeModel]):
+    tells_last_digits = True  # a threshold can part 0.3 from 0.30000000000000004
+
     def __init__(self, learner: DecisionTree, problem: Problem) -> None:
         settings.check_rows(problem)
         super().__init__(problem)
@@ -218,13 +220,13 @@ class TreeRun(CountedRun[TreeModel]):
         as_leaf = Number(tree.weight[cut.node], mark) / tree.weight[0] * Number(tree.impurity[cut.node], mark)
         alpha = (Number(cut.leaf_cost, mark) - cut.branch_cost) / (Number(cut.leaves) - 1)
         share = f"share of points · {self.grower.criterion.name}"
-        lines = (
+        costs = (
             Formula("cost as a leaf", cut.leaf_cost, share, as_leaf, mark),
             Formula("cost as a branch", cut.branch_cost, remark=f"the same, added over its {cut.leaves:,} leaves"),
-            Formula(
-                "α", cut.alpha, "(leaf − branch) / (leaves − 1)", alpha, mark, f"≤ {figure(self.learner.ccp_alpha)}"
-            ),
         )
+        limit, rule = self.learner.ccp_alpha, "(leaf − branch) / (leaves − 1)"
+        digits = digits_against(cut.alpha, limit)
+        lines = (*compared(costs), Formula("α", cut.alpha, rule, alpha, mark, f"≤ {in_full(limit)}", digits=digits))
         asked = arithmetic.question(self.schema, tree, cut.node)
         return Explanation(f"The branch at “{asked}?” removes least impurity a leaf, so it is pruned.", lines, (mark,))
 

@@ -13,7 +13,7 @@ from ..core.grid import Grid
 from ..core.heads import probabilities, probability_surface
 from ..core.model import ProbabilityModel
 from ..evaluation.losses import Loss, cross_entropy
-from ..explain.explanation import Explanation, Formula
+from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Mark, Number
 from ..explain.notation import counted, percent, subscript
 from ..explain.probabilities import explain_probabilities
@@ -118,7 +118,7 @@ class LogisticModel(ProbabilityModel):
         raised = range(self.terms.width, len(self.terms))
         lines = [self._term_formula(term, prepared, columns[term]) for term in raised[:_MOST_LINES]]
         units = np.sort(leading(scores, _MOST_LINES))
-        lines += [self.score_formula(columns, int(unit)) for unit in units]
+        lines += compared([self.score_formula(columns, int(unit)) for unit in units])
         lines += explain_probabilities(scores, [str(label) for label in self.classes])
         answer = f"class {self.class_name(shares.argmax())}, with probability {percent(shares.max())}"
         if len(scores) > 1:

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..core.grid import Grid
 from ..core.model import ProbabilityModel
-from ..explain.explanation import Explanation, Formula
+from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Mark, Number, absolute, largest, sqrt, total
 from ..explain.notation import counted, figure, subscript
 from ..explain.sums import MOST_GAPS, products, shortened, squared_gaps, summed
@@ -115,7 +115,7 @@ class KNNModel(ProbabilityModel):
             return Explanation(f"No neighbour has been asked yet, so {self.fallback}.", self.overall_formulas())
         keys = self.examples.index.nearest(prepared[None], self.k)[0]
         distances = [self.distance_formula(prepared, keys, rank) for rank in range(min(self.k, _WORKED_DISTANCES))]
-        return Explanation(self.verdict(keys), (*distances, *self.vote_formulas(keys)), self.marks(keys))
+        return Explanation(self.verdict(keys), (*compared(distances), *self.vote_formulas(keys)), self.marks(keys))
 
     @property
     def fallback(self) -> str:
@@ -167,14 +167,15 @@ class KNNModel(ProbabilityModel):
             else:
                 rule, top = "Σ y / k", summed(targets, marks.__getitem__)
             return [*lines, Formula("ŷ", outputs[0], rule, top / float(weights.sum()))]
+        shares = []
         for c in leading(outputs, min(_WORKED_CLASSES, int(np.count_nonzero(outputs)))):
             own = [mark for mark, target in zip(marks, targets, strict=True) if target == c]
             votes = weights[targets == c]
             top = summed(votes, own.__getitem__, 4) if self.by_distance else Number(len(own))
             rule = "its votes / all votes" if self.by_distance else "its votes / k"
             share = float(votes.sum() / weights.sum())  # without the nudge that settles a tie
-            lines.append(Formula(f"share of {self.class_name(c)}", share, rule, top / float(weights.sum())))
-        return lines
+            shares.append(Formula(f"share of {self.class_name(c)}", share, rule, top / float(weights.sum())))
+        return [*lines, *compared(shares)]
 
     def verdict(self, keys: Ints) -> str:
         outputs = self.vote(keys[None])[0]

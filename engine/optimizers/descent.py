@@ -14,6 +14,7 @@ from ..core.shuffling import Shuffler
 from ..errors import InputError
 from ..explain.explanation import Formula
 from ..explain.expression import Expression, Mark, Number
+from ..explain.notation import Precise, digits_apart
 from ..pausing import chunks, pause_point
 from .adam import Adam
 from .lbfgs import LBFGS
@@ -255,4 +256,5 @@ class DescentRun(WeightedRun[DescentState, M]):
         with np.errstate(all="ignore"):
             loss = self.mean_loss(before.parameters, self.inputs[rows], self.targets[rows])
             size = float(np.linalg.norm(self.gradient_after(before)))
-        return loss, size, self.weight_name(position), old, new - old, new
+        digits = digits_apart([old, new])
+        return loss, size, self.weight_name(position), Precise(old, digits), new - old, Precise(new, digits)

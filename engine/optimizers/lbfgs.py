@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..explain.explanation import Formula
-from ..explain.notation import counted, figure
+from ..explain.notation import counted, digits_apart, figure
 from ..pausing import pause_point
 from .update import Update
 
@@ -56,10 +56,12 @@ class LBFGS:
         before, after = update.memory_before, update.memory_after
         direction = after.direction[update.position]
         source = f"−g bent by {counted(len(before.pairs), 'earlier move')}" if before.pairs else "along −g"
-        tried = "; ".join(f"t = {figure(t)} gave {figure(loss)}" for t, loss in after.trials[-3:])
+        trials = after.trials[-3:]
+        digits = digits_apart([before.loss, *(loss for _, loss in trials)])
+        tried = "; ".join(f"t = {figure(t)} gave {figure(loss, digits)}" for t, loss in trials)
         return [
             Formula("d", direction, remark=f"direction: {source}"),
-            Formula("t", after.length, remark=f"line search from loss {figure(before.loss)}: {tried}"),
+            Formula("t", after.length, remark=f"line search from J = {figure(before.loss, digits)}: {tried}"),
             update.formula("+ t · d", update.weight + after.length * replace(update.weight, exact=direction)),
         ]
 

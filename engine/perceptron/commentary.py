@@ -12,7 +12,7 @@ from ..evaluation.separability import separable
 from ..explain.diagnosis import TRY_MLP, rate_remedy, uneven_scales
 from ..explain.explanation import Explanation, Formula
 from ..explain.expression import Mark, Number
-from ..explain.notation import counted, figure
+from ..explain.notation import Precise, counted, digits_against, figure, in_full, updated
 from ..explain.notice import Notice, Remedy
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def explain(run: PerceptronRun, before: PerceptronState | None, after: Perceptro
     sample, model = run.sample_after(before), run.model(before)
     unit, row = sample.unit, Mark("row", sample.row)
     output, target, error = sample.outputs[unit], sample.targets[unit], sample.errors[unit]
-    fired = f"output {output:.0f}, as the sum {'≥' if output else '<'} {figure(run.threshold)}"
+    fired = f"output {output:.0f}, as the sum {'≥' if output else '<'} {in_full(run.threshold)}"
     lines = [
         model.sum_formula(sample.inputs[:-1], unit, row),
         Formula("error", error, "target − output", Number(target, row) - output, remark=fired),
@@ -77,9 +77,10 @@ def board_row(run: PerceptronRun, before: PerceptronState, after: PerceptronStat
     return [
         *sample.inputs[:-1][:_SHOWN_INPUTS],
         *[run.model(after).class_name(unit)] * (run.layout[1] > 1),
-        *(column[unit] for column in (sample.sums, sample.outputs, sample.targets, sample.errors)),
+        Precise(sample.sums[unit], digits_against(sample.sums[unit], run.threshold)),
+        *(column[unit] for column in (sample.outputs, sample.targets, sample.errors)),
         *(after.counts - before.counts)[_shown(run), unit] / run.unit,
-        *after.weights[_shown(run), unit],
+        *updated(before.weights[_shown(run), unit], after.weights[_shown(run), unit]),
     ]
 
 

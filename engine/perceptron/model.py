@@ -8,9 +8,9 @@ import numpy as np
 from ..arrays import Floats
 from ..core.grid import Grid
 from ..core.model import Model
-from ..explain.explanation import Explanation, Formula
+from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Mark, Number
-from ..explain.notation import figure
+from ..explain.notation import digits_against, in_full
 from ..explain.sums import products
 
 
@@ -81,16 +81,17 @@ class PerceptronModel(Model):
                 work + Number(self.matrix[-1, unit], Mark("weight", len(prepared) * units + unit)),
             )
         name = "sum" if units == 1 else f"sum for {self.class_name(unit)}"
-        return Formula(name, self.margins(prepared[None])[0, unit] + self.threshold, rule, work, Mark("unit", unit))
+        value = self.margins(prepared[None])[0, unit] + self.threshold
+        return Formula(name, value, rule, work, Mark("unit", unit), digits=digits_against(value, self.threshold))
 
     def reason(self, prepared: Floats) -> Explanation:
-        sums = tuple(self.sum_formula(prepared, unit) for unit in range(self.matrix.shape[1]))
+        sums = tuple(compared([self.sum_formula(prepared, unit) for unit in range(self.matrix.shape[1])]))
         winner = int(self.compute(prepared[None]).argmax())
         if len(sums) > 1:
             return Explanation(f"The unit for {self.class_name(winner)} has the largest sum, so it wins.", sums)
         verdict = "reaches" if winner else "is below"
         return Explanation(
-            f"The sum {verdict} the threshold {figure(self.threshold)}, so the output is {winner}: "
+            f"The sum {verdict} the threshold {in_full(self.threshold)}, so the output is {winner}: "
             f"class {self.class_name(winner)}.",
             sums,
         )

@@ -137,10 +137,16 @@ class GainCurve:
     low: float  # the input's least and greatest values in the node
     high: float
     places: Floats  # threshold and gain, shaped (thresholds, 2); of a long list, the best of each stretch
+    gaps: Floats  # between the values either side of each threshold
 
     @property
     def peak(self) -> float:
         return float(self.places[:, 1].max(initial=0.0))
+
+    def gap_at(self, threshold: float) -> float:
+        """The gap that a threshold lies in. For one that a long list leaves out, the narrowest."""
+        own = self.gaps[self.places[:, 0] == threshold]
+        return float((own if len(own) else self.gaps).min(initial=np.inf))
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,7 +177,8 @@ def _gains_at(run: TreeRun, node: int) -> Gains:
             values = run.prepared[rows[order], column]
             cuts = _best_of_stretches(np.flatnonzero(gained > -len(rows)), gained)
             places = np.column_stack([halfway(values[cuts], values[cuts + 1]), gained[cuts].clip(0) / len(rows)])
-            curves.append(GainCurve(column, features[column].name, values[0], values[-1], places))
+            gaps = values[cuts + 1] - values[cuts]
+            curves.append(GainCurve(column, features[column].name, values[0], values[-1], places, gaps))
     winner = (int(tree.feature[node]), tree.threshold[node], tree.gain[node]) if tree.asks[node] else None
     if len(curves) > 4:
         curves.sort(key=lambda curve: (not winner or curve.feature != winner[0], -curve.peak))

@@ -8,16 +8,35 @@ from ..arrays import Floats
 from ..core.model import Schema
 from ..explain.explanation import Formula
 from ..explain.expression import Expression, Mark, Number, log2, total
-from ..explain.notation import DIGITS, counted, figure, rounded, spell_date, spell_day
+from ..explain.notation import DIGITS, counted, digits_against, digits_within, figure, rounded, spell_date, spell_day
 from ..picking import leading
 from .tree import Tree
 
 THRESHOLD_DIGITS = 6
 _SHOWN_QUESTIONS = 8
+_DAY = 86_400  # seconds
 
 
 def node_mark(node: int) -> Mark:
     return Mark("node", int(node))
+
+
+def _threshold_digits(threshold: float, gap: float, least: int) -> int:
+    """Enough to keep the printed threshold in the middle half of the gap between the values that it parts."""
+    return digits_within(threshold, gap / 4, least)
+
+
+def spell_threshold(threshold: float, gap: float, is_date: bool, digits: int) -> str:
+    """With at least `digits` digits. A date drops its time only if few are asked for and midnight is in the gap."""
+    if not is_date:
+        return figure(threshold, _threshold_digits(threshold, gap, digits))
+    if digits <= DIGITS and threshold % _DAY <= gap / 2:
+        return spell_day(threshold)
+    return spell_date(threshold // 1)
+
+
+def _gap(tree: Tree, node: int) -> float:
+    return np.inf if tree.gap is None else tree.gap[node]
 
 
 def question(schema: Schema, tree: Tree, node: int, digits: int = THRESHOLD_DIGITS) -> str:
@@ -25,9 +44,7 @@ def question(schema: Schema, tree: Tree, node: int, digits: int = THRESHOLD_DIGI
     feature = schema.preparation.features[tree.feature[node]]
     if feature.level is not None:
         return f"{schema.preparation.names[feature.source]} ≠ {feature.level}"
-    if feature.is_date:
-        return f"{feature.name} ≤ {(spell_date if digits > DIGITS else spell_day)(tree.threshold[node] // 1)}"
-    return f"{feature.name} ≤ {figure(tree.threshold[node], digits)}"
+    return f"{feature.name} ≤ {spell_threshold(tree.threshold[node], _gap(tree, node), feature.is_date, digits)}"
 
 
 def answer(schema: Schema, value: Floats, digits: int = DIGITS) -> str:
@@ -98,14 +115,14 @@ def path_formulas(schema: Schema, tree: Tree, path: list[int], prepared: Floats)
         if _SHOWN_QUESTIONS // 2 <= position < _SHOWN_QUESTIONS // 2 + skipped:
             continue
         value, threshold, yes = prepared[tree.feature[node]], tree.threshold[node], child == tree.left[node]
-        digits = next(
-            (d for d in range(THRESHOLD_DIGITS, 17) if (rounded(value, d) <= rounded(threshold, d)) == yes), 17
-        )
+        # The threshold is printed on its own side of the value, and then the value on its own side of that.
+        least = _threshold_digits(threshold, _gap(tree, node), THRESHOLD_DIGITS)
+        digits = digits_within(threshold, abs(value - threshold) / 2, least)
+        printed = rounded(threshold, digits)
+        shown = max(digits_against(value, printed), digits_within(value, abs(value - printed) / 2))
         remark = f"{question(schema, tree, node, digits)}? {'Yes' if yes else 'No'}"
-        if (rounded(value, DIGITS) <= rounded(threshold, digits)) != yes:
-            remark += f": in full it is {figure(value, digits)}"
         if skipped and position == _SHOWN_QUESTIONS // 2 - 1:
             remark += f"; then {counted(skipped, 'question')} not shown"
         name = schema.preparation.features[tree.feature[node]].term
-        lines.append(Formula(name, value, mark=node_mark(node), remark=remark))
+        lines.append(Formula(name, value, mark=node_mark(node), remark=remark, digits=shown))
     return tuple(lines)

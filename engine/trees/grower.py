@@ -136,13 +136,14 @@ def _assemble(
     sizes, total = [len(level[0]) for level in summaries], len(weight)
     depth = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
     feature, threshold, left = np.zeros(total, dtype=int), np.full(total, np.inf), np.arange(total)
-    gain = np.zeros(total)
+    gain, gap = np.zeros(total), np.zeros(total)
     if questions:
         asking, best = np.concatenate(asked), Best.of(map(np.concatenate, zip(*questions, strict=True)))
         feature[asking], threshold[asking] = best.feature, halfway(best.below, best.above)
+        gap[asking] = best.above - best.below
         gain[asking], left[asking] = best.gain / weight[asking], np.arange(count, total, 2)
     if count == 1:
-        return [Tree(feature, threshold, left, depth, weight, value, impurity, gain)]
+        return [Tree(feature, threshold, left, depth, weight, value, impurity, gain, gap)]
     pause_point()
     owner, start = np.arange(total, dtype=np.uint16), count
     for level in asked:
@@ -152,6 +153,6 @@ def _assemble(
     place = np.empty(total, dtype=int)
     place[order] = np.arange(total) - bounds.take(owner.take(order))
     arrays: list[Array] = [
-        a.take(order, axis=0) for a in (feature, threshold, place[left], depth, weight, value, impurity, gain)
+        a.take(order, axis=0) for a in (feature, threshold, place[left], depth, weight, value, impurity, gain, gap)
     ]
     return [Tree(*[array[start:stop] for array in arrays]) for start, stop in pairwise(bounds.tolist())]

@@ -27,6 +27,7 @@ class Tree:
     value: Floats  # (nodes, outputs): the class shares, or the mean
     impurity: Floats
     gain: Floats  # the fall in impurity that the node's question brings
+    gap: Floats | None = None  # between the training values either side of the threshold; older files lack it
 
     def __len__(self) -> int:
         return len(self.left)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEven
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QMenu
 
 from engine.core.run import Cell
-from engine.explain.notation import figure
+from engine.explain.notation import Precise, figure
 from engine.playback.board import MOST_COPIED_ROWS, Board, board, board_text
 from engine.playback.frames import Frame, Position, Probe
 from gui.context import TabContext
@@ -21,6 +21,8 @@ _LAST_ROW = 2**31 - 1000  # a scroll bar's limit
 
 
 def _text(cell: Cell) -> str:
+    if isinstance(cell, Precise):
+        return figure(cell, cell.digits)
     return cell if isinstance(cell, str) else figure(cell)
 
 

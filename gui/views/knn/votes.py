@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.explain.expression import Mark
-from engine.explain.notation import figure, percent, spell_day
+from engine.explain.notation import digits_apart, figure, percent, spell_day
 from engine.pictures.neighbours import Neighbourhood, neighbourhood
 from engine.playback.frames import Picture
 from gui.context import TabContext
@@ -48,6 +48,7 @@ class VotesPage(Diagram, Page):
         write(painter, QRectF(6, 0, right, _HEAD), f"Nearest to {where}", align=LEFT, bold=True)
         self._cells(painter, right, QRectF(0, 0, 0, _HEAD), titles, colours.muted)
         middles = _HEAD + height * (np.arange(count) + 0.5)
+        digits = digits_apart(found.distances if titles else ())
         for rank, row in enumerate(found.rows.tolist() if height >= 2 else ()):
             rect, mark = QRectF(0, middles[rank] - height / 2, area.width(), height), Mark("row", row)
             self.hotspots.append(Hotspot(rect, mark))
@@ -55,7 +56,9 @@ class VotesPage(Diagram, Page):
                 box(painter, rect, colours.glow if self.spotlight.lights(mark) else colours.result)
             if titles:
                 write(painter, QRectF(6, rect.top(), _NAMES - 8, height), f"point {row + 1}", align=LEFT)
-                cells = [figure(found.distances[rank]), *[figure(dataset.target[row])] * (dataset.classes is None)]
+                cells = [figure(found.distances[rank], digits)]
+                if dataset.classes is None:
+                    cells.append(figure(dataset.target[row]))
                 self._cells(painter, right, rect, [*cells, figure(found.votes[rank]) if rank < asked else ""])
         if not titles:
             write(painter, QRectF(6, _HEAD, _NAMES, 14), "nearest", colours.muted, 11, LEFT)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from engine import Perceptron
 from engine.data.presets import default_recipe, generate
 from engine.explain.expression import Mark
-from engine.explain.notation import counted, figure
+from engine.explain.notation import counted, digits_against, digits_apart, figure, in_full
 from engine.learners.perceptron import PerceptronRun, Sample
 from engine.pictures.perceptron import current_sample
 from engine.playback.frames import START, Picture, Probe
@@ -89,7 +89,8 @@ class UnitDiagram(Diagram):
         for start, end, gap in ((total, gate, 25), (gate, output, _RADIUS)):
             arrow(painter, np.array(start.toTuple()), np.array([end.x() - gap, middle]), colours.muted, 1.6)
         mark = Mark("unit", unit)
-        self._node(painter, total, figure(sample.sums[unit]) if sample else "Σ", self.spotlight.lights(mark), 31)
+        text = figure(sample.sums[unit], digits_against(sample.sums[unit], run.threshold)) if sample else "Σ"
+        self._node(painter, total, text, self.spotlight.lights(mark), 31)
         self.hotspots.append(Hotspot(around(total.x(), middle, 62, 62), mark))
         box(painter, around(gate.x(), middle, 48, 42), colours.card, pen(colours.ink, 1.4), 7)
         step = np.array([[-15, 10], [0, 10], [0, -10], [15, -10]]) + gate.toTuple()
@@ -97,7 +98,7 @@ class UnitDiagram(Diagram):
         if sample:
             disc(painter, gate + (QPointF(8, -10) if sample.outputs[unit] else QPointF(-8, 10)), 4, colours.positive)
         self._node(painter, output, f"{sample.outputs[unit]:.0f}" if sample else "", False, _RADIUS)
-        for place, title in ((total, "sum"), (gate, f"≥ {figure(run.threshold)} ?"), (output, "output")):
+        for place, title in ((total, "sum"), (gate, f"≥ {in_full(run.threshold)} ?"), (output, "output")):
             write(painter, around(place.x(), middle - 44, 90), title, colours.muted)
         if sample and sample.row is not None:
             error = sample.errors[unit]
@@ -155,8 +156,9 @@ class UnitDiagram(Diagram):
 
             changed = after[i] != before[i]
             symbol, room = run.weight_name(i * run.layout[1]).partition(" ")[0], total.x() - x - radius - 35
-            roomy = [(digits, f"{symbol} = ", " → ") for digits in (4, 3, 2)]
-            for digits, lead, to in (*roomy, (2, f"{symbol} ", "→"), (2, "", "→")):
+            roomy = [(least, f"{symbol} = ", " → ") for least in (4, 3, 2)]
+            for least, lead, to in (*roomy, (2, f"{symbol} ", "→"), (2, "", "→")):
+                digits = digits_apart([before[i], after[i]], least)
                 text = lead + figure(before[i], digits) + (to + figure(after[i], digits)) * int(changed)
                 if (width := 14 + 6.4 * len(text)) <= room:
                     break

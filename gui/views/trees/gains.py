@@ -6,10 +6,10 @@ from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.explain.expression import Mark
-from engine.explain.notation import DIGITS, amount, figure, spell_day
+from engine.explain.notation import amount, digits_apart, figure, spell_day
 from engine.pictures.trees import GainCurve, Gains, gains
 from engine.playback.frames import Probe
-from engine.trees.arithmetic import THRESHOLD_DIGITS
+from engine.trees.arithmetic import THRESHOLD_DIGITS, spell_threshold
 from gui.context import TabContext
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.markers import CIRCLE, stamp
@@ -61,13 +61,9 @@ class GainsPage(Diagram, Page):
             cell = QRectF(width * (place % columns), 24 + height * (place // columns), width, height)
             self._draw_panel(painter, cell.adjusted(52, 20, -10, -20), curve, found, top)
 
-    def _spell(self, curve: GainCurve, value: float, digits: int = DIGITS) -> str:
-        assert self.picture is not None
-        is_date = self.picture.step.model.schema.preparation.features[curve.feature].is_date
-        return spell_day(value) if is_date else figure(value, digits)
-
     def _draw_panel(self, painter: QPainter, rect: QRectF, curve: GainCurve, found: Gains, top: float) -> None:
-        colours = theme()
+        assert self.picture is not None
+        colours, is_date = theme(), self.picture.step.model.schema.preparation.features[curve.feature].is_date
         winner = found.winner if found.winner and found.winner[0] == curve.feature else None
 
         def to_pixels(places: Floats) -> Floats:
@@ -79,7 +75,8 @@ class GainsPage(Diagram, Page):
             write(painter, QRectF(rect.left() - 52, y - 8, 47, 16), amount(value, 2), colours.muted, 11, RIGHT)
         write(painter, around(rect.left() - 18, rect.center().y(), 30), "gain", colours.muted, 11)
         below = QRectF(rect.left(), rect.bottom() + 2, rect.width(), 16)
-        low, high = self._spell(curve, curve.low), self._spell(curve, curve.high)
+        ends = curve.low, curve.high
+        low, high = (spell_day(end) if is_date else figure(end, digits_apart(ends)) for end in ends)
         write(painter, below, low, colours.muted, 11, LEFT)
         write(painter, below, high, colours.muted, 11, RIGHT)
         margin = 7 * max(len(low), len(high)) + 4
@@ -99,7 +96,7 @@ class GainsPage(Diagram, Page):
             pixel = to_pixels(np.array([threshold, gain]))
             segments(painter, pixel[None], np.array([[pixel[0], rect.bottom()]]), pen(colours.ink, dashed=True))
             disc(painter, point(pixel), 4.5, colour, pen(colours.card, 1.5))
-            place = self._spell(curve, threshold, THRESHOLD_DIGITS)
+            place = spell_threshold(threshold, curve.gap_at(threshold), is_date, THRESHOLD_DIGITS)
             text = f"{'' if pointed else 'best: '}≤ {place} gains {amount(gain)}"
             width = min(6.1 * len(text) + 12, rect.width())
             x = float(np.clip(pixel[0], rect.left() + width / 2, rect.right() - width / 2))

@@ -131,6 +131,19 @@ def test_printed_arithmetic_can_be_redone(learner, classes, width):
     assert sums
 
 
+@every_learner
+def test_close_calls_get_enough_digits(learner, classes):
+    """The rows differ only from their sixth digit on, updates are tiny, and the questions lie between the rows."""
+    X, y = examples(classes, rows=24)
+    X, y = 1000 + X / 1000, y if classes else 1000 + y / 1000
+    if "learning_rate" in {setting.name for setting in learner.settings()}:
+        learner = learner.changed(learning_rate=1e-6)
+    steps = list(learner.steps(X, y))
+    for step in [*steps[:4], steps[-1]]:
+        for explanation in [*step.phases(), *map(step.model.explain, [*X[:4], X.mean(axis=0), (0, 0)])]:
+            check_arithmetic(explanation)
+
+
 @pytest.mark.parametrize(("learner", "classes"), [case for case in CASES if case.values[1] == 3])
 @pytest.mark.parametrize("labels", [("ant", "zebra", "bee"), (7, -1, 30), (0.5, 2.5, 1.0), (1, "two", (3, 4))])
 def test_labels_come_back_as_given(learner, classes, labels):
