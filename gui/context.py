@@ -66,11 +66,14 @@ class TabContext(QObject):
             self.complained.emit(f"This learner predicts {does}, so it has other data. {old.source} is still open.")
 
     def edit_data(self, title: str, dataset: Dataset, gesture: object = None, same_split: bool = True) -> None:
-        self.document.edit(title, self.document.workspace.with_dataset(dataset, same_split), gesture)
+        self.document.edit(title, self.document.workspace.with_edited_data(dataset, same_split), gesture)
 
     def use_learner(self, title: str, learner: Learner[Any], gesture: object = None) -> None:
         if learner != self.learner:
             self.document.edit(title, self.document.workspace.with_learner(self.tab, learner), gesture)
+
+    def reset_settings(self, default: Learner[Any]) -> None:
+        self.document.edit("Reset settings", self.document.workspace.with_defaults(self.tab, default))
 
     def change_settings(self, title: str, gesture: object = None, **changes: Any) -> None:
         """Raises `InputError`, and changes nothing, if a value is not allowed."""
@@ -80,8 +83,8 @@ class TabContext(QObject):
         if remedy.learner is None:
             self.change_settings(remedy.label, **remedy.changes)
             return
-        for tab, learners in self.document.workspace.learners.items():
-            for learner in learners:
+        for tab in self.document.workspace.learners:
+            for learner in self.document.workspace.choices(tab, self.document.task):
                 if type(learner).__name__ == remedy.learner:
                     self.document.go_to(tab, self.document.task)
                     changed = self.document.workspace.with_learner(tab, learner.changed(**remedy.changes))

@@ -2,16 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from typing import Any, ClassVar, Generic, Self
 
-from ..data.inputs import Inputs
 from ..data.problem import Problem
+from ..data.shape import Shape
 from ..errors import InputError
 from ..export.equivalent import Equivalent
 from .run import M, Run, Start, Step
 from .settings import CLASSIFICATION, Setting, declared
+
+SCALINGS = ("standardize", "standardize_target")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +23,8 @@ class Learner(ABC, Generic[M]):
     title: ClassVar[str]
     tasks: ClassVar[tuple[str, ...]] = (CLASSIFICATION,)  # with two, there is a `task` setting
     several_targets: ClassVar[bool] = False
+    # Settings that restart a run, but from the weights that the user typed or continued from.
+    weights_outlast: ClassVar[tuple[str, ...]] = SCALINGS
 
     def __post_init__(self) -> None:
         for setting in self.settings():
@@ -55,13 +59,31 @@ class Learner(ABC, Generic[M]):
     def changed(self, **changes: Any) -> Self:
         return replace(self, **changes)
 
+    def restored(self, **saved: Any) -> Self:
+        """With settings from a file. Override it where earlier releases saved what is now refused."""
+        return self.changed(**saved)
+
+    def differences(self, other: Self) -> dict[str, Any]:
+        """This learner's value of each setting in which the other differs."""
+        values = {each.name: getattr(self, each.name) for each in self.settings()}
+        return {name: value for name, value in values.items() if value != getattr(other, name)}
+
+    def with_defaults(self, **defaults: Any) -> Self:
+        """Other values for those of these settings that are still at their declared defaults."""
+        untouched = {each.name for each in fields(self) if getattr(self, each.name) == each.default}
+        return self.changed(**{name: value for name, value in defaults.items() if name in untouched})
+
     def for_task(self, task: str) -> Self:
         """The same settings for another of `tasks`. Override it where settings depend on the task."""
-        return self if task == self._task else self.changed(task=task)
+        return self if task == self.current_task else self.changed(task=task)
 
-    def for_inputs(self, inputs: Inputs) -> Self:
-        """Without settings that are left over from other data and would be refused for these inputs."""
+    def for_shape(self, shape: Shape) -> Self:
+        """Without settings that are left over from other data and would be refused for this."""
         return self
+
+    def for_table(self, shape: Shape) -> Self:
+        """With the settings that suit a table. Its columns have unrelated units, so they are standardised."""
+        return self.changed(**{name: True for name in SCALINGS if hasattr(self, name)})
 
     def finished_at_once(self) -> Self:
         """The same model by the most direct way, for when nobody is watching the steps."""
@@ -80,11 +102,11 @@ class Learner(ABC, Generic[M]):
         return self == other.longer()
 
     @property
-    def _task(self) -> str:
+    def current_task(self) -> str:
         return getattr(self, "task", self.tasks[0])
 
     def problem(self, X: Any, y: Any) -> Problem:
-        problem = Problem.of(X, y, classify=self._task == CLASSIFICATION)
+        problem = Problem.of(X, y, classify=self.current_task == CLASSIFICATION)
         if problem.target.size > len(problem) and not self.several_targets:
             raise InputError(f"{self.title} predicts one target, but {problem.target.shape[1]} were given.")
         if problem.target.ndim == 2 and not self.several_targets:

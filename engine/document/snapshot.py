@@ -74,14 +74,20 @@ def snapshot_from_data(data: Any, defaults: Workspace, shelved: Array | None = N
     given = entry["data"].only(*_TASKS).items()
     datasets = {**defaults.datasets, **{task: read_dataset(each, task) for task, each in given.items()}}
     tabs = entry.get("tabs", {}).only(*defaults.learners).items()
-    learners, origins = dict(defaults.learners), {}
+    learners, origins, data_settings = dict(defaults.learners), {}, {}
     for tab, each in tabs.items():
-        each.only("learners", "origins", "place")
+        each.only("learners", "data_settings", "origins", "place")
         learners[tab] = _read_learners(each.get("learners", []), learners[tab])
+        for task, brought in each.get("data_settings", {}).only(*_TASKS).items().items():
+            for item in brought.each():
+                learner = _read_learner(item, learners[tab])
+                item.require(task in learner.tasks, f"a learner that can do {task}")
+                names = [name for name in item.get("settings", {}).value if name != "task"]
+                data_settings[learner.title, task] = {name: getattr(learner, name) for name in names}
         for task, origin in each.get("origins", {}).only(*_TASKS).items().items():
             origins[tab, task] = read_origin(origin)
     pins = tuple(_read_pin(each, defaults) for each in entry.get("pins", []).each())
-    workspace = Workspace(datasets, learners, origins, pins)
+    workspace = Workspace(datasets, learners, origins, pins, data_settings)
     places = {tab: _read_place(each["place"], workspace, tab) for tab, each in tabs.items() if "place" in each.value}
     tab = entry.get("tab", next(iter(learners))).one_of(learners)
     task = entry.get("task", CLASSIFICATION).one_of(_TASKS)
@@ -90,6 +96,11 @@ def snapshot_from_data(data: Any, defaults: Workspace, shelved: Array | None = N
 
 def _write_tab(workspace: Workspace, tab: str, place: TabPlace | None) -> dict[str, Any]:
     tree: dict[str, Any] = {"learners": [_write_learner(learner) for learner in workspace.learners[tab]]}
+    for task in _TASKS:
+        for learner in workspace.learners[tab]:
+            if settings := workspace.data_settings.get((learner.title, task)):
+                brought = tree.setdefault("data_settings", {}).setdefault(task, [])
+                brought.append({"name": learner.title, "settings": dict(settings)})
     if origins := {task: write_origin(origin) for (owner, task), origin in workspace.origins.items() if owner == tab}:
         tree["origins"] = origins
     if place:
@@ -120,7 +131,7 @@ def _read_learner(entry: Entry, defaults: tuple[Learner[Any], ...]) -> Learner[A
         raise too_new(f"this one has no learner called “{name:.60}”")
     settings = entry.get("settings", {}).only(*(setting.name for setting in default.settings()))
     try:
-        learner = default.changed(**settings.value)
+        learner = default.restored(**settings.value)
         for task in learner.tasks:
             learner.for_task(task)
     except InputError as error:

@@ -4,9 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+import numpy as np
+
 from ..core.learner import Learner
+from ..core.run import WeightedRun
 from ..data.dataset import Dataset
+from ..data.shape import Shape
+from ..errors import InputError
 from ..playback.frames import Job, Origin
+
+Settings = Mapping[str, Any]  # values by name
 
 
 @dataclass(frozen=True)
@@ -15,41 +22,174 @@ class Pin:
 
     tab: str
     learner: Learner[Any]
+    as_pinned: Learner[Any] | None = field(default=None, compare=False)  # before other data changed its settings
 
 
 @dataclass(frozen=True)
 class Workspace:
+    """`learners` hold the user's settings. `data_settings` lie over them, and last only as long as their data."""
+
     datasets: Mapping[str, Dataset]  # by task
     learners: Mapping[str, tuple[Learner[Any], ...]]  # by tab; the first is the chosen one
     origins: Mapping[tuple[str, str], Origin] = field(default_factory=dict)  # by tab and task
     pins: tuple[Pin, ...] = ()
+    data_settings: Mapping[tuple[str, str], Settings] = field(default_factory=dict)  # by learner's title and task
 
-    def learner(self, tab: str) -> Learner[Any]:
-        return self.learners[tab][0]
+    def choices(self, tab: str, preferred: str | None = None) -> list[Learner[Any]]:
+        """The tab's learners as they run: on the preferred task if they can, and with its data's settings."""
+        return [self._as_run(learner, preferred) for learner in self.learners[tab]]
+
+    def learner(self, tab: str, preferred: str | None = None) -> Learner[Any]:
+        return self._as_run(self.learners[tab][0], preferred)
+
+    def _as_run(self, learner: Learner[Any], preferred: str | None) -> Learner[Any]:
+        task = preferred if preferred in learner.tasks else learner.current_task
+        learner, settings = learner.for_task(task), self.data_settings.get((learner.title, task))
+        return learner.changed(**settings) if settings else learner
 
     def task_of(self, tab: str, preferred: str) -> str:
-        tasks = self.learner(tab).tasks
+        tasks = self.learners[tab][0].tasks
         return preferred if preferred in tasks else tasks[0]
 
     def job(self, tab: str, preferred: str) -> Job:
         task = self.task_of(tab, preferred)
-        return Job(self.learner(tab).for_task(task), self.datasets[task], self.origins.get((tab, task)))
+        return Job(self.learner(tab, task), self.datasets[task], self.origins.get((tab, task)))
+
+    # Edits of the data
 
     def with_dataset(self, dataset: Dataset, same_split: bool = True) -> "Workspace":
-        """Without `same_split`, runs start afresh: their parameters may have seen what are now test rows."""
+        """Leaves every setting as it is.
+
+        Without `same_split`, runs start afresh: their parameters may have seen what are now test rows.
+        """
         origins = {key: origin for key, origin in self.origins.items() if same_split or key[1] != dataset.task}
         return replace(self, datasets={**self.datasets, dataset.task: dataset}, origins=origins)
 
+    def with_edited_data(self, dataset: Dataset, same_split: bool = True) -> "Workspace":
+        """As `with_new_data` if it is other data altogether. Else the settings stay, and so do untrained weights."""
+        if _is_other_data(self.datasets[dataset.task], dataset):
+            return self.with_new_data(dataset)
+        edited = self.with_dataset(dataset, same_split)
+        for (tab, task), origin in self.origins.items():
+            if (tab, task) not in edited.origins and not origin.time:
+                edited = edited.with_origin(tab, task, _carried_over(origin, edited.job(tab, task)))
+        return edited
+
+    def with_new_data(self, dataset: Dataset) -> "Workspace":
+        """The settings that the old data brought give way to those that suit the new."""
+        task, shape = dataset.task, Shape.of(dataset)
+        workspace = replace(self.with_dataset(dataset, same_split=False), pins=self._pins_for(dataset, shape))
+        for learners in self.learners.values():
+            for learner in learners:
+                if task in learner.tasks:
+                    workspace = workspace.with_data_settings(_suited(learner.for_task(task), dataset, shape))
+        return workspace
+
+    def with_data_settings(self, learner: Learner[Any]) -> "Workspace":
+        """Run the learner like this until the data of its task goes."""
+        task = learner.current_task
+        return self._with_data_settings((learner.title, task), learner.differences(self._own(learner).for_task(task)))
+
+    def _with_data_settings(self, key: tuple[str, str], settings: Settings) -> "Workspace":
+        others = {other: kept for other, kept in self.data_settings.items() if other != key}
+        return replace(self, data_settings={**others, key: settings} if settings else others)
+
+    def _own(self, learner: Learner[Any]) -> Learner[Any]:
+        """The user's settings for this kind of learner."""
+        every = (each for learners in self.learners.values() for each in learners)
+        return next((each for each in every if type(each) is type(learner)), learner)
+
+    def _split(self, learner: Learner[Any], task: str) -> tuple[Learner[Any], Settings]:
+        """The learner without the settings that it has from the task's data, and those settings."""
+        given, own = self.data_settings.get((learner.title, task), {}), self._own(learner)
+        brought = {name: value for name, value in given.items() if getattr(learner, name) == value}
+        try:
+            users = learner.changed(**{name: getattr(own, name) for name in brought})
+            if users.changed(**brought) == learner:
+                return users, brought
+        except InputError:
+            pass
+        return learner, {}  # the user's choices build on the data's, so they stand together
+
+    def _pins_for(self, dataset: Dataset, shape: Shape) -> tuple[Pin, ...]:
+        task, wanted = dataset.task, []
+        for pin in self.pins:
+            if task not in pin.learner.tasks:
+                wanted.append(pin)
+                continue
+            own = pin.as_pinned or self._split(pin.learner, task)[0]
+            asked = own.for_task(task)
+            wanted.append(Pin(pin.tab, own.changed(**_suited(asked, dataset, shape).differences(asked)), own))
+        # Pins that differ only in what the data would set keep their difference.
+        return tuple(old if wanted.count(new) > 1 else new for old, new in zip(self.pins, wanted, strict=True))
+
+    # Edits of a tab
+
     def with_learner(self, tab: str, learner: Learner[Any]) -> "Workspace":
-        old = self.learner(tab)
-        restarts = type(old) is not type(learner) or any(
-            setting.restarts and getattr(old, setting.name) != getattr(learner, setting.name)
-            for setting in learner.settings()
-        )
+        """The learner as it is to run. Each setting that this changes becomes the user's own."""
+        task = learner.current_task
+        own, brought = self._split(learner, task)
         others = (other for other in self.learners[tab] if type(other) is not type(learner))
-        origins = {key: origin for key, origin in self.origins.items() if not restarts or key[0] != tab}
-        return replace(self, learners={**self.learners, tab: (learner, *others)}, origins=origins)
+        edited = replace(self, learners={**self.learners, tab: (own, *others)})
+        return edited._with_data_settings((learner.title, task), brought)._with_origins_since(self, tab)
+
+    def with_defaults(self, tab: str, default: Learner[Any]) -> "Workspace":
+        """None of the user's settings: the tab's first ones, suited to the data."""
+        dataset = self.datasets[default.current_task]
+        others = (other for other in self.learners[tab] if type(other) is not type(default))
+        edited = replace(self, learners={**self.learners, tab: (default, *others)})
+        return edited.with_data_settings(suited(default, dataset))._with_origins_since(self, tab)
+
+    def _with_origins_since(self, before: "Workspace", tab: str) -> "Workspace":
+        """Keep, carry over or give up the weights that the tab's runs go on from."""
+        workspace = self
+        for (owner, task), origin in self.origins.items():
+            if owner != tab:
+                continue
+            old, new = before.learner(tab, task), self.learner(tab, task)
+            if type(old) is not type(new):
+                workspace = workspace.with_origin(tab, task, None)
+            elif restarting := {each.name for each in new.settings() if each.restarts} & set(new.differences(old)):
+                outlasts = restarting <= set(new.weights_outlast)
+                carried = _carried_over(origin, self.job(tab, task)) if outlasts else None
+                workspace = workspace.with_origin(tab, task, carried)
+        return workspace
 
     def with_origin(self, tab: str, task: str, origin: Origin | None) -> "Workspace":
         origins = {key: kept for key, kept in self.origins.items() if key != (tab, task)}
         return replace(self, origins={**origins, (tab, task): origin} if origin else origins)
+
+
+def suited(learner: Learner[Any], dataset: Dataset) -> Learner[Any]:
+    """The learner with the settings that this data calls for."""
+    return _suited(learner, dataset, Shape.of(dataset))
+
+
+def _suited(learner: Learner[Any], dataset: Dataset, shape: Shape) -> Learner[Any]:
+    learner = learner.for_shape(shape)
+    return learner if dataset.source is None else learner.for_table(shape)
+
+
+def _is_other_data(old: Dataset, new: Dataset) -> bool:
+    """Another table, other columns or another preset. The logic gates count as one, as they share their inputs."""
+    if (old.source, old.inputs.names) != (new.source, new.inputs.names):
+        return True
+    if new.recipe is None or new.recipe.edited or (old.exhaustive and new.exhaustive):
+        return False
+    return old.recipe is None or old.recipe.preset != new.recipe.preset
+
+
+def _carried_over(origin: Origin, job: Job) -> Origin | None:
+    """The same numbers as the weights of this job, under its own scaling. None if they cannot be."""
+    try:
+        problem = job.dataset.training_problem()
+        with np.errstate(all="ignore"):
+            run = job.learner.begin(problem)
+            fits = isinstance(run, WeightedRun) and run.weights(run.first()).shape == origin.start.parameters.shape
+    except InputError:
+        return None
+    # Trained weights have seen the rows that this run would set aside to judge them.
+    if not fits or (origin.time and len(run.problem) < len(problem)):
+        return None
+    assert isinstance(run, WeightedRun)
+    return replace(origin, start=run.start_at(origin.start.parameters))

@@ -29,17 +29,19 @@ from ..core.settings import (
 )
 from ..data.problem import Problem
 from ..data.scaling import Scaling
+from ..data.shape import Shape
 from ..data.split import split
 from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
 from ..explain.expression import Mark
+from ..explain.notation import counted
 from ..explain.notice import Notice
 from ..export.equivalent import Equivalent
 from ..export.network import network_equivalent
 from ..network import arithmetic, health
 from ..network.extras import EXTRAS, extend, extended_width
-from ..network.kinds import GivenLayers, PerLayer
+from ..network.kinds import GivenLayers, PerLayer, for_layers
 from ..network.model import NetworkModel
 from ..network.propagation import Architecture, Passes
 from ..optimizers.descent import PATIENCE, DescentRun, DescentState, Schedule, make_optimizer
@@ -57,6 +59,7 @@ class MLP(Learner[NetworkModel]):
     title = "MLP"
     tasks = (CLASSIFICATION, REGRESSION)
     several_targets = True
+    weights_outlast = ("standardize", "standardize_target", "early_stopping", "validation_fraction")
 
     task: str = task_setting()
     solver: str = solver_setting("adam")
@@ -147,11 +150,61 @@ class MLP(Learner[NetworkModel]):
         restarts=True,
     )
 
+    def __post_init__(self) -> None:
+        given = self.activation  # checking shortens a list of equal names to one name
+        super().__post_init__()
+        if not isinstance(given, str) and len(given) != len(self.hidden_layer_sizes):
+            raise InputError(
+                f"There {'is' if len(given) == 1 else 'are'} {counted(len(given), 'activation')} for "
+                f"{counted(len(self.hidden_layer_sizes), 'hidden layer')}. Give one name for all, or a list with one "
+                "a hidden layer. The output layer's activation follows from the task."
+            )
+
     @property
     def activations(self) -> tuple[str, ...]:
-        """One a hidden layer. A list that is too short goes on with its last."""
-        given = (self.activation,) if isinstance(self.activation, str) else self.activation
-        return tuple(given[min(depth, len(given) - 1)] for depth in range(len(self.hidden_layer_sizes)))
+        """One a hidden layer."""
+        return for_layers(self.activation, len(self.hidden_layer_sizes))
+
+    def changed(self, **changes: Any) -> "MLP":
+        """When the layers change and their activations are not given, a new layer is like the last."""
+        if "hidden_layer_sizes" in changes and "activation" not in changes and not isinstance(self.activation, str):
+            return self.restored(**changes)
+        return super().changed(**changes)
+
+    def restored(self, **saved: Any) -> "MLP":
+        """A list of activations of the wrong length is cut short, or goes on with its last."""
+        declared = next(each for each in self.settings() if each.name == "activation")
+        given = declared.check(saved.pop("activation", self.activation))
+        learner = replace(self, **saved, activation=for_layers(given, 1)[0])
+        return replace(learner, activation=for_layers(given, len(learner.hidden_layer_sizes)) or learner.activation)
+
+    def for_shape(self, shape: Shape) -> "MLP":
+        if self.initial_weights is None:
+            return self
+        weights, biases = self.initial_weights
+        outputs = shape.classes if shape.classes > 2 else 1
+        ends = [len(matrix) for matrix in weights[:1]], [len(bias) for bias in biases[-1:]]
+        fits = ends == ([extended_width(shape.width, self.features)], [outputs])
+        return self if fits else self.changed(initial_weights=None)
+
+    def for_table(self, shape: Shape) -> "MLP":
+        """One layer with room for the inputs and the classes, trained in gentler steps.
+
+        The declared defaults are for what could be drawn: two inputs and a few classes.
+        """
+        learner = super().for_table(shape)
+        designed = self.hidden_layer_sizes != MLP.hidden_layer_sizes or not isinstance(self.activation, str)
+        if designed or self.initial_weights or (shape.width <= 2 and shape.classes <= 4):
+            return learner
+        neurons = next((size for size in (32, 64) if size >= shape.width + 2 * shape.classes), 128)
+        learner = learner.with_defaults(hidden_layer_sizes=(neurons,), activation="relu")
+        if self.solver != "adam":
+            return learner
+        return learner.with_defaults(
+            learning_rate=0.003 if shape.rows >= 150 else 0.01,  # few rows make few steps, so these must be longer
+            batch_size=32 if shape.rows <= 5000 else 200,
+            max_iter=50,
+        )
 
     @property
     def weighs_inputs(self) -> bool:

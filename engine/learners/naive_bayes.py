@@ -22,6 +22,7 @@ from ..core.learner import Learner
 from ..core.run import Cell, CountedRun, Start, State
 from ..core.settings import setting
 from ..data.problem import Problem
+from ..data.shape import Shape
 from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
@@ -65,6 +66,9 @@ class NaiveBayes(Learner[BayesModel]):
         "One probability a class, adding up to 1. Raising one gives its class more ground.",
         rare=True,
     )
+
+    def for_shape(self, shape: Shape) -> "NaiveBayes":
+        return self if len(self.priors or ()) == shape.classes else self.changed(priors=None)
 
     def sklearn_equivalent(self, run: "BayesRun") -> Equivalent:
         count, levels = run.problem.class_count, run.schema.preparation.levels

@@ -22,6 +22,7 @@ from ..core.run import Cell, Start, State, Units, WeightedRun
 from ..core.settings import max_iter_setting, seed_setting, setting, standardize_setting
 from ..core.shuffling import Shuffler
 from ..data.problem import Problem
+from ..data.shape import Shape
 from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
@@ -34,6 +35,7 @@ from ..pausing import chunks, pause_point
 from ..perceptron import commentary
 from ..perceptron.model import PerceptronModel, margins
 
+_ROWS_BY_HAND = 30  # a table this short may be an exercise, to be worked in its own order
 _ANY_NUMBER = Real(-1e9, 1e9)
 _LOOK_AHEAD = 128  # samples whose sums are worked out together
 _CELLS_AT_ONCE = 60_000
@@ -56,6 +58,7 @@ def _whole(values: Floats) -> Flags:
 @dataclass(frozen=True, kw_only=True)
 class Perceptron(Learner[PerceptronModel]):
     title = "Perceptron"
+    weights_outlast = ("standardize", "threshold")
 
     learning_rate: float = setting(
         0.1,
@@ -94,6 +97,14 @@ class Perceptron(Learner[PerceptronModel]):
     @property
     def weighs_inputs(self) -> bool:
         return True
+
+    def for_shape(self, shape: Shape) -> "Perceptron":
+        return self if len(self.initial_weights or ()) == shape.width else self.changed(initial_weights=None)
+
+    def for_table(self, shape: Shape) -> "Perceptron":
+        """A file is often sorted by class, and an epoch in that order ends by favouring the last class."""
+        learner = super().for_table(shape)
+        return learner.changed(shuffle=True) if shape.rows > _ROWS_BY_HAND else learner
 
     def sklearn_equivalent(self, run: "PerceptronRun") -> Equivalent:
         first = run.first().weights

@@ -15,8 +15,8 @@ from ..core.kinds import Choice, Real, Several, Whole
 from ..core.learner import Learner
 from ..core.run import Cell, Start, Units
 from ..core.settings import REGRESSION, max_iter_setting, setting, standardize_setting
-from ..data.inputs import Inputs
 from ..data.problem import Problem
+from ..data.shape import Shape
 from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
@@ -91,8 +91,10 @@ class Regression(Learner[RegressionModel]):
     def descends(self) -> bool:
         return self.solver == "gd" or (self.solver == "auto" and self.degree <= HIGHEST_DESCENT_DEGREE)
 
-    def for_inputs(self, inputs: Inputs) -> "Regression":
-        return self if inputs.is_one_number else self.changed(degree=min(self.degree, 1), initial_weights=None)
+    def for_shape(self, shape: Shape) -> "Regression":
+        degree = self.degree if shape.is_one_number else min(self.degree, 1)
+        fits = len(self.initial_weights or ()) == 1 + degree * shape.width
+        return self.changed(degree=degree, initial_weights=self.initial_weights if fits else None)
 
     def finished_at_once(self) -> "Regression":
         return self.changed(solver="exact")

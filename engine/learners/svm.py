@@ -37,6 +37,7 @@ from ..core.settings import (
     task_setting,
 )
 from ..data.problem import Problem
+from ..data.shape import Shape
 from ..data.scaling import Scaling
 from ..errors import InputError
 from ..evaluation.curves import Curves
@@ -130,6 +131,11 @@ class SVM(Learner[SVMModel]):
         "For each machine. Higher lets a hard problem finish. Automatic is a million, or 500 a row if that is more.",
         rare=True,
     )
+
+    def for_table(self, shape: Shape) -> "SVM":
+        """A tube that was set in the target's own units says nothing about a standardised target."""
+        learner = super().for_table(shape)
+        return learner if shape.classes or self.standardize_target else learner.changed(epsilon=SVM.epsilon)
 
     def sklearn_equivalent(self, run: "SVMRun") -> Equivalent:
         shape = {"linear": (), "rbf": ("gamma",), "poly": ("gamma", "degree", "coef0")}[self.kernel]

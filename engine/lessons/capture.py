@@ -21,7 +21,7 @@ def capture(snapshot: Snapshot, look: Look) -> tuple[Keys, dict[str, str]]:
     screen = snapshot.screen if snapshot.screen in SCREENS else None
     dataset, origin = workspace.datasets[snapshot.task], workspace.origins.get((tab, snapshot.task))
     keys: Keys = {"screen": screen} if screen else {}
-    keys |= _learner_keys(tab, workspace.learner(tab), workspace)
+    keys |= _learner_keys(tab, workspace.learner(tab, snapshot.task), workspace)
     stored, brief = {}, {} if origin else write_data(dataset)
     if not brief:
         if (cells := dataset.inputs.values.size) > MOST_STORED_CELLS:

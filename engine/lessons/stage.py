@@ -122,7 +122,7 @@ def _read_learner(entry: Entry, workspace: Workspace) -> tuple[str, Learner[Any]
     learner = learners[known(entry.get("learner", next(iter(learners))).text(), learners, "learner on this tab")]
     settings = {setting.name: setting for setting in learner.settings()}
     given = with_keys(entry.get("settings", {}), settings, f"setting of {learner.title}").value
-    learner = learner.changed(**{name: _setting_value(settings[name], value) for name, value in given.items()})
+    learner = learner.restored(**{name: _setting_value(settings[name], value) for name, value in given.items()})
     for task in learner.tasks:
         learner.for_task(task)
     return tab, learner

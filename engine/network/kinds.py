@@ -25,13 +25,19 @@ class PerLayer(Choice):
         return f"{super().expected()}, or a list of them"
 
     def _normalise(self, value: Any) -> Any:
-        names = tuple(map(super()._normalise, [value] if isinstance(value, str) else value))
+        names = tuple(map(super()._normalise, [value] if isinstance(value, str) else value[:]))
         if not names:
             raise ValueError
         return names[0] if len(set(names)) == 1 else names
 
     def _write(self, value: Any) -> str:
         return self.labels[value] if isinstance(value, str) else "by layer"
+
+
+def for_layers(activation: str | tuple[str, ...], count: int) -> tuple[str, ...]:
+    """One activation for each of `count` layers. Past the end of a list, its last goes on."""
+    names = (activation,) if isinstance(activation, str) else activation
+    return tuple(names[min(depth, len(names) - 1)] for depth in range(count))
 
 
 @dataclass(frozen=True)

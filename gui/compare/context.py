@@ -93,8 +93,8 @@ class CompareContext(TabContext):
             self.complained.emit(f"{error} Unpin some first.")
 
     def pin_all(self) -> None:
-        workspace = self.document.workspace
-        self.add("Pin all learners", [Pin(tab, workspace.learner(tab)) for tab in workspace.learners])
+        workspace, task = self.document.workspace, self.document.task
+        self.add("Pin all learners", [Pin(tab, workspace.learner(tab, task)) for tab in workspace.learners])
 
     def race(self, pin: Pin, setting: Setting, typed: str) -> None:
         """Raises `InputError`, and changes nothing, if the values will not do."""
@@ -112,7 +112,8 @@ class CompareContext(TabContext):
         pin, title, document = self.pins[place], self.titles[place], self.document
         document.go_to(pin.tab, document.task)
         workspace = document.workspace.with_origin(pin.tab, document.task, None)
-        if lineup.neutral(workspace.learner(pin.tab)) != pin.learner:
-            workspace = workspace.with_learner(pin.tab, pin.learner)
+        if lineup.neutral(workspace.learner(pin.tab, document.task)) != pin.learner:
+            learner = pin.learner.for_task(document.task) if document.task in pin.learner.tasks else pin.learner
+            workspace = workspace.with_learner(pin.tab, learner)
         document.edit(f"Open {title}", workspace)
         document.finish_wanted.emit()

@@ -68,8 +68,8 @@ class PinPanel(QWidget):
         if document.screen:
             self.error.hide()
         self.clear.setEnabled(bool(workspace.pins))
-        choices = [Pin(tab, learner) for tab, learners in workspace.learners.items() for learner in learners]
-        runners = [Pin(pin.tab, pin.learner.for_task(task)) for pin in choices if task in pin.learner.tasks]
+        choices = [Pin(tab, learner) for tab in workspace.learners for learner in workspace.choices(tab, task)]
+        runners = [pin for pin in choices if task in pin.learner.tasks]
         if (choices, runners) == (self._choices, self._runners):
             return
         self._choices, self._runners = choices, runners

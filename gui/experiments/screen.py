@@ -112,9 +112,10 @@ class ExperimentsScreen(Screen):
         result, document = self.report.results[position], self.document
         tab = next(tab for tab, each in document.workspace.learners.items() if type(result.learner) in map(type, each))
         dataset = result.data()
-        workspace = document.workspace.with_learner(tab, result.learner).with_origin(tab, dataset.task, None)
+        workspace = document.workspace.with_origin(tab, dataset.task, None)
         if dataset is not workspace.datasets[dataset.task]:
-            workspace = workspace.with_dataset(dataset, same_split=False)
+            workspace = workspace.with_edited_data(dataset, same_split=False)
+        workspace = workspace.with_learner(tab, result.learner)
         document.go_to(tab, dataset.task)
         self._visited.setdefault(self._in_document(), self.subject)  # where Undo leads
         document.edit(f"Open {result.title or result.label}", workspace)
@@ -141,12 +142,13 @@ class ExperimentsScreen(Screen):
     # What is experimented on
 
     def _learners(self) -> list[Learner[Any]]:
-        tabs = self.document.workspace.learners.values()
+        workspace = self.document.workspace
+        tabs = (workspace.choices(tab, self.document.task) for tab in workspace.learners)
         return [learner for tab in tabs for learner in sorted(tab, key=lambda each: each.title)]
 
     def _in_document(self) -> Subject:
-        workspace = self.document.workspace
-        return self._paired(workspace.learner(self.document.tab), workspace.datasets[self.document.task])
+        workspace, task = self.document.workspace, self.document.task
+        return self._paired(workspace.learner(self.document.tab, task), workspace.datasets[task])
 
     def _paired(self, learner: Learner[Any], dataset: Dataset) -> Subject:
         """With the first learner that can do the data's task, if this one cannot."""

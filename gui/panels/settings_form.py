@@ -11,7 +11,7 @@ from engine.core.kinds import Choice, Flag, Seed
 from engine.core.learner import Learner
 from engine.core.run import WeightedRun
 from engine.core.settings import Setting, never
-from engine.data.importing import standardising
+from engine.document.workspace import suited
 from engine.errors import InputError
 from engine.explain.notation import figure
 from gui.context import TabContext
@@ -95,7 +95,7 @@ class SettingsForm(QWidget):
         super().__init__()
         self._context, self._defaults = context, {type(learner): learner for learner in defaults}
         self.reset = configured(flat_button("Reset", "link"), toolTip="Go back to this tab's first settings.")
-        self.reset.clicked.connect(lambda: context.use_learner("Reset settings", self._default))
+        self.reset.clicked.connect(lambda: context.reset_settings(self._default))
         self.rows: dict[str, SettingRow] = {}
         self._shown: Any = None
         self._learner_types = [type(learner) for learner in context.document.workspace.learners[context.tab]]
@@ -137,13 +137,13 @@ class SettingsForm(QWidget):
 
     @property
     def _default(self) -> Learner[Any]:
-        learner = self._defaults[type(self._context.learner)].for_task(self._context.dataset.task)
-        return standardising(learner) if self._context.dataset.source else learner
+        return self._defaults[type(self._context.learner)].for_task(self._context.dataset.task)
 
     def _choose_learner(self, index: int) -> None:
         context, kind = self._context, self._learner_types[index]
-        learner = next(each for each in context.document.workspace.learners[context.tab] if type(each) is kind)
         dataset = context.dataset
+        choices = context.document.workspace.choices(context.tab, dataset.task)
+        learner = next(each for each in choices if type(each) is kind)
         context.use_learner(f"Use {kind.title}", learner)
         context.mention_if_left(dataset)
 
@@ -172,7 +172,7 @@ class SettingsForm(QWidget):
 
     def _mirror(self) -> None:
         learner = self._context.learner
-        self.reset.setEnabled(learner != self._default)
+        self.reset.setEnabled(learner != suited(self._default, self._context.dataset))
         if learner == self._shown:
             return
         if type(learner) is not type(self._shown):

@@ -15,7 +15,6 @@ from engine.data import editing, preparation, slices
 from engine.data.components import Components
 from engine.data.draft import Draft, Wishes
 from engine.data.examples import exported_table, predicted_table, read_examples
-from engine.data.importing import with_table
 from engine.data.inputs import Inputs
 from engine.data.sampling import largest_sample, sample_of
 from engine.data.survey import Survey
@@ -205,6 +204,6 @@ def test_a_sample_is_offered_only_where_size_is_the_trouble(monkeypatch):
 def test_a_table_turns_standardising_on_unless_that_is_what_pins_compare():
     raw, scaled = svm.SVM(standardize=False), svm.SVM(standardize=True)
     pins = tuple(Pin("SVM", learner) for learner in (raw, scaled, raw.changed(C=5)))
-    opened = with_table(Workspace({}, {"SVM": (raw,)}, pins=pins), penguins())
+    opened = Workspace({}, {"SVM": (raw,)}, pins=pins).with_new_data(penguins())
     assert opened.learner("SVM") == scaled.changed(standardize_target=True)
     assert [pin.learner.standardize for pin in opened.pins] == [False, True, True]
