@@ -3,12 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
-from ..core.learner import Learner
 from ..core.settings import CLASSIFICATION
 from ..document.workspace import Workspace
 from ..errors import InputError
@@ -154,20 +152,9 @@ def _relevance(dataset: Dataset) -> Floats:
     return np.square(guides.T @ centred).sum(axis=0) / np.maximum(np.square(centred).sum(axis=0), 1e-300)
 
 
-def standardising(learner: Learner[Any]) -> Learner[Any]:
-    """A table's columns have unrelated units, so every learner that can standardise them does."""
-    return learner.changed(**{name: True for name in ("standardize", "standardize_target") if hasattr(learner, name)})
-
-
 def with_table(workspace: Workspace, dataset: Dataset) -> Workspace:
-    def suited(learner: Learner[Any]) -> Learner[Any]:
-        return standardising(learner.for_inputs(dataset.inputs) if dataset.task in learner.tasks else learner)
-
-    learners = {tab: tuple(map(suited, choices)) for tab, choices in workspace.learners.items()}
-    # Pins that are compared with and without it keep their difference.
-    wanted = [replace(pin, learner=standardising(pin.learner)) for pin in workspace.pins]
-    pins = tuple(old if wanted.count(new) > 1 else new for old, new in zip(workspace.pins, wanted, strict=True))
-    return replace(workspace.with_dataset(dataset, same_split=False), learners=learners, pins=pins)
+    """A table is new data even under the name of the one that is open: its file may have changed."""
+    return workspace.with_new_data(dataset)
 
 
 def fitting_tab(workspace: Workspace, current: str, task: str) -> str | None:

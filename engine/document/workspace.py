@@ -85,6 +85,12 @@ class Workspace:
                     workspace = workspace.with_data_settings(_suited(learner.for_task(task), dataset, shape))
         return workspace
 
+    def moved(self, learner: Learner[Any], old: Dataset, new: Dataset) -> Learner[Any]:
+        """The learner as it would run if the data that it has now, `old`, gave way to `new`."""
+        tab = next(tab for tab, choices in self.learners.items() if type(learner) in map(type, choices))
+        workspace = replace(self, origins={}).with_edited_data(old).with_learner(tab, learner)
+        return workspace.with_edited_data(new).learner(tab, new.task)
+
     def with_data_settings(self, learner: Learner[Any]) -> "Workspace":
         """Run the learner like this until the data of its task goes."""
         task = learner.current_task

@@ -37,8 +37,8 @@ from ..core.settings import (
     task_setting,
 )
 from ..data.problem import Problem
-from ..data.shape import Shape
 from ..data.scaling import Scaling
+from ..data.shape import Shape
 from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation, Formula

@@ -188,10 +188,17 @@ class ExperimentsScreen(Screen):
         dataset = self.subject.dataset
         if dataset.task not in learner.tasks:
             dataset = self.document.workspace.datasets[learner.tasks[0]]
-        self._pick(learner, dataset)
+        workspace = self.document.workspace
+        self._pick(workspace.moved(learner, workspace.datasets[learner.current_task], dataset), dataset)
 
     def _pick_data(self, data: Dataset | Recipe) -> None:
-        self._pick(self.subject.learner, data if isinstance(data, Dataset) else generate(data))
+        dataset = data if isinstance(data, Dataset) else generate(data)
+        if dataset.task in self.subject.learner.tasks:
+            learner, old = self.subject.learner, self.subject.dataset
+        else:
+            learner = self._paired(self.subject.learner, dataset).learner
+            old = self.document.workspace.datasets[dataset.task]
+        self._pick(self.document.workspace.moved(learner, old, dataset), dataset)
 
     def _pick(self, learner: Learner[Any], dataset: Dataset) -> None:
         old, self.subject = self.subject, self._paired(learner, dataset)

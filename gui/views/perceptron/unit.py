@@ -49,8 +49,9 @@ class UnitPage(QWidget, Page):
     def _load_textbook(self) -> None:
         context = self._context
         gate = generate(default_recipe("and", context.dataset.split_seed), context.dataset.test_share)
-        workspace = context.document.workspace.with_dataset(gate, same_split=False)
-        context.document.edit("Textbook AND", workspace.with_learner(context.tab, TEXTBOOK))
+        context.document.edit(
+            "Textbook AND", context.document.workspace.with_new_data(gate).with_data_settings(TEXTBOOK)
+        )
         context.player.set_unit("step")
         context.player.go_to(START)
 
