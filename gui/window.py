@@ -230,11 +230,11 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         finish_typing()
-        self.files.aside.end()
         if not self._may_close and self.files.at_risk:
             event.ignore()
             self.files.once_saved(self.close_without_asking)
             return
+        self.files.aside.end()
         (self.screen_in_view or self.tab).set_active(False)
         self.pacer.stop()
         self.files.autosave.stop()

@@ -52,6 +52,9 @@ class Entry:
         self.require(isinstance(self.value, dict), "a set of named values")
         return {key: self[key] for key in self.value}
 
+    def table(self) -> dict[str, Any]:
+        return {key: each.value for key, each in self.items().items()}
+
     def only(self, *known: str) -> "Entry":
         """What this release does not know would be lost at the next save, so it is refused."""
         for key, entry in self.items().items():
@@ -78,6 +81,17 @@ class Entry:
         self.require(len(self.value) <= most, f"a list of at most {most:,}")
         return [Entry(value, f"{self.path}/{i}") for i, value in enumerate(self.value)]
 
+    def limit(self, count: int, most: int, things: str) -> None:
+        """A file that is past a limit is not damaged, so the refusal names the limit instead."""
+        if count > most:
+            raise InputError(f"There are {count:,} {things} in “{self.path}”. The limit is {most:,}.")
+
+    def up_to(self, most: int, things: str, least: int = 0) -> list["Entry"]:
+        """Like `each`, where `most` is a limit of the program and not a rule of the format."""
+        if isinstance(self.value, list):
+            self.limit(len(self.value), most, things)
+        return self.each(least)
+
     def text(self) -> str:
         self.require(isinstance(self.value, str), "text")
         return self.value
@@ -97,6 +111,17 @@ class Entry:
 
     def whole(self, low: int = 0, high: int = 2**53) -> int:
         self.require(type(self.value) is int and low <= self.value <= high, f"a whole number from {low:,} to {high:,}")
+        return self.value
+
+    def between(self, low: float, high: float) -> float:
+        """Like `number`, where the range is a limit of the program."""
+        if not low <= self.number() <= high:
+            raise InputError(f"“{self.path}” is {self.value:,}. Its limits are {low:,} and {high:,}.")
+        return float(self.value)
+
+    def whole_between(self, low: int, high: int) -> int:
+        self.require(type(self.value) is int, "a whole number")
+        self.between(low, high)
         return self.value
 
     def number(self, low: float = -LARGEST_VALUE, high: float = LARGEST_VALUE) -> float:

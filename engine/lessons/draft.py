@@ -2,32 +2,74 @@
 
 from dataclasses import dataclass, field, replace
 
+from ..document.entry import Entry
 from ..errors import InputError
-from .lesson import MOST_PAGES, Lesson
-from .stage import Keys
+from .lesson import MOST_PAGES
+from .stage import Keys, overlaid
+
+_ORIGIN = "# origin"  # a page's position in the file that it was read from; this key is never written
+_OFF = {"switches": [], "pins": [], "truth": False}  # how a page turns off what the lesson's scene turns on
 
 
 @dataclass(frozen=True)
 class Draft:
     title: str = "My lesson"
     summary: str = ""
-    pages: tuple[Keys, ...] = ()
+    pages: tuple[Keys, ...] = ()  # each has its whole scene, with the lesson's own folded in
     stored: dict[str, str] = field(default_factory=dict)
+    # The file that it was read from, if any.
+    written: Keys = field(default_factory=dict, compare=False)
+    text: str = field(default="", compare=False)
 
     @classmethod
-    def of(cls, lesson: Lesson) -> "Draft":
-        return cls(lesson.title, lesson.summary, tuple(page.source for page in lesson.pages), lesson.stored)
+    def of_file(cls, keys: Keys, text: str) -> "Draft":
+        """`keys` is the data in `text`. Only its outline is checked, as a draft may not yet be a valid lesson."""
+        entry = Entry(keys)
+        base, pages = entry.get("scene", {}), []
+        for position, page in enumerate(entry.get("page", []).each()):
+            scene = overlaid(base.table(), page.get("scene", {}).table())
+            pages.append(page.value | {"title": page["title"].text(), "scene": scene, _ORIGIN: position})
+        stored = {name: each.text() for name, each in entry.get("stored", {}).items().items()}
+        return cls(entry["title"].text(), entry.get("summary", "").text(), tuple(pages), stored, keys, text)
 
-    @classmethod
-    def of_keys(cls, keys: Keys) -> "Draft":
-        """The reverse of `keys`, for a draft that may not yet be a valid lesson."""
-        return cls(keys.get("title", ""), keys.get("summary", ""), tuple(keys.get("page", ())), keys.get("stored", {}))
+    @property
+    def origins(self) -> list[int | None]:
+        """Each page's position in `text`. None is a new page."""
+        return [page.get(_ORIGIN) for page in self.pages]
 
     def keys(self) -> Keys:
-        """With only the stored data that is still in use."""
+        """As a file holds them, with only the stored data that is still in use."""
+        base = self._shared_scene()
         used = {page.get(part, {}).get("stored") for page in self.pages for part in ("scene", "show")}
-        stored = {name: text for name, text in self.stored.items() if name in used}
-        return {"title": self.title, "summary": self.summary, "page": list(self.pages), "stored": stored}
+        keys = {
+            "title": self.title,
+            "summary": self.summary,
+            "scene": base,
+            "page": [self._page_keys(page, base) for page in self.pages],
+            "stored": {name: text for name, text in self.stored.items() if name in used},
+        }
+        optional = {"summary", "scene", "stored"} - self.written.keys()
+        return {key: value for key, value in keys.items() if value or key not in optional}
+
+    def _shared_scene(self) -> Keys:
+        """The file's own, less any key that a page lacks and cannot turn off. The other pages then state it."""
+        base = self.written.get("scene", {})
+        unwanted = {key for page in self.pages for key in overlaid(base, page["scene"]).keys() - page["scene"].keys()}
+        return {key: value for key, value in base.items() if key in _OFF or key not in unwanted}
+
+    def _page_keys(self, page: Keys, base: Keys) -> Keys:
+        whole, origin = page["scene"], page.get(_ORIGIN)
+        keys = {key: value for key, value in page.items() if key != _ORIGIN}
+        written = {} if origin is None else self.written["page"][origin]
+        scene = written.get("scene", {})
+        if overlaid(self.written.get("scene", {}), scene) != whole:  # it was taken from the window
+            scene = whole
+        inherited = overlaid(base, scene)
+        scene = scene | {key: value for key, value in whole.items() if key not in inherited}
+        keys["scene"] = scene | {key: _OFF[key] for key in inherited if key not in whole}
+        if not keys["scene"] and "scene" not in written:
+            del keys["scene"]
+        return keys
 
     def with_page(self, position: int, scene: Keys, stored: dict[str, str]) -> "Draft":
         if len(self.pages) >= MOST_PAGES:

@@ -2,12 +2,12 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
 
 from ..document.atomic import replacing
 from ..document.entry import damaged, sections_of, unreadable
 from ..document.workspace import Workspace
 from ..errors import InputError
+from .draft import Draft
 from .lesson import Lesson, read_lesson
 from .stage import Keys
 
@@ -26,8 +26,17 @@ def load_lesson(path: Path, defaults: Workspace) -> Lesson:
     return read_lesson(read_keys(path), defaults)
 
 
+def load_draft(path: Path) -> Draft:
+    """The file as it is written, which need not be a valid lesson yet. Raises `InputError` with the cause."""
+    return Draft.of_file(*_read(path))
+
+
 def read_keys(path: Path) -> Keys:
     """The file's plain data, with only its format and version checked."""
+    return _read(path)[0]
+
+
+def _read(path: Path) -> tuple[Keys, str]:
     try:
         if not path.is_file():
             raise FileNotFoundError(path)
@@ -36,7 +45,8 @@ def read_keys(path: Path) -> Keys:
     except OSError as error:
         raise unreadable(error) from error
     try:
-        data = tomllib.loads(content.decode("utf-8-sig"))
+        text = content.decode("utf-8-sig")
+        data = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         if FORMAT.encode() not in content.replace(b"\0", b""):
             raise InputError(_FOREIGN) from None
@@ -47,7 +57,7 @@ def read_keys(path: Path) -> Keys:
         ) from None
     if data.get("format") != FORMAT:
         raise InputError(_FOREIGN)
-    return sections_of(data, VERSION)
+    return sections_of(data, VERSION), text
 
 
 def _check_size(size: int) -> None:
@@ -55,22 +65,12 @@ def _check_size(size: int) -> None:
         raise InputError(f"It takes {size / 1e6:,.1f} MB. A lesson’s limit is {MOST_BYTES / 1e6:.0f} MB.")
 
 
-def write_keys(path: Path, data: Keys) -> None:
+def save_draft(path: Path, draft: Draft) -> None:
     """Raises `InputError` with the cause, and then leaves any old file as it was."""
-    import tomlkit
+    from .layout import as_toml  # TOML Kit slows the start
 
-    def spelt(value: Any) -> Any:
-        return tomlkit.string(value, multiline=True) if isinstance(value, str) and "\n" in value else value
-
-    def lines(keys: Keys) -> Keys:
-        return {key: spelt(value) for key, value in keys.items()}
-
-    tree = {"format": FORMAT, "version": VERSION, **data, "page": [lines(page) for page in data["page"]]}
-    if stored := tree.pop("stored", None):
-        # As a literal, JSON needs no escaping, once it has none of the characters that a literal cannot hold.
-        plain = {name: text.replace("'", r"\u0027").replace("\x7f", r"\u007f") for name, text in stored.items()}
-        tree["stored"] = {name: tomlkit.string(text, literal=True, multiline=True) for name, text in plain.items()}
-    content = tomlkit.dumps(tree).encode(errors="replace")
+    keys = {"format": FORMAT, "version": VERSION, **draft.keys()}
+    content = as_toml(keys, draft.text, draft.origins).encode(errors="replace")
     _check_size(len(content))
     with replacing(path) as file:
         file.write(content)

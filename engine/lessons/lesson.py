@@ -50,7 +50,6 @@ class Page:
     task: Task | None
     hint: str
     conclusion: str
-    source: Keys  # as a file would have it, with the lesson's own scene folded in
 
     @property
     def figures(self) -> set[str]:
@@ -80,11 +79,11 @@ def read_lesson(data: Keys, defaults: Workspace) -> Lesson:
     entry = with_keys(Entry(data), ("title", "summary", "scene", "page", "stored"), "lesson key")
     title, summary = _words(entry["title"], LONGEST_TITLE), _words(entry.get("summary", ""), 300)
     stored = {name: each.text() for name, each in entry.get("stored", {}).items().items()}
-    reader, base, pages = StageReader(defaults, stored), _keys(entry.get("scene", {})), []
-    for number, each in enumerate(entry["page"].each(1, MOST_PAGES), 1):
+    reader, base, pages = StageReader(defaults, stored), entry.get("scene", {}).table(), []
+    for number, each in enumerate(entry["page"].up_to(MOST_PAGES, "pages", least=1), 1):
         pause_point()
         try:
-            pages.append(_read_page(Entry(_keys(each)), base, reader, defaults))
+            pages.append(_read_page(Entry(each.table()), base, reader, defaults))
         except InputError as error:
             name = each.value.get("title") if isinstance(each.value, dict) else None
             where = f"Page {number}, “{name:.60}”" if isinstance(name, str) and name else f"Page {number}"
@@ -92,18 +91,14 @@ def read_lesson(data: Keys, defaults: Workspace) -> Lesson:
     return Lesson(title, summary, tuple(pages), stored)
 
 
-def _keys(entry: Entry) -> Keys:
-    return {key: each.value for key, each in entry.items().items()}
-
-
 def _words(entry: Entry, most: int = LONGEST_TEXT) -> str:
-    entry.require(len(entry.text()) <= most, f"at most {most:,} characters long")
+    entry.limit(len(entry.text()), most, "characters")
     return entry.text().strip()
 
 
 def _read_page(entry: Entry, base: Keys, reader: StageReader, defaults: Workspace) -> Page:
     with_keys(entry, (*_PAGE_KEYS, *_TASK_KEYS), "page key")
-    scene = overlaid(base, _keys(entry.get("scene", {})))
+    scene = overlaid(base, entry.get("scene", {}).table())
     stage, given = reader.read(scene), entry.value.keys()
     task = _read_task(entry, scene, stage, reader) if given & {"task", "check", "free", "show"} else None
     jobs = [stage.job, *([task.solution.job] if task else [])]
@@ -118,7 +113,6 @@ def _read_page(entry: Entry, base: Keys, reader: StageReader, defaults: Workspac
         task,
         _words(entry.get("hint", "")),
         _words(entry.get("conclusion", "")),
-        {**entry.value, "scene": scene},
     )
     for name in sorted(page.figures):
         figure_named(name.removeprefix(BEFORE), *jobs)
@@ -126,12 +120,12 @@ def _read_page(entry: Entry, base: Keys, reader: StageReader, defaults: Workspac
 
 
 def _read_question(entry: Entry) -> Question:
-    choices = tuple(_words(each, 300) for each in entry["choices"].each(2, 6))
+    choices = tuple(_words(each, 300) for each in entry["choices"].up_to(6, "choices", least=2))
     return Question(_words(entry["question"]), choices, entry["answer"].whole(1, len(choices)) - 1)
 
 
 def _read_task(entry: Entry, scene: Keys, stage: Stage, reader: StageReader) -> Task:
-    show = _keys(entry["show"])
+    show = entry["show"].table()
     try:
         solution = reader.read(overlaid(scene, show))
     except InputError as error:

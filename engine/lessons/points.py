@@ -27,17 +27,17 @@ def read_data(scene: Entry, fallback: Dataset) -> Dataset:
     for key, needs in (("size", "preset"), ("noise", "preset"), ("columns", "points")):
         if key in given and needs not in given:
             raise InputError(f"“{key}” goes with “{needs}”, which the scene lacks.")
-    seed = scene.get("seed", 0).whole(0, Seed().high)
-    share = scene.get("test_share", 0.0 if "points" in given else 0.25).number(0, 0.9)
+    seed = scene.get("seed", 0).whole_between(0, Seed().high)
+    share = scene.get("test_share", 0.0 if "points" in given else 0.25).between(0, 0.9)
     if "preset" in given:
         name = known(scene["preset"].text(), PRESETS, "preset")
-        size = scene.get("size", PRESETS[name].size).whole(4, MOST_POINTS)
-        dataset = generate(Recipe(name, size, scene.get("noise", PRESETS[name].noise).number(0, 1000), seed), share)
+        size = scene.get("size", PRESETS[name].size).whole_between(4, MOST_POINTS)
+        dataset = generate(Recipe(name, size, scene.get("noise", PRESETS[name].noise).between(0, 1000), seed), share)
     elif "points" in given:
         dataset = _typed(scene).resplit(share, seed)
     else:
         dataset = fallback.resplit(share, seed) if given.keys() & {"seed", "test_share"} else fallback
-    for point in scene.get("add_points", []).each(0, 100):
+    for point in scene.get("add_points", []).up_to(100, "points"):
         if obstacle := editing.cannot_draw(dataset):
             raise InputError(f"No point can be added. {obstacle}")
         cells = point.each(*(2, 2) if dataset.classes is None else (3, 3))
@@ -48,7 +48,7 @@ def read_data(scene: Entry, fallback: Dataset) -> Dataset:
 
 def _typed(scene: Entry) -> Dataset:
     """Rows of [x, y] for regression, or of [x₁, x₂, "class"]."""
-    points = scene["points"].each(1, MOST_POINTS)
+    points = scene["points"].up_to(MOST_POINTS, "points", least=1)
     width = len(points[0].each(2, 3))
     rows = [point.each(width, width) for point in points]
     places = np.array([[row[0].number(), row[1].number()] for row in rows])
@@ -60,9 +60,7 @@ def _typed(scene: Entry) -> Dataset:
         return Dataset(inputs, places[:, 1], None, sides, names[-1] if names else "y", projection=Projection(0, None))
     labels = [row[2].text() for row in rows]
     classes = tuple(sorted(set(labels)))
-    scene["points"].require(
-        len(classes) <= editing.MOST_DRAWN_CLASSES, f"of at most {editing.MOST_DRAWN_CLASSES} classes"
-    )
+    scene["points"].limit(len(classes), editing.MOST_DRAWN_CLASSES, "classes")
     return Dataset(inputs, np.array(list(map(classes.index, labels))), classes, sides, names[-1] if names else "class")
 
 

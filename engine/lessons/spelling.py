@@ -23,4 +23,4 @@ def with_keys(entry: Entry, keys: Collection[str], kind: str) -> Entry:
 
 def one_or_more(entry: Entry, most: int = 12) -> list[str]:
     """A list of texts, or one text on its own."""
-    return [entry.value] if isinstance(entry.value, str) else [each.text() for each in entry.each(0, most)]
+    return [entry.value] if isinstance(entry.value, str) else [each.text() for each in entry.up_to(most, "entries")]

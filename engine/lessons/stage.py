@@ -91,9 +91,8 @@ class StageReader:
         same_split = not keys.keys() & {"preset", "points", "seed", "test_share"}
         workspace = workspace.with_dataset(dataset, same_split).with_learner(tab, learner)
         if "pins" in keys:
-            given = (
-                with_keys(pin, ("tab", "learner", "settings"), "pin key") for pin in scene["pins"].each(0, MOST_PINS)
-            )
+            listed = scene["pins"].up_to(MOST_PINS, "pins")
+            given = (with_keys(pin, ("tab", "learner", "settings"), "pin key") for pin in listed)
             workspace = replace(workspace, pins=tuple(Pin(*_read_learner(pin, self._defaults)) for pin in given))
         viewport = scene.get("canvas").maybe(_read_viewport)
         place = TabPlace(

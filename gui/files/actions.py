@@ -31,7 +31,7 @@ _DOCUMENTS = f"Fitscope documents (*{SUFFIX})"
 _UNTITLED = "Untitled"
 
 
-def _nothing() -> None:
+def do_nothing() -> None:
     pass
 
 
@@ -73,7 +73,8 @@ class FileActions(QObject):
     @property
     def at_risk(self) -> bool:
         """Whether closing now would lose something."""
-        return self.modified or self._saves_under_way > 0
+        editor = self.aside.editor
+        return self.modified or self._saves_under_way > 0 or bool(editor and editor.at_risk)
 
     def add_to(self, menu: QMenu) -> None:
         menu.addAction("New", QKeySequence("Ctrl+N"), self.new)
@@ -81,14 +82,15 @@ class FileActions(QObject):
         menu.addMenu(self.recent)
         menu.addAction("Recover unsaved work…", self.recover)
         menu.addSeparator()
-        menu.addAction("Save", QKeySequence("Ctrl+S"), lambda: self.save())
-        menu.addAction("Save as…", QKeySequence("Ctrl+Shift+S"), lambda: self.save_as())
+        menu.addAction("Save", QKeySequence("Ctrl+S"), lambda: (self.aside.editor or self).save())
+        menu.addAction("Save as…", QKeySequence("Ctrl+Shift+S"), lambda: (self.aside.editor or self).save_as())
 
     def show_state(self) -> None:
         # Qt puts the mark of unsaved changes at [*], and reads a doubled one as those three characters.
         name = self.aside.title if self.aside.work else self.name
         self.window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Fitscope")
-        self.window.setWindowModified(self.modified and not self.aside.work)
+        editor = self.aside.editor
+        self.window.setWindowModified(editor.unsaved if editor else self.modified and not self.aside.work)
         self.window.status.setText(self.chores.title or "No recovery copy" * bool(self.autosave.trouble))
 
     def show(self, snapshot: Snapshot, path: Path | None, saved: bool = True, stamp: Stamp = None) -> None:
@@ -99,13 +101,19 @@ class FileActions(QObject):
         self.window.restore(snapshot, saved)
         self.show_state()
 
-    def once_saved(self, then: Then, otherwise: Then = _nothing) -> None:
+    def once_saved(self, then: Then, otherwise: Then = do_nothing) -> None:
         """Go on when nothing unsaved can be lost, or the user has given it up."""
         finish_typing()
+        if self.aside.editor:
+            self.window.lessons.once_free(partial(self._once_work_saved, then, otherwise), otherwise)
+        else:
+            self._once_work_saved(then, otherwise)
+
+    def _once_work_saved(self, then: Then, otherwise: Then) -> None:
         self.aside.end()  # the question is about the user's own work, so that must be in view
         again = partial(self.once_saved, then, otherwise)
         if self._saves_under_way:
-            self.chores.add(Chore(_nothing, lambda _: again(), lambda _: otherwise()))
+            self.chores.add(Chore(do_nothing, lambda _: again(), lambda _: otherwise()))
         elif not self._document.modified:
             then()
         else:
@@ -120,7 +128,7 @@ class FileActions(QObject):
 
     def once_not_saving(self, then: Then) -> None:
         if self._saves_under_way:
-            self.chores.add(Chore(_nothing, lambda _: self.once_not_saving(then), lambda _: None))
+            self.chores.add(Chore(do_nothing, lambda _: self.once_not_saving(then), lambda _: None))
         else:
             then()
 
@@ -181,7 +189,7 @@ class FileActions(QObject):
 
     # Saving
 
-    def save(self, then: Then = _nothing, otherwise: Then = _nothing) -> None:
+    def save(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
         path = self.path
         if path is None or self.aside.work:
             self.save_as(then, otherwise)
@@ -197,7 +205,7 @@ class FileActions(QObject):
                 Answer("Replace", partial(self._write, path, then, otherwise)),
             )
 
-    def save_as(self, then: Then = _nothing, otherwise: Then = _nothing) -> None:
+    def save_as(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
         def chosen(path: Path) -> None:
             path = path if is_document(path) else path.with_name(path.name + SUFFIX)
             write = partial(self._write, path, then, otherwise)

@@ -10,6 +10,7 @@ from gui.document import UNDO_LIMIT
 
 if TYPE_CHECKING:
     from gui.files.actions import FileActions
+    from gui.lessons.editor import LessonEditor
 
 
 class Aside(QObject):
@@ -23,6 +24,7 @@ class Aside(QObject):
         self._files, self._document = files, files.window.document
         self.work: Snapshot | None = None
         self.title = ""  # of what is shown instead
+        self.editor: LessonEditor | None = None  # while a lesson is being written, which Save then saves
         self.history = self._document.history  # the work's
         self._scratch = QUndoStack(self._document.histories, undoLimit=UNDO_LIMIT)
 
@@ -40,7 +42,7 @@ class Aside(QObject):
         if self.work is not None:
             self.ending.emit()
             self._files.window.restore(self.work)  # this clears the history in use, which is still the scratch one
-            self.work = None
+            self.work = self.editor = None
             self._document.use_history(self.history)
             self._files.show_state()
             self.ended.emit()

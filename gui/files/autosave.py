@@ -1,7 +1,7 @@
-"""Keeps a recovery copy of unsaved work, and offers back those that a crash left."""
+"""Keeps a recovery copy of unsaved work, a lesson being written included, and offers back those that a crash left."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import date, datetime
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog
 
-from engine.document.files import Contents, Original, load
+from engine.document.files import Contents, Original
 from gui.files.chores import Chore
 from gui.files.questions import Answer, Question, quoted
-from gui.files.recovery import RecoveryCopy, abandoned_copies
+from gui.files.recovery import RecoveryCopy, Unsaved, abandoned_copies
 
 if TYPE_CHECKING:
     from gui.files.actions import FileActions
@@ -32,7 +32,8 @@ class Autosave(QObject):
         self._window.document.changed.connect(self.follow)
 
     def follow(self) -> None:
-        if not self._timer.isActive() and self._files.aside.work is None:
+        aside = self._files.aside
+        if not self._timer.isActive() and (aside.work is None or aside.editor):
             self._timer.start()
 
     def forget(self) -> None:
@@ -45,15 +46,27 @@ class Autosave(QObject):
         self.copy.discard()
 
     def write(self) -> None:
-        files = self._files
-        if not files.chores.idle:
+        if self._files.chores.idle:
+            self.write_next()
+        else:
             self._timer.start()
-        elif files.modified:
+
+    def write_next(self, then: Callable[[bool], object] = lambda _: None) -> None:
+        """Bring the copy up to date as soon as other file work is done. `then` is told whether that worked."""
+        files, editor = self._files, self._files.aside.editor
+        unsaved = editor.at_stake() if editor else Unsaved()
+        if files.modified:
             original = Original(str(files.path), files.stamp) if files.path else None
-            contents = Contents(files.aside.work or self._window.snapshot(), original)
-            files.chores.add(Chore(partial(self.copy.write, contents), lambda _: self._report(""), self._report))
-        elif self.copy.path.exists():
-            self.forget()
+            unsaved = unsaved._replace(work=Contents(files.aside.work or self._window.snapshot(), original))
+
+        def finish(trouble: str) -> None:
+            self._report(trouble)
+            then(not trouble)
+
+        if any(unsaved) or self.copy.written:
+            files.chores.add(Chore(partial(self.copy.write, unsaved), lambda _: finish(""), finish))
+        else:
+            then(True)
 
     def _report(self, trouble: str) -> None:
         if trouble and not self.trouble:
@@ -70,27 +83,27 @@ class Autosave(QObject):
         if copy is None:
             otherwise()
             return
-        task = partial(load, copy.path, self._window.defaults)
+        task = partial(copy.read, self._window.defaults)
         found, unreadable = partial(self._ask, copy, len(copies) - 1), partial(self._ask_about_unreadable, copy)
         self._files.chores.add(Chore(task, found, unreadable, "Looking for unsaved work…"))
 
-    def _ask(self, copy: RecoveryCopy, others: int, contents: Contents) -> None:
+    def _ask(self, copy: RecoveryCopy, others: int, unsaved: Unsaved) -> None:
         if any(dialog.isVisible() and dialog.isModal() for dialog in self._window.findChildren(QDialog)):
-            QTimer.singleShot(_PATIENCE_MILLISECONDS, self, partial(self._ask, copy, others, contents))
+            QTimer.singleShot(_PATIENCE_MILLISECONDS, self, partial(self._ask, copy, others, unsaved))
             return
-        path = Path(contents.recovery_of.path) if contents.recovery_of else None
-        written = copy.written
+        written = copy.written or datetime.now()
         day = "today" if written.date() == date.today() else f"on {written.day} {written:%B %Y}"
         detail = f"Fitscope stopped unexpectedly. This copy was made {day} at {written:%H:%M}."
         if others:
             more = "is one more copy" if others == 1 else f"are {others} more copies"
             detail += f"\n\nThere {more}, under File > Recover unsaved work."
-        restore = partial(self._files.once_saved, partial(self._restore, copy, contents, path), copy.release)
+        # A lesson alone only sets the open work aside, so that work need not be saved first.
+        guard = self._files.once_saved if unsaved.work else self._window.lessons.once_free
         Question(
             self._window,
-            f"Restore your unsaved work{f' on {quoted(path.stem)}' if path else ''}?",
+            f"Restore your unsaved {_name_of(unsaved)}?",
             detail,
-            Answer("Restore", restore),
+            Answer("Restore", partial(guard, partial(self._restore, copy, unsaved), copy.release)),
             Answer("Not now", copy.release),
             Answer("Discard", partial(self._discard, copy)),
         )
@@ -103,7 +116,22 @@ class Autosave(QObject):
         copy.discard()
         self.offer()
 
-    def _restore(self, copy: RecoveryCopy, contents: Contents, path: Path | None) -> None:
-        stamp = contents.recovery_of.stamp if contents.recovery_of else None
-        self._files.show(contents.snapshot, path, saved=False, stamp=stamp)
-        self.copy = copy  # it becomes this window's, so there is no moment without one
+    def _restore(self, copy: RecoveryCopy, unsaved: Unsaved) -> None:
+        if work := unsaved.work:
+            original = work.recovery_of
+            path, stamp = (Path(original.path), original.stamp) if original else (None, None)
+            self._files.show(work.snapshot, path, saved=False, stamp=stamp)
+        if unsaved.draft:
+            self._window.lessons.resume(unsaved.draft, unsaved.scene)
+        # The old copy goes only once this window has its own, so there is no moment without one.
+        self.write_next(lambda written: copy.discard() if written else copy.release())
+
+
+def _name_of(unsaved: Unsaved) -> str:
+    names = []
+    if unsaved.work:
+        original = unsaved.work.recovery_of
+        names.append(f"work on {quoted(Path(original.path).stem)}" if original else "work")
+    if unsaved.draft:
+        names.append(f"lesson {quoted(unsaved.draft.title)}")
+    return " and ".join(names)

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMenu, QStackedWidget, QWidget
 
-from engine.document.snapshot import Snapshot
+from engine.document.files import Contents, stamp_of
 from engine.lazy import lazy
 from engine.lessons.draft import Draft
-from engine.lessons.files import load_lesson, read_keys
-from engine.lessons.lesson import Lesson
+from engine.lessons.files import load_draft, load_lesson
+from engine.lessons.lesson import Lesson, read_lesson
 from engine.lessons.stage import Look
 from gui.files.actions import finish_typing
 from gui.files.chores import Chore
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 SHIPPED = RESOURCES / "lessons"
 WIDTH = 300
+T = TypeVar("T")
 
 
 class LessonActions(QObject):
@@ -42,8 +43,6 @@ class LessonActions(QObject):
         self.window, self._aside = window, window.files.aside
         self.progress, self.pointer = Progress(), Pointer(window)
         self._looks: dict[LearnerTab, Look] = {}  # the user's own
-        self._writing = False
-        self._composed: tuple[Snapshot, bool] | None = None  # the author's scene while they try the lesson
         self._aside.ending.connect(self._put_away)
         self._aside.ending.connect(self._restore_switches)
         self._aside.ended.connect(self._restore_looks)
@@ -82,26 +81,32 @@ class LessonActions(QObject):
         choose_file(self.window, "Open a lesson", self.window.files.folder(), [LESSON_FILTER, "All files (*)"], chosen)
 
     def open_path(self, path: Path) -> None:
-        self._load(path, self.start)
+        self._load(path, partial(load_lesson, path, self.window.defaults), self.start)
 
     def edit_path(self, path: Path) -> None:
         """One of Fitscope's own lessons is edited as a copy."""
-        self._load(path, lambda lesson: self.write(Draft.of(lesson), None if path.parent == SHIPPED else path))
 
-    def resume_draft(self, path: Path) -> None:
-        def resume(draft: Draft) -> None:
-            self.write(draft, None, path)
+        def read() -> tuple[str | None, Draft]:
+            stamp, draft = stamp_of(path), load_draft(path)
+            read_lesson(draft.written, self.window.defaults)
+            return stamp, draft
 
-        self.window.files.chores.add(Chore(lambda: Draft.of_keys(read_keys(path)), resume, partial(self._refuse, path)))
+        def begin(stamp: str | None, draft: Draft) -> None:
+            if stamp_of(path) != stamp:  # answering "Save" wrote this very file
+                self._aside.end()
+                self.edit_path(path)
+            else:
+                self._begin_writing(draft, None if path.parent == SHIPPED else path, stamp)
 
-    def _load(self, path: Path, then: Callable[[Lesson], None]) -> None:
-        def loaded(lesson: Lesson) -> None:
+        self._load(path, read, lambda found: self.once_free(partial(begin, *found)))
+
+    def _load(self, path: Path, read: Callable[[], T], then: Callable[[T], None]) -> None:
+        def loaded(result: T) -> None:
             if path.parent != SHIPPED:
                 self.progress.remember(path.absolute())
-            then(lesson)
+            then(result)
 
-        task, title = partial(load_lesson, path, self.window.defaults), f"Opening {quoted(path.name)}…"
-        self.window.files.chores.add(Chore(task, loaded, partial(self._refuse, path), title))
+        self.window.files.chores.add(Chore(read, loaded, partial(self._refuse, path), f"Opening {quoted(path.name)}…"))
 
     def _refuse(self, path: Path, cause: str) -> None:
         Question(self.window, f"{quoted(path.name)} cannot be opened", cause)
@@ -111,27 +116,38 @@ class LessonActions(QObject):
             self._show(self.panel, lesson.title)
             self.panel.begin(lesson, self.progress.next_page(lesson) if page is None else page)
 
-        self._once_free(begin)
+        self.once_free(begin)
 
-    def write(self, draft: Draft | None = None, path: Path | None = None, kept: Path | None = None) -> None:
+    def write(self) -> None:
         """The window starts from the user's own scene, as a copy."""
+        self.once_free(partial(self._begin_writing, Draft()))
 
-        def begin() -> None:
-            self._show(self.editor, path.stem if path else "New lesson")
-            self._writing = True
-            self.editor.begin(draft or Draft(), path, kept)
-            document = self.window.document
-            if document.screen == "Lessons":
-                document.go_to(document.tab, document.task)
+    def resume(self, draft: Draft, scene: Contents | None) -> None:
+        """Go on with the lesson in a recovery copy, without asking."""
+        original = scene.recovery_of if scene else None
+        path, stamp = (Path(original.path), original.stamp) if original else (None, None)
+        self._begin_writing(draft, path, stamp, saved=False)
+        if scene:
+            self.window.restore(scene.snapshot, saved=False)
 
-        self._once_free(begin)
+    def _begin_writing(
+        self, draft: Draft, path: Path | None = None, stamp: str | None = None, saved: bool = True
+    ) -> None:
+        self._show(self.editor, path.stem if path else "New lesson")
+        self.editor.begin(draft, path, stamp, saved)
+        self._aside.editor = self.editor
+        self.window.files.show_state()
+        document = self.window.document
+        if document.screen == "Lessons":
+            document.go_to(document.tab, document.task)
 
-    def _once_free(self, then: Callable[[], None]) -> None:
+    def once_free(self, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
+        """Go on when nothing of a lesson that is being written can be lost, or its author has given it up."""
         finish_typing()
         go_on = partial(self.window.files.once_not_saving, then)
-        if self._writing:
+        if self._aside.editor:
             self._leave_panel()
-            self.editor.close_lesson(go_on)
+            self.editor.close_lesson(go_on, otherwise)
         else:
             go_on()
 
@@ -146,23 +162,23 @@ class LessonActions(QObject):
         self.dock.show()
 
     def _try_out(self, lesson: Lesson, page: int) -> None:
-        self._composed = self.window.snapshot(), not self.window.document.modified
+        self.editor.composed = self.window.snapshot(), not self.window.document.modified
         self._stack.setCurrentWidget(self.panel)
         self.panel.begin(lesson, page, keeps_progress=False)
 
     def _leave_panel(self) -> None:
-        if not self._writing:
+        if not self._aside.editor:
             self._aside.end()
-        elif self._composed:
+        elif self.editor.composed:
             self.panel.stop()
-            self.window.restore(*self._composed)
-            self._composed = None
+            self.window.restore(*self.editor.composed)
+            self.editor.composed = None
             self._stack.setCurrentWidget(self.editor)
 
     def _put_away(self) -> None:
-        if self._writing:
-            self.editor.kept.flush()
-        self._writing, self._composed = False, None
+        if self._aside.editor:
+            self._aside.editor = None
+            self.window.files.autosave.write_next()  # without the lesson, which is saved or given up
         self.panel.stop()
         self.dock.hide()
 

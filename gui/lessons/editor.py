@@ -9,17 +9,18 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
-from engine.document.files import stamp_of
+from engine.document.files import Contents, Original, stamp_of
+from engine.document.snapshot import Snapshot
 from engine.errors import InputError
 from engine.lessons.capture import capture
 from engine.lessons.draft import Draft
 from engine.lessons.figures import FIGURES
-from engine.lessons.files import SUFFIX, is_lesson, write_keys
+from engine.lessons.files import SUFFIX, is_lesson, save_draft
 from engine.lessons.lesson import CONTROLS, LONGEST_TITLE, Lesson, read_lesson
 from engine.lessons.stage import Keys, StageReader
-from gui.files.actions import finish_typing
+from gui.files.actions import Then, do_nothing, finish_typing
 from gui.files.questions import Answer, Question, choose_file, quoted
-from gui.lessons.keeping import KeptDraft
+from gui.files.recovery import Unsaved
 from gui.lessons.parts import say
 from gui.lessons.staging import look_in, move_to
 from gui.widgets.basics import STRETCH, button, column, configured, holder, label, row
@@ -40,7 +41,8 @@ class LessonEditor(QWidget):
         self.draft = self._saved = Draft()
         self.path: Path | None = None
         self._stamp: str | None = None  # of the file, when it was last read or written here
-        self.kept = KeptDraft(window)
+        # The author's scene while they try the lesson, and whether a page holds it.
+        self.composed: tuple[Snapshot, bool] | None = None
         self.title = configured(QLineEdit(), maxLength=LONGEST_TITLE, placeholderText="The lesson’s title")
         self.title.setAccessibleName("Lesson title")
         self.title.textEdited.connect(lambda text: self._change(replace(self.draft, title=text)))
@@ -88,18 +90,36 @@ class LessonEditor(QWidget):
     def unsaved(self) -> bool:
         return self.draft != self._saved and bool(self.draft.pages)
 
-    def begin(self, draft: Draft, path: Path | None, kept: Path | None = None) -> None:
-        """`kept` is the file of an unsaved draft that is taken up again."""
-        self.draft, self._saved, self.path, self._deleted = draft, Draft() if kept else draft, path, []
-        self._stamp = stamp_of(path) if path else None
-        self.kept.begin(kept)
+    @property
+    def _scene_changed(self) -> bool:
+        """Since a page last took it."""
+        return not self.composed[1] if self.composed else self._window.document.modified
+
+    @property
+    def at_risk(self) -> bool:
+        return self.unsaved or self._scene_changed
+
+    def at_stake(self) -> Unsaved:
+        """What a recovery copy must hold of the lesson."""
+        if not self.at_risk:
+            return Unsaved()
+        scene = self.composed[0] if self.composed else self._window.snapshot()
+        original = Original(str(self.path), self._stamp) if self.path else None
+        return Unsaved(draft=self.draft, scene=Contents(scene, original))
+
+    def begin(self, draft: Draft, path: Path | None, stamp: str | None, saved: bool) -> None:
+        """`stamp` is that of the file when it was read."""
+        self.draft, self._saved = draft, draft if saved else Draft()
+        self.path, self._stamp = path, stamp
+        self._deleted, self.composed = [], None
         self.title.setText(draft.title)
         say(self.message, "")
         self._list(0)
 
     def _change(self, draft: Draft, row: int | None = None) -> None:
         self.draft = draft
-        self.kept.follow(draft if self.unsaved else None)
+        self._window.files.autosave.follow()
+        self._window.files.show_state()
         say(self.message, "")
         if row is not None:
             self._list(row)
@@ -148,25 +168,20 @@ class LessonEditor(QWidget):
             return False
         return True
 
-    def _capture(self) -> tuple[Keys, dict[str, str]]:
+    def _take_scene(self, row: int, with_scene: Callable[[Keys, dict[str, str]], Draft]) -> None:
         finish_typing()
-        captured = capture(self._window.snapshot(), look_in(self._window))
+        self._change(with_scene(*capture(self._window.snapshot(), look_in(self._window))), row)
         self._window.document.history.setClean()
-        return captured
 
     def _add(self) -> None:
         row = self.pages.currentRow() + 1
-        if self._attempt(lambda: self._change(self.draft.with_page(row, *self._capture()), row)):
+        if self._attempt(lambda: self._take_scene(row, lambda scene, stored: self.draft.with_page(row, scene, stored))):
             self.heading.setFocus()
             self.heading.selectAll()
 
     def _retake(self) -> None:
-        def retake() -> None:
-            row = self.pages.currentRow()
-            scene, stored = self._capture()
-            self._change(self.draft.changed(row, stored, scene=scene), row)
-
-        self._attempt(retake)
+        row = self.pages.currentRow()
+        self._attempt(lambda: self._take_scene(row, lambda scene, stored: self.draft.changed(row, stored, scene=scene)))
 
     def _visit(self) -> None:
         window, scene = self._window, self.draft.pages[self.pages.currentRow()]["scene"]
@@ -188,69 +203,72 @@ class LessonEditor(QWidget):
         self._change(replace(self.draft, pages=(*pages[:row], page, *pages[row:])), row)
 
     def _checked(self) -> Lesson:
+        if not self.draft.pages:
+            raise InputError("The lesson has no page to save yet. Add this scene as a page first.")
         return read_lesson(self.draft.keys(), self._window.defaults)
 
     def _try(self) -> None:
         self._attempt(lambda: self._try_out(self._checked(), self.pages.currentRow()))
 
-    def save(self, then: Callable[[], object] = lambda: None) -> None:
+    def save(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
         if self.path is None:
-            self.save_as(then)
+            self.save_as(then, otherwise)
         elif stamp_of(self.path) in (None, self._stamp):
-            self._store(self.path, then)
+            self._store(self.path, then, otherwise)
         else:
             Question(
                 self._window,
                 f"Replace {quoted(self.path.name)}?",
                 "Another program has saved it since you opened it. Replacing it loses those changes.",
-                Answer("Save as…", partial(self.save_as, then)),
-                Answer("Cancel"),
-                Answer("Replace", partial(self._store, self.path, then)),
+                Answer("Save as…", partial(self.save_as, then, otherwise)),
+                Answer("Cancel", otherwise),
+                Answer("Replace", partial(self._store, self.path, then, otherwise)),
             )
 
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+    def save_as(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
         def chosen(path: Path) -> None:
             path = path if is_lesson(path) else path.with_name(path.name + SUFFIX)
-            store = partial(self._store, path, then)
+            store = partial(self._store, path, then, otherwise)
             if not path.exists():
                 store()
                 return
-            again = Answer("Choose another name", partial(self.save_as, then))
+            again = Answer("Choose another name", partial(self.save_as, then, otherwise))
             headline, detail = f"Replace {quoted(path.name)}?", "Replacing it loses the lesson that it holds."
-            Question(self._window, headline, detail, again, Answer("Cancel"), Answer("Replace", store))
+            Question(self._window, headline, detail, again, Answer("Cancel", otherwise), Answer("Replace", store))
 
         if self._attempt(self._checked):
             name = "".join(each for each in self.draft.title if each.isalnum() or each in " -").strip() or "Lesson"
             start = self.path or self._window.files.folder() / f"{name}{SUFFIX}"
-            choose_file(self._window, "Save the lesson", start, [LESSON_FILTER], chosen, saving=True)
+            dialog = choose_file(self._window, "Save the lesson", start, [LESSON_FILTER], chosen, saving=True)
+            dialog.rejected.connect(otherwise)
+        else:
+            otherwise()
 
-    def _store(self, path: Path, then: Callable[[], object]) -> None:
+    def _store(self, path: Path, then: Then, otherwise: Then) -> None:
         """A lesson that would not open again is never written."""
-        if self._attempt(self._checked) and self._attempt(lambda: write_keys(path, self.draft.keys())):
+        if self._attempt(self._checked) and self._attempt(lambda: save_draft(path, self.draft)):
             self.path, self._saved, self._stamp = path, self.draft, stamp_of(path)
-            self.kept.discard()
+            self._window.files.autosave.write_next()
             self._window.lessons.progress.remember(path)
             self._window.files.aside.begin(path.stem)
             then()
+        else:
+            otherwise()
 
-    def close_lesson(self, then: Callable[[], object] | None = None) -> None:
+    def close_lesson(self, then: Then | None = None, otherwise: Then = do_nothing) -> None:
         """Asks first, if the lesson or the scene in the window would be lost."""
         end = then or self._window.files.aside.end
-
-        def give_up() -> None:
-            self._saved = self.draft
-            self.kept.discard()
-            end()
-
         if self.unsaved:
-            headline, detail = (
+            Question(
+                self._window,
                 f"Save the lesson {quoted(self.draft.title)}?",
                 "If you do not, your changes will be lost.",
+                Answer("Save", partial(self.save, partial(self.close_lesson, end, otherwise), otherwise)),
+                Answer("Cancel", otherwise),
+                Answer("Don’t save", end),
             )
-            save = Answer("Save", partial(self.save, end))
-            Question(self._window, headline, detail, save, Answer("Cancel"), Answer("Don’t save", give_up))
-        elif self._window.document.modified:
-            detail = "You have changed it since you last added a page. Those changes will be lost."
-            Question(self._window, "Leave this scene?", detail, Answer("Stay"), risky=Answer("Leave", end))
+        elif self._scene_changed:
+            detail = "No page of the lesson holds your latest changes to it. They will be lost."
+            Question(self._window, "Leave this scene?", detail, Answer("Stay", otherwise), risky=Answer("Leave", end))
         else:
             end()

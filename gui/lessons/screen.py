@@ -12,7 +12,6 @@ from engine.lessons.lesson import Lesson
 from gui.document import Document
 from gui.files.questions import Answer, Question
 from gui.lessons.actions import SHIPPED, LessonActions
-from gui.lessons.keeping import kept_drafts
 from gui.lessons.parts import PageMarks, Tile
 from gui.playback.pacer import Pacer
 from gui.screen import Screen
@@ -104,13 +103,9 @@ class LessonsScreen(Screen):
             old.hide()
             old.deleteLater()
         files = [path for path in self._actions.progress.files if path.is_file()]
-        self._rows = [*map(self._draft_row, kept_drafts()), *map(self._file_row, files)]
+        self._rows = [self._file_row(path) for path in files]
         for each in self._rows:
             self._others.addWidget(each)
-
-    def _draft_row(self, path: Path) -> QWidget:
-        resume = button("Go on writing", partial(self._actions.resume_draft, path))
-        return _row("notice", "An unsaved lesson", "It was kept when you left the editor.", resume)
 
     def _file_row(self, path: Path) -> QWidget:
         detail = str(path.parent)
@@ -121,11 +116,11 @@ class LessonsScreen(Screen):
         except (InputError, OSError):
             detail = f"It cannot be opened    {detail}"
         take, edit = partial(self._actions.open_path, path), partial(self._actions.edit_path, path)
-        return _row("card", path.stem, detail, button("Take it", take), button("Edit", edit))
+        return _row(path.stem, detail, button("Take it", take), button("Edit", edit))
 
 
-def _row(style: str, name: str, detail: str, *buttons: QWidget) -> Card:
-    card, rest = Card(style), Caption("muted")
+def _row(name: str, detail: str, *buttons: QWidget) -> Card:
+    card, rest = Card("card"), Caption("muted")
     rest.setText(detail)
     card.fill(row(label(f"{name:.50}"), 6, rest, *buttons, grow=rest), (14, 6, 8, 6))
     return card

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from engine.document.files import load
 from engine.lessons.files import load_lesson
 from engine.lessons.lesson import CONTROLS
+from gui.files.recovery import abandoned_copies
 from gui.lessons.actions import SHIPPED
-from gui.lessons.keeping import kept_drafts
 from gui.lessons.pointing import controls_of
 from gui.tables.sources import SAMPLES
 from tests.gui.test_documents import ROOT, answer, dialog, finish, save_as, shortcut, type_name
@@ -230,7 +230,7 @@ def test_a_lecturer_writes_reorders_saves_and_reopens_a_lesson(user, tmp_path, o
     tap(editor.leave)
     tap(dialog(user).buttons["Save"])
     type_name(user, path)
-    assert window.document.workspace is own and not kept_drafts()
+    assert window.document.workspace is own and not abandoned_copies() and not window.files.autosave.copy.written
 
     student = open_window()
     student.window.files.open_path(path)
@@ -261,19 +261,6 @@ def test_a_page_can_open_the_judge_or_run_an_experiment_and_says_what_it_cannot_
     shortcut(user, Qt.Key.Key_PageDown)
     screen = user.window.screen_in_view
     assert screen.experiment.name == "seeds" and screen.subject.dataset.recipe.preset == "xor"
-
-
-def test_an_unsaved_lesson_outlives_its_window(user, open_window):
-    user.window.lessons.write()
-    editor = user.window.lessons.editor
-    tap(editor.add)
-    QTest.keyClicks(editor.text, "Half a {thought}")
-    user.window.close()
-    other = open_window()
-    open_screen(other)
-    other.press("Go on writing")
-    finish(other)
-    assert other.window.lessons.editor.text.toPlainText() == "Half a {thought}"
 
 
 def test_a_damaged_lesson_gets_a_message_and_changes_nothing(user, tmp_path):

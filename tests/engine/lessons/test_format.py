@@ -15,7 +15,7 @@ from engine.lessons.capture import capture
 from engine.lessons.checks import Condition, all_hold, strays
 from engine.lessons.draft import Draft
 from engine.lessons.figures import FIGURES, Reading, Situation, measure
-from engine.lessons.files import load_lesson, read_keys, write_keys
+from engine.lessons.files import load_lesson, read_keys, save_draft
 from engine.lessons.lesson import CONTROLS, read_lesson
 from engine.lessons.points import same_points
 from engine.lessons.prose import as_html
@@ -48,7 +48,7 @@ def through_a_file(tmp_path, workspace, tab, task, look=None, screen=None, text=
     place = TabPlace(workspace.job(tab, task), Position(2))
     scene = capture(Snapshot(workspace, tab, task, {tab: place}, screen), look or Look())
     draft = Draft().with_page(0, *scene).with_page(1, *scene).changed(0, text=text)
-    write_keys(tmp_path / "a.fitlesson", draft.keys())
+    save_draft(tmp_path / "a.fitlesson", draft)
     return load_lesson(tmp_path / "a.fitlesson", defaults())
 
 
@@ -112,6 +112,27 @@ def test_a_bad_file_gets_its_page_and_cause(tmp_path, text, cause):
     (path := tmp_path / "a.fitlesson").write_text(text, encoding="utf-8")
     with pytest.raises(InputError, match=cause):
         load_lesson(path, defaults())
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"),
+    [
+        (HEAD + '[[page]]\ntitle = "A"\n' * 201, "201 pages.*limit is 200"),
+        (TASK + f'check = "finished"\ntext = "{"a" * 5001}"', "Page 2.*5,001 characters.*limit is 5,000"),
+        (PAGE.replace('"T"', f'"{"a" * 121}"'), "121 characters.*limit is 120"),
+        (PAGE + 'scene = { tab = "MLP", preset = "moons", size = 10001 }', "10,001.*limits are 4 and 10,000"),
+        (PAGE + 'scene = { tab = "MLP", preset = "moons", test_share = 0.95 }', "limits are 0 and 0.9"),
+        (PAGE + f'scene = {{ tab = "MLP", points = {[[1, 2]] * 10_001} }}', "10,001 points.*limit is 10,000"),
+        (PAGE + f'scene = {{ tab = "MLP", points = {[[1, 2, str(i)] for i in range(40)]} }}', "40 classes.*limit"),
+        (PAGE + f'scene = {{ tab = "MLP" }}\nquestion = "?"\nanswer = 1\nchoices = {["a"] * 7}', "limit is 6"),
+    ],
+    ids=lambda value: value[-24:],
+)
+def test_a_lesson_past_a_limit_is_told_the_limit(tmp_path, text, limit):
+    (path := tmp_path / "a.fitlesson").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=limit) as refusal:
+        load_lesson(path, defaults())
+    assert "damaged" not in str(refusal.value)
 
 
 def test_a_file_from_a_windows_editor_reads_and_a_huge_one_is_refused(tmp_path, monkeypatch):
