@@ -35,14 +35,16 @@ def test_why_rings_the_mistakes_and_gives_a_point_s_true_class(user):
         assert user.tab.step.heading.text().endswith(f"{data.classes[data.target[row]]}, so the model is {verdict}.")
 
 
-def test_reset_leaves_the_textbook_s_settings_behind_and_suits_a_table(user):
+def test_a_table_leaves_the_textbook_s_settings_behind_and_reset_suits_it(user):
     reset = user.tab.form.reset
     assert not reset.isEnabled()
     user.press("Textbook AND")
     user.window.tables.open_sample(SAMPLES[0])
     user.wait_until(lambda: user.dataset.source)
-    assert user.settle() is None and "Set it to Random" in user.words
-    assert user.click(reset).job.learner == VIEWS[0].learners[0].changed(standardize=True)
+    suited = VIEWS[0].learners[0].changed(standardize=True, shuffle=True)
+    assert user.settle().job.learner == suited and not reset.isEnabled()
+    user.set("learning_rate", "0.5")
+    assert user.click(reset).job.learner == suited
     assert not reset.isEnabled()
 
 
@@ -124,7 +126,7 @@ def test_a_table_of_many_inputs_drops_a_leftover_degree_and_lists_its_terms(user
     user.settle()
     model = user.press("Terms").step.model
     assert [value for _, value in model.named_coefficients()] == model.coefficients.tolist()
-    assert len(model.coefficients) == 13
+    assert len(model.coefficients) == 14
 
 
 def test_advice_waits_while_it_is_hushed(user):
