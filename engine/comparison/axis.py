@@ -17,7 +17,7 @@ PER_CENT = 100
 _MOST_SAMPLES = 140
 
 
-class Playhead(NamedTuple):
+class Place(NamedTuple):
     place: float = math.inf  # at infinity it follows the end of every run
     counted: bool = False  # in each run's own units, not in per cent of its length
 

@@ -13,7 +13,7 @@ from ..data.dataset import Dataset
 from ..data.problem import Problem
 from ..errors import InputError
 from ..evaluation.curves import Curves
-from .axis import Playhead
+from .axis import Place
 from .disagreement import Disagreement, disagreement
 from .entrant import Entrant, Result, Tile, View
 
@@ -27,7 +27,7 @@ class Order:
     learners: tuple[Learner[Any], ...]
     dataset: Dataset
     view: View
-    playhead: Playhead = Playhead()
+    playhead: Place = Place()
     pair: tuple[Learner[Any], ...] = ()  # the two whose disagreement is wanted
     editing: bool = False  # the data is changing quickly
 

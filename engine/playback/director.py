@@ -10,14 +10,13 @@ import numpy as np
 from ..document.models import Revival
 from ..errors import InputError
 from ..evaluation.assessment import Assessment, Assessor
-from ..explain.notice import Notice
 from ..pictures.surface import surface
-from .frames import END, Frame, Job, Picture, Position, Probe, Request, Scene
+from .frames import END, Ending, Frame, Job, Picture, Position, Probe, Request, Scene
 from .history import History
 from .timeline import Timeline
 
 LOOK_AHEAD_SECONDS = 3.0  # of work past the playhead, for the curves' future and the run's true length
-_LEAST_SHARE = 0.25  # of a slice, for training, however slow the picture is
+_LEAST_SHARE = 0.25  # of a slice, for training, while a picture still fits in the rest
 
 
 class Director:
@@ -55,8 +54,7 @@ class _Stage:
         self._picture: Picture | None = None
         self._picture_key: Hashable = None
         self._answers: dict[Probe, tuple[Hashable, Any]] = {}
-        self._notices: tuple[Notice, ...] = ()
-        self._diagnosed = -1
+        self._ending: Ending | None = None
 
     def take(self, job: Job) -> bool:
         """Whether this stage can serve the job: it is the same, is only shown differently, or goes on longer."""
@@ -80,7 +78,11 @@ class _Stage:
         timeline, goal = self._timeline, self._own(request)
         behind = goal.step > timeline.frontier.index and not timeline.finished
         moved = behind or self._picture is None or self._picture.position != self._clamp(goal)
-        seconds = max(request.seconds - self._picture_seconds * moved, _LEAST_SHARE * request.seconds)
+        picture_seconds = self._picture_seconds if moved and (request.partial or not behind) else 0.0
+        seconds = request.seconds - picture_seconds
+        if seconds < _LEAST_SHARE * request.seconds:
+            # Such a picture misses its frame anyway, and must not starve a run that is playing flat out.
+            seconds = picture_seconds / 2 if behind else _LEAST_SHARE * request.seconds
         deadline = began + seconds
 
         if behind:
@@ -102,14 +104,11 @@ class _Stage:
         settled = (
             arrived and self._history.complete and (timeline.finished or self._seconds_ahead >= LOOK_AHEAD_SECONDS)
         )
-        first_picture = self._picture is None
         shown = arrived or replaying or request.partial
         picture = self._paint(request, position, settled, arrived) if shown else None
-        # Advice can be slow to work out, so it never holds up the answer to an edit.
-        diagnosed = self._diagnosed == timeline.frontier.index
-        if settled and not diagnosed and not first_picture and self._history.curves is not None:
-            self._notices = tuple(timeline.run.diagnose(timeline.frontier, self._history.curves))
-            self._diagnosed, diagnosed = timeline.frontier.index, True
+        curves = self._history.curves
+        if settled and curves is not None and not (self._ending and self._ending.state is timeline.frontier):
+            self._ending = Ending(self._job, timeline.run, timeline.frontier, curves)
         at_limit = timeline.finished and not timeline.frontier.stopped
         return Frame(
             request,
@@ -119,9 +118,10 @@ class _Stage:
             length=timeline.frontier.index if timeline.finished else timeline.run.limit,
             finished=timeline.finished,
             extendable=at_limit and self._job.learner.longer() is not None,
-            busy=not (settled and diagnosed),
-            curves=self._history.curves,
-            notices=self._notices,
+            busy=not settled,
+            curves=curves,
+            picture_seconds=self._picture_seconds,
+            ending=self._ending if settled else None,
             remark=self._revival.notice if self._revival and request.stored else None,
         )
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..arrays import Floats
 from ..core.learner import Learner
-from ..core.run import Run, Start, Step
+from ..core.run import Run, Start, State, Step
 from ..data.dataset import Dataset
 from ..document.models import StoredModel
 from ..evaluation.assessment import Assessment
@@ -139,6 +139,15 @@ class Picture:
         return self.answers.get(function)
 
 
+class Ending(NamedTuple):
+    """The furthest state of a run and the curves up to it: what advice is based on."""
+
+    job: Job
+    run: Run[Any, Any]
+    state: State
+    curves: Curves
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     request: Request
@@ -151,5 +160,6 @@ class Frame:
     extendable: bool = False  # it ended only because of its limit
     busy: bool = False  # another request would get further
     curves: Curves | None = None
-    notices: tuple[Notice, ...] = ()
+    picture_seconds: float = 0.0  # that the latest picture took to work out
+    ending: Ending | None = None  # once the run has been computed as far as it will be for now
     remark: Notice | None = None  # on how the stored model and the run compare

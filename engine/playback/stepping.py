@@ -14,6 +14,11 @@ def units_of(run: Run[Any, Any]) -> dict[Unit, str]:
     return {unit: name for unit, name in names.items() if name}
 
 
+def in_units(run: Run[Any, Any], steps: int, unit: Unit) -> int:
+    """How many units these steps make. A part of an epoch counts as one."""
+    return {"phase": steps * run.phase_count, "step": steps, "epoch": run.epoch_of(steps)}[unit]
+
+
 def stepped(run: Run[Any, Any], position: Position, unit: Unit, count: int) -> Position:
     """`count` units on, or back. From inside a unit, the first move goes to its edge."""
     size = {"phase": 1, "step": run.phase_count, "epoch": run.phase_count * run.steps_per_epoch}[unit]

@@ -6,25 +6,20 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
-
-from engine.comparison.axis import Axis, Playhead, counted_axis
+from engine.comparison.axis import Axis, Place, counted_axis
 from engine.comparison.contest import Contest, Entry, Order, Standing
 from engine.comparison.entrant import Result, View
 from engine.core.learner import Learner
+from engine.errors import InputError
 from gui.compare.context import CompareContext
-from gui.playback.pacer import Client
-from gui.playback.worker import Task
+from gui.playback.playhead import QUICK, Playhead
 
 # In seconds:
 _PLAY_TIME = 8.0  # of the whole axis, at the usual speed
-_QUICK = 0.2  # changes closer together than this are drawn coarsely
 _PATIENCE = 0.5  # with work that an edit has overtaken
 
 
-class Conductor(Client):
-    changed = Signal()
-
+class Conductor(Playhead):
     def __init__(self, context: CompareContext, view: Callable[[bool], View]) -> None:
         """`view` is told whether the picture is moving."""
         super().__init__(context.pacer, context)
@@ -34,16 +29,12 @@ class Conductor(Client):
         self.axis = Axis()
         self.counted: Axis | None = None  # on offer if the runs' own units can be compared
         self.place = math.inf
-        self.playing = self.active = False
         self.speed = 1.0
         self._prefers_shares = False
         self._picked: tuple[Learner[Any], ...] = ()
         self._sent: Order | None = None
         self._answered: Order | None = None
-        self._sent_at = self._clock = self._moved_at = self._edited_at = 0.0
-        self._hurried = False
-        self._rest = QTimer(self, singleShot=True, interval=int(_QUICK * 1000))
-        self._rest.timeout.connect(self._sharpen)
+        self._sent_at = self._clock = self._edited_at = 0.0
         context.changed.connect(self._follow_data)
         context.pins_changed.connect(self._follow_pins)
 
@@ -70,7 +61,7 @@ class Conductor(Client):
 
     @property
     def editing(self) -> bool:
-        return self._hurried and perf_counter() - self._edited_at < _QUICK
+        return self._hurried and perf_counter() - self._edited_at < QUICK
 
     def awaits(self, entry: Entry) -> bool:
         """What is known of it is of other data. In a drag, a moment's lag is no cause to say so."""
@@ -83,22 +74,21 @@ class Conductor(Client):
 
     @property
     def at_rest(self) -> bool:
-        return self.drawn and self.standing.traced and not self.playing
+        return not self.entries or (self.drawn and self.standing.traced and not self.playing)
+
+    @property
+    def refusal(self) -> str | None:
+        return None if self.entries else "No learners are pinned yet."
+
+    @property
+    def unit_name(self) -> str:
+        return self.axis.unit or "per cent"
+
+    @property
+    def last_place(self) -> int:
+        return math.ceil(self.axis.end) if self.results else 0
 
     # What the user does
-
-    def set_active(self, active: bool) -> None:
-        self.active = active
-        self.pause()
-        self.refresh()
-
-    def refresh(self, moving: bool = False) -> None:
-        if moving:
-            now = perf_counter()
-            self._hurried, self._moved_at = now - self._moved_at < _QUICK, now
-            self._rest.start()
-        if self.active:
-            self.ask_for_turn()
 
     def pick(self, *pair: Learner[Any]) -> None:
         self._picked = pair
@@ -114,11 +104,18 @@ class Conductor(Client):
     def step(self, count: int) -> None:
         self.go_to((math.floor if count > 0 else math.ceil)(self.shown_place) + count)
 
-    def toggle(self) -> None:
-        if self.playing:
-            self.pause()
-        else:
-            self.play()
+    def to_start(self) -> None:
+        self.go_to(0)
+
+    def to_end(self) -> None:
+        self.go_to(math.inf)
+
+    def show_place(self, place: float) -> None:
+        self.place = math.inf if place >= self.last_place else place
+        self.refresh()
+
+    def bookmark(self) -> Callable[[], None]:
+        return partial(self.show_place, self.place)
 
     def play(self) -> None:
         if self._context.learners:
@@ -154,45 +151,34 @@ class Conductor(Client):
         self.refresh()
         self.changed.emit()
 
-    def _sharpen(self) -> None:
-        self._hurried = False
-        self.refresh()
-
     # Turns on the worker
 
     def _order(self) -> Order:
-        context, playhead = self._context, Playhead(self.place, self.axis.unit is not None)
+        context, playhead = self._context, Place(self.place, self.axis.unit is not None)
         view = self._view(self._hurried or self.playing)
         return Order(context.learners, context.dataset, view, playhead, self.pair, self.editing)
 
-    def next_task(self, seconds: float) -> Task | None:
+    def _send(self, seconds: float) -> None:
         now, sent, context = perf_counter(), self._sent, self._context
-        if not self.active:
-            return None
-        if self.paused and sent:
+        if self._client.busy and sent:
             overtaken = sent.dataset is not context.dataset or sent.learners != context.learners
             if not overtaken or now - self._sent_at < _PATIENCE:
-                return None
+                return
         if self.playing and self.results:
             self.place += min(now - self._clock, 0.1) * self.speed * self.axis.end / _PLAY_TIME
             if self.place >= self.axis.end:
                 self.place, self.playing = math.inf, False
         self._clock = self._sent_at = now
         self._sent = self._order()
-        return partial(self._contest.serve, self._sent, seconds)
+        self._client.start(partial(self._contest.serve, self._sent, seconds), self._show, self._fail)
 
-    def still_working(self) -> None:
-        self.refresh()
-
-    def fail(self, error: BaseException) -> None:
+    def _fail(self, error: InputError) -> None:
         self._contest, self.playing = Contest(), False
-        refusal = Entry(f"Something went wrong inside Fitscope: {error!r}", current=True)
+        refusal = Entry(str(error), current=True)
         self.standing = Standing(dict.fromkeys(self._context.learners, refusal))
         self.changed.emit()
-        raise error
 
-    def deliver(self, result: object) -> None:
-        assert isinstance(result, Standing)
+    def _show(self, result: Standing) -> None:
         self.standing, self._answered = result, self._sent
         entries, learners = self.entries, self._context.learners
         if all(entry.result or entry.refusal for entry in entries):
@@ -200,5 +186,5 @@ class Conductor(Client):
             self._choose_axis()
             self.playing &= bool(self.results)
         if self.playing or not result.traced or self._answered != self._order():
-            self.refresh()
+            self._ask_for_turn(wait_for_frame=self.playing or self._hurried)
         self.changed.emit()

@@ -1,15 +1,11 @@
 """The Compare tab: pinned learners on the same data and split, under one transport."""
 
-import math
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
 
 from engine.document.workspace import Pin
 from gui.compare.card import GridCard
-from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext
 from gui.compare.curves import CurveCard
 from gui.compare.pins import PinPanel
@@ -20,17 +16,10 @@ from gui.document import Document
 from gui.panels.data_panel import DataPanel
 from gui.panels.values_card import ValuesCard
 from gui.playback.pacer import Pacer
+from gui.playback.playhead import TRANSPORT_KEYS
 from gui.screen import Screen
 from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
-
-_KEYS: dict[int, Callable[[Conductor], None]] = {
-    Qt.Key.Key_Space: Conductor.toggle,
-    Qt.Key.Key_Right: lambda conductor: conductor.step(1),
-    Qt.Key.Key_Left: lambda conductor: conductor.step(-1),
-    Qt.Key.Key_Home: lambda conductor: conductor.go_to(0),
-    Qt.Key.Key_End: lambda conductor: conductor.go_to(math.inf),
-}
 
 
 class CompareScreen(Screen):
@@ -66,7 +55,7 @@ class CompareScreen(Screen):
 
     def pin(self, tab: str) -> None:
         """Pin that tab's present learner."""
-        learner = self.document.workspace.learner(tab)
+        learner = self.document.workspace.learner(tab, self.document.task)
         self.context.add(f"Pin {learner.title}", [Pin(tab, learner)])
 
     def set_active(self, active: bool) -> None:
@@ -81,8 +70,8 @@ class CompareScreen(Screen):
             self.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _KEYS:
-            _KEYS[event.key()](self.conductor)
+        if event.key() in TRANSPORT_KEYS:
+            TRANSPORT_KEYS[event.key()][1](self.conductor)
         elif event.key() == Qt.Key.Key_Escape:
             self.canvas.ask_why(None)
         else:

@@ -1,7 +1,5 @@
 """The one bar that plays, steps and scrubs all compared models."""
 
-import math
-
 from gui.compare.conductor import Conductor
 from gui.playback.transport import TransportBar
 from gui.widgets.basics import column, configured, label, row
@@ -14,9 +12,7 @@ SHARES, COUNTS = "shares", "counts"
 
 class CompareTransport(TransportBar):
     def __init__(self, conductor: Conductor) -> None:
-        super().__init__(
-            lambda: conductor.go_to(0), conductor.step, conductor.toggle, lambda: conductor.go_to(math.inf)
-        )
+        super().__init__(conductor)
         self._conductor = conductor
         self.place.setFixedWidth(196)
         configured(self.scrubber, maximum=_TICKS, singleStep=_TICKS // 100)

@@ -1,31 +1,28 @@
-"""Gives cross-validation the turns that the pictures do not need."""
+"""Cross-validates the pinned learners in the background, each once its own fit has ended."""
 
 from functools import partial
-from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QObject, Signal
 
 from engine.comparison.jury import Jury, Verdict
 from engine.core.learner import Learner
+from engine.errors import InputError
 from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext
-from gui.playback.pacer import Client
-from gui.playback.worker import Task
-
-_PAUSE = 0.1  # seconds between its turns while the pictures are busy, as each delays a frame
+from gui.playback.client import Client
 
 
-class Validator(Client):
+class Validator(QObject):
     changed = Signal()
 
     def __init__(self, context: CompareContext, conductor: Conductor) -> None:
-        super().__init__(context.pacer, context)
+        super().__init__(context)
+        self._client = Client(context.pacer, self)
         self._context, self._conductor = context, conductor
         self._jury = Jury(context.dataset, 5)
         self._known: dict[Learner[Any], Verdict] = {}
-        self._sent: tuple[Jury, set[Learner[Any]]] | None = None
-        self._turn_at = 0.0
+        self._sent: set[Learner[Any]] = set()
         context.changed.connect(self._follow_data)
         conductor.changed.connect(self._wake)
 
@@ -44,6 +41,7 @@ class Validator(Client):
 
     def set_folds(self, folds: int) -> None:
         self._jury, self._known = Jury(self._context.dataset, folds), {}
+        self._client.cancel()
         self._wake()
         self.changed.emit()
 
@@ -61,32 +59,17 @@ class Validator(Client):
         return sorted(seconds, key=seconds.__getitem__)
 
     def _wake(self) -> None:
-        conductor = self._conductor
-        if conductor.active and not conductor.editing and self._waiting():
-            due = perf_counter() - self._turn_at > _PAUSE
-            if due or (not conductor.playing and conductor.drawn):
-                self.ask_for_turn()
+        self._client.set_active(self._conductor.active and not self._conductor.editing)
+        if not self._sent <= set(self._context.learners):
+            self._client.cancel()
+        if not self._client.busy and (waiting := self._waiting()):
+            self._sent = set(waiting)
+            self._client.start(partial(self._jury.serve, waiting, 0.01), self._show, self._fail)
 
-    def next_task(self, seconds: float) -> Task | None:
-        self._turn_at = perf_counter()
-        if self.paused and self._sent and self._sent[0] is self._jury and self._sent[1] <= set(self._context.learners):
-            return None
-        waiting = self._waiting()
-        self._sent = self._jury, set(waiting)
-        return partial(self._jury.serve, waiting, seconds)
+    def _fail(self, error: InputError) -> None:
+        self._show(dict.fromkeys(self._context.learners, Verdict(complete=True, reason=str(error))))
 
-    def still_working(self) -> None:
-        self._wake()
-
-    def fail(self, error: BaseException) -> None:
-        failed = Verdict(complete=True, reason=f"Something went wrong inside Fitscope: {error!r}")
-        self._known = dict.fromkeys(self._context.learners, failed)
+    def _show(self, verdicts: dict[Learner[Any], Verdict]) -> None:
+        self._known = verdicts
         self.changed.emit()
-        raise error
-
-    def deliver(self, result: object) -> None:
-        assert isinstance(result, dict) and self._sent is not None
-        if self._sent[0] is self._jury:
-            self._known = result
-            self.changed.emit()
         self._wake()

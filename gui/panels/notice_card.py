@@ -5,9 +5,11 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from engine.explain.advice import advise
 from engine.explain.notice import Notice, Remedy
-from engine.playback.frames import Frame
+from engine.playback.frames import Ending, Frame
 from gui.context import TabContext
+from gui.playback.client import Client
 from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, scrolling
 
 _COMPLAINT_MILLISECONDS = 8000
@@ -24,6 +26,8 @@ class NoticeCard(Card):
         self._diagnosis: tuple[Notice, ...] = ()
         self._remarks: tuple[Notice, ...] = ()  # about a stored model
         self._learner = context.learner
+        self._client = Client(context.pacer, self)
+        self._ending: Ending | None = None
         self._area = scrolling(QWidget(), "Notices")
         self.fill(column(self._area), (12, 7, 6, 4))
         self._complaint = QTimer(self, singleShot=True, interval=_COMPLAINT_MILLISECONDS)
@@ -32,6 +36,7 @@ class NoticeCard(Card):
         context.player.framed.connect(self._follow)
         context.complained.connect(self._complain)
         context.changed.connect(self._complaint.stop)
+        context.player.changed.connect(lambda: self._client.set_active(context.player.active))
         self.hide()
 
     def _complain(self, reason: str) -> None:
@@ -39,11 +44,24 @@ class NoticeCard(Card):
         self._complaint.start()
 
     def _follow(self, frame: Frame) -> None:
+        job, ending = frame.request.job, frame.ending
         # While points are drawn the old advice stays until the new is ready, or it would blink.
-        job = frame.request.job
-        if frame.notices or not frame.busy or job.learner != self._learner or self._context.player.behind:
-            self._diagnosis, self._learner = frame.notices, job.learner
+        if frame.refusal or job.learner != self._learner or self._context.player.behind:
+            self._diagnosis, self._learner, self._ending = (), job.learner, None
+        if self._ending is None or job != self._ending.job:
+            self._ending = None
+            self._client.cancel()
+        if ending and ending is not self._ending:
+            self._ending = ending
+            self._client.start(partial(advise, *ending), self._take_advice)
         self._remarks = (frame.remark,) if frame.remark else ()
+        self._update()
+
+    def _take_advice(self, notices: tuple[Notice, ...]) -> None:
+        self._diagnosis = notices
+        self._update()
+
+    def _update(self) -> None:
         if not self._complaint.isActive():
             self._show_standing()
 

@@ -7,28 +7,30 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from engine.core.run import Run
 from engine.document.models import StoredModel
+from engine.errors import InputError
 from engine.explain.expression import Mark
 from engine.playback.director import Director
 from engine.playback.frames import END, START, Frame, Job, Picture, Position, Probe, Request
-from engine.playback.stepping import Unit, stepped, units_of
-from gui.playback.pacer import Client, Pacer
-from gui.playback.worker import Task
+from engine.playback.stepping import Unit, in_units, stepped, units_of
+from gui.playback.pacer import Pacer
+from gui.playback.playhead import QUICK, Playhead
 
 FLAT_OUT = math.inf
 # In seconds:
 _GRACE = 0.5  # in a drag, a run has this long to answer before a newer edit cancels it; else nothing would show
-_PATIENCE = 0.4  # after this, catching up shows the steps on its way
-_QUICK = 0.2  # changes closer together than this are drawn coarsely
+_FIRST_PREVIEW = 0.4  # after this, catching up shows some of the steps on its way
+_PREVIEW_GAP = 0.15  # at least, between those previews
+_PROGRESS_GAP = 0.05  # between reports of how far it has got
+_TRAINING_TO_PREVIEW = 15  # the ratio of their times, at least
 
 
-class Player(Client):
+class Player(Playhead):
     framed = Signal(object)  # a Frame
     pictured = Signal(object)  # a new Picture, or None for a new reason why there is no run
-    changed = Signal()  # playing, speed, unit or being behind
 
     def __init__(
         self, pacer: Pacer, parent: QObject, job: Job, probes: Callable[[], list[Probe]], goal: Position
@@ -38,24 +40,20 @@ class Player(Client):
         self.frame: Frame | None = None
         self.picture: Picture | None = None
         self.stored: StoredModel | None = None  # a file's model at the goal, until the user moves on
-        self.playing = False
         self.speed = 10.0  # units a second
         self._speed_chosen = False
         self._unit: Unit = "step"
         self._probes = probes
         self._focus: Mark | None = None
         self._director = Director()
-        self._active = False
         self.goal_epoch = 0  # steps an epoch in the run that the goal was set in
         self._sent: Request | None = None
         self._sent_goal: Position | None = None  # the user's goal at the time
         self._arrived = False  # at the goal, for the job that was sent
         self._was_moving = False  # the request that was sent plays on from the goal
-        self._sent_at = self._job_sent_at = self._clock = self._moved_at = self._waiting_since = 0.0
+        self._sent_at = self._job_sent_at = self._clock = self._waiting_since = 0.0
+        self._preview_due = self._progress_due = 0.0
         self._owed = 0.0  # units of play not yet taken
-        self._hurried = False
-        self._rest = QTimer(self, singleShot=True, interval=int(_QUICK * 1000))
-        self._rest.timeout.connect(self._sharpen)
 
     # What is shown
 
@@ -85,22 +83,30 @@ class Player(Client):
     @property
     def behind(self) -> bool:
         """The picture has been out of date for long enough to say so."""
-        return not self._arrived and perf_counter() - self._waiting_since > (_GRACE if self._hurried else _QUICK)
+        return not self._arrived and perf_counter() - self._waiting_since > (_GRACE if self._hurried else QUICK)
 
     @property
     def at_rest(self) -> bool:
         settled = self.up_to_date and self.frame is not None and not self.frame.busy
         return settled and not self.playing and not self._hurried and self._pacer.idle
 
-    # What the user does
+    @property
+    def refusal(self) -> str | None:
+        return self.frame.refusal if self.frame else None
 
-    def set_active(self, active: bool) -> None:
-        """Only the tab in view computes."""
-        self._active = active
-        if active:
-            self.refresh()
-        else:
-            self.pause()
+    @property
+    def unit_name(self) -> str:
+        return units_of(self.run)[self.unit] if self.run else "step"
+
+    @property
+    def last_place(self) -> int:
+        return in_units(self.run, self.frame.length, self.unit) if self.run and self.frame else 0
+
+    @property
+    def reached_place(self) -> int:
+        return in_units(self.run, self.frame.reached, self.unit) if self.run and self.frame else 0
+
+    # What the user does
 
     def set_job(self, job: Job) -> None:
         if job != self.job:
@@ -112,13 +118,9 @@ class Player(Client):
         self.refresh()  # what is pointed at may change the probes too
 
     def refresh(self, moving: bool = False) -> None:
-        """Call when the probes have changed. While `moving` changes come quickly, pictures are coarse."""
-        if moving:
-            now = perf_counter()
-            self._hurried, self._moved_at = self.picture is not None and now - self._moved_at < _QUICK, now
-            self._rest.start()
-        if self._active:
-            self.ask_for_turn()
+        super().refresh(moving)
+        if self.picture is None:  # the first picture is sharp
+            self._hurried = False
 
     def seek(self, goal: Position) -> None:
         last = self.frame.length if self.frame and self.frame.finished and self.frame.request.job == self.job else None
@@ -130,6 +132,19 @@ class Player(Client):
     def go_to(self, goal: Position) -> None:
         self.pause()
         self.seek(goal)
+
+    def to_start(self) -> None:
+        self.go_to(START)
+
+    def to_end(self) -> None:
+        self.go_to(END)
+
+    def show_place(self, place: int) -> None:
+        if self.run:
+            self.resume(END if place >= self.last_place else stepped(self.run, START, self.unit, place), 0, None)
+
+    def bookmark(self) -> Callable[[], None]:
+        return partial(self.resume, self.goal, self.goal_epoch, self.stored)
 
     def resume(self, goal: Position, goal_epoch: int, stored: StoredModel | None) -> None:
         """Take up a saved place."""
@@ -146,12 +161,6 @@ class Player(Client):
     def step(self, count: int) -> None:
         if self.run:
             self.go_to(stepped(self.run, self.position, self.unit, count))
-
-    def toggle(self) -> None:
-        if self.playing:
-            self.pause()
-        else:
-            self.play()
 
     def play(self) -> None:
         if (
@@ -197,23 +206,17 @@ class Player(Client):
         units = {"phase": 0, "step": min(steps, 3 * epoch) if self.run.units.epoch else steps, "epoch": steps / epoch}
         self.speed = min(max(units[self.unit] / 7, 1.5), 60.0)
 
-    def _sharpen(self) -> None:
-        if self._hurried:
-            self._hurried = False
-            self.refresh()
-
     # Turns on the worker
 
-    def next_task(self, seconds: float) -> Task | None:
+    def _send(self, seconds: float) -> None:
         now, sent = perf_counter(), self._sent
-        if not self._active:
-            return None
         job = self.job
         if sent and job != sent.job and not self._arrived and self._hurried and now - self._job_sent_at < _GRACE:
             job = sent.job
         new_job = sent is None or job != sent.job
-        if self.paused and not new_job and (self.goal == self._sent_goal or now - self._sent_at < _QUICK):
-            return None
+        if self._client.busy and not new_job and (self.goal == self._sent_goal or now - self._sent_at < QUICK):
+            self._tell_progress()
+            return
         if new_job or self.goal != self._sent_goal:
             self._waiting_since = now if self._arrived or sent is None else self._waiting_since
             self._job_sent_at = now if new_job else self._job_sent_at
@@ -226,8 +229,9 @@ class Player(Client):
             goal = END if self.speed == FLAT_OUT else stepped(self.run, self.position, self.unit, int(count))
             epoch = 0
         self._clock = self._sent_at = now
-        hurried = self._hurried or (self.playing and self.speed > 1 / _QUICK)
-        partway = moving or now - self._job_sent_at > _PATIENCE < now - self._waiting_since
+        hurried = self._hurried or (self.playing and self.speed > 1 / QUICK)
+        waited = now - max(self._job_sent_at, self._waiting_since)
+        partway = moving or (not self._arrived and waited > _FIRST_PREVIEW and now > self._preview_due)
         self._hurried = hurried
         self._sent = Request(
             job,
@@ -241,25 +245,30 @@ class Player(Client):
             self.stored if job == self.job else None,
         )
         self._sent_goal, self._was_moving = self.goal, moving
-        return partial(self._director.serve, self._sent)
+        self._client.start(partial(self._director.serve, self._sent), self._show, self._fail)
 
-    def still_working(self) -> None:
-        self.refresh()
-        self.changed.emit()
+    def _tell_progress(self) -> None:
+        if perf_counter() > self._progress_due:
+            self._progress_due = perf_counter() + _PROGRESS_GAP
+            if self.frame and not self.frame.arrived and self.frame.picture is None:
+                self.framed.emit(self.frame)
+            self.changed.emit()
 
-    def fail(self, error: BaseException) -> None:
+    def _fail(self, error: InputError) -> None:
         assert self._sent is not None
         self._director = Director()
-        self._show(Frame(self._sent, refusal=f"Something went wrong inside Fitscope: {error!r}"))
-        raise error
-
-    def deliver(self, result: object) -> None:
-        assert isinstance(result, Frame)
-        self._show(result)
+        self._show(Frame(self._sent, refusal=str(error)))
 
     def _show(self, frame: Frame) -> None:
         picture, untouched = frame.picture, self.goal == self._sent_goal
         self._arrived = frame.arrived or self._was_moving
+        if picture is None and not frame.arrived:  # catching up: leave nearly all the time to the training
+            self.frame = frame
+            self._tell_progress()
+            self._ask_for_turn(wait_for_frame=False)
+            return
+        if picture and not self._arrived:
+            self._preview_due = perf_counter() + max(_PREVIEW_GAP, _TRAINING_TO_PREVIEW * frame.picture_seconds)
         if self._was_moving and picture and untouched:
             ended = frame.finished and picture.step.index == frame.length
             self.goal = self._sent_goal = END if ended else picture.position
@@ -281,4 +290,4 @@ class Player(Client):
         stale_probes = frame.request.probes != tuple(self._probes()) or frame.request.focus != self._focus
         blurred = frame.request.hurried and not self._hurried
         if frame.busy or self.playing or not self.up_to_date or stale_probes or blurred:
-            self.refresh()
+            self._ask_for_turn(wait_for_frame=self.playing or self._hurried)

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel
 
-from engine.playback.frames import END, START, Position
+from engine.playback.frames import Frame, Position
 from engine.playback.stepping import units_of
 from gui.playback.player import FLAT_OUT, Player
+from gui.playback.playhead import Playhead
 from gui.theme import theme
 from gui.widgets.basics import Caption, Part, button, column, configured, holder, icon_button, label, row, show_icon
 from gui.widgets.fields import Slider
@@ -22,22 +23,16 @@ _ROOMY, _CRAMPED = 1150, 900  # pixels
 class TransportBar(QFrame):
     """The controls that every transport has. A subclass wires the two sliders and calls `arrange`."""
 
-    def __init__(
-        self,
-        start: Callable[[], None],
-        step: Callable[[int], None],
-        toggle: Callable[[], None],
-        end: Callable[[], None],
-    ) -> None:
+    def __init__(self, playhead: Playhead) -> None:
         super().__init__()
         configured(self, objectName="transport")
-        self.to_start = icon_button("start", "Start (Home)", start)
-        self.back = icon_button("back", "Step back (Left)", lambda: step(-1))
-        self.play = icon_button("play", "Play or pause (Space)", toggle, 20)
+        self.to_start = icon_button("start", "Start (Home)", playhead.to_start)
+        self.back = icon_button("back", "Step back (Left)", lambda: playhead.step(-1))
+        self.play = icon_button("play", "Play or pause (Space)", playhead.toggle, 20)
         self.play.setObjectName("play")
         self.play.setFixedSize(42, 42)
-        self.forward = icon_button("forward", "Step forward (Right)", lambda: step(1))
-        self.to_end = icon_button("end", "End (End)", end)
+        self.forward = icon_button("forward", "Step forward (Right)", lambda: playhead.step(1))
+        self.to_end = icon_button("end", "End (End)", playhead.to_end)
         self.place, self.detail, self._pace = Caption(""), Caption(), Caption("muted")
         self.place.setFixedWidth(176)
         self._pace.setFixedWidth(50)
@@ -74,9 +69,14 @@ class TransportBar(QFrame):
             control.setEnabled(playable)
 
 
+def _progress(frame: Frame) -> str:
+    goal = min(frame.request.goal.step, frame.length)
+    return f"training: step {frame.reached:,}" + (f" ({frame.reached / goal:.0%})" if 0 < frame.reached < goal else "")
+
+
 class Transport(TransportBar):
     def __init__(self, player: Player, extend: Callable[[], None]) -> None:
-        super().__init__(lambda: player.go_to(START), player.step, player.toggle, lambda: player.go_to(END))
+        super().__init__(player)
         self._player = player
         self.scrubber.moved.connect(self._scrub)
         self.longer = button("Train longer", extend, "Double the length of the run and play on.")
@@ -109,7 +109,7 @@ class Transport(TransportBar):
         self.longer.setEnabled(bool(frame and frame.extendable))
         if not (frame and run and player.picture):
             self.place.setText("Nothing to play" if frame and frame.refusal else "")
-            self.detail.setText("")
+            self.detail.setText(_progress(frame) if frame and player.behind else "")
             self.scrubber.setValue(0)
             return
         self.units.offer({unit: name[0].upper() + name[1:] for unit, name in units_of(run).items()})
@@ -135,4 +135,4 @@ class Transport(TransportBar):
             self.place.setText(f"{run.units.step[0].upper()}{run.units.step[1:]} {current:,} {of} {frame.length:,}")
             ended = frame.finished and step == frame.length
             details = details or ["finished" if ended else "under way" if step else "the start"]
-        self.detail.setText(f"catching up: step {frame.reached:,}" if player.behind else ", ".join(details))
+        self.detail.setText(_progress(frame) if player.behind else ", ".join(details))

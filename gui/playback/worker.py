@@ -4,11 +4,13 @@ Small NumPy calls fight the window for Python's lock, so a free-running thread w
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from queue import SimpleQueue
 from threading import Event
 from time import perf_counter
 
+import numpy as np
 from PySide6.QtCore import QObject, QThread, Signal
 
 from engine.pausing import Cancelled, pausing_with
@@ -23,6 +25,14 @@ class Outcome:
     paused: bool = False
     result: object = None
     error: BaseException | None = None
+
+
+def outcome_of(task: Task) -> Outcome:
+    try:
+        with np.errstate(all="ignore"):  # a wild run must not fill the console
+            return Outcome(result=task())
+    except Exception as error:
+        return Outcome(error=error)
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,6 @@ class Worker(QThread):
         """A new task cancels a paused one. The caller stays out of the way for the turn's time, but no longer."""
         self._resting.clear()
         self._turns.put(_Turn(seconds, task))
-        self.start()
         self._resting.wait(seconds + 2 * _OVERTIME)
 
     def stop(self) -> None:
@@ -56,13 +65,8 @@ class Worker(QThread):
     def run(self) -> None:
         with pausing_with(self._pause_if_due):
             while (turn := self._next_turn()) and turn.task:
-                try:
-                    outcome = Outcome(result=turn.task())
-                except Cancelled:
-                    continue
-                except Exception as error:
-                    outcome = Outcome(error=error)
-                self._end_turn(outcome)
+                with suppress(Cancelled):
+                    self._end_turn(outcome_of(turn.task))
 
     def _end_turn(self, outcome: Outcome) -> None:
         self.turn_ended.emit(outcome)

@@ -11,6 +11,7 @@ import tempfile
 RUNS = [
     "learners",
     "epochs",
+    "catching_up",
     "frames",
     "frames --points 10000",
     "limits",

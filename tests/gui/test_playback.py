@@ -98,7 +98,7 @@ def test_editing_and_closing_during_a_long_run(user):
         QTest.keyClicks(field, text)
         QTest.keyClick(field, Key.Key_Return)
     user.key(Key.Key_End, settle=False)
-    user.wait_until(lambda: player.behind and "catching up" in user.tab.transport.detail.text())
+    user.wait_until(lambda: player.behind and "training: step" in user.tab.transport.detail.text())
     QTest.mouseClick(user.tab.canvas.viewport(), LEFT, PLAIN, user.spot((-3, 3)))
     user.wait_until(lambda: len(user.picture.job.dataset) == 201)
     user.window.document.history.setClean()

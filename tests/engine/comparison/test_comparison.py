@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 import engine
 from engine import KNN, MLP, SVM, DecisionTree, InputError, NaiveBayes, Perceptron, RandomForest, Regression
 from engine.comparison import lineup
-from engine.comparison.axis import Axis, Playhead, chart_range, counted_axis, fairness
+from engine.comparison.axis import Axis, Place, chart_range, counted_axis, fairness
 from engine.comparison.contest import Contest, Order
 from engine.comparison.entrant import View
 from engine.comparison.jury import Jury, Verdict, ranking, too_close_to_call
@@ -80,7 +80,7 @@ def test_the_playhead_finds_the_true_step_on_either_axis():
     dataset, short, long = points(), MLP(max_iter=4), MLP(max_iter=10)
     steps = list(long.steps(dataset.inputs.values[~dataset.is_test], dataset.target[~dataset.is_test]))
     epoch, contest = steps[0].run.steps_per_epoch, Contest()
-    for playhead, epochs in ((Playhead(6, True), (4, 6)), (Playhead(50), (2, 5)), (Playhead(0), (0, 0))):
+    for playhead, epochs in ((Place(6, True), (4, 6)), (Place(50), (2, 5)), (Place(0), (0, 0))):
         entries = settled(Order((short, long), dataset, VIEW, playhead), contest).entries.values()
         for entry, wanted in zip(entries, epochs, strict=True):
             assert entry.tile.step == wanted * epoch
@@ -200,7 +200,7 @@ def test_an_endless_run_holds_up_no_other():
 
 
 def test_cancelled_work_changes_no_result():
-    order, contest, calls = Order(EVERYONE, points(), VIEW, Playhead(60)), Contest(), itertools.count(1)
+    order, contest, calls = Order(EVERYONE, points(), VIEW, Place(60)), Contest(), itertools.count(1)
 
     def sometimes():
         if next(calls) % 23 == 0:
