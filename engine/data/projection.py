@@ -58,8 +58,8 @@ class Projection:
         """For each axis that shows text, the labels at 0, 1, 2…"""
         if self.kind == "components":
             return None, None
-        levels = dataset.inputs.levels
-        return levels[self.across], dataset.classes if self.up is None else levels[self.up]
+        inputs = dataset.inputs
+        return inputs.labels(self.across), dataset.classes if self.up is None else inputs.labels(self.up)
 
     def coordinates(self, dataset: "Dataset") -> Floats:
         """Labels are spread over their bands, so that rows do not hide each other."""
@@ -70,14 +70,14 @@ class Projection:
         return places
 
     def places_of(self, dataset: "Dataset", values: Floats, heights: Floats) -> Floats:
-        """Where rows lie. A missing value lies where the model fills it in. `heights` stand for the target."""
+        """Where rows lie. A gap lies on its own label, or where it is filled in. `heights` stand for the target."""
         if self.kind == "components":
             return dataset.components.places(values)
         places = np.column_stack([values[:, self.across], heights if self.up is None else values[:, self.up]])
         for axis, column in enumerate(self.columns):
             if (gaps := np.isnan(places[:, axis])).any():
-                training = dataset.inputs.values[~dataset.is_test, column]
-                places[gaps, axis] = usual_value(training, dataset.inputs.levels[column])
+                training, own = dataset.inputs.values[~dataset.is_test, column], dataset.inputs.gap_code(column)
+                places[gaps, axis] = usual_value(training, dataset.inputs.levels[column]) if own is None else own
         return places
 
     def anchor(self, dataset: "Dataset") -> Floats:
@@ -87,7 +87,8 @@ class Projection:
         if self.through is None:
             return dataset.usual_row
         row = dataset.inputs.values[self.through]
-        return np.where(np.isnan(row), dataset.usual_row, row)
+        filled = [dataset.inputs.gap_code(column) is None for column in range(len(row))]
+        return np.where(np.isnan(row) & filled, dataset.usual_row, row)
 
     def rows_at(self, dataset: "Dataset", places: Floats) -> Inputs:
         """The examples that places on the canvas, shaped (places, 2), stand for."""
@@ -96,7 +97,9 @@ class Projection:
         if self.kind == "components":
             values += (places - dataset.components.places(anchor[None])) @ dataset.components.directions
         for axis, column in enumerate(self.columns):
-            values[:, column] = snapped(places[:, axis], inputs.levels[column])
+            values[:, column] = snapped(places[:, axis], inputs.labels(column))
+            if (own := inputs.gap_code(column)) is not None:
+                values[values[:, column] == own, column] = np.nan
         return Inputs(inputs.names, values, inputs.levels, inputs.named)
 
     def grid(self, dataset: "Dataset", preparation: Preparation, xs: Floats, ys: Floats) -> Grid:

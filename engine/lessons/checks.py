@@ -50,11 +50,8 @@ class Condition:
             return cls(name, figure, "=", not negated)
         if negated or not relation:
             raise InputError(f"The check “{text:.60}” must compare “{name}” with a value.")
-        number = (
-            None
-            if figure.style == "word"
-            else _number(goal, may_be_text=bool(figure.write) and relation not in _ORDERS)
-        )
+        may_be_text = bool(figure.write) and relation not in _ORDERS
+        number = None if figure.style == "word" else _number(goal, may_be_text)
         if number is None and (relation in _ORDERS or not (figure.write or figure.style == "word")):
             raise InputError(f"The check “{text:.60}” must compare a number with a number.")
         return cls(name, figure, relation, goal if number is None else number)

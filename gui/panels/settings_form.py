@@ -11,6 +11,7 @@ from engine.core.kinds import Choice, Flag, Seed
 from engine.core.learner import Learner
 from engine.core.run import WeightedRun
 from engine.core.settings import Setting, never
+from engine.core.typed_numbers import AmbiguousNumberError
 from engine.document.workspace import suited
 from engine.errors import InputError
 from engine.explain.notation import figure
@@ -69,6 +70,12 @@ class SettingRow(QWidget):
             self._change(self.setting.read(text))
         except InputError as error:
             self._refuse(str(error))
+            if isinstance(error, AmbiguousNumberError):
+                self._field.ask_again(text)
+
+    @property
+    def _field(self) -> Any:
+        return self.editor.field if isinstance(self.editor, OpenMenu) else self.editor
 
     def discard(self) -> None:
         """Half-typed text goes with it: losing the keyboard would enter it, for a setting that has gone."""
@@ -85,9 +92,8 @@ class SettingRow(QWidget):
         if isinstance(self.editor, Menu):
             self.editor.setPlaceholderText(text)
             self.editor.setCurrentIndex(self.editor.findText(text))
-        field = self.editor.field if isinstance(self.editor, OpenMenu) else self.editor
-        if isinstance(field, TextField):
-            field.show_text(text)
+        if isinstance(self._field, TextField):
+            self._field.show_text(text)
 
 
 class SettingsForm(QWidget):

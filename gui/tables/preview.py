@@ -23,6 +23,7 @@ from gui.tables.grids import grid_view
 from gui.tables.preview_models import INPUT, KIND, TARGET, ColumnsModel, RowsModel
 from gui.tables.reading_bar import ReadingBar
 from gui.tables.sources import Source
+from gui.tables.target_bar import TargetBar
 from gui.theme import theme
 from gui.widgets.basics import (
     STRETCH,
@@ -90,6 +91,8 @@ class Preview(QDialog):
         self.pages.chosen.connect(self._stack.setCurrentIndex)
         self.tasks = Segments({CLASSIFICATION: "Classification", REGRESSION: "Regression"}, "Task")
         self.tasks.chosen.connect(lambda task: self._wish(replace(self._wishes, task=task)))
+        self.targets = TargetBar(self.tasks)
+        self.targets.chosen.connect(self._choose_target)
         self.pictures = check_box("", lambda on: self._wish(replace(self._wishes, pictures=on)))
         self.pictures.hide()
         self.verdict = label(wrap=True)
@@ -110,14 +113,13 @@ class Preview(QDialog):
         every, none = (
             button(text, partial(self._tick_all, wanted)) for text, wanted in (("All", True), ("None", False))
         )
-        self._choices = holder(
-            row(self.pages, 12, label("Inputs", "muted"), every, none, self.pictures, STRETCH, self.tasks)
-        )
+        self._choices = holder(row(self.pages, 12, label("Inputs", "muted"), every, none, self.pictures, STRETCH))
         card = Card()
         card.fill(column(self._stack), (6, 4, 4, 4))
         bottom = row(self.verdict, self.progress, self.cancel, self.open_button, grow=self.verdict)
         top = row(title, self.summary)
-        layout = column(top, self.reading, self._choices, card, self._notes_card, bottom, spacing=10, grow=card)
+        parts = top, self.targets, self.reading, self._choices, card, self._notes_card, bottom
+        layout = column(*parts, spacing=10, grow=card)
         layout.setContentsMargins(16, 14, 16, 14)
         self.setLayout(layout)
         for each in self.findChildren(QPushButton):
@@ -139,6 +141,9 @@ class Preview(QDialog):
         self._wishes = wishes
         self._work()
 
+    def _choose_target(self, name: str) -> None:
+        self._wish(replace(self._wishes, target=name, task=None))
+
     def _tick_all(self, wanted: bool) -> None:
         self._wish(self._wishes.with_inputs(set(self.columns_model.names), wanted))
 
@@ -147,7 +152,7 @@ class Preview(QDialog):
             return
         name, plan, wishes = self.columns_model.names[index.row()], self.draft.plan, self._wishes
         if index.column() == TARGET:
-            self._wish(replace(wishes, target=name, task=None))
+            self._choose_target(name)
         elif index.column() == INPUT and name != plan.target:
             # Quick clicks may come before the draft has caught up with the last.
             ticked = name in wishes.ticked or (name in plan.inputs and name not in wishes.unticked)
@@ -220,6 +225,7 @@ class Preview(QDialog):
         self.reading.show_reading(table, self._options)
         self.columns_model.show(draft.survey, plan, draft.reasons)
         self.rows_model.show(draft.survey)
+        self.targets.show_targets(draft.candidates, list(table.columns), plan.target if plan else None)
         self._choices.setEnabled(True)
         if plan:
             self.tasks.show_value(plan.task)
@@ -258,6 +264,7 @@ class Preview(QDialog):
         self.reading.show_reading(None, self._options)
         self.columns_model.show(None, None, {})
         self.rows_model.show(None)
+        self.targets.show_targets((), [], None)
         self._choices.setEnabled(False)
         if isinstance(error, AmbiguityError):
             self._say("Answer the question to go on.")

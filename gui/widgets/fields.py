@@ -1,7 +1,7 @@
 """Controls that hold a value. They report only what the user does, and ignore a passing wheel."""
 
 from time import monotonic
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QValidator, QWheelEvent
@@ -49,12 +49,12 @@ class TextField(QLineEdit):
     """Enter or leaving commits; Escape gives up. Either hands the keyboard back to the window."""
 
     typed = Signal(str)
+    _invited = False  # it was given the keyboard by a click on something else
 
     def __init__(self, name: str) -> None:
         super().__init__()
         configured(self, accessibleName=name)
         self._shown = ""
-        self._invited = False  # it was given the keyboard by a click on something else
         self.left_at = 0.0  # when it last handed the keyboard back
         self.editingFinished.connect(self._commit)
 
@@ -84,10 +84,10 @@ class TextField(QLineEdit):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusOut, QEvent.Type.MouseButtonPress):
             self._invited = False
-        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            if self._invited and not self.isModified() and not _begins_number(event):
-                event.ignore()
-                return True
+        untouched = self._invited and not self.isModified()
+        if untouched and event.type() == QEvent.Type.ShortcutOverride and not _begins_number(cast(QKeyEvent, event)):
+            event.ignore()
+            return True
         return super().event(event)
 
     def _commit(self) -> None:

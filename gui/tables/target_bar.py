@@ -1,0 +1,45 @@
+"""The preview's first question: which column to predict."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from gui.theme import font
+from gui.widgets.basics import STRETCH, Card, label, row
+from gui.widgets.fields import Menu
+from gui.widgets.segments import Segments
+
+_WIDEST_NAME = 130  # pixels
+
+
+class TargetBar(Card):
+    """The likeliest targets as buttons, and every other column in a list."""
+
+    chosen = Signal(object)  # a column's name
+
+    def __init__(self, task_chooser: QWidget) -> None:
+        super().__init__()
+        question = label("What do you want to predict?")
+        question.setFont(font(14, bold=True))
+        self.likeliest, self.others = Segments({}, "Likeliest targets"), Menu("Another target")
+        self.others.setPlaceholderText("Another…")
+        self.others.setFixedWidth(120)
+        self.others.view().setMinimumWidth(2 * _WIDEST_NAME)
+        self.likeliest.chosen.connect(self.chosen)
+        self.others.textActivated.connect(self.chosen.emit)
+        self.fill(row(question, 4, self.likeliest, self.others, STRETCH, task_chooser), (12, 8, 10, 8))
+        self.show_targets((), [], None)
+
+    def show_targets(self, candidates: Sequence[str], columns: Sequence[str], target: str | None) -> None:
+        elide = self.fontMetrics().elidedText
+        titles = {name: elide(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME) for name in candidates}
+        self.likeliest.offer(titles, {name: name for name in candidates})
+        self.likeliest.show_value(target)
+        self.likeliest.setVisible(bool(candidates))
+        others = [name for name in columns if name not in candidates]
+        self.others.clear()
+        self.others.addItems(others)
+        self.others.setCurrentIndex(others.index(target) if target in others else -1)
+        self.others.setVisible(bool(others))
+        self.setEnabled(target is not None)
