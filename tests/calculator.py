@@ -79,6 +79,6 @@ def check_comparisons(explanation):
     if fired := re.search(rf"sum (reaches|is below) the threshold ({_NUMBER})", explanation.sentence):
         assert (_result(formulas[-1]) >= calculate(fired[2])) == (fired[1] == "reaches"), str(explanation)
     for family in _RIVALS:
-        rivals = [formula for formula in formulas if re.match(family, formula.name)]
+        rivals = [formula for formula in formulas if re.match(family, formula.name) and " ≈ " not in str(formula)]
         for a, b in combinations(rivals, 2):
             assert _result(a) != _result(b) or not _differ(a.result, b.result), f"{a}\n{b}"

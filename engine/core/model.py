@@ -2,20 +2,24 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from ..arrays import Array, Floats
 from ..data.inputs import Inputs, as_inputs, as_row, check_size
 from ..data.preparation import Preparation
+from ..data.scaling import Scaling
 from ..errors import InputError
 from ..evaluation.losses import Loss, half_squared_error, misclassified
 from ..explain.explanation import Explanation
+from ..lazy import lazy
 from ..pausing import chunks
 from .grid import Grid
 
 Status = Literal["converged", "max_iter", "diverged"]
+
+_AGREEMENT = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +30,11 @@ class Schema:
     classes: Array | None
     target_name: str
     flat_target: bool  # the targets were given as a plain list
+
+    def unscaled(self) -> "Schema":
+        """For a model that takes its inputs in the user's units."""
+        identity = Scaling.identity(len(self.preparation.features))
+        return replace(self, preparation=replace(self.preparation, scaling=identity))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -113,9 +122,32 @@ class Model(ABC):
     def explain(self, x: Any) -> Explanation:
         """Work out the prediction for one example, from its inputs to the answer."""
         row: Inputs = as_row(x)
-        preparation = self.schema.preparation
-        reason = self.reason(preparation.apply(row)[0])
-        return replace(reason, formulas=(*preparation.explain(row), *reason.formulas))
+        model = self.explainer(row)
+        reason = model.reason(model.prepare(row)[0])
+        return replace(reason, formulas=(*model.schema.preparation.explain(row), *reason.formulas))
+
+    def unscaled(self) -> Self:
+        """The same function with weights in the user's units, for a model that can be written so."""
+        return self
+
+    @lazy
+    def _unscaled(self) -> "Model":
+        return self if self.schema.preparation.scaling.is_identity else self.unscaled()
+
+    @property
+    def output_size(self) -> float:
+        """The scale of the outputs, against which rounding error is judged."""
+        return 1.0
+
+    def explainer(self, row: Inputs) -> "Model":
+        """The model to work a prediction on: the unscaled one, unless its terms cancel so far that it loses digits."""
+        with np.errstate(all="ignore"):
+            plain = self._unscaled
+            if plain is self:
+                return self
+            ours, theirs = (model.compute(model.prepare(row)) for model in (self, plain))
+            agrees = np.allclose(theirs, ours, _AGREEMENT, _AGREEMENT * self.output_size)
+        return plain if agrees and ours.argmax() == theirs.argmax() else self
 
     def _as_given(self, outputs: Floats) -> Floats:
         return outputs[..., 0] if self.classes is None and self.schema.flat_target else outputs

@@ -171,6 +171,11 @@ class WeightedRun(Run[S, M]):
 
     layout: tuple[int, ...]  # equal between runs whose parameters mean the same
 
+    @property
+    def weight_letter(self) -> str:
+        """What the arithmetic calls a weight."""
+        return "w"
+
     def adopt(self, start: Start | None) -> None:
         """Call once `layout` is set. A start that no longer suits the data or the layout is passed over."""
         if start is not None and start.suits(self.problem, self.layout):

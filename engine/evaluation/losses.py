@@ -31,6 +31,6 @@ def _misclassified(outputs: Floats, target: Array) -> float:
     return int(np.count_nonzero(outputs.argmax(axis=1) != target)) / len(outputs)
 
 
-half_squared_error = Loss("cost J", _half_squared_error)
+half_squared_error = Loss("half MSE", _half_squared_error)
 cross_entropy = Loss("cross-entropy", _cross_entropy)
 misclassified = Loss("share wrong", _misclassified)

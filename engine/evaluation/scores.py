@@ -50,7 +50,7 @@ def value_scores(actual: Floats, predicted: Floats) -> dict[str, Score]:
         "R²": Score(sums.r2, "y does not vary" if len(actual) > 1 else "one point has no spread"),
         "RMSE": Score((sums.sse / len(actual)) ** 0.5),
         "MAE": Score(float(np.abs(actual - predicted).mean())),
-        "J": Score(sums.sse / (2 * len(actual))),
+        "half MSE": Score(sums.sse / (2 * len(actual))),
         "SSE": Score(sums.sse),
         "SSR": Score(sums.ssr if sums.ssr > 1e-24 * sums.sst else 0.0),  # the mean's own is only rounding error
         "SST": Score(sums.sst),

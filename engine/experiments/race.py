@@ -16,7 +16,7 @@ from ..errors import InputError
 from ..explain.notation import amount, figure
 from ..optimizers.descent import SOLVERS
 from ..pictures.landscape import Terrain, survey
-from .dials import Dial, choose, dials, menu
+from .dials import Dial, choose, dials, menu, setting_named
 from .experiment import Experiment, Textbook
 from .lab import Lab
 from .report import Report, Result, Trace, spread_over
@@ -37,6 +37,22 @@ def _with_rate(learner: Learner[Any]) -> Learner[Any]:
     solver = dials(learner, choices=True).get("solver")
     variants = [learner, *(solver.set(learner, value) for value in solver.values)] if solver else [learner]
     return next((each for each in variants if "learning_rate" in dials(each)), learner)
+
+
+def _momentum(learner: Learner[Any]) -> float:
+    """0 for a learner or solver that has none."""
+    setting = setting_named(learner, "momentum")
+    return getattr(learner, setting.name) if setting and setting.applies(learner) else 0.0
+
+
+def _runner(lab: Lab, dial: Dial, learner: Learner[Any], value: Any) -> Result:
+    learner = dial.set(learner, value)
+    if dial.is_numeric:
+        return Result(dial.write(value), learner, lab.data, dial.phrase(value))
+    name = dial.write(value)
+    if momentum := _momentum(learner):
+        return Result(f"{name} + momentum", learner, lab.data, f"{name} with momentum {figure(momentum)}")
+    return Result(name, learner, lab.data, name)
 
 
 def _contests(learner: Learner[Any]) -> dict[str, Dial]:
@@ -83,12 +99,13 @@ class Race(Experiment):
     def carry_out(self, lab: Lab) -> Iterator[Report]:
         dial = self._dial(lab)
         learner = _with_rate(lab.watched) if dial.is_numeric else lab.watched
-        name = dial.phrase if dial.is_numeric else dial.write
-        plan = tuple(Result(dial.write(v), dial.set(learner, v), lab.data, name(v)) for v in dial.values)
+        plan = tuple(_runner(lab, dial, learner, value) for value in dial.values)
         run = plan[0].learner.begin(lab.dataset.training_problem())
         weighted = isinstance(run, WeightedRun)
         lab.planned = len(plan)
         method = "All start from the same weights and see the same batches." if weighted else "All see the same rows."
+        if momentum := max(_momentum(result.learner) for result in plan):
+            method += f" SGD has momentum {figure(momentum)}."
         if not dial.is_numeric:
             method += " An L-BFGS iteration counts as an epoch, though it may read the rows again."
         report = RaceReport(measure=lab.measure, method=method, results=plan, across=dial.label, has_weights=weighted)

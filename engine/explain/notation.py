@@ -23,6 +23,11 @@ def superscript(number: int) -> str:
     return str(number).translate(_SUPERSCRIPTS)
 
 
+def weight_symbol(letter: str, scaled: bool) -> str:
+    """A weight on standardised inputs has a tilde, so that the plain letter is always in the user's units."""
+    return f"{letter}\N{COMBINING TILDE}" if scaled else letter
+
+
 def power(base: str, exponent: int) -> str:
     return base if exponent == 1 else base + superscript(exponent)
 

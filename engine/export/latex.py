@@ -34,13 +34,13 @@ _IN_TEXT |= {sign: f"{{{command}}}" for sign, command in _commands("ßæÆœŒø
 _ACCENTS = dict(
     zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
 )
-_OVER_VARIABLE = {"\u0302": r"\hat", "\u0304": r"\bar"}
+_OVER_VARIABLE = {"\u0302": r"\hat", "\u0303": r"\tilde", "\u0304": r"\bar"}
 
 _LETTER = r"[A-Za-zÀ-ÖØ-öø-ž][\u0300-\u036f]*"
 _PIECES = re.compile(
     r"(?P<number>[0-9]+(?:[.,][0-9]+)*)(?:e(?P<exponent>−?[0-9]+))?"
     rf"|(?P<word>{_LETTER}(?:[-_'’]?{_LETTER})+(?: (?:{_LETTER}){{2,}})*)"
-    r"|(?P<space>\s+)|(?P<other>.[\u0302\u0304]?)",
+    r"|(?P<space>\s+)|(?P<other>.[\u0302-\u0304]?)",
     re.DOTALL,
 )
 
@@ -71,7 +71,8 @@ def _script(char: str) -> tuple[str, str] | None:
 
 
 def _text(text: str) -> str:
-    written = "".join(map(_character, unicodedata.normalize("NFC", " ".join(text.split()))))
+    composed = unicodedata.normalize("NFC", " ".join(text.split()))
+    written = "".join(map(_character, re.findall("[A-Za-z]\u0303|.", composed)))  # w̃ has no composed form
     return re.sub(r"-\{\}(?!-)", "-", written)  # the braces only keep two hyphens from becoming a dash
 
 
@@ -82,7 +83,7 @@ def _character(char: str) -> str:
         return rf"\ensuremath{{{{}}{script[0]}{{{script[1]}}}}}"
     if char in _SIGNS and char != "=":
         return rf"\ensuremath{{{_SIGNS[char]}}}"
-    if " " <= char <= "~":
+    if char.isascii() and char.isprintable():
         return char
     base, *marks = list(unicodedata.normalize("NFD", char))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:

@@ -25,6 +25,7 @@ from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
 from ..explain.expression import Mark
+from ..explain.notation import updated
 from ..explain.notice import Notice
 from ..export.equivalent import Equivalent, named, polynomial
 from ..export.source import Call
@@ -185,6 +186,10 @@ class LogisticRun(DescentRun[LogisticModel]):
     def start_at(self, parameters: Floats) -> Start:
         return replace(super().start_at(parameters), scalings=(self.terms,))
 
+    @property
+    def weight_letter(self) -> str:
+        return self.model_at(self.penalised).symbol("w")
+
     def weight_name(self, position: int) -> str:
         return self.model_at(self.penalised).weight_name(position)
 
@@ -203,5 +208,5 @@ class LogisticRun(DescentRun[LogisticModel]):
     def board_row(self, before: DescentState, after: DescentState) -> Sequence[Cell]:
         if len(self.penalised) > _BOARD_WEIGHTS:
             return [*super().board_row(before, after), self.objective(after)]
-        change = after.parameters - before.parameters
-        return [*self.gradient_after(before), *change, *after.parameters, self.objective(after)]
+        change, moved = after.parameters - before.parameters, updated(before.parameters, after.parameters)
+        return [*self.gradient_after(before), *change, *moved, self.objective(after)]

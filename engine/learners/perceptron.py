@@ -27,7 +27,7 @@ from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
 from ..explain.expression import Mark
-from ..explain.notation import subscript
+from ..explain.notation import subscript, weight_symbol
 from ..explain.notice import Notice
 from ..export.equivalent import OTHER_DRAWS, Equivalent, column_order, named, scaled
 from ..export.source import Call
@@ -328,7 +328,9 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
 
     def weight_name(self, position: int) -> str:
         row, unit = divmod(position, self.layout[1])
-        name = "b" if row == self.prepared.shape[1] else f"w{subscript(row + 1)}"
+        scaled = not self.schema.preparation.scaling.is_identity
+        is_bias = row == self.prepared.shape[1]
+        name = weight_symbol("b", scaled) if is_bias else weight_symbol("w", scaled) + subscript(row + 1)
         return name if self.layout[1] == 1 else f"{name} for {self.problem.classes[unit]}"  # type: ignore[index]
 
     def explain(self, before: PerceptronState | None, after: PerceptronState, focus: Mark | None) -> Explanation:

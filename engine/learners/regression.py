@@ -7,11 +7,12 @@ X, shaped (rows, weights), begins with a column of ones, whose weight w₀ the p
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
-from ..core.kinds import Choice, Real, Several, Whole
+from ..core.kinds import Choice, Flag, Real, Several, Whole
 from ..core.learner import Learner
 from ..core.run import Cell, Start, Units
 from ..core.settings import REGRESSION, max_iter_setting, setting, standardize_setting
@@ -21,7 +22,7 @@ from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
 from ..explain.expression import Mark
-from ..explain.notation import rounded, subscript
+from ..explain.notation import rounded, subscript, updated
 from ..explain.notice import Notice
 from ..export.equivalent import Equivalent, polynomial
 from ..export.source import Call
@@ -31,7 +32,7 @@ from ..optimizers.sgd import SGD
 from ..polynomial import commentary
 from ..polynomial.basis import Basis
 from ..polynomial.least_squares import Solution, exact_residuals, least_squares
-from ..polynomial.model import RegressionModel
+from ..polynomial.model import RegressionModel, weight_letter
 
 HIGHEST_DESCENT_DEGREE = 3  # for solver="auto"
 _BOARD_WEIGHTS = 4
@@ -53,7 +54,7 @@ class Regression(Learner[RegressionModel]):
         "exact",
         Choice({"auto": "Automatic", "gd": "Descent", "exact": "Exact"}),
         "Solver",
-        "Gradient descent, or the exact answer in one step. Automatic descends up to degree 3.",
+        "Gradient descent, or the exact answer in one step. Automatic descends up to degree 3, and ends exactly.",
     )
     learning_rate: float | None = setting(
         None,
@@ -86,6 +87,14 @@ class Regression(Learner[RegressionModel]):
         rare=True,
         when=lambda learner: learner.descends,
     )
+    exact_finish: bool = setting(
+        True,
+        Flag(),
+        "End exactly",
+        "Make the last step of an automatic descent the exact fit, so that every digit is the least-squares one.",
+        rare=True,
+        when=lambda learner: learner.solver == "auto" and learner.descends,
+    )
 
     @property
     def descends(self) -> bool:
@@ -95,6 +104,12 @@ class Regression(Learner[RegressionModel]):
         degree = self.degree if shape.is_one_number else min(self.degree, 1)
         fits = len(self.initial_weights or ()) == 1 + degree * shape.width
         return self.changed(degree=degree, initial_weights=self.initial_weights if fits else None)
+
+    def restored(self, **saved: Any) -> "Regression":
+        """Format 1 saved every setting but `exact_finish`, and its descents ended where they stopped."""
+        if {each.name for each in self.settings()} - saved.keys() == {"exact_finish"}:
+            saved["exact_finish"] = False
+        return self.changed(**saved)
 
     def finished_at_once(self) -> "Regression":
         return self.changed(solver="exact")
@@ -235,9 +250,13 @@ class RegressionRun(DescentRun[RegressionModel]):
                 return replace(before, index=after.index, stopped="diverged")
             if after.index == self.limit and self.cost(after.parameters) > self.cost(before.parameters):
                 return replace(after, stopped="diverged")
-        if self.learner.tol is not None and self.shortfall(after.parameters) <= self.learner.tol:
-            return replace(after, stopped="converged")
-        return after
+        learner = self.learner
+        arrived = learner.tol is not None and self.shortfall(after.parameters) <= learner.tol
+        # A rate that the user chose is left to fall short, as that is what there is to see.
+        out_of_steps = after.index == self.limit and learner.learning_rate is None
+        if learner.solver == "auto" and learner.exact_finish and (arrived or out_of_steps):
+            return replace(after, stopped="converged", parameters=self.best_weights)
+        return replace(after, stopped="converged") if arrived else after
 
     def shortfall(self, parameters: Floats) -> float:
         """How far the curve is from the best one (root mean square), as a share of y's deviation."""
@@ -256,7 +275,7 @@ class RegressionRun(DescentRun[RegressionModel]):
             unique=self._exact.unique,
             extent=self._extent,
             spread=self._spread,
-            refined=self._best_coefficients if state.stopped and not self.descends else None,
+            refined=self._best_coefficients if state.parameters is self.best_weights else None,
         )
 
     def start_at(self, parameters: Floats) -> Start:
@@ -267,8 +286,12 @@ class RegressionRun(DescentRun[RegressionModel]):
         design = self.basis.design(self.basis.inputs.apply(xs[:, None]))
         return least_squares(design, ys).weights
 
+    @property
+    def weight_letter(self) -> str:
+        return weight_letter(self.basis)
+
     def weight_name(self, position: int) -> str:
-        return f"w{subscript(position)}"
+        return f"{self.weight_letter}{subscript(position)}"
 
     def explain(self, before: DescentState | None, after: DescentState, focus: Mark | None) -> Explanation:
         return commentary.explain_step(self, before, after, focus)
@@ -281,5 +304,5 @@ class RegressionRun(DescentRun[RegressionModel]):
         return [*(f"∂J/∂{name}" for name in names), *(f"Δ{name}" for name in names), *names, "J"]
 
     def board_row(self, before: DescentState, after: DescentState) -> Sequence[Cell]:
-        columns = self.gradient_after(before), after.parameters - before.parameters, after.parameters
-        return [*(value for column in columns for value in column[:_BOARD_WEIGHTS]), self.objective(after)]
+        old, new = before.parameters[:_BOARD_WEIGHTS], after.parameters[:_BOARD_WEIGHTS]
+        return [*self.gradient_after(before)[:_BOARD_WEIGHTS], *(new - old), *updated(old, new), self.objective(after)]

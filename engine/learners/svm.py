@@ -312,7 +312,7 @@ class SVMRun(Run[SVMState, SVMModel]):
                 for name, given, value in (("C", self.learner.C, self.C), ("ε", self.learner.epsilon, self.epsilon))
                 if self.unit != 1
             ]
-            return Explanation(sentence, (Formula("b", model.machines[0].bias), *scaled_settings))
+            return Explanation(sentence, (Formula(model.bias_symbol, model.machines[0].bias), *scaled_settings))
         solver, move, rows = self.last_move(after)
         sentence = arithmetic.step_sentence(solver, move, rows)
         if len(self.pairs) > 1:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..evaluation.losses import cross_entropy
 from ..explain.explanation import Explanation, Formula
 from ..explain.expression import Mark, Number, ln
 from ..explain.notation import counted
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 
 _TRAINING_CURVE = Mark("curve", "train")
+_FINE_TOLERANCE = 1e-8  # leaves the printed digits of the weights right
 
 
 def explain_step(
@@ -45,14 +47,17 @@ def explain_step(
         sentence = f"Every training point is right, so {UNBOUNDED}. The run stops here, while they are finite."
     elif after.stopped:
         sentence = f"The cost J has all but stopped falling, so the run ends after this move of {name}."
+        if (run.learner.tol or 0.0) > _FINE_TOLERANCE:
+            sentence += " A lower tolerance would settle more digits."
 
-    return Explanation(sentence, (*gradient, *update, _cost(run, after)), (mark, *run.batch_marks(rows)))
+    cost = run.explain_cost(after, cross_entropy.name)
+    return Explanation(sentence, (*gradient, *update, cost), (mark, *run.batch_marks(rows)))
 
 
 def _explain_start(run: "LogisticRun", state: DescentState) -> Explanation:
     cost, count = run.objective(state), run.problem.class_count
     if run.start:
-        return Explanation("This run starts from the given weights.", (Formula("J", cost, mark=_TRAINING_CURVE),))
+        return Explanation("This run starts from the given weights.", (run.explain_cost(state, cross_entropy.name),))
     return Explanation(
         "Nothing is learned yet: every weight is 0, so every score is 0 and the classes are equally likely.",
         (
@@ -60,15 +65,6 @@ def _explain_start(run: "LogisticRun", state: DescentState) -> Explanation:
             Formula("J", cost, "ln(1 / p)", ln(count), _TRAINING_CURVE),
         ),
     )
-
-
-def _cost(run: "LogisticRun", state: DescentState) -> Formula:
-    """The charts leave the penalty out, so this shows how their figure and the solver's are related."""
-    cost = run.objective(state)
-    if math.isinf(run.learner.C):
-        return Formula("J", cost, "cross-entropy", mark=_TRAINING_CURVE)
-    penalty = run.penalty(state.parameters)
-    return Formula("J", cost, "cross-entropy + penalty", Number(cost - penalty, _TRAINING_CURVE) + penalty)
 
 
 def _gradient(run: "LogisticRun", before: DescentState, position: int) -> list[Formula]:
@@ -92,4 +88,5 @@ def _gradient(run: "LogisticRun", before: DescentState, position: int) -> list[F
         return [Formula("g", gradient, rule, work, weight.mark)]
     pull = float(errors @ values) / len(rows)
     penalised = Number(pull) + weight / (Number(run.learner.C) * len(run.inputs))
-    return [Formula("pull", pull, rule, work), Formula("g", gradient, "pull + w / (C · m)", penalised, weight.mark)]
+    with_penalty = f"pull + {run.weight_letter} / (C · m)"
+    return [Formula("pull", pull, rule, work), Formula("g", gradient, with_penalty, penalised, weight.mark)]

@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import mul
+from typing import Self
 
 import numpy as np
 
@@ -12,10 +13,11 @@ from ..arrays import Floats
 from ..core.grid import Grid
 from ..core.heads import probabilities, probability_surface
 from ..core.model import ProbabilityModel
+from ..data.scaling import Scaling
 from ..evaluation.losses import Loss, cross_entropy
 from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Mark, Number
-from ..explain.notation import counted, percent, subscript
+from ..explain.notation import counted, percent, subscript, weight_symbol
 from ..explain.probabilities import explain_probabilities
 from ..explain.sums import products
 from ..lazy import lazy
@@ -59,6 +61,17 @@ class LogisticModel(ProbabilityModel):
     def rows_at_once(self) -> int:
         return 400_000 // (len(self.matrix) + 4 * self.matrix.shape[1])
 
+    def unscaled(self) -> Self:
+        terms = replace(self.terms, scaling=Scaling.identity(len(self.terms)))
+        matrix = self._in_user_units.reshape(self.matrix.shape)
+        return replace(self, schema=self.schema.unscaled(), terms=terms, matrix=matrix)
+
+    def symbol(self, letter: str) -> str:
+        """For the entries of `matrix`."""
+        return weight_symbol(
+            letter, not (self.schema.preparation.scaling.is_identity and self.terms.scaling.is_identity)
+        )
+
     def scores(self, prepared: Floats) -> Floats:
         """Shaped (rows, units)."""
         if self.terms.degree == 1:
@@ -85,7 +98,7 @@ class LogisticModel(ProbabilityModel):
 
     def weight_name(self, position: int) -> str:
         term, unit = divmod(position, self.matrix.shape[1])
-        name = "b" if term == len(self.terms) else f"w{subscript(term + 1)}"
+        name = self.symbol("b") if term == len(self.terms) else f"{self.symbol('w')}{subscript(term + 1)}"
         return name if self.matrix.shape[1] == 1 else f"{name} for {self.class_name(unit)}"
 
     def term_symbol(self, term: int) -> str:
@@ -100,7 +113,7 @@ class LogisticModel(ProbabilityModel):
         work = products(weights[:-1], columns[:-1], lambda i: Mark("weight", i * units + unit), lambda _: row)
         work += Number(weights[-1], Mark("weight", len(self.terms) * units + unit))
         name = "s" if units == 1 else f"s for {self.class_name(unit)}"
-        return Formula(name, float(columns @ weights), "Σ w · term + b", work, row)
+        return Formula(name, float(columns @ weights), f"Σ {self.symbol('w')} · term + {self.symbol('b')}", work, row)
 
     def _term_formula(self, term: int, prepared: Floats, value: float) -> Formula:
         terms = self.terms

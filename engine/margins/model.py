@@ -12,8 +12,8 @@ from ..core.model import Model
 from ..errors import InputError
 from ..explain.explanation import Explanation, Formula
 from ..explain.expression import Mark, Number
-from ..explain.notation import counted, figure
-from ..explain.sums import summed
+from ..explain.notation import ROUNDING_ERROR, counted, figure, weight_symbol
+from ..explain.sums import products, summed
 from ..lazy import lazy
 from ..pausing import chunks, pause_point
 from ..picking import leading
@@ -188,8 +188,25 @@ class SVMModel(Model):
             lines.append(Formula(f"share of point {row + 1}", shares[i], rule, work, mark))
         score = float(shares.sum()) + machine.bias
         work = summed(shares[order], lambda i: marks[i]) + machine.bias
-        lines.append(Formula("f", score, "Σ shares + b", work))
+        lines.append(Formula("f", score, f"Σ shares + {self.bias_symbol}", work))
+        if isinstance(self.kernel, Linear) and self.bias_symbol != "b":
+            lines.append(self._in_user_units(self.kernel, machine, prepared, score))
         return Explanation(self._verdict(machine, score, prepared), tuple(lines), tuple(marks[:_WORKED_SHARES]))
+
+    @property
+    def bias_symbol(self) -> str:
+        """For a machine's own bias, which belongs to inputs that may be standardised or measured from nearby."""
+        moved = isinstance(self.kernel, Linear) and bool(self.kernel.origin.any())
+        return weight_symbol("b", moved or not self.schema.preparation.scaling.is_identity)
+
+    def _in_user_units(self, kernel: Linear, machine: Machine, prepared: Floats, score: float) -> Formula:
+        """A linear machine's score, as a weighted sum of the inputs as they were given."""
+        scaling = self.schema.preparation.scaling
+        weights = kernel.normal(self.support_vectors[self.places(machine)], machine.betas) / scaling.scale
+        bias = machine.bias - weights @ scaling.undo(kernel.origin)
+        inputs = scaling.undo(prepared)
+        inputs[np.abs(inputs) <= ROUNDING_ERROR * np.abs(scaling.centre)] = 0.0
+        return Formula("f", score, "Σ w · x + b", products(weights, inputs) + float(bias))
 
     def _verdict(self, machine: Machine, score: float, prepared: Floats) -> str:
         vectors = counted(len(machine.support), "support vector")

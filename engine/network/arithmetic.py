@@ -94,10 +94,11 @@ class _Batch:
 def explain_step(run: "MLPRun", before: DescentState | None, after: DescentState, focus: Mark | None) -> Explanation:
     if before is None:
         origin = "given" if run.start or run.learner.initial_weights else "small and random"
-        loss = Formula("loss", run.objective(after), mark=Mark("curve", "train"))
+        units = "" if run.target_scaling.is_identity else " of the standardised target"
+        cost = run.explain_cost(after, run.model(after).loss.name + units)
         return Explanation(
             f"Nothing is learned in this run yet: its {len(after.parameters):,} weights and biases are {origin}.",
-            (loss,),
+            (cost,),
         )
     if after.stopped == "diverged":
         return Explanation(

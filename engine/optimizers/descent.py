@@ -235,11 +235,19 @@ class DescentRun(WeightedRun[DescentState, M]):
         """One parameter's gradient, given the rule and work for the data's share. Adds the penalty's."""
         weight, rows = Number(before.parameters[position], Mark("weight", position)), len(self.inputs)
         if self.penalised[position] and self.schedule.l2:
-            rule, work = f"{rule} + α · w / m", work + self.schedule.l2 * weight / rows
+            rule, work = f"{rule} + α · {self.weight_letter} / m", work + self.schedule.l2 * weight / rows
         if self.penalised[position] and self.schedule.l1:
             sign = Number(np.sign(weight.exact))
-            rule, work = f"{rule} + λ · sign(w) / m", work + self.schedule.l1 * sign / rows
+            rule, work = f"{rule} + λ · sign({self.weight_letter}) / m", work + self.schedule.l1 * sign / rows
         return Formula("g", self.gradient_after(before)[position], rule, work, weight.mark)
+
+    def explain_cost(self, state: DescentState, loss_name: str) -> Formula:
+        """J, from the loss that the chart shows and the penalty that it leaves out."""
+        cost, curve = self.objective(state), Mark("curve", "train")
+        if not (self.schedule.l2 or self.schedule.l1):
+            return Formula("J", cost, loss_name, mark=curve)
+        penalty = self.penalty(state.parameters)
+        return Formula("J", cost, f"{loss_name} + penalty", Number(cost - penalty, curve) + penalty)
 
     def explain_update(self, before: DescentState, after: DescentState, position: int, symbol: str) -> list[Formula]:
         old, new = before.parameters[position], after.parameters[position]

@@ -1,7 +1,7 @@
 """A trained perceptron, and how it reaches a prediction."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -45,6 +45,12 @@ class PerceptronModel(Model):
     @property
     def bias(self) -> float | Floats:
         return float(self.matrix[-1, 0]) if self.matrix.shape[1] == 1 else self.matrix[-1]
+
+    def unscaled(self) -> Self:
+        scaling = self.schema.preparation.scaling
+        weights = self.matrix[:-1] / scaling.scale[:, None]
+        matrix = np.vstack([weights, self.matrix[-1] - scaling.centre @ weights])
+        return replace(self, schema=self.schema.unscaled(), matrix=matrix)
 
     def margins(self, prepared: Floats) -> Floats:
         return margins(np.column_stack([prepared, np.ones(len(prepared))]), self.matrix, self.threshold)
@@ -97,4 +103,5 @@ class PerceptronModel(Model):
         )
 
     def describe(self) -> str:
-        return f"Perceptron with weights {self.weights.tolist()}, bias {np.asarray(self.bias).tolist()}"
+        text = f"Perceptron with weights {self.weights.tolist()}, bias {np.asarray(self.bias).tolist()}"
+        return text if self.schema.preparation.scaling.is_identity else f"{text}, on standardised inputs"

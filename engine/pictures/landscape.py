@@ -11,6 +11,7 @@ from ..arrays import Floats, Ints
 from ..core.run import WeightedRun
 from ..explain.notation import counted
 from ..optimizers.descent import DescentRun
+from ..pausing import pause_point
 from ..picking import stride, strided_to_end
 from ..playback.frames import Scene
 from .contours import contours
@@ -19,6 +20,8 @@ from .viewport import Viewport
 
 _SECONDS = 0.25  # to spend on the costs
 _MOST_NUMBERS = 4_000_000  # in the sampled path
+_MOST_TRUE_STEPS, _MOST_WHILE_MOVING = 200, 24
+_REPLAY_WORK = 20_000_000  # rows times parameters, for the true steps of one picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +55,14 @@ class Walk:
     """The playhead's place in a landscape."""
 
     landscape: Landscape
-    path: Floats  # so far, ending here
+    path: Floats  # the sampled steps so far, ending here
     losses: Floats  # along it
+    trail: Floats  # each of the latest steps, ending here; the whole path if the samples leave none out
+    lead_in: Floats  # the sampled steps before the trail, ending where it begins
+    cost: float  # what the terrain's heights measure, for the weights here
+    cost_name: str
     downhill: Floats | None  # minus the gradient that the next step uses
+    batch: int | None  # the rows of that gradient, unless it is of them all
 
 
 def walk(scene: Scene, aspect: float) -> Walk | None:
@@ -66,12 +74,37 @@ def walk(scene: Scene, aspect: float) -> Walk | None:
     if walk not in scene.memory:
         return None
     landscape: Landscape = scene.memory[walk][1]
-    here = landscape.place_of(run.weights(scene.step.state))
-    past, downhill = landscape.steps < scene.step.index, None
-    if isinstance(run, DescentRun) and not scene.step.state.stopped:
-        downhill = -landscape.directions @ run.gradient_after(scene.step.state)
-    losses = np.append(landscape.losses[past], scene.assessment.train.loss)
-    return Walk(landscape, np.vstack([landscape.path[past], here]), losses, downhill)
+    state = scene.step.state
+    past = landscape.steps < state.index
+    path = np.vstack([landscape.path[past], landscape.place_of(run.weights(state))])
+    trail = path if len(path) > state.index else _true_steps(scene, run, landscape)
+    lead_in = np.vstack([landscape.path[landscape.steps <= state.index - len(trail)], trail[0]])
+    cost, name, downhill, batch = scene.assessment.train.loss, scene.assessment.loss_name, None, None
+    losses = np.append(landscape.losses[past], cost)
+    if isinstance(run, DescentRun):
+        cost, name = run.objective(state), "J"
+        if not state.stopped:
+            downhill = -landscape.directions @ run.gradient_after(state)
+            batch = len(run.batch_after(state)) if run.steps_per_epoch > 1 else None
+    return Walk(landscape, path, losses, trail, lead_in, cost, name, downhill, batch)
+
+
+def _true_steps(scene: Scene, run: WeightedRun[Any, Any], landscape: Landscape) -> Floats:
+    """The places of the steps up to the playhead, as many as can be replayed at once."""
+    known: dict[int, Floats] = scene.remember(_true_steps, landscape, dict)
+    work = len(landscape.origin) * len(run.prepared) // run.steps_per_epoch
+    count = min(_MOST_WHILE_MOVING if scene.hurried else _MOST_TRUE_STEPS, _REPLAY_WORK // work + 1)
+    steps, state = range(max(scene.step.index - count, 0), scene.step.index + 1), None
+    for index in steps:
+        if index in known:
+            state = None
+            continue
+        pause_point()
+        state = scene.timeline.state(index) if state is None else run.advance(state, 1)
+        known[index] = landscape.place_of(run.weights(state))
+    for index in known.keys() - steps:
+        del known[index]
+    return np.array([known[index] for index in steps])
 
 
 def _landscape(scene: Scene, run: WeightedRun[Any, Any], aspect: float) -> Landscape:
@@ -80,7 +113,8 @@ def _landscape(scene: Scene, run: WeightedRun[Any, Any], aspect: float) -> Lands
     picked = strided_to_end(len(scene.curves), stride(len(scene.curves) * size, _MOST_NUMBERS))
     steps, losses = scene.curves.steps[picked], scene.curves.train_loss[picked]
     path = np.array([run.weights(scene.timeline.state(int(index))) for index in steps])
-    terrain = survey(run, [(path, losses)], aspect)
+    penalties = [run.penalty(parameters) for parameters in path] if isinstance(run, DescentRun) else 0.0
+    terrain = survey(run, [(path, losses + penalties)], aspect)
     return Landscape(**vars(terrain), steps=steps, path=terrain.place_of(path), losses=losses)
 
 

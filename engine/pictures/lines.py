@@ -1,6 +1,6 @@
 """Straight boundaries w·z + offset = 0, as they cross the canvas."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,6 +18,10 @@ class Line:
     offset: float
     # Each axis's units in one unit of length on the screen, so that "nearest" and "across" are as they look.
     scale: Floats = field(default_factory=lambda: np.ones(2))
+
+    def on_screen(self, pixel_size: Floats) -> "Line":
+        """The same line, measured as it looks where a pixel is this wide and high."""
+        return replace(self, scale=pixel_size / pixel_size.min())
 
     @property
     def outward(self) -> Floats:

@@ -14,6 +14,7 @@ from ..picking import leading, stride
 from ..playback.frames import Scene
 from .cloud import MOST_IN_A_CLOUD, Cloud
 from .contours import contours
+from .lines import Line
 from .surface import CURVE_CELLS, Surface, canvas_grid, class_shades
 from .viewport import Viewport, power_of_two
 from .why import why
@@ -60,6 +61,15 @@ class Margins:
     slack: Ints  # the rows that have some
     feet: Floats | None = None  # where their slack ends, if it is a straight line on the canvas
     duel: Duel | None = None
+    slope: Floats | None = None  # of the score across and up, where the margins are straight
+
+    def feet_on_screen(self, places: Floats, pixel_size: Floats) -> Floats:
+        """The feet of the slack rows at `places`, slid along their margins until the slack looks square to them."""
+        assert self.feet is not None
+        if self.slope is None:
+            return self.feet
+        outward = Line(self.slope, 0.0).on_screen(pixel_size).outward
+        return places + np.outer((self.feet - places) @ self.slope, outward / (outward @ self.slope))
 
 
 def margins(scene: Scene, viewport: Viewport, chosen: int | None) -> Margins:
@@ -96,13 +106,13 @@ def margins(scene: Scene, viewport: Viewport, chosen: int | None) -> Margins:
         feet = places + np.outer(excess, slope / (slope @ slope))
     edges = [(class_ids[side], contours(xs, ys, scores, [y])) for side, y in zip(machine.pair, (-1, 1), strict=True)]
     if not several:
-        return Margins(edges, support, slack, feet)
+        return Margins(edges, support, slack, feet, slope=slope)
     rivals = run.problem.class_ids[list(machine.pair)]
     shades, _ = class_shades(np.stack([-scores, scores], axis=-1), rivals, model.decisive_gap)
     alone = Surface(viewport, shades, line=contours(xs, ys, scores))
     bystanders = np.flatnonzero(~np.isin(scene.dataset.target, rivals))
     duel = Duel(model.duel_name(machine), alone, bystanders, machine is model.machines[-1])
-    return Margins(edges, support, slack, feet, duel)
+    return Margins(edges, support, slack, feet, duel, slope)
 
 
 @dataclass(frozen=True, eq=False)

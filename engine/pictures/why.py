@@ -68,8 +68,9 @@ def why(scene: Scene, place: tuple[float, float]) -> Why:
     heading = _heading(scene.dataset, place, row) + _verdict(scene, place)
     if scene.dataset.projection.shows_curve:
         place = place[0], float(model.predict(row)[0])
-    prepared = model.prepare(row)[0]
-    reason, lines = model.reason(prepared), model.schema.preparation.explain(row, _MOST_PREPARATION_LINES)
+    prepared, explainer = model.prepare(row)[0], model.explainer(row)
+    reason = explainer.reason(explainer.prepare(row)[0])
+    lines = explainer.schema.preparation.explain(row, _MOST_PREPARATION_LINES)
     # The preparing of many inputs would push the answer out of sight.
     formulas = (*lines, *reason.formulas) if len(lines) <= _MOST_LINES_FIRST else (*reason.formulas, *lines)
     return Why(place, prepared, replace(reason, formulas=formulas), heading)

@@ -1,17 +1,24 @@
 """A fitted polynomial or plane."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from ..arrays import Floats
 from ..core.model import Model
+from ..data.scaling import Scaling
 from ..explain.explanation import Explanation, Formula
 from ..explain.expression import Mark, Number
-from ..explain.notation import DIGITS, YEAR, figure, power, rounded, subscript
+from ..explain.notation import DIGITS, YEAR, figure, power, rounded, subscript, weight_symbol
 from ..explain.sums import products
 from ..lazy import lazy
 from .basis import Basis, powers
+
+
+def weight_letter(basis: Basis) -> str:
+    """What the weights on a basis's columns are called. At degree 0 there is nothing to scale."""
+    return weight_symbol("w", basis.degree > 0 and not (basis.inputs.is_identity and basis.columns.is_identity))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -31,6 +38,15 @@ class RegressionModel(Model):
     @property
     def rows_at_once(self) -> int:
         return 200_000 // (len(self.weights) + 8)
+
+    @property
+    def output_size(self) -> float:
+        return self.spread
+
+    def unscaled(self) -> Self:
+        schema = self.schema.unscaled()
+        basis = Basis(self.basis.degree, schema.preparation.scaling, Scaling.identity(len(self.weights) - 1))
+        return replace(self, schema=schema, basis=basis, weights=self.coefficients, refined=None)
 
     def compute(self, prepared: Floats) -> Floats:
         return self.basis.design(prepared) @ self.weights[:, None]
@@ -64,6 +80,11 @@ class RegressionModel(Model):
                 terms[i] = f"{feature.name}, per year", slopes[i] * YEAR
         return [("intercept", intercept), *terms]
 
+    def reads_like(self, other: "RegressionModel") -> bool:
+        """Whether the two show the same digits, in the equation and in the weights that descent moves."""
+        pairs = zip(self.weights, other.weights, strict=True)
+        return self.equation() == other.equation() and all(rounded(a) == rounded(b) for a, b in pairs)
+
     def _digits(self) -> int:
         """Terms that cancel, as they do far from x = 0, need more digits."""
         reach = powers(self.extent[None], self.basis.degree)[0]
@@ -89,7 +110,8 @@ class RegressionModel(Model):
         intercept = Number(self.weights[0], Mark("weight", 0))
         terms = products(self.weights[1:], columns, lambda i: Mark("weight", i + 1), most=16)
         value = float(self.compute(prepared[None])[0, 0])
-        rule = " + ".join(["w₀", *(f"w{subscript(k + 1)} · {n}" for k, n in enumerate(self.column_names[:3]))])
+        w = weight_letter(self.basis)
+        rule = " + ".join([f"{w}₀", *(f"{w}{subscript(k + 1)} · {n}" for k, n in enumerate(self.column_names[:3]))])
         work = intercept + terms if len(columns) else None
         lines.append(Formula("ŷ", value, rule + " + …" * (len(columns) > 3), work))
         return Explanation(f"The weighted sum gives {self.schema.target_name} = {figure(value)}.", tuple(lines))

@@ -24,7 +24,7 @@ MEANINGS = {
     "R²": "1 − SSE / SST. It is 1 for a perfect fit, and negative for one worse than the mean.",
     "RMSE": "The root of the mean squared error, in the target's units.",
     "MAE": "The mean size of the errors, in the target's units.",
-    "J": "Σ(y − ŷ)² / 2m, without any penalty.",
+    "half MSE": "Σ(y − ŷ)² / 2m. A cost J adds any penalty to it.",
     "SSE": "Σ(y − ŷ)²",
     "SSR": "Σ(ŷ − ȳ)²",
     "SST": "Σ(y − ȳ)²",

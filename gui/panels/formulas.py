@@ -27,7 +27,7 @@ from gui.theme import font, maths_font, theme
 LINE = 22
 _GUTTER, _INDENT, _COLUMN_GRAIN = 28, 28, 100
 # Lone letters are variables, and so italic; words are not.
-_VARIABLE = re.compile(r"((?<![A-Za-z])[A-Za-zα-ωŷȳ]\u0302?(?![A-Za-z]))")
+_VARIABLE = re.compile(r"((?<![A-Za-z])[A-Za-zα-ωŷȳ][\u0302\u0303]?(?![A-Za-z]))")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
-from engine.explain.notation import amount
+from engine.explain.notation import amount, counted
 from engine.pictures.landscape import Terrain, Walk, walk
 from engine.playback.frames import Picture, Probe
 from gui.context import TabContext
@@ -65,9 +65,11 @@ class CostPage(Plot, Page):
                 write(painter, self.area, "The surface appears once the run's path is known.", colours.muted)
             return
         pixels = np.clip(self.to_pixels(self.walk.path), -9999, 9999)
-        polyline(painter, pixels, pen(colours.positive, 1.8))
+        lead_in, trail = (np.clip(self.to_pixels(part), -9999, 9999) for part in (self.walk.lead_in, self.walk.trail))
+        polyline(painter, lead_in, pen(translucent(colours.positive, 0.55)))
+        polyline(painter, trail, pen(colours.positive, 1.8))
         disc(painter, point(pixels[0]), 3.5, colours.card, pen(colours.positive, 1.5))
-        notes = [f"{picture.assessment.loss_name} here: {amount(picture.assessment.train.loss)}"]
+        notes = [f"{self.walk.cost_name} here: {amount(self.walk.cost)}"]
         if self._marks_best:
             best = int(self.walk.losses.argmin())
             stamp(painter, pixels[best : best + 1], _STAR, 8, colours.glow, colours.ink)
@@ -75,7 +77,10 @@ class CostPage(Plot, Page):
         downhill = self.walk.downhill
         if downhill is not None and np.hypot(*downhill) > 0:
             arrow(painter, pixels[-1], pixels[-1] + downhill * (1, -1) / np.hypot(*downhill) * _ARROW, colours.ink)
-            notes.append("arrow: minus the gradient")
+            batch = f" of the next batch ({counted(self.walk.batch, 'row')})" if self.walk.batch else ""
+            notes.append(f"arrow: minus the gradient{batch}")
+        if len(lead_in) > 1:
+            notes.append("bold: the latest steps; thin: samples of the rest")
         disc(painter, point(pixels[-1]), 5, colours.positive, pen(colours.card, 1.5))
         for line, note in enumerate(notes):
             write(painter, QRectF(0, 3 + 15 * line, self.area.width() - 6, 15), note, size=11, align=RIGHT)

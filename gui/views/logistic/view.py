@@ -18,7 +18,7 @@ from gui.views.logistic.weights import WeightsPage
 class LogisticView(LearnerView):
     title = "Logistic"
     heading = "From score to probability"
-    learners = (LogisticRegression(),)
+    learners = (LogisticRegression(tol=1e-8),)  # so that the digits of a finished run are those of the bottom
     opens_finished = True
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:

@@ -42,7 +42,8 @@ class WeightsPage(Diagram, Page):
             terms, units = picture.step.model.matrix.shape
             notes = [f"The {len(table.terms) - 1} largest of {terms - 1:,} terms."] * (len(table.terms) < terms)
             notes += [f"The first {_MOST_CLASSES} classes."] * (units > _MOST_CLASSES)
-            notes += ["On standardised terms."] * (not picture.step.model.schema.preparation.scaling.is_identity)
+            if not picture.step.model.schema.preparation.scaling.is_identity:
+                notes.append(f"Weights {picture.step.model.symbol('w')}, on standardised terms.")
             self.hint = " ".join([*notes, "Click a weight to follow or change it."])
         self.redraw()
 

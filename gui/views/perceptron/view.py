@@ -1,5 +1,6 @@
 """The perceptron on the canvas: its line, where that was before, and its weight vector."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -19,6 +20,13 @@ from gui.theme import class_colour, theme
 from gui.views.base import LearnerView
 from gui.views.cost import CostPage
 from gui.views.perceptron.unit import UnitPage
+
+
+def _weighs_the_axes(picture: Picture) -> bool:
+    """Whether the weights are those of the canvas's two axes, in their units."""
+    run = picture.step.run
+    on_inputs = picture.job.dataset.projection.columns == (0, 1)
+    return on_inputs and run.prepared.shape[1] == 2 and run.schema.preparation.scaling.is_identity
 
 
 class PerceptronView(LearnerView):
@@ -58,14 +66,21 @@ class PerceptronView(LearnerView):
                 colour = (
                     theme().positive if len(found.now) == 1 else class_colour(picture.step.run.problem.class_ids[unit])
                 )
-                foot = line.foot(canvas.shown.centre)
+                seen = line.on_screen(canvas.pixel_size)
+                foot = seen.foot(canvas.shown.centre)
                 start = canvas.to_pixels(foot)
-                along = canvas.to_pixels(foot + line.outward) - start
+                along = canvas.to_pixels(foot + seen.outward) - start
                 # True to scale, unless that would be too short to see or too long to fit.
                 direction, length = along / (np.hypot(*along) or 1.0), np.clip(np.hypot(*along), 34, 110)
                 arrow(painter, start, start + direction * length, colour, 2.5)
-                x, y = np.clip(start + direction * (length + 11), -99, 9999)
-                write(painter, around(x, y, 20), "w", colour, 14, bold=True)
+                label, reach = ("w", 11) if self.arrow_is_w(picture) else ("fires", 20)
+                x, y = np.clip(start + direction * (length + reach), -99, 9999)
+                write(painter, around(x, y, 44), label, colour, 14, bold=True)
+
+    def arrow_is_w(self, picture: Picture) -> bool:
+        """The arrow is square to the line on screen. So is w, but only on its own two axes at one scale."""
+        across, up = self.canvas.pixel_size
+        return _weighs_the_axes(picture) and math.isclose(across, up, rel_tol=0.01)
 
     def legend(self, picture: Picture) -> str:
         return "dashed: the line before"
@@ -73,14 +88,15 @@ class PerceptronView(LearnerView):
     def mark_at(self, place: Floats, picture: Picture) -> Mark | None:
         found, pixel = picture.answer(boundaries), self.canvas.to_pixels(place)
         for unit, line in enumerate(found.now if found else ()):
-            if line and np.hypot(*(self.canvas.to_pixels(line.foot(place)) - pixel)) < 5:
+            foot = line.on_screen(self.canvas.pixel_size).foot(place) if line else None
+            if foot is not None and np.hypot(*(self.canvas.to_pixels(foot) - pixel)) < 5:
                 return Mark("unit", unit)
         return None
 
     def handles(self, picture: Picture) -> list[Handle]:
-        found, run, shown = picture.answer(boundaries), picture.step.run, self.canvas.shown
-        handles, plain = [], run.prepared.shape[1] == 2 and run.schema.preparation.scaling.is_identity
-        for unit, line in enumerate(found.now if found and plain else ()):
+        found, shown = picture.answer(boundaries), self.canvas.shown
+        handles = []
+        for unit, line in enumerate(found.now if found and _weighs_the_axes(picture) else ()):
             if line:
                 grips = line.stretch(shown.centre, 0.6 * shown.size.min())
                 handles += [Handle(grip, partial(self._drag, picture, unit, grips, i)) for i, grip in enumerate(grips)]

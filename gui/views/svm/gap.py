@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
 from engine.arrays import Floats
-from engine.explain.notation import amount
+from engine.explain.notation import amount, digits_apart, weight_symbol
 from engine.pictures.margins import Gap, gap
 from engine.playback.frames import Picture, Position, Probe
 from gui.context import TabContext
@@ -14,6 +14,8 @@ from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, segments, wri
 from gui.theme import theme, translucent
 from gui.views.base import Page
 from gui.views.svm.duels import chosen_machine
+
+_MOST_DIGITS = 9  # that fit beside the formula
 
 
 class GapPage(Plot, Page):
@@ -59,9 +61,12 @@ class GapPage(Plot, Page):
         segments(painter, ends[:1], ends[1:], pen(colours.ink, dashed=True))
         for end, colour in zip(ends, (colours.positive, colours.negative), strict=True):
             disc(painter, point(end), 3.5, colour)
+        assert self.picture is not None
+        w = weight_symbol("w", not self.picture.step.model.schema.preparation.scaling.is_identity)
+        digits = min(digits_apart(found.now, 5), _MOST_DIGITS)
         readings = [
-            (f"primal ½‖w‖² + C · Σ slack = {amount(found.now.primal, 5)}", colours.positive),
-            (f"dual = {amount(found.now.dual, 5)}", colours.negative),
+            (f"primal ½‖{w}‖² + C · Σ slack = {amount(found.now.primal, digits)}", colours.positive),
+            (f"dual = {amount(found.now.dual, digits)}", colours.negative),
             (f"gap = {amount(max(found.now.primal - found.now.dual, 0), 3)}", colours.ink),
         ]
         for line, (text, colour) in enumerate(readings):

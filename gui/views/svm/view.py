@@ -74,7 +74,8 @@ class SVMView(LearnerView):
             pink = tint(colours.positive, colours.card, 0.45).name()
             stamp(painter, loose, CIRCLE, radius * 1.3 + 1.5, pink, pink)
         else:
-            segments(painter, loose, canvas.to_pixels(found.feet), pen(colours.positive, 1.0 + (len(loose) < 150) / 2))
+            feet = found.feet_on_screen(picture.job.dataset.coordinates[found.slack], canvas.pixel_size)
+            segments(painter, loose, canvas.to_pixels(feet), pen(colours.positive, 1.0 + (len(loose) < 150) / 2))
         draw_rings(painter, self._pixels(picture, found.support), radius * 1.3 + 2, colours.ink, min(radius / 4, 1.1))
         asked = picture.answer(shares)
         if asked:

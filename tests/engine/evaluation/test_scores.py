@@ -65,7 +65,7 @@ def test_value_scores_equal_scikit_learns(seed):
     assert [ours[name].value for name in ("R²", "RMSE", "MAE")] == pytest.approx(
         [f(actual, predicted) for f in references]
     )
-    assert ours["J"].value == pytest.approx(metrics.mean_squared_error(actual, predicted) / 2)
+    assert ours["half MSE"].value == pytest.approx(metrics.mean_squared_error(actual, predicted) / 2)
 
 
 def test_folds_are_seeded_stratified_and_leave_the_test_rows_alone():
