@@ -17,7 +17,9 @@ from .grid import Grid, Plan
 from .layout import Layout, find_layout, name_columns
 from .limits import check_shape
 from .options import Options, Progress
+from .orange import orange_layout
 from .planning import plan_from
+from .roles import Role, declared_by
 from .table import Kind, Spelling, Table, check_column
 from .units import to_one_unit
 
@@ -27,6 +29,7 @@ _ROWS_TO_SHOW_A_MARK = 1000
 class Source(Protocol):
     separator: str | None
     positional: bool
+    layout: Layout | None  # where the format fixes it
 
     def sample(self) -> list[Row]:
         """The first rows."""
@@ -37,7 +40,8 @@ class Source(Protocol):
 
 def assemble(source: Source, options: Options, progress: Progress) -> Table:
     sample = source.sample()
-    layout = find_layout(sample, options)
+    overruled = options.get("header") is False or options.get("skip_rows")
+    layout = source.layout or (None if overruled else orange_layout(sample)) or find_layout(sample, options)
     check_shape(0, layout.width)
     plan, marks = plan_from(sample, layout, source.separator, options.get("decimal"))
     earlier_marks = {spelling.get("decimal") for spelling in (options.get("like") or {}).values()}
@@ -60,12 +64,13 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
     }
     places = {column.name: index for index, column in columns.items()}
     like = _like(list(places), layout, options)
+    roles = {name: layout.roles[index] for name, index in places.items() if layout.roles}
     values, spellings = {}, {}
     for column in columns.values():
         pause_point()
         name = column.name
         if column.kind == "text":
-            values[name], spellings[name] = labels_of(column), Spelling(kind="text")
+            values[name], spellings[name] = labels_of(column, roles.get(name, Role())), Spelling(kind="text")
         else:
             values[name], spellings[name] = _values(column, conventions[column.kind], plan, like.get(name, {}), options)
         notes += column.notes
@@ -79,6 +84,8 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
         separator=source.separator,
         decimal=MARKS[conventions["number"].usual or 0],
         day_first=None if order is None else order == 0,
+        format="Orange" if roles else None,
+        declared=declared_by(roles),
         spellings=spellings,
         reread=partial(_written, source, layout, plan, options, places),
     )
@@ -148,7 +155,9 @@ def _read_columns(
     names, notes = name_columns(layout, kept)
     if len(kept) < len(raws):
         notes.append(f"Skipped {counted(len(raws) - len(kept), 'column')} with no name and no values.")
-    kinds = {name: like["kind"] for name, like in _like(names, layout, options).items() if "kind" in like}
+    roles = {name: layout.roles[index] for index, name in zip(kept, names, strict=True) if layout.roles}
+    kinds = dict(declared_by(roles).kinds)
+    kinds |= {name: like["kind"] for name, like in _like(names, layout, options).items() if "kind" in like}
     kinds.update(options.get("kinds") or {})
     for name in kinds:
         check_column(name, names)

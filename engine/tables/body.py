@@ -25,6 +25,7 @@ _LONGEST_FOOTER = 20
 
 class Body:
     """Passes rows of data on to a grid, and keeps count of the rest."""
+
     def __init__(self, layout: Layout, grid: Grid, numeric: Sequence[bool], *, footer: bool, positional: bool) -> None:
         """`numeric` marks the columns of numbers, by which remarks are told from data.
 
@@ -49,7 +50,7 @@ class Body:
         self._after_gap = False
 
     def skip_empty(self, line: int, rows: int) -> None:
-        self._count("empty", line, rows)
+        self.count("empty", line, rows)
         self._after_gap = True
 
     def add_rows(self, rows: list[Row]) -> None:
@@ -63,11 +64,11 @@ class Body:
             if not count:
                 self.skip_empty(line, 1)
             elif first.lstrip("\ufeff") == self._repeat[0] and cells[1:] == self._repeat[1]:
-                self._count("header", line)
+                self.count("header", line)
             elif self._is_decoration(line, first, cells):
-                self._count("comment", line)
+                self.count("comment", line)
             elif self._footer and SUBTOTAL.match(first) and any(look_of(cell) == "value" for cell in cells):
-                self._count("subtotal", line)
+                self.count("subtotal", line)
             elif self._footer and self._may_be_footer(first, cells, count):
                 self._held.append(row)
                 if len(self._held) > _LONGEST_FOOTER:
@@ -137,10 +138,10 @@ class Body:
                 "write NA for a missing value, or choose another separator."
             )
         if len(cells) < width:
-            self._count("short", line)
+            self.count("short", line)
         return cells[:width] + [""] * (width - len(cells))
 
-    def _count(self, what: str, line: int, rows: int = 1) -> None:
+    def count(self, what: str, line: int, rows: int = 1) -> None:
         self._counts[what] += rows
         self._first_lines.setdefault(what, line)
 
@@ -150,6 +151,8 @@ class Body:
             "header": "Skipped {rows} repeating the header ({where}).",
             "comment": "Skipped {rows} of comments or ruled lines ({where}).",
             "subtotal": "Skipped {rows} of subtotals ({where}).",
+            "weight": "Ignored the weights of {rows} ({where}). Every row counts the same.",
+            "quote": "Kept a stray quotation mark as part of the text in {rows} ({where}).",
             "short": "Found too few cells in {rows} ({where}). The last ones count as missing.",
         }
         notes = [

@@ -16,6 +16,7 @@ from .dates import COMPACT, SHORT_YEAR, read_date
 from .durations import DURATIONS, THREE_FIELDS, read_duration
 from .grid import RawColumn
 from .numerals import Readings, read_number
+from .roles import Role
 from .spreadsheet import plain_cell
 from .table import Kind
 from .wording import listed, quoted
@@ -24,6 +25,7 @@ _NOTHING = Readings(np.nan, np.nan)
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _LEADING_ZERO = re.compile(r"0[0-9]+")
 _TWO_CAPITALS = re.compile(r"[A-Z]{2}")
+_REGIONS = frozenset(["EU", "EMEA", "APAC", "LATAM", "ASIA", "MENA", "ANZ"])
 _DAY_NUMBER = re.compile(r"[0-9]{5}(?:[.,][0-9]+)?")
 _DAY_NUMBER_OF_1970 = 25_569
 _WORDS_AT_ONCE = 1000
@@ -202,20 +204,28 @@ def _label(word: str) -> str:
     return plain_cell(word) if "'" in word else word
 
 
+def _are_codes(labels: set[str]) -> bool:
+    """Whether these are countries or regions, among which NA is Namibia or North America."""
+    if len(labels) > 1 and all(map(_TWO_CAPITALS.fullmatch, labels)):
+        return True
+    return bool(labels & _REGIONS) and all(map(str.isupper, labels))
+
+
 def cells_of(raw: RawColumn) -> Array:
     """The cells of a column of words as they were written, less the apostrophes that writing would put back."""
     words = _each(lambda word: plain_cell(word) if "'" in word else word, raw.words)
     return np.array(words, object).take(raw.codes)
 
 
-def labels_of(column: Column) -> Array:
+def labels_of(column: Column, role: Role) -> Array:
     """The values of a text column."""
     words = column.raw.words
-    marks = MISSING_LABELS
-    others = (word for word in words if word not in marks)
-    if "NA" in words and len(set(words[:10]) - marks) > 1 and all(map(_TWO_CAPITALS.fullmatch, others)):
+    marks = role.missing or MISSING_LABELS
+    if not role.labels and "NA" in marks and "NA" in words and _are_codes(set(words) - marks):
         marks -= {"NA"}
-        column.note("“NA” is kept as a label, because the others are codes of two letters too.")
+        column.note("“NA” is kept as a label, because the others are such codes too.")
+    if role.labels and (unknown := [word for word in words if word not in role.labels and word not in marks]):
+        column.note(f"the header does not declare {listed(unknown)}. Each is kept as a label.")
     missing = np.array(_each(marks.__contains__, words), bool)
     _note_marks(column, missing)
     labels = np.array(_each(_label, words), object)

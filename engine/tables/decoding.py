@@ -18,7 +18,10 @@ _CODE_PAGES = {"cp874", "cp932", "cp936", "cp949", "cp950", *(f"cp{page}" for pa
 _BLOCK_LENGTH = 1 << 18
 _HEAD_LINES = 100
 _MOST_HEAD_LINES = 10_000
-NOT_A_TABLE = "This is not a table, or it is damaged. Fitscope reads CSV, TSV, plain text, XLSX, XLS and ODS."
+NOT_A_TABLE = (
+    "This is not a table, or it is damaged. Fitscope reads CSV, TSV, plain text, XLSX, XLS, ODS, "
+    "and the formats of Weka, Orange and LIBSVM."
+)
 
 
 @dataclass(frozen=True)
@@ -54,8 +57,6 @@ def _blocks_of(text: TextIO, skip_rows: int) -> Iterator[str]:
     length = useful = 0
     while useful < _HEAD_LINES and (line := text.readline(MAX_LINE_LENGTH + 1)):
         head.append(_checked(line))
-        if line.lower().startswith("@relation "):
-            raise InputError("This is an ARFF file, which Fitscope does not read. Save it as CSV first.")
         if len(head) > skip_rows and line.strip(" \t\n,;") and not line.startswith("#"):
             useful += 1
             length += len(line)

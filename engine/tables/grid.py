@@ -61,6 +61,7 @@ class Grid:
         self.vocabulary = Vocabulary()
         self.row_count = 0
         self._blocks: list[Block] = []
+        self._omitted: list[str] = []
 
     def add(self, block: Block) -> None:
         self._blocks.append(block)
@@ -78,6 +79,25 @@ class Grid:
             else:
                 values[index] = [self.vocabulary[as_text(cell)] for cell in cells]
         self.add(Block(values, is_word))
+
+    def add_sparse(self, omitted: list[str], rows: list[dict[int, str]]) -> None:
+        """Rows that give cells by their column. Every other cell is as in `omitted`."""
+        if not rows:
+            return
+        if omitted is not self._omitted:
+            self._omitted, self._omitted_cells = omitted, self._cells(np.arange(len(omitted)), omitted)
+        values, is_word = (np.repeat(each[:, None], len(rows), axis=1) for each in self._omitted_cells)
+        columns = np.array([index for row in rows for index in row], np.intp)
+        places = columns, np.repeat(np.arange(len(rows)), list(map(len, rows)))
+        values[places], is_word[places] = self._cells(columns, [cell for row in rows for cell in row.values()])
+        self.add(Block(values, is_word))
+
+    def _cells(self, columns: Ints, cells: list[str]) -> tuple[Floats, Flags]:
+        numeric, texts = np.array(self.plan.numeric)[columns], np.array(cells, object)
+        values, is_word = np.empty(len(cells)), ~numeric
+        values[numeric], is_word[numeric] = self._numbers(texts[numeric].tolist())
+        values[~numeric] = [self.vocabulary[text] for text in texts[~numeric]]
+        return values, is_word
 
     def _numbers(self, cells: Sequence[Cell]) -> tuple[list[float], list[bool]]:
         is_plain = PLAIN[self.plan.decimal].fullmatch

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from ..errors import InputError
@@ -12,6 +12,7 @@ from .cells import Cell, Row, as_text, filled, joined, look_of
 from .limits import check_shape
 from .numerals import UNIT
 from .options import Options
+from .roles import Role
 from .spreadsheet import plain_cell
 from .wording import listed, quoted
 
@@ -28,6 +29,7 @@ class Layout:
     skip_rows: int
     first_line: int
     notes: list[str]
+    roles: list[Role] = field(default_factory=list)  # for each column, if the file declares them
 
 
 def find_layout(sample: list[Row], options: Options) -> Layout:

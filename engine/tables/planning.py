@@ -19,8 +19,9 @@ def plan_from(sample: list[Row], layout: Layout, separator: str | None, decimal:
         texts = [cell for cell in cells if isinstance(cell, str)]
         given = [text for text in texts if not is_missing_value(text)]
         plain = [text for text in given if PLAIN["."].fullmatch(text) or PLAIN[","].fullmatch(text)]
-        numeric.append(len(plain) + len(cells) - len(texts) > len(given) - len(plain))
-        if len(plain) == len(given):
+        kind = layout.roles[index].kind if layout.roles else None
+        numeric.append(kind == "number" if kind else len(plain) + len(cells) - len(texts) > len(given) - len(plain))
+        if len(plain) == len(given) and kind in (None, "number"):
             for readings in filter(None, map(read_number, plain)):
                 marks |= {mark for mark, other in ((",", readings.first), (".", readings.second)) if other != other}
     if decimal is None and len(marks) < 2:

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import BinaryIO, Unpack
 
 from ..errors import InputError
+from .arff import ArffSource, is_arff
 from .assembly import assemble
 from .decoding import NOT_A_TABLE, Text, detect_encoding
+from .libsvm import LibsvmSource, is_libsvm
 from .limits import check_bytes
 from .options import Options, Progress, check_options
 from .table import Table
@@ -24,8 +26,9 @@ _OTHER_FORMAT = re.compile(
 
 
 def read_table(path: str | os.PathLike[str], *, progress: Progress | None = None, **options: Unpack[Options]) -> Table:
-    """Read CSV, TSV, columns aligned by spaces, XLSX, XLS or ODS. The contents tell which, not the name.
+    """Read CSV, TSV, columns aligned by spaces, a workbook, ARFF, Orange's .tab or LIBSVM's format.
 
+    The contents tell which, not the name.
     `progress` gets the share done, from 0 to 1. Raises `AmbiguityError` where only the user can
     tell what is meant, and `InputError` for what cannot be read.
     """
@@ -72,7 +75,7 @@ def _read_text(data: bytes, options: Options, progress: Progress) -> Table:
     except LookupError:
         raise InputError(f"There is no text encoding called {quoted(encoding)}.") from None
     try:
-        table = assemble(TextSource(Text(data, encoding), options), options, progress)
+        table = _read_format(Text(data, encoding), options, progress)
     except UnicodeError as error:
         raise InputError(
             f"Part of the file is not {encoding} text. Choose another encoding, or save it again as UTF-8."
@@ -81,6 +84,15 @@ def _read_text(data: bytes, options: Options, progress: Progress) -> Table:
     if not (options.get("encoding") or encoding.lower().startswith(("utf", "ascii"))):
         notes += (f"The text was read as {encoding}. If letters look wrong, choose another encoding.",)
     return replace(table, encoding=encoding, notes=notes)
+
+
+def _read_format(text: Text, options: Options, progress: Progress) -> Table:
+    with_point = options | {"decimal": "."}
+    if is_arff(text):
+        return replace(assemble(ArffSource(text), with_point, progress), format="ARFF")
+    if options.get("separator") is None and is_libsvm(text):
+        return replace(assemble(LibsvmSource(text, options), with_point, progress), format="LIBSVM")
+    return assemble(TextSource(text, options), options, progress)
 
 
 def _read_workbook(file: BinaryIO, packed: bool, options: Options, progress: Progress) -> Table:

@@ -10,6 +10,7 @@ from .body import SUMMARY, Body
 from .cells import BATCH_CELLS, Row
 from .decoding import Text
 from .dialects import DECLARATION, SEPARATORS, find_dialect
+from .layout import Layout
 from .limits import check_shape
 from .options import SPACES, Options
 from .plain_blocks import PlainBlocks
@@ -18,6 +19,8 @@ _SPACE_AFTER_QUOTE = re.compile(r'" +')
 
 
 class TextSource:
+    layout: Layout | None = None
+
     def __init__(self, text: Text, options: Options) -> None:
         self._text = text
         self._skip_rows = options.get("skip_rows") or 0

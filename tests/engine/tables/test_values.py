@@ -157,7 +157,5 @@ def test_years_are_not_row_numbers():
     assert list(propose(table).inputs) == ["year"]
 
 
-def test_a_dos_end_mark_is_ignored_and_arff_is_named(read_bytes):
+def test_a_dos_end_mark_is_ignored(read_bytes):
     assert len(read_bytes(b"a,b\r\n1,2\r\n3,4\r\n\x1a")) == 2
-    with pytest.raises(ValueError, match="ARFF"):
-        read_bytes(b"% iris\n@RELATION iris\n@ATTRIBUTE a NUMERIC\n@DATA\n1\n2\n")
