@@ -241,6 +241,11 @@ class DescentRun(WeightedRun[DescentState, M]):
             rule, work = f"{rule} + λ · sign({self.weight_letter}) / m", work + self.schedule.l1 * sign / rows
         return Formula("g", self.gradient_after(before)[position], rule, work, weight.mark)
 
+    @property
+    def cost_name(self) -> str:
+        """What the Cost view calls the objective."""
+        return "J"
+
     def explain_cost(self, state: DescentState, loss_name: str) -> Formula:
         """J, from the loss that the chart shows and the penalty that it leaves out."""
         cost, curve = self.objective(state), Mark("curve", "train")

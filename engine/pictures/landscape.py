@@ -82,7 +82,7 @@ def walk(scene: Scene, aspect: float) -> Walk | None:
     cost, name, downhill, batch = scene.assessment.train.loss, scene.assessment.loss_name, None, None
     losses = np.append(landscape.losses[past], cost)
     if isinstance(run, DescentRun):
-        cost, name = run.objective(state), "J"
+        cost, name = run.objective(state), run.cost_name
         if not state.stopped:
             downhill = -landscape.directions @ run.gradient_after(state)
             batch = len(run.batch_after(state)) if run.steps_per_epoch > 1 else None

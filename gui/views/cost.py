@@ -5,7 +5,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
-from engine.explain.notation import amount, counted
+from engine.explain.notation import amount
 from engine.pictures.landscape import Terrain, Walk, walk
 from engine.playback.frames import Picture, Probe
 from gui.context import TabContext
@@ -77,10 +77,11 @@ class CostPage(Plot, Page):
         downhill = self.walk.downhill
         if downhill is not None and np.hypot(*downhill) > 0:
             arrow(painter, pixels[-1], pixels[-1] + downhill * (1, -1) / np.hypot(*downhill) * _ARROW, colours.ink)
-            batch = f" of the next batch ({counted(self.walk.batch, 'row')})" if self.walk.batch else ""
-            notes.append(f"arrow: minus the gradient{batch}")
+            whose = f"the gradient of a batch of {self.walk.batch:,}" if self.walk.batch else "the gradient"
+            notes.append(f"arrow: minus {whose}")
         if len(lead_in) > 1:
-            notes.append("bold: the latest steps; thin: samples of the rest")
+            foot = QRectF(0, self.area.height() - 18, self.area.width() - 6, 15)
+            write(painter, foot, "bold: each of the latest steps; thin: samples", size=11, align=RIGHT)
         disc(painter, point(pixels[-1]), 5, colours.positive, pen(colours.card, 1.5))
         for line, note in enumerate(notes):
             write(painter, QRectF(0, 3 + 15 * line, self.area.width() - 6, 15), note, size=11, align=RIGHT)
