@@ -76,7 +76,7 @@ class _Lane:
             return  # or a slow learner would show nothing all through a drag
         self.dataset, self._begun_at = new, perf_counter()
         if self.entrant and old.learns_like(new):
-            self.entrant.dataset = new
+            self.entrant.show_on(new)
             self.entry = replace(self.entry, tile=self.entry.tile if alike else None)
         else:
             self.entrant = None
@@ -98,10 +98,8 @@ class _Lane:
                 entrant.fit(deadline)
             self.entry = replace(self.entry, reached=entrant.reached)
             if entrant.result is not None:
-                # Replay needs some time of its own, even if the fit has used the slice.
-                step, until = order.playhead.step_in(entrant.result), max(deadline, perf_counter() + _SLICE / 4)
-                if tile := entrant.tile(step, order.view, until):
-                    self.entry = replace(self.entry, current=True, result=entrant.result, tile=tile)
+                tile = entrant.tile(order.playhead.step_in(entrant.result), order.view)
+                self.entry = replace(self.entry, current=True, result=entrant.result, tile=tile)
         except InputError as error:
             self.entrant, self.entry = None, Entry(refusal=str(error), current=True)
 
@@ -110,15 +108,17 @@ class _Lane:
         entrant, trace = self.entrant, self.entry.trace
         if entrant is None or not self.entry.current:
             return False
-        return not (entrant.traced and trace and trace[1] is entrant.curves)
+        history = entrant.recording.history
+        return not (history.complete and trace and trace[1] is history.curves)
 
     def trace(self, deadline: float) -> None:
         entrant = self.entrant
         assert entrant is not None and entrant.result is not None
-        entrant.trace(deadline)
-        due = entrant.traced or perf_counter() - max(self._charted_at, self._begun_at) > _CURVE_PAUSE
-        if due and entrant.curves is not None:
-            self.entry, self._charted_at = replace(self.entry, trace=(entrant.result, entrant.curves)), perf_counter()
+        history = entrant.recording.history
+        history.catch_up(deadline)
+        due = history.complete or perf_counter() - max(self._charted_at, self._begun_at) > _CURVE_PAUSE
+        if due and history.curves is not None:
+            self.entry, self._charted_at = replace(self.entry, trace=(entrant.result, history.curves)), perf_counter()
 
 
 class Contest:

@@ -9,11 +9,9 @@ import numpy as np
 
 from ..document.models import Revival
 from ..errors import InputError
-from ..evaluation.assessment import Assessment, Assessor
 from ..pictures.surface import surface
 from .frames import END, Ending, Frame, Job, Picture, Position, Probe, Request, Scene
-from .history import History
-from .timeline import Timeline
+from .recording import Recording
 
 LOOK_AHEAD_SECONDS = 3.0  # of work past the playhead, for the curves' future and the run's true length
 _LEAST_SHARE = 0.25  # of a slice, for training, while a picture still fits in the rest
@@ -21,34 +19,34 @@ _LEAST_SHARE = 0.25  # of a slice, for training, while a picture still fits in t
 
 class Director:
     def __init__(self) -> None:
-        self._stage: _Stage | None = None
+        self._recording: Recording | None = None
+        self._revival: Revival | None = None
+        self._seconds_ahead = self._picture_seconds = 0.0
+        self._forget_pictures()
 
     def serve(self, request: Request) -> Frame:
         began = perf_counter()
         try:
             with np.errstate(all="ignore"):  # a wild run must not fill the console
-                if self._stage is None or not self._stage.take(request.job):
-                    self._stage = None
-                    self._stage = _Stage(request.job)
-                return self._stage.serve(request, began)
+                self._take(request.job)
+                return self._serve(request, began)
         except InputError as error:
             return Frame(request, refusal=str(error))
 
-
-class _Stage:
-    """One run, with all that has been worked out about it."""
-
-    def __init__(self, job: Job) -> None:
-        self._job = job
-        self._timeline = Timeline(job.begin())
-        run = self._timeline.run
-        self._assessor = Assessor(run, job.dataset)
-        self._history = History(self._timeline, self._assessor, job.origin.time if job.origin and run.start else 0.0)
-        self._memory: dict[Hashable, Any] = {}
-        self._revival: Revival | None = None
-        self._seconds_ahead = 0.0
-        self._picture_seconds = 0.0
+    def _take(self, job: Job) -> None:
+        if self._recording and self._recording.job == job:
+            return
         self._forget_pictures()
+        self._seconds_ahead = 0.0
+        if not (self._recording and self._recording.take(job)):
+            self._recording = self._revival = None  # frees the old run's memory before the new one needs its own
+            self._picture_seconds = 0.0
+            self._recording = Recording(job)
+
+    @property
+    def recording(self) -> Recording:
+        assert self._recording is not None
+        return self._recording
 
     def _forget_pictures(self) -> None:
         self._picture: Picture | None = None
@@ -56,26 +54,8 @@ class _Stage:
         self._answers: dict[Probe, tuple[Hashable, Any]] = {}
         self._ending: Ending | None = None
 
-    def take(self, job: Job) -> bool:
-        """Whether this stage can serve the job: it is the same, is only shown differently, or goes on longer."""
-        if job is self._job or job == self._job:
-            return True
-        same_data = job.dataset.learns_like(self._job.dataset) and job.origin is self._job.origin
-        if same_data and job.dataset is not self._job.dataset:
-            self._memory.clear()
-        if same_data and job.learner == self._job.learner:
-            self._job = job
-            self._forget_pictures()
-            return True
-        if not same_data or self._timeline.frontier.stopped or not job.learner.prolongs(self._job.learner):
-            return False
-        self._timeline.prolong(job.begin())
-        self._job, self._seconds_ahead = job, 0.0
-        self._forget_pictures()
-        return True
-
-    def serve(self, request: Request, began: float) -> Frame:
-        timeline, goal = self._timeline, self._own(request)
+    def _serve(self, request: Request, began: float) -> Frame:
+        timeline, goal = self.recording.timeline, self._own(request)
         behind = goal.step > timeline.frontier.index and not timeline.finished
         moved = behind or self._picture is None or self._picture.position != self._clamp(goal)
         picture_seconds = self._picture_seconds if moved and (request.partial or not behind) else 0.0
@@ -87,7 +67,7 @@ class _Stage:
 
         if behind:
             if request.partial:
-                self._history.catch_up(began + seconds / 3)
+                self.recording.history.catch_up(began + seconds / 3)
             timeline.grow(goal.step - 1, deadline)
             if not timeline.finished:
                 timeline.step(timeline.frontier.index + 1)  # its explanation needs the state before it
@@ -102,13 +82,15 @@ class _Stage:
         if arrived:
             self._work_ahead(deadline)
         settled = (
-            arrived and self._history.complete and (timeline.finished or self._seconds_ahead >= LOOK_AHEAD_SECONDS)
+            arrived
+            and self.recording.history.complete
+            and (timeline.finished or self._seconds_ahead >= LOOK_AHEAD_SECONDS)
         )
         shown = arrived or replaying or request.partial
         picture = self._paint(request, position, settled, arrived) if shown else None
-        curves = self._history.curves
+        curves = self.recording.history.curves
         if settled and curves is not None and not (self._ending and self._ending.state is timeline.frontier):
-            self._ending = Ending(self._job, timeline.run, timeline.frontier, curves)
+            self._ending = Ending(self.recording.job, timeline.run, timeline.frontier, curves)
         at_limit = timeline.finished and not timeline.frontier.stopped
         return Frame(
             request,
@@ -117,7 +99,7 @@ class _Stage:
             reached=timeline.frontier.index,
             length=timeline.frontier.index if timeline.finished else timeline.run.limit,
             finished=timeline.finished,
-            extendable=at_limit and self._job.learner.longer() is not None,
+            extendable=at_limit and self.recording.job.learner.longer() is not None,
             busy=not settled,
             curves=curves,
             picture_seconds=self._picture_seconds,
@@ -127,24 +109,24 @@ class _Stage:
 
     def _own(self, request: Request) -> Position:
         """The goal in this run's steps."""
-        run, goal = self._timeline.run, request.goal
+        run, goal = self.recording.timeline.run, request.goal
         if goal == END or request.steps_per_epoch in (0, run.steps_per_epoch):
             return Position(goal.step, min(goal.phase, run.phase_count - 1))
         return Position(round(goal.step * run.steps_per_epoch / request.steps_per_epoch))
 
     def _clamp(self, goal: Position) -> Position:
-        last = self._timeline.frontier.index
-        return Position(last) if goal.step > last or (goal.step == last and self._timeline.finished) else goal
+        last = self.recording.timeline.frontier.index
+        return Position(last) if goal.step > last or (goal.step == last and self.recording.timeline.finished) else goal
 
     def _work_ahead(self, deadline: float) -> None:
         now = perf_counter()
-        if not self._timeline.finished and self._seconds_ahead < LOOK_AHEAD_SECONDS and now < deadline:
+        if not self.recording.timeline.finished and self._seconds_ahead < LOOK_AHEAD_SECONDS and now < deadline:
             # Learn the run's length first if that is quick, as it decides which steps the curves need.
             share = 1.0 if self._seconds_ahead < 0.2 else 0.7
-            self._timeline.grow(END.step, now + share * (deadline - now))
+            self.recording.timeline.grow(END.step, now + share * (deadline - now))
             self._seconds_ahead += perf_counter() - now
         if perf_counter() < deadline or self._picture is not None:
-            self._history.catch_up(deadline)
+            self.recording.history.catch_up(deadline)
 
     def _stored_scene(self, request: Request, scene: Scene, arrived: bool) -> Scene | None:
         """The scene with the file's model in it, unless the run has given that same model again."""
@@ -162,20 +144,11 @@ class _Stage:
         if self._picture is not None and key == self._picture_key:
             return self._picture
         began = perf_counter()
-        step = self._timeline.step(position.step)
+        step = self.recording.timeline.step(position.step)
         old = self._picture
         known = old.assessment if old and old.step is step and not old.shows_stored else None
-        assessment: Assessment = known or self._assessor.assess(step.state)
-        scene = Scene(
-            self._job,
-            self._timeline,
-            step,
-            position.phase,
-            assessment,
-            self._history.curves,
-            request.hurried,
-            settled,
-            self._memory,
+        scene = self.recording.scene(
+            step, phase=position.phase, assessment=known, hurried=request.hurried, settled=settled
         )
         stored = self._stored_scene(request, scene, arrived)
         version = position, request.hurried, settled, stored and request.stored
@@ -192,7 +165,7 @@ class _Stage:
         self._answers, self._picture_key = answers, key
         shown = (stored or scene).assessment
         self._picture = Picture(
-            self._job, step, position.phase, explanation, shown, results, request.hurried, stored is not None
+            self.recording.job, step, position.phase, explanation, shown, results, request.hurried, stored is not None
         )
         self._picture_seconds = perf_counter() - began
         return self._picture

@@ -8,6 +8,7 @@ from ..arrays import Floats
 from ..core.learner import Learner
 from ..core.run import Run, Start, State, Step
 from ..data.dataset import Dataset
+from ..data.problem import Problem
 from ..document.models import StoredModel
 from ..evaluation.assessment import Assessment
 from ..evaluation.curves import Curves
@@ -36,8 +37,11 @@ class Job:
     dataset: Dataset
     origin: Origin | None = None
 
-    def begin(self) -> Run[Any, Any]:
-        return self.learner.begin(self.dataset.training_problem(), self.origin.start if self.origin else None)
+    def begin(self, problem: Problem | None = None) -> Run[Any, Any]:
+        """`problem` is the data set's training rows, if they are at hand."""
+        return self.learner.begin(
+            problem or self.dataset.training_problem(), self.origin.start if self.origin else None
+        )
 
 
 class Position(NamedTuple):

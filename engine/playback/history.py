@@ -29,7 +29,7 @@ class History:
 
     def _wanted(self) -> list[int]:
         timeline = self._timeline
-        stride, last = timeline.stride, timeline.frontier.index
+        stride, last = timeline.slow_stride, timeline.frontier.index
         while last // stride > self._most:
             stride *= 2
         steps = list(range(0, last + 1, stride))

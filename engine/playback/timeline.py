@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 
 from ..core.run import Run, State, Step
+from ..pausing import work_time
 
 MOST_BYTES = 64 * 2**20
 _AT_ONCE = 0.03  # seconds
+_QUICK_REPLAY = 0.0002  # seconds; checkpoints closer together than this cost more than they save
+_FEWEST = 16
 # Few checkpoints while replay between them is short anyway, then enough to keep it short.
 _SHORT_STRIDE, _FEW, _MANY = 128, 512, 4096
 
@@ -28,6 +31,8 @@ class Timeline:
         self.run = run
         self.frontier: State = run.first()  # the furthest state reached
         self.stride = 1
+        self.slow_stride = 1  # the stride when checkpoints last had to be dropped for want of memory
+        self.seconds = 0.0  # of processor time, in computing new steps
         self._checkpoints = [self.frontier]  # entry i is step i·stride
         self._state_bytes = size_of(self.frontier)
         self._latest = Step(run, self.frontier, None)
@@ -50,7 +55,10 @@ class Timeline:
             index = self.frontier.index
             affordable = (deadline - now) / self._seconds_a_step + 1
             count = int(min(until - index, self.stride - index % self.stride, affordable))
-            self._reach(self.run.advance(self.frontier, count))
+            clock = work_time()
+            state = self.run.advance(self.frontier, count)
+            self.seconds += work_time() - clock
+            self._reach(state)
             began, now = now, perf_counter()
             self._seconds_a_step = (now - began) / count + 1e-9
 
@@ -97,6 +105,10 @@ class Timeline:
         if count % 16 == 2:
             self._state_bytes = max(self._state_bytes, size_of(state))
         too_many = count > (_FEW if self.stride < _SHORT_STRIDE else _MANY)
-        if too_many or (count * self._state_bytes > MOST_BYTES and count > 2):
+        too_large = count * self._state_bytes > MOST_BYTES and count > 2
+        too_close = count > 2 * _FEWEST and 0 < self.seconds < _QUICK_REPLAY * count
+        if too_many or too_large or too_close:
             self._checkpoints = self._checkpoints[::2]
             self.stride *= 2
+            if too_large:
+                self.slow_stride = self.stride
