@@ -27,6 +27,7 @@ _MOST_SHARES = 12
 _BOARD_CLASSES = 4
 _STRONG_CORRELATION = 0.9
 _ROWS_TO_CORRELATE = 20  # with fewer, a strong correlation may be chance
+_FEW_ROWS = 30  # with more, an input that never varies in a class may really tell that class apart
 _POOR_ACCURACY = 0.8
 
 
@@ -122,12 +123,13 @@ def diagnose(run: "BayesRun", state: State, curves: Curves) -> Iterator[Notice]:
     notices = [next(found, None) for found in (_needles(run, model), _vetoes(run, model), _correlated(run, model))]
     yield from filter(None, notices)
     accuracy = float(curves.train_score[-1])
-    if run.ended(state) and accuracy < _POOR_ACCURACY and not any(notices):
+    if run.ended(state) and accuracy < _POOR_ACCURACY and not any(each and not each.suspected for each in notices):
         yield Notice(
             "shape",
-            f"The run ends with only {percent(accuracy)} of the training points right. Either the classes overlap, "
-            "or they differ in ways that no single input shows.",
+            f"The run ends with only {percent(accuracy)} of the training points right: the classes differ "
+            "in ways that naive Bayes, which takes one input at a time, cannot see.",
             (TRY_MLP,),
+            suspected=True,
         )
 
 
@@ -140,6 +142,7 @@ def _needles(run: "BayesRun", model: BayesModel) -> Iterator[Notice]:
                     f"{name} does not vary in class {model.class_name(label)} ({counted(run.sizes[label], 'row')}), "
                     "so its bell is a needle that rules the class out at any other value.",
                     (Remedy("Widen the bells", {"var_smoothing": 0.01}),),
+                    suspected=run.sizes[label] > _FEW_ROWS,
                 )
 
 
@@ -179,4 +182,5 @@ def _correlated(run: "BayesRun", model: BayesModel) -> Iterator[Notice]:
             f"{one} and {other} move together within the classes (r = {figure(strongest, 2)}), "
             "but naive Bayes counts them as separate evidence.",
             (Remedy("Try logistic regression", learner="LogisticRegression"),),
+            suspected=True,
         )

@@ -11,7 +11,7 @@ from .notation import amount, figure, rounded
 from .notice import Notice, Remedy
 
 UNEVEN_SCALES = 30.0
-PARTED_SCORES = 0.06
+OVERFITTING = "overfitting"
 FITS_WELL = 0.7  # a model that misses its own training rows is not overfitting them
 
 
@@ -48,22 +48,7 @@ def uneven_scales(run: Run[Any, Any]) -> Iterator[Notice]:
         )
 
 
-def rising_test_loss(curves: Curves, *remedies: Remedy) -> Iterator[Notice]:
-    """The test loss has turned up while the training loss went on down."""
-    if np.isnan(curves.test_loss).any():
-        return
-    best = int(curves.test_loss.argmin())
-    rise = curves.test_loss[-1] - curves.test_loss[best]
-    # Batches shake the curve, and its lowest point may be only luck.
-    jitter = np.ptp(curves.test_loss[-(len(curves.test_loss) // 10 + 1) :])
-    turned = rise > max(0.25 * curves.test_loss[best], 0.05 * curves.test_loss[0], 1.5 * jitter)
-    still_falling = curves.train_loss[-1] < 0.9 * curves.train_loss[best]
-    # One unlucky test point can lift the loss; the scores must have parted too.
-    parted = curves.train_score[-1] - curves.test_score[-1] > PARTED_SCORES
-    if turned and still_falling and parted and curves.train_score[-1] > FITS_WELL:
-        yield Notice(
-            "overfitting",
-            f"Overfitting: the test loss rose from {amount(curves.test_loss[best], 3)} to "
-            f"{amount(curves.test_loss[-1], 3)} while the training loss kept falling. {SPENDS_TEST_ROWS}",
-            remedies,
-        )
+def overfitting(curves: Curves, *remedies: Remedy) -> Iterator[Notice]:
+    """Any close fit may be overfitting. `advise` finds out on folds, and words the notice."""
+    if curves.train_score[-1] > FITS_WELL:
+        yield Notice(OVERFITTING, "The model may be overfitting.", remedies, suspected=True)

@@ -16,3 +16,4 @@ class Notice:
     kind: str
     sentence: str
     remedies: tuple[Remedy, ...] = ()
+    suspected: bool = False  # it may be only noise in the data, so it is shown only if a remedy proves to help

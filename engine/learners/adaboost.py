@@ -21,7 +21,7 @@ from ..core.run import Cell, Start, State
 from ..core.settings import never, seed_setting
 from ..data.problem import Problem
 from ..evaluation.curves import Curves
-from ..explain.diagnosis import rate_remedy
+from ..explain.diagnosis import overfitting, rate_remedy
 from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Expression, Mark, Number, exp, ln, total
 from ..explain.notation import counted, figure, percent
@@ -202,4 +202,4 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
             yield Notice("divergence", sentence, (rate_remedy(1.0),))
         else:
             yield from advice.too_shallow(curves, self.problem.class_count, depth, self.members[0].tree.height)
-            yield from advice.overfitting(curves, rate_remedy(learner.learning_rate / 10))
+            yield from overfitting(curves, rate_remedy(learner.learning_rate / 10))

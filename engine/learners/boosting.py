@@ -24,7 +24,7 @@ from ..core.settings import CLASSIFICATION, REGRESSION, seed_setting, setting, t
 from ..data.problem import Problem
 from ..evaluation.curves import Curves
 from ..evaluation.losses import Loss, cross_entropy, half_squared_error
-from ..explain.diagnosis import rate_remedy
+from ..explain.diagnosis import overfitting, rate_remedy
 from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Expression, Mark, Number, exp, ln, total
 from ..explain.notation import counted, figure
@@ -290,8 +290,8 @@ class BoostingRun(EnsembleRun[BoostingModel]):
         elif rate * learner.n_estimators < 1 and losses[-1] > 0.25 * losses[0]:
             rounds = counted(learner.n_estimators, "round")
             sentence = f"Rate {figure(rate)} is too low to arrive in {rounds}: much of each residual is left."
-            yield Notice("slow", sentence, (rate_remedy(min(10 / learner.n_estimators, 1.0)),))
+            yield Notice("slow", sentence, (rate_remedy(min(10 / learner.n_estimators, 1.0)),), suspected=True)
         else:
             yield from advice.too_shallow(curves, self.classes, learner.max_depth, self.members[0].tree.height)
             shallower = [advice.depth_remedy(1)] * (learner.max_depth != 1)
-            yield from advice.overfitting(curves, rate_remedy(min(rate / 3, 2 / learner.n_estimators)), *shallower)
+            yield from overfitting(curves, rate_remedy(min(rate / 3, 2 / learner.n_estimators)), *shallower)

@@ -24,7 +24,7 @@ from ..core.run import Cell, CountedRun, Start, State, Units
 from ..core.settings import seed_setting, setting
 from ..data.problem import Problem
 from ..evaluation.curves import Curves
-from ..explain.diagnosis import value_remedy
+from ..explain.diagnosis import overfitting, value_remedy
 from ..explain.explanation import Explanation, Formula, compared
 from ..explain.expression import Mark, Number
 from ..explain.notation import counted, digits_against, figure, in_full
@@ -266,9 +266,10 @@ class TreeRun(CountedRun[TreeModel]):
             larger = Remedy(f"Keep {least} points a leaf", {"min_samples_leaf": least})
             # Deep enough to give each class a leaf or two.
             depth = max(min(tree.height // 3, 5), max(self.problem.class_count - 1, 1).bit_length() + 1)
-            yield from advice.overfitting(curves, *[advice.depth_remedy(depth)] * (depth < tree.height), larger)
+            yield from overfitting(curves, *[advice.depth_remedy(depth)] * (depth < tree.height), larger)
         unlimited = self.grower.limits == Limits() and not plan.cuts and not learner.max_leaf_nodes
         mixed = tree.leaves[tree.impurity[tree.leaves] > 0]
-        if unlimited and self.problem.class_count and tree.weight[mixed].sum() > 0.05 * len(self.problem):
+        by_hand = len(self.problem) <= 50  # in a longer table such points are ordinary, and nobody expects 100%
+        if unlimited and by_hand and self.problem.class_count and tree.weight[mixed].sum() > 0.05 * len(self.problem):
             count = f"{tree.weight[mixed].sum():,.0f}"
             yield Notice("twins", f"{count} points share their inputs with another class, so no question parts them.")

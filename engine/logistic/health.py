@@ -14,7 +14,7 @@ from ..explain.diagnosis import (
     STANDARDISE,
     TRY_MLP,
     rate_remedy,
-    rising_test_loss,
+    overfitting,
     uneven_scales,
 )
 from ..explain.notation import counted, figure, percent
@@ -50,7 +50,7 @@ def diagnose(run: "LogisticRun", state: DescentState, curves: Curves) -> Iterato
         yield from _unbounded(run, state)
     penalty = Remedy("Strengthen the penalty", {"C": max(min(learner.C / 10, 1.0), 1e-12)})
     simpler = [Remedy("Lower the degree", {"degree": (learner.degree + 1) // 2})] * (learner.degree > 1)
-    yield from rising_test_loss(curves, penalty, *simpler)
+    yield from overfitting(curves, penalty, *simpler)
     if run.ended(state) and not scales:
         yield from list(_short_of_the_bottom(run, state, curves)) or _poor_fit(run, state, curves)
 
@@ -163,7 +163,7 @@ def _poor_fit(run: "LogisticRun", state: DescentState, curves: Curves) -> Iterat
         freed = np.mean(solved.outputs(bottom, solved.prepared).argmax(axis=1) == target)
         if solved.objective(bottom) < 0.7 * loss and (timid or freed > accuracy + 0.08):
             sentence = f"At C = {figure(learner.C)} the penalty holds the weights too small to fit these points."
-            yield Notice("penalty", sentence, (Remedy(f"Use C = {figure(freer)}", {"C": freer}),))
+            yield Notice("penalty", sentence, (Remedy(f"Use C = {figure(freer)}", {"C": freer}),), suspected=not timid)
             return
     if accuracy >= _POOR_ACCURACY or len(run.terms) > _MOST_TERMS_TESTED:
         return
@@ -179,4 +179,5 @@ def _poor_fit(run: "LogisticRun", state: DescentState, curves: Curves) -> Iterat
             f"No {_boundary(run)} separates {model.class_name(first)} from {model.class_name(second)}, "
             f"and the run ends with only {percent(accuracy)} of the training points right.",
             (*curved, TRY_MLP),
+            suspected=True,
         )

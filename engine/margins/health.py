@@ -44,6 +44,7 @@ def _islands(run: "SVMRun", model: SVMModel) -> Iterator[Notice]:
             "islands",
             f"With γ = {figure(run.kernel.gamma)} each point reaches little but itself, so the model only memorises.",
             (Remedy("Fit γ to the data", {"gamma": "scale"}),),
+            suspected=True,
         )
 
 
@@ -69,7 +70,7 @@ def _underfitting(run: "SVMRun", state: "SVMState", model: SVMModel) -> Iterator
         shortfall, wanted = f"{percent(wrong)} of the training points are wrong", max(10 * learner.C, 1.0)
     if learner.kernel == "linear" and learner.C >= 0.1:
         sentence = f"A linear kernel cannot bend, and {shortfall}."
-        yield Notice("straight", sentence, (Remedy("Use the RBF kernel", {"kernel": "rbf"}),))
+        yield Notice("straight", sentence, (Remedy("Use the RBF kernel", {"kernel": "rbf"}),), suspected=True)
         return
     held = np.concatenate([np.abs(machine.betas) == run.C for machine in model.machines])
     if len(held) and held.mean() > 0.6 and learner.C < 1e9:
@@ -79,4 +80,4 @@ def _underfitting(run: "SVMRun", state: "SVMState", model: SVMModel) -> Iterator
         elif learner.kernel == "poly" and not learner.coef0:
             remedies.append(Remedy("Add the lower powers", {"coef0": 1.0}))
         sentence = f"Most multipliers are held at C = {figure(learner.C)} and {shortfall}: the model may be too stiff."
-        yield Notice("stiff", sentence, tuple(remedies))
+        yield Notice("stiff", sentence, tuple(remedies), suspected=True)

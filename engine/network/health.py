@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from ..evaluation.curves import Curves
-from ..explain.diagnosis import rate_remedy, rising_test_loss, uneven_scales
+from ..explain.diagnosis import overfitting, rate_remedy, uneven_scales
 from ..explain.notation import amount, counted, figure
 from ..explain.notice import Notice, Remedy
 from ..optimizers.descent import DescentState
@@ -47,14 +47,14 @@ def diagnose(run: "MLPRun", state: DescentState, curves: Curves) -> Iterator[Not
     yield from dead
     penalty = Remedy("Add a penalty", {"alpha": min(max(10 * learner.alpha, 0.3), 1e9)})
     halved = tuple(max(size // 2, 1) for size in learner.hidden_layer_sizes)
-    smaller = [Remedy("Halve the layers", {"hidden_layer_sizes": halved})] * (halved != learner.hidden_layer_sizes)
-    yield from rising_test_loss(curves, penalty, *smaller)
+    smaller = [Remedy("Halve the layers", {"hidden_layer_sizes": halved})] if halved != learner.hidden_layer_sizes else []
+    yield from overfitting(curves, penalty, *smaller)
 
     narrowest, classes = min(learner.hidden_layer_sizes, default=np.inf), run.problem.class_count
     if 2 * narrowest < min(classes, run.layout[0]) and 0.9 <= curves.train_score[-1] < 0.98 and run.ended(state):
         wide = tuple(max(size, min(3 * classes, run.widest_layer)) for size in learner.hidden_layer_sizes)
         sentence = f"A layer of {counted(int(narrowest), 'neuron')} is a tight squeeze for {classes} classes."
-        yield Notice("narrow", sentence, (Remedy("More neurons", {"hidden_layer_sizes": wide}),))
+        yield Notice("narrow", sentence, (Remedy("More neurons", {"hidden_layer_sizes": wide}),), suspected=True)
         return
     # A strong penalty is meant to give up some of the training rows.
     poor = curves.train_score[-1] < (0.9 if classes and learner.alpha < 0.1 else 0.7)
@@ -101,14 +101,16 @@ def _plateau(run: "MLPRun", loss: float) -> Notice:
                     {"hidden_layer_sizes": learner.hidden_layer_sizes or (4,), "activation": "tanh"},
                 ),
             ),
+            suspected=True,
         )
     wider = tuple(min(2 * size, run.widest_layer) for size in learner.hidden_layer_sizes) or (4,)
     return Notice(
         "plateau",
-        f"The loss has levelled off at {amount(loss, 3)} with a poor fit: a plateau or local minimum, "
-        "unless the network is too small or the data too noisy.",
+        f"The loss has levelled off at {amount(loss, 3)} with a poor fit: the run is in a local minimum, "
+        "or the network is too small.",
         (
             Remedy("Try another seed", {"random_state": (learner.random_state + 1) % 2**32}),
             Remedy("More neurons", {"hidden_layer_sizes": wider}),
         ),
+        suspected=True,
     )
