@@ -126,7 +126,7 @@ def diagnose(run: "BayesRun", state: State, curves: Curves) -> Iterator[Notice]:
     if run.ended(state) and accuracy < _POOR_ACCURACY and not any(each and not each.suspected for each in notices):
         yield Notice(
             "shape",
-            f"The run ends with only {percent(accuracy)} of the training points right: the classes differ "
+            f"The run ends with only {percent(accuracy)} of the training points right: the classes may differ "
             "in ways that naive Bayes, which takes one input at a time, cannot see.",
             (TRY_MLP,),
             suspected=True,

@@ -208,7 +208,7 @@ class KNNRun(CountedRun[KNNModel]):
                 f"k = {self.k:,} {fault}: the leave-one-out error is {write(now)}, "
                 f"against {write(best)} at k = {curve.best:,}."
             )
-            yield Notice(kind, sentence, (_use_k(min(curve.best, MOST_NEIGHBOURS)),))
+            yield Notice(kind, sentence, (_use_k(min(curve.best, MOST_NEIGHBOURS)),), suspected=True)
 
 
 def _use_k(k: int) -> Remedy:

@@ -194,17 +194,20 @@ class MLP(Learner[NetworkModel]):
         """
         learner = super().for_table(shape)
         designed = self.hidden_layer_sizes != MLP.hidden_layer_sizes or not isinstance(self.activation, str)
-        if designed or self.initial_weights or (shape.width <= 2 and shape.classes <= 4):
+        if designed or self.initial_weights:
             return learner
-        neurons = next((size for size in (32, 64) if size >= shape.width + 2 * shape.classes), 128)
+        few_rows = shape.rows < 150  # they make few steps an epoch, so the steps must be long
+        if shape.width <= 2 and shape.classes <= 4:
+            return learner if few_rows else learner.with_defaults(batch_size=64)
+        neurons = 128 if shape.width + 2 * shape.classes > 64 else 32 if few_rows else 64
         learner = learner.with_defaults(hidden_layer_sizes=(neurons,), activation="relu")
         if self.solver != "adam":
             return learner
-        return learner.with_defaults(
-            learning_rate=0.003 if shape.rows >= 150 else 0.01,  # few rows make few steps, so these must be longer
-            batch_size=32 if shape.rows <= 5000 else 200,
-            max_iter=50,
-        )
+        if few_rows:
+            return learner.with_defaults(learning_rate=0.003)
+        if shape.rows > 5000:
+            return learner.with_defaults(learning_rate=0.003, batch_size=200, max_iter=50)
+        return learner.with_defaults(learning_rate=0.001, batch_size=32)
 
     @property
     def weighs_inputs(self) -> bool:

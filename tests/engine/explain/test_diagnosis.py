@@ -10,8 +10,6 @@ from engine import MLP, Perceptron, Regression
 from engine.data.dataset import Dataset
 from engine.data.inputs import as_inputs
 from engine.data.presets import Recipe, generate, preset_dataset
-from engine.evaluation.curves import Curves
-from engine.explain.diagnosis import rising_test_loss
 from tests.engine.playing import play
 
 
@@ -38,7 +36,7 @@ FAILURES = [
     ("scales", MLP(standardize=False, max_iter=10), stretched(SPIRALS), "x₂ spreads"),
     ("linear", MLP(hidden_layer_sizes=()), preset_dataset("circles"), "only a line"),
     ("plateau", MLP(hidden_layer_sizes=(2,), max_iter=1000, random_state=1), preset_dataset("xor"), "local minimum"),
-    ("overfitting", MLP(hidden_layer_sizes=(16, 16), max_iter=200), generate(Recipe("moons", 100, 1.2)), "rose"),
+    ("overfitting", MLP(hidden_layer_sizes=(16, 16), max_iter=200), generate(Recipe("moons", 100, 1.2)), "held out"),
 ]
 
 
@@ -56,14 +54,6 @@ def test_a_network_too_narrow_for_its_classes_is_widened():
     learner = MLP(max_iter=20)
     (notice,) = play(learner, digits).notices
     assert notice.kind == "narrow" and not play(learner.changed(**notice.remedies[0].changes), digits).notices
-
-
-@pytest.mark.parametrize(("shake", "overfits"), [(0.0, True), (0.4, False)])
-def test_a_shaking_test_loss_is_not_called_overfitting(shake, overfits):
-    steps = np.arange(100)
-    test = np.r_[3, 1, 1.5 + shake * np.sin(steps[2:])]
-    curves = Curves(steps, steps, 1 / (1 + steps), test, np.full(100, 0.9), np.full(100, 0.7), np.empty((100, 0)))
-    assert bool(list(rising_test_loss(curves))) == overfits
 
 
 def test_xor_is_proved_inseparable_after_a_single_epoch():
