@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-
 from ..core.run import Run
 from ..evaluation.curves import Curves
 from .notation import amount, figure, rounded
@@ -17,7 +15,6 @@ FITS_WELL = 0.7  # a model that misses its own training rows is not overfitting 
 
 STANDARDISE = Remedy("Standardise inputs", {"standardize": True})
 TRY_MLP = Remedy("Try the MLP", learner="MLP")
-SPENDS_TEST_ROWS = "Acting on this turns the test rows into validation rows."
 
 
 def value_remedy(name: str, symbol: str, value: float) -> Remedy:

@@ -21,6 +21,7 @@ MOST_ROWS = 3000
 MOST_CELLS = 200_000
 MOST_SECONDS = 10.0  # of work, for all the trials of one run
 _FEWEST_ROWS = 12
+_WIDE_GAP = 0.4
 _STANDARD_ERRORS = 1.64  # one-sided, at 5%
 _WORST_ERROR = 4.0  # in variances of the target, so that one wild prediction does not hide a steady gain
 
@@ -85,9 +86,12 @@ class Trials:
 
     def is_better(self, learner: Learner[Any], other: Learner[Any]) -> bool:
         """Whether `learner` beats `other` by enough to matter, and by more than luck."""
-        gains = self.all_folds(other).held_out - self.all_folds(learner).held_out
+        before = self.all_folds(other)
+        gains = before.held_out - self.all_folds(learner).held_out
+        # In very noisy data little can be won, but a model that has learned the noise by heart still needs mending.
+        enough = CLEAR_GAIN / 2 if before.gap > _WIDE_GAP else CLEAR_GAIN
         luck = _STANDARD_ERRORS * gains.std() / np.sqrt(len(gains)) if self.holds_out else 0.0
-        return bool(gains.mean() >= max(CLEAR_GAIN, luck))
+        return bool(gains.mean() >= max(enough, luck))
 
     def is_worse(self, learner: Learner[Any], other: Learner[Any]) -> bool:
         """Whether `learner` loses to `other` by more than luck."""

@@ -10,7 +10,7 @@ A row's out-of-bag prediction uses only the trees that never drew it.
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from ..core.kinds import Flag
 from ..core.run import Cell, Start, State
 from ..core.settings import never, seed_setting, setting
 from ..data.problem import Problem
+from ..errors import InputError
 from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation, Formula
 from ..explain.expression import Mark, Number
@@ -54,10 +55,21 @@ class RandomForest(settings.CriterionLearner["ForestModel"]):
     oob_score: bool = setting(False, Flag(), "Out-of-bag score", "Work out the model's `oob_score`.", when=never)
     random_state: int = seed_setting("Picks each tree's sample and the inputs that each node tries.")
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.oob_score and not self.bootstrap:
+            raise InputError("An out-of-bag score needs bootstrap samples: without them no row is left out of a tree.")
+
+    def restored(self, **saved: Any) -> "RandomForest":
+        """Without bootstrap samples, asking for an out-of-bag score means nothing."""
+        return (
+            self.changed(**saved | {"oob_score": False}) if saved.get("bootstrap") is False else self.changed(**saved)
+        )
+
     def sklearn_equivalent(self, run: "ForestRun") -> Equivalent:
         options = named(self, "n_estimators", "criterion", "max_depth", "random_state")
         options |= named(self, min_samples_leaf=1, min_samples_split=2, max_features="auto", bootstrap=True)
-        if self.oob_score and self.bootstrap:
+        if self.oob_score:
             options["oob_score"] = True
         return Equivalent(for_task("ensemble.RandomForest", self.task, **options), notes=[OTHER_DRAWS])
 

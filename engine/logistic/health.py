@@ -13,8 +13,8 @@ from ..evaluation.separability import separable
 from ..explain.diagnosis import (
     STANDARDISE,
     TRY_MLP,
-    rate_remedy,
     overfitting,
+    rate_remedy,
     uneven_scales,
 )
 from ..explain.notation import counted, figure, percent

@@ -45,9 +45,11 @@ def diagnose(run: "MLPRun", state: DescentState, curves: Curves) -> Iterator[Not
         return
     dead = list(_dead_layers(run, state))
     yield from dead
-    penalty = Remedy("Add a penalty", {"alpha": min(max(10 * learner.alpha, 0.3), 1e9)})
+    penalty = Remedy("Add a penalty", {"alpha": min(max(10 * learner.alpha, 1.0), 1e9)})
     halved = tuple(max(size // 2, 1) for size in learner.hidden_layer_sizes)
-    smaller = [Remedy("Halve the layers", {"hidden_layer_sizes": halved})] if halved != learner.hidden_layer_sizes else []
+    smaller = (
+        [Remedy("Halve the layers", {"hidden_layer_sizes": halved})] if halved != learner.hidden_layer_sizes else []
+    )
     yield from overfitting(curves, penalty, *smaller)
 
     narrowest, classes = min(learner.hidden_layer_sizes, default=np.inf), run.problem.class_count

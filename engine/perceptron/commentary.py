@@ -99,12 +99,14 @@ def diagnose(run: PerceptronRun, state: PerceptronState) -> Iterator[Notice]:
 def _why_unfinished(run: PerceptronRun, state: PerceptronState) -> Iterator[Notice]:
     shape = "line" if run.prepared.shape[1] == 2 else "flat boundary"
     model = run.model(state)
+    # Few real tables can be separated, so on those it is a fault only if something else does better.
+    real_table = run.prepared.shape[1] > 2 and len(run.prepared) > 50
     for unit, targets in enumerate(run.targets.T > 0):
         pair = f"{model.class_name(0)} from {model.class_name(1)}"
         what = pair if run.layout[1] == 1 else f"{model.class_name(unit)} from the other classes"
         if separable(run.prepared, targets) is False:
             sentence = f"No {shape} separates {what}, so the perceptron can never settle."
-            yield Notice("inseparable", sentence, (TRY_MLP,))
+            yield Notice("inseparable", sentence, (TRY_MLP,), suspected=real_table)
             return
         if not run.learns_bias and separable(run.prepared, targets, run.threshold) is False:
             sentence = f"With the threshold fixed at {figure(run.threshold)}, no weights separate {what}."
@@ -116,4 +118,5 @@ def _why_unfinished(run: PerceptronRun, state: PerceptronState) -> Iterator[Noti
         cause = f"rate {figure(rate)} is too low to reach it" if slow else "the run ended before finding it"
         epochs = counted(run.learner.max_iter, "epoch")
         sentence = f"A {shape} exists that gets every point right, but {cause} in {epochs}."
-        yield Notice("slow" if slow else "unfinished", sentence, (rate_remedy(10 * rate),) if slow else ())
+        remedies = (rate_remedy(10 * rate),) if slow else ()
+        yield Notice("slow" if slow else "unfinished", sentence, remedies, suspected=real_table)

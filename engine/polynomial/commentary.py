@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING
 from ..evaluation.curves import Curves
 from ..evaluation.losses import half_squared_error
 from ..explain.diagnosis import (
-    SPENDS_TEST_ROWS,
     STANDARDISE,
+    overfitting,
     rate_remedy,
-    rising_test_loss,
     uneven_scales,
 )
 from ..explain.explanation import Explanation, Formula
@@ -124,16 +123,5 @@ def diagnose(run: "RegressionRun", state: DescentState, curves: Curves) -> Itera
             f"{cause}, so the coefficients are not unique: others fit just as well.",
             (*lower, penalty),
         )
-    elif run.descends:
-        yield from rising_test_loss(curves, penalty, *lower)
-    elif (
-        curves.test_loss[-1] > 3 * curves.train_loss[-1]
-        and curves.train_score[-1] - curves.test_score[-1] > 0.15
-        and len(state.parameters) > 4
-    ):
-        yield Notice(
-            "overfitting",
-            f"Overfitting: J is {figure(curves.train_loss[-1], 3)} on the training points but "
-            f"{figure(curves.test_loss[-1], 3)} on the test points. {SPENDS_TEST_ROWS}",
-            (penalty, *lower),
-        )
+    elif len(state.parameters) > 2:
+        yield from overfitting(curves, penalty, *lower)

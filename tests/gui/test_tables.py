@@ -78,7 +78,8 @@ def test_the_preview_changes_target_inputs_and_kinds_and_opens_as_one_edit(user)
     accept(user)
     inputs = user.dataset.inputs
     assert user.window.document.tab == "Regression" and "island" not in inputs.names
-    assert inputs.levels[-1] == ("2007", "2008", "2009") and user.window.document.workspace.learner("kNN").standardize
+    assert inputs.levels[-1] == ("2007", "2008", "2009")
+    assert user.window.document.workspace.learner("kNN", "regression").standardize
     user.undo()
     assert user.window.document.workspace == before
 

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from engine.playback.director import Director
-from engine.playback.frames import END, Job, Request
 from engine.tables import read_table
+from tests.engine.playing import play
 
 TABLES = [("iris.data", 4), ("penguins.csv", 0), ("tips.csv", 5), ("winequality-red.csv", 11), ("auto-mpg.data", 7)]
 
@@ -25,7 +24,6 @@ def clusters(classes, width, rows=240, seed=0):
 
 def notices(learner, dataset):
     """What the window would say of the finished run, by kind."""
-    director, request = Director(), Request(Job(learner, dataset), END, seconds=1.0)
-    frame = next(frame for frame in map(director.serve, [request] * 30) if not frame.busy)
+    frame = play(learner, dataset)
     assert frame.refusal is None
     return {notice.kind: notice for notice in frame.notices}
