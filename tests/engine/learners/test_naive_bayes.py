@@ -145,7 +145,7 @@ def test_a_failure_is_named_and_its_remedy_mends_it(kind, data, settings):
 
 def test_failures_of_the_naive_assumption_point_to_another_learner():
     X, y = clusters(2, 2)
-    twins = dataset({"height": X[:, 0], "age": X[:, 1], "depth": 0.1 * X[:, 1] - 3 * X[:, 0]}, y)
+    twins = dataset({"height": X[:, 0], "age": X[:, 1], "depth": 0.1 * X[:, 1] - 3 * X[:, 0] + y}, y)
     notice = notices(NaiveBayes(), twins)["correlated"]
     assert notice.sentence.startswith("height and depth") and notice.remedies[0].learner == "LogisticRegression"
     assert notices(NaiveBayes(), preset_dataset("checkerboard"))["shape"].remedies[0].learner == "MLP"
