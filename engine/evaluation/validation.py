@@ -1,7 +1,8 @@
 """Cross-validation, within the training rows only."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,14 +10,16 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..core.kinds import Seed, Whole
 from ..core.learner import Learner
-from ..core.settings import Setting
+from ..core.settings import CLASSIFICATION, Setting
 from ..data.dataset import Dataset
 from ..errors import InputError
-from .assessment import Assessment, Assessor
+from .assessment import Assessment, Assessor, Side
+from .squares import squares
 
 FOLDS = Setting(
     Whole(2, 1000, suggested=(2, 3, 5, 10)), "Folds", "How many parts the training rows are cut into.", name="folds"
 )
+POOLED = "y does not vary within some fold, so each fold's errors are set against the spread of all training rows."
 _SEED = Setting(Seed(), "Seed", "", name="random_state")
 
 
@@ -53,27 +56,82 @@ def fit_and_assess(learner: Learner[Any], dataset: Dataset) -> Assessment:
     return Assessor(run, dataset).assess(run.finish())
 
 
-def fold_score(learner: Learner[Any], fold: Dataset) -> float:
-    run = learner.begin(fold.training_problem())
-    return Assessor(run, fold).test_side(run.finish()).score
+@dataclass(frozen=True)
+class CrossValidation:
+    """One learner's accuracy or R² on each fold so far.
+
+    R² has no value on a fold whose targets do not vary, as when one row is left out. If there is such a fold, every
+    fold is `pooled`: it scores 1 − folds · SSE/SST, with the SST of all the rows. The mean is then exactly the R² of
+    all the out-of-fold predictions together.
+    """
+
+    scores: tuple[float, ...] = ()
+    complete: bool = False
+    reason: str | None = None  # why there is no mean
+    pooled: bool = False
+
+    @property
+    def mean(self) -> float:
+        return math.fsum(self.scores) / len(self.scores) if self.complete and not self.reason else math.nan
+
+    @property
+    def spread(self) -> float:
+        """The folds' standard deviation."""
+        return math.nan if math.isnan(self.mean) else float(np.std(self.scores))
+
+    def name(self, task: str) -> str:
+        return "accuracy" if task == CLASSIFICATION else "pooled R²" if self.pooled else "R²"
+
+    def with_fold(self, held_out: Side, folds: Sequence[Dataset]) -> "CrossValidation":
+        """`held_out` is the next of `folds`, as predicted by a model that did not learn from it."""
+        score = held_out.score
+        pooled = self.pooled if self.scores else _needs_pooling(folds)
+        if pooled:
+            everything = folds[0].target
+            score = 1 - len(folds) * held_out.sums.sse / squares(everything, everything).sst
+        if not math.isfinite(score):
+            raise InputError("Its predictions are too large to score.")
+        return CrossValidation((*self.scores, score), len(self.scores) + 1 == len(folds), pooled=pooled)
 
 
-def fold_scores(learner: Learner[Any], dataset: Dataset, folds: int) -> Floats:
-    return np.array([fold_score(learner, fold) for fold in fold_datasets(dataset, folds)])
+def _needs_pooling(folds: Sequence[Dataset]) -> bool:
+    first = folds[0]
+    if first.classes is not None:
+        return False
+    if not _varies(first.target):
+        raise InputError(f"{first.target_name} is the same in every training row, so R² is undefined.")
+    return not all(_varies(fold.target[fold.is_test]) for fold in folds)
 
 
-def mean_and_spread(scores: Floats) -> tuple[float, float]:
-    """Of the folds whose score is defined. The spread is their standard deviation."""
-    defined = scores[~np.isnan(scores)]
-    return (float(defined.mean()), float(defined.std())) if len(defined) else (np.nan, np.nan)
+def _varies(target: Floats) -> bool:
+    return squares(target, target).r2 is not None
 
 
-def cross_validate(learner: Learner[Any], X: Any, y: Any, folds: int = 5, random_state: int = 0) -> Floats:
-    """One score a fold: accuracy, or R², which is NaN for a fold whose targets do not vary."""
-    problem = learner.problem(X, y)
+def with_next_fold(so_far: CrossValidation, learner: Learner[Any], folds: Sequence[Dataset]) -> CrossValidation:
+    """Fit and score one more of `folds`, which come from `fold_datasets`."""
+    fold = folds[len(so_far.scores)]
+    with np.errstate(all="ignore"):
+        run = learner.begin(fold.training_problem())
+        return so_far.with_fold(Assessor(run, fold).test_side(run.finish()), folds)
+
+
+def cross_validation(learner: Learner[Any], dataset: Dataset, folds: int) -> CrossValidation:
+    """All the folds at once. Raises `InputError` if there can be no score."""
+    parts, result = list(fold_datasets(dataset, folds)), CrossValidation()
+    while not result.complete:
+        result = with_next_fold(result, learner, parts)
+    return result
+
+
+def cross_validate(
+    learner: Learner[Any], X: Any, y: Any, folds: int = 5, random_state: int = 0, *, fill_labels: bool = False
+) -> Floats:
+    """One score a fold: accuracy, or R². If a fold's targets do not vary, all are pooled: see `CrossValidation`."""
+    problem = learner.problem(X, y, fill_labels=fill_labels)
     if problem.target.size > len(problem):
         raise InputError("Cross-validation scores one target at a time.")
     classes = None if problem.classes is None else tuple(map(str, problem.classes))
     sides = np.zeros(len(problem), dtype=bool)
-    dataset = Dataset(problem.inputs, problem.target.ravel(), classes, sides, split_seed=_SEED.check(random_state))
-    return fold_scores(learner, dataset, FOLDS.check(folds))
+    seed = _SEED.check(random_state)
+    dataset = Dataset(problem.inputs, problem.target.ravel(), classes, sides, problem.target_name, split_seed=seed)
+    return np.array(cross_validation(learner, dataset, FOLDS.check(folds)).scores)

@@ -12,7 +12,7 @@ from ..core.run import Run, State
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..evaluation.assessment import Side
-from ..evaluation.validation import fit_and_assess, fold_datasets
+from ..evaluation.validation import CrossValidation, fit_and_assess, fold_datasets
 from ..lazy import lazy
 from ..optimizers.descent import DescentRun
 from ..pausing import pause_point
@@ -66,19 +66,25 @@ class Lab:
     ) -> Result:
         """With its errors, or the reason that it has none."""
         errors, after = [], self.fitted + len(folds)
+        scored = CrossValidation()
         try:
             for fold in folds:
                 pause_point()
                 with np.errstate(all="ignore"):
                     assessment = fit_and_assess(result.learner, alter(fold))
                     errors.append([self._error(assessment.train), self._error(assessment.test)])
+                    scored = scored.with_fold(assessment.test, folds)
                 self.fitted += 1
         except InputError as error:
             self.fitted = after
             return replace(result, refusal=str(error))
         if not np.isfinite(errors).all():
             return replace(result, refusal="Its predictions are too large to score.")
-        return replace(result, errors=np.array(errors))
+        table, pooled_error = np.array(errors), None
+        if scored.pooled:  # a mean of the RMSEs of single rows would be the mean absolute error
+            sizes = [np.count_nonzero(fold.is_test) for fold in folds]
+            pooled_error = float(np.average(table[:, 1] ** 2, weights=sizes)) ** 0.5
+        return replace(result, errors=table, score=scored.mean, pooled_error=pooled_error)
 
     def _error(self, side: Side) -> float:
         return 1 - side.score if self.measure.counts_mistakes else side.rmse

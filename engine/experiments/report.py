@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..core.learner import Learner
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..explain.notation import amount, percent
+from ..explain.notation import amount, decimals, percent
 from ..lazy import lazy
 from .rulers import Ruler, whole_percent
 from .sketches import Sketch
@@ -72,6 +72,8 @@ class Result:
     verdict: str = ""
     sketch: Sketch | None = None
     trace: Trace | None = None
+    score: float | None = None  # the cross-validated accuracy or R², as Judge and Compare give it
+    pooled_error: float | None = None  # the RMSE of all out-of-fold predictions, where the folds are pooled
 
     @lazy
     def training(self) -> float:
@@ -79,6 +81,8 @@ class Result:
 
     @lazy
     def validation(self) -> float:
+        if self.pooled_error is not None:
+            return self.pooled_error
         return float(self.errors[:, 1].mean()) if len(self.errors) else np.nan
 
     @property
@@ -134,6 +138,9 @@ class Report:
                 f"Training error {write(result.training)}; validation error {write(result.validation)}, "
                 f"from {write(folds.min())} to {write(folds.max())} over the folds."
             )
+        if result.score is not None and not self.measure.counts_mistakes:
+            name = "Cross-validated" if result.pooled_error is None else "Pooled"
+            parts.append(f"{name} R² {decimals(result.score)}.")
         if result.trace:
             trace = result.trace
             parts.append(f"Cost {amount(trace.costs[-1])} at {trace.unit} {amount(trace.times[-1])}.")

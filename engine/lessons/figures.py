@@ -13,7 +13,7 @@ from ..core.run import Step
 from ..core.settings import CLASSIFICATION, REGRESSION, Setting, never
 from ..evaluation.assessment import Assessment, Assessor, Side
 from ..evaluation.squares import SumsOfSquares
-from ..evaluation.validation import fold_scores, mean_and_spread
+from ..evaluation.validation import cross_validation
 from ..explain.notation import figure, percent
 from ..lazy import lazy
 from ..pictures.judging import fresh_points, has_source
@@ -121,7 +121,7 @@ def _scores(side: str, title: str) -> dict[str, Figure]:
 
 
 def _cross_validated(now: Situation) -> float:
-    return mean_and_spread(fold_scores(now.job.learner.finished_at_once(), now.job.dataset, FOLDS))[0]
+    return cross_validation(now.job.learner.finished_at_once(), now.job.dataset, FOLDS).mean
 
 
 def _at(values: Any, position: int | None) -> float | None:

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from engine.comparison.contest import Entry
-from engine.comparison.jury import Verdict, ranking, too_close_to_call
 from engine.comparison.lineup import description
+from engine.comparison.ranking import ranking, too_close_to_call
 from engine.evaluation.assessment import Side
-from engine.evaluation.validation import FOLDS
+from engine.evaluation.validation import FOLDS, POOLED, CrossValidation
 from engine.explain.expression import Mark
 from engine.explain.notation import decimals, figure
 from gui.compare.cells import score_text
@@ -101,62 +101,66 @@ class ScoreCard(Card):
         tip = reason if math.isnan(side.score) else f"On {len(side.rows):,} rows"
         return score_text(side.score, self._context.dataset), tip
 
-    def _verdict(self, verdict: Verdict) -> Words:
+    def _validation(self, validation: CrossValidation) -> Words:
         dataset = self._context.dataset
-        if verdict.reason:
-            return "–", verdict.reason
-        if not verdict.complete:
-            return f"{len(verdict.scores)} of {self._validator.folds} folds", ""
-        spread = decimals(verdict.spread) if dataset.classes is None else f"{100 * verdict.spread:.1f}"
-        folds = ", ".join(score_text(score, dataset) for score in verdict.scores[:20])
-        return f"{score_text(verdict.mean, dataset)} ± {spread}", f"Folds: {folds}{'…' * (len(verdict.scores) > 20)}"
+        if validation.reason:
+            return "–", validation.reason
+        if not validation.complete:
+            return f"{len(validation.scores)} of {self._validator.folds} folds", ""
+        spread = decimals(validation.spread) if dataset.classes is None else f"{100 * validation.spread:.1f}"
+        folds = ", ".join(score_text(score, dataset) for score in validation.scores[:20])
+        tip = f"Folds: {folds}{'…' * (len(validation.scores) > 20)}"
+        return f"{score_text(validation.mean, dataset)} ± {spread}", f"{tip}. {POOLED}" if validation.pooled else tip
 
-    def _words(self, place: int, entry: Entry, verdict: Verdict) -> list[Words]:
+    def _words(self, place: int, entry: Entry, validation: CrossValidation) -> list[Words]:
         title, result = (self._context.titles[place], description(self._context.learners[place])), entry.result
         if entry.refusal:
             return [title, *[("–", entry.refusal)] * 4]
         if result is None or self._conductor.awaits(entry):
-            return [title, self._verdict(verdict), *[("…", "")] * 3]
+            return [title, self._validation(validation), *[("…", "")] * 3]
         sides = map(self._side, (result.assessment.train, result.assessment.test))
-        return [title, self._verdict(verdict), *sides, (duration(result.seconds), "")]
+        return [title, self._validation(validation), *sides, (duration(result.seconds), "")]
 
     def _mirror(self) -> None:
         context, validator, table = self._context, self._validator, self.table
-        entries, verdicts = self._conductor.entries, validator.verdicts
+        entries, validations = self._conductor.entries, validator.results
         known = [(entry.result, entry.refusal, self._conductor.awaits(entry)) for entry in entries]
-        state = context.titles, validator.folds, known, verdicts
+        state = context.titles, validator.folds, known, validations
         if state == self._shown:
             return
         self._shown = state
         self.folds.show_value(validator.folds)
         # Rows that moved with every fold could not be read.
         if validator.complete or len(table.order) != len(entries):
-            table.order = ranking(verdicts)
-        self._write_note(verdicts)
+            table.order = ranking(validations)
+        self._write_note(validations)
         table.setRowCount(len(entries))
-        best = verdicts[table.order[0]].mean if entries and validator.complete else math.nan
+        best = validations[table.order[0]].mean if entries and validator.complete else math.nan
         rows: list[object] = []
         for line, place in enumerate(table.order):
-            words, leads = self._words(place, entries[place], verdicts[place]), math.isclose(verdicts[place].mean, best)
+            words, leads = (
+                self._words(place, entries[place], validations[place]),
+                math.isclose(validations[place].mean, best),
+            )
             rows.append((place, words, leads))
             if rows[line:] != self._rows[line : line + 1]:
                 for spot, (text, tip) in enumerate(words):
                     item = QTableWidgetItem(text) if spot else QTableWidgetItem(pin_icon(place), text)
                     configured(item, toolTip=tooltip(tip), textAlignment=RIGHT if spot else LEFT)
                     item.setFont(font(round(12 * theme().zoom), leads and spot < 2))
-                    if entries[place].refusal or (spot == 1 and not verdicts[place].complete):
+                    if entries[place].refusal or (spot == 1 and not validations[place].complete):
                         item.setForeground(QColor(theme().muted))
                     table.setItem(line, spot, item)
         self._rows = rows
 
-    def _write_note(self, verdicts: list[Verdict]) -> None:
-        score = "R²" if self._context.dataset.classes is None else "accuracy"
+    def _write_note(self, validations: list[CrossValidation]) -> None:
+        score = next((each for each in validations if each.pooled), CrossValidation()).name(self._context.dataset.task)
         if not self._validator.complete:
             self.note.setText(f"{score}; cross-validating…")
-        elif verdicts and all(verdict.reason for verdict in verdicts):
-            pairs = zip(verdicts, self._conductor.entries, strict=True)
-            self.note.setText(next((verdict.reason or "" for verdict, entry in pairs if not entry.refusal), ""))
-        elif too_close_to_call(verdicts):
+        elif validations and all(validation.reason for validation in validations):
+            pairs = zip(validations, self._conductor.entries, strict=True)
+            self.note.setText(next((validation.reason or "" for validation, entry in pairs if not entry.refusal), ""))
+        elif too_close_to_call(validations):
             self.note.setText(f"{score}; the lead is within the folds' spread")
         else:
             self.note.setText(f"{score}, ranked without the test rows")

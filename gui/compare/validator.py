@@ -5,9 +5,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.comparison.jury import Jury, Verdict
+from engine.comparison.ranking import ValidationQueue
 from engine.core.learner import Learner
 from engine.errors import InputError
+from engine.evaluation.validation import CrossValidation
 from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext
 from gui.playback.client import Client
@@ -20,41 +21,41 @@ class Validator(QObject):
         super().__init__(context)
         self._client = Client(context.pacer, self)
         self._context, self._conductor = context, conductor
-        self._jury = Jury(context.dataset, 5)
-        self._known: dict[Learner[Any], Verdict] = {}
+        self._queue = ValidationQueue(context.dataset, 5)
+        self._known: dict[Learner[Any], CrossValidation] = {}
         self._sent: set[Learner[Any]] = set()
         context.changed.connect(self._follow_data)
         conductor.changed.connect(self._wake)
 
     @property
     def folds(self) -> int:
-        return self._jury.folds
+        return self._queue.folds
 
     @property
-    def verdicts(self) -> list[Verdict]:
+    def results(self) -> list[CrossValidation]:
         """One a pin."""
-        return [self._known.get(learner) or Verdict() for learner in self._context.learners]
+        return [self._known.get(learner) or CrossValidation() for learner in self._context.learners]
 
     @property
     def complete(self) -> bool:
-        return all(verdict.complete for verdict in self.verdicts)
+        return all(validation.complete for validation in self.results)
 
     def set_folds(self, folds: int) -> None:
-        self._jury, self._known = Jury(self._context.dataset, folds), {}
+        self._queue, self._known = ValidationQueue(self._context.dataset, folds), {}
         self._client.cancel()
         self._wake()
         self.changed.emit()
 
     def _follow_data(self) -> None:
-        if not self._context.dataset.learns_like(self._jury.dataset):
+        if not self._context.dataset.learns_like(self._queue.dataset):
             self.set_folds(self.folds)
 
     def _waiting(self) -> list[Learner[Any]]:
         """Those whose own fit has ended, the quickest first, so that an endless one holds up no other."""
         context, seconds = self._context, {}
-        for learner, entry, verdict in zip(context.learners, self._conductor.entries, self.verdicts, strict=True):
+        for learner, entry, validation in zip(context.learners, self._conductor.entries, self.results, strict=True):
             fitted = entry.tile is not None and entry.tile.dataset.learns_like(context.dataset)
-            if not verdict.complete and (fitted or entry.refusal):
+            if not validation.complete and (fitted or entry.refusal):
                 seconds[learner] = entry.result.seconds if entry.result else 0.0
         return sorted(seconds, key=seconds.__getitem__)
 
@@ -64,12 +65,12 @@ class Validator(QObject):
             self._client.cancel()
         if not self._client.busy and (waiting := self._waiting()):
             self._sent = set(waiting)
-            self._client.start(partial(self._jury.serve, waiting, 0.01), self._show, self._fail)
+            self._client.start(partial(self._queue.serve, waiting, 0.01), self._show, self._fail)
 
     def _fail(self, error: InputError) -> None:
-        self._show(dict.fromkeys(self._context.learners, Verdict(complete=True, reason=str(error))))
+        self._show(dict.fromkeys(self._context.learners, CrossValidation(complete=True, reason=str(error))))
 
-    def _show(self, verdicts: dict[Learner[Any], Verdict]) -> None:
-        self._known = verdicts
+    def _show(self, results: dict[Learner[Any], CrossValidation]) -> None:
+        self._known = results
         self.changed.emit()
         self._wake()

@@ -1,6 +1,5 @@
 """Cross-validation of the tab's learner: each fold's score, and the folds on the canvas."""
 
-from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -9,8 +8,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Ints
+from engine.data.dataset import Dataset
 from engine.errors import InputError
-from engine.evaluation.validation import FOLDS, assign_folds, fold_datasets, fold_score, mean_and_spread
+from engine.evaluation.validation import FOLDS, POOLED, CrossValidation, assign_folds, fold_datasets, with_next_fold
 from engine.explain.expression import Mark
 from engine.explain.notation import figure, percent
 from engine.playback.frames import Job, Picture
@@ -22,7 +22,7 @@ from gui.judging.page import JudgingPage, single_out
 from gui.panels.settings_form import SettingRow
 from gui.playback.errand import Errand
 from gui.theme import theme
-from gui.widgets.basics import STRETCH, column, row
+from gui.widgets.basics import STRETCH, column, row, tooltip
 
 
 class FoldRunner(QObject):
@@ -34,10 +34,14 @@ class FoldRunner(QObject):
         super().__init__(context)
         self.job: Job | None = None
         self.count = 0
-        self.scores: list[float] = []
+        self.result = CrossValidation()
         self.assigned: Ints = np.arange(0)
         self.refusal = ""
         self._errand = Errand(context.pacer, self)
+
+    @property
+    def scores(self) -> list[float]:
+        return list(self.result.scores)
 
     @property
     def done(self) -> bool:
@@ -47,7 +51,7 @@ class FoldRunner(QObject):
         """None stops the work."""
         if (job, count) == (self.job, self.count):
             return
-        self.job, self.count, self.scores, self.refusal = job, count, [], ""
+        self.job, self.count, self.result, self.refusal = job, count, CrossValidation(), ""
         self._errand.cancel()
         if job:
             try:
@@ -55,12 +59,15 @@ class FoldRunner(QObject):
             except InputError as error:
                 self._refuse(error)
             else:
-                self._go_on(fold_score(job.learner, fold) for fold in fold_datasets(job.dataset, count))
+                cut = partial(list, fold_datasets(job.dataset, count))
+                self._errand.start(cut, partial(self._go_on, job, result=self.result), self._refuse)
+                self.changed.emit()
 
-    def _go_on(self, work: Iterator[float], score: float | None = None) -> None:
-        self.scores += [] if score is None else [score]
-        if len(self.scores) < self.count:
-            self._errand.start(partial(next, work), partial(self._go_on, work), self._refuse)
+    def _go_on(self, job: Job, folds: list[Dataset], result: CrossValidation) -> None:
+        self.result = result
+        if not result.complete:
+            work = partial(with_next_fold, result, job.learner, folds)
+            self._errand.start(work, partial(self._go_on, job, folds), self._refuse)
         self.changed.emit()
 
     def _refuse(self, error: InputError) -> None:
@@ -127,12 +134,11 @@ class _Folds(Diagram):
             return
         classify = runner.job.dataset.classes is not None
         text = percent if classify else partial(figure, digits=3)
-        mean, spread = mean_and_spread(np.array(runner.scores))
-        summary = f"{'accuracy' if classify else 'R²'} {text(mean)} ± {text(spread)}"
-        if not runner.done:
-            summary = f"fitting fold {len(runner.scores) + 1} of {runner.count}…"
-        elif np.isnan(mean):
-            summary = "–  y does not vary within any fold"
+        result, scores, mean = runner.result, runner.scores, runner.result.mean
+        summary = f"fitting fold {len(scores) + 1} of {runner.count}…"
+        if result.complete:
+            summary = f"{result.name(runner.job.dataset.task)} {text(mean)} ± {text(result.spread)}"
+        self.setToolTip(tooltip(POOLED) if result.pooled else "")
         write(painter, QRectF(0, 4, area.width(), 24), summary, size=17, align=LEFT, bold=True)
         write(painter, QRectF(0, 4, area.width() - 4, 24), "mean ± standard deviation", colours.muted, 11, RIGHT)
 
@@ -140,7 +146,7 @@ class _Folds(Diagram):
         blocks, dots = (
             QRectF(area.width() * left, 36, area.width() * 0.33, line * runner.count) for left in (0.12, 0.51)
         )
-        low = float(np.floor(np.nanmin([0.9, *runner.scores]) * 10) / 10)
+        low = float(np.floor(min([0.9, *scores]) * 10) / 10)
         for end, value, align in ((dots.left(), low, LEFT), (dots.right() - 60, 1.0, RIGHT)):
             write(painter, QRectF(end, dots.bottom(), 60, 16), text(value), colours.muted, 11, align)
         write(
@@ -158,9 +164,9 @@ class _Folds(Diagram):
             part = strip.width() / runner.count
             painter.fillRect(strip, colours.border)
             painter.fillRect(QRectF(strip.left() + fold * part, strip.top(), part, strip.height()), colours.test)
-            y, score = band.center().y(), runner.scores[fold] if fold < len(runner.scores) else None
+            y, score = band.center().y(), scores[fold] if fold < len(scores) else None
             segments(painter, np.array([[dots.left(), y]]), np.array([[dots.right(), y]]), pen(colours.border))
-            if score is not None and not np.isnan(score):
+            if score is not None:
                 disc(painter, QPointF(along(score), y), min(4.5, line / 2 + 1), colours.test)
             if line >= 11:
                 write(painter, band.adjusted(6, 0, 0, 0), f"fold {fold + 1}", size=12, align=LEFT)

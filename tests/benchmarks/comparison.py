@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 
 import engine
 from engine.comparison.entrant import Entrant
-from engine.comparison.jury import Jury
+from engine.comparison.ranking import ValidationQueue
 from engine.data.presets import default_recipe, generate
 from engine.evaluation.validation import assign_folds
 from tests.benchmarks.timing import best_seconds, report
@@ -51,7 +51,7 @@ def compare(learner, estimator, dataset):
 
     def ours():
         Entrant(learner, dataset, dataset.training_problem()).fit(math.inf)
-        means["ours"] = Jury(dataset, FOLDS).serve([learner], math.inf)[learner].mean
+        means["ours"] = ValidationQueue(dataset, FOLDS).serve([learner], math.inf)[learner].mean
 
     def theirs():
         estimator.fit(*train).score(*train)

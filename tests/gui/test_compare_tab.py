@@ -197,7 +197,7 @@ def test_an_endless_run_can_be_left_and_unpinned(user):
     document.edit("Lengthen", document.workspace.with_learner("MLP", MLP(max_iter=10**7)))
     screen.pin("MLP")
     screen.pin("Naive Bayes")
-    user.wait_until(lambda: screen.validator.verdicts[1].complete)
+    user.wait_until(lambda: screen.validator.results[1].complete)
     assert screen.conductor.entries[1].tile and not screen.conductor.entries[0].current
     user.click(screen.grid, screen.grid.cells[0].unpin.center())
     assert column(screen, 0) == ["Naive Bayes"]

@@ -16,7 +16,7 @@ from engine.comparison import lineup
 from engine.comparison.axis import Axis, Place, chart_range, counted_axis, fairness
 from engine.comparison.contest import Contest, Order
 from engine.comparison.entrant import View
-from engine.comparison.jury import Jury, Verdict, ranking, too_close_to_call
+from engine.comparison.ranking import ValidationQueue, ranking, too_close_to_call
 from engine.core.kinds import Choice, Flag
 from engine.core.learner import Learner
 from engine.data import editing
@@ -24,7 +24,7 @@ from engine.data.dataset import Dataset
 from engine.data.inputs import as_inputs
 from engine.data.presets import default_recipe, generate
 from engine.data.projection import Projection
-from engine.evaluation.validation import assign_folds
+from engine.evaluation.validation import CrossValidation, assign_folds
 from engine.pausing import Cancelled, pausing_with
 from engine.pictures.viewport import Viewport
 
@@ -50,7 +50,7 @@ def settled(order, contest=None):
 
 
 def judged(learners, dataset, folds=3):
-    return list(Jury(dataset, folds).serve(learners, math.inf).values())
+    return list(ValidationQueue(dataset, folds).serve(learners, math.inf).values())
 
 
 def fitted(learner, dataset):
@@ -223,14 +223,19 @@ def test_folds_score_as_in_scikit_learn_with_scaling_refitted():
     scores = cross_val_score(
         reference, dataset.inputs.values[rows], dataset.target[rows], cv=PredefinedSplit(folds[rows])
     )
-    (verdict,) = judged([KNN()], dataset)
-    assert verdict.scores == pytest.approx(scores)
-    assert (verdict.mean, verdict.spread) == pytest.approx((scores.mean(), scores.std()))
+    (result,) = judged([KNN()], dataset)
+    assert result.scores == pytest.approx(scores)
+    assert (result.mean, result.spread) == pytest.approx((scores.mean(), scores.std()))
 
 
 def test_ranking_puts_the_best_first_and_the_unscored_last():
-    verdicts = [Verdict((), True, "No"), Verdict((0.5,), True), Verdict((0.9,), True), Verdict((0.5,), True)]
-    assert ranking(verdicts) == [2, 1, 3, 0]
+    results = [
+        CrossValidation((), True, "No"),
+        CrossValidation((0.5,), True),
+        CrossValidation((0.9,), True),
+        CrossValidation((0.5,), True),
+    ]
+    assert ranking(results) == [2, 1, 3, 0]
     assert "5 folds need at least 5" in judged([KNN()], points("xor", 4), 5)[0].reason
 
 
@@ -251,8 +256,8 @@ def test_test_rows_reach_no_model_and_no_ranking(preset):
 
 
 def test_a_lead_within_the_folds_spread_is_too_close_to_call():
-    best, close, far = (Verdict((mean - 0.02, mean + 0.02), complete=True) for mean in (0.9, 0.89, 0.8))
-    assert too_close_to_call([far, close, best]) and not too_close_to_call([far, Verdict(), best])
+    best, close, far = (CrossValidation((mean - 0.02, mean + 0.02), complete=True) for mean in (0.9, 0.89, 0.8))
+    assert too_close_to_call([far, close, best]) and not too_close_to_call([far, CrossValidation(), best])
 
 
 @pytest.mark.parametrize("preset", ["moons", "sine"])

@@ -12,7 +12,7 @@ from engine import KNN, MLP, Perceptron, Regression, cross_validate
 from engine.data.presets import preset_dataset
 from engine.evaluation.ranking import Ranking
 from engine.evaluation.scores import class_scores, confusion, log_loss, value_scores
-from engine.evaluation.validation import assign_folds, fold_scores
+from engine.evaluation.validation import assign_folds, cross_validation
 from engine.pictures.judging import score_table
 from engine.playback.frames import Probe
 from tests.engine.playing import play
@@ -75,7 +75,7 @@ def test_folds_are_seeded_stratified_and_leave_the_test_rows_alone():
     assert [np.bincount(dataset.target[folds == fold]).tolist() for fold in range(5)] == [[27, 3]] * 5
     assert (assign_folds(replace(dataset, split_seed=1), 5) != folds).any()
     spoiled = replace(dataset, target=np.where(dataset.is_test, 1 - dataset.target, dataset.target))
-    np.testing.assert_array_equal(fold_scores(KNN(), spoiled, 5), fold_scores(KNN(), dataset, 5))
+    assert cross_validation(KNN(), spoiled, 5) == cross_validation(KNN(), dataset, 5)
 
 
 def test_cross_validation_refits_the_scaling_in_each_fold():

@@ -1,0 +1,38 @@
+"""Every view of cross-validation gives one figure, also where a fold's targets do not vary."""
+
+import math
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LinearRegression
+from sklearn.metrics import r2_score, root_mean_squared_error
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+from engine import Regression, cross_validate
+from engine.comparison.ranking import ValidationQueue
+from engine.data.dataset import Dataset
+from engine.data.inputs import Inputs
+from engine.data.projection import Projection
+from engine.errors import InputError
+from engine.evaluation.validation import assign_folds, cross_validation
+from engine.experiments.lab import Lab
+from engine.experiments.report import Result
+
+X, Y = np.arange(10.0)[:, None], np.array([0, 0, 0, 0, 0, 0, 1, 2, 3, 4.0])
+
+
+@pytest.mark.parametrize("folds", [5, 7, 10])
+def test_folds_with_a_constant_target_are_pooled_everywhere(folds):
+    dataset = Dataset(Inputs.of_numbers(X), Y, None, np.zeros(10, bool), projection=Projection(0, None))
+    theirs = cross_val_predict(LinearRegression(), X, Y, cv=PredefinedSplit(assign_folds(dataset, folds)))
+    ours, lab = cross_validation(Regression(), dataset, folds), Lab(Regression(), dataset)
+    assert ours.name(dataset.task) == "pooled R²" and ours.mean == pytest.approx(r2_score(Y, theirs))
+    assert cross_validate(Regression(), X, Y, folds).tolist() == list(ours.scores)
+    assert ValidationQueue(dataset, folds).serve([Regression()], math.inf)[Regression()] == ours
+    result = lab.validated(Result("", lab.learner, lab.data), lab.folds(folds))
+    assert (result.score, result.validation) == pytest.approx((ours.mean, root_mean_squared_error(Y, theirs)))
+
+
+def test_a_target_that_never_varies_is_refused():
+    with pytest.raises(InputError, match="y is the same in every training row"):
+        cross_validate(Regression(), X, [0.3, 0.1 + 0.2] * 5)
