@@ -72,11 +72,12 @@ class Run(ABC, Generic[S, M]):
     units = Units("step")
     steps_per_epoch = 1
     phase_count = 1  # the last phase of a step is the finished step
+    tells_last_digits = False  # whether it may learn from an input that varies only by rounding, if no other varies
     start: Start | None = None  # set if the run really began from given parameters
 
     def __init__(self, problem: Problem, standardize: bool = False) -> None:
         self.problem = problem
-        self._use(Preparation.fit(problem.inputs, standardize))
+        self._use(Preparation.fit(problem.inputs, standardize, self.tells_last_digits))
 
     def _use(self, preparation: Preparation) -> None:
         problem = self.problem

@@ -48,11 +48,14 @@ class Preparation:
     constants: tuple[int, ...] = ()  # the inputs that varied only by rounding, which is taken off them
 
     @classmethod
-    def fit(cls, inputs: Inputs, standardize: bool) -> "Preparation":
+    def fit(cls, inputs: Inputs, standardize: bool, last_digits: bool = False) -> "Preparation":
+        """An input that varies only by rounding is constant, unless `last_digits` are wanted and no other varies."""
         levels, fills = zip(*(_summarise(inputs, i) for i in range(len(inputs.names))), strict=True)
         width = sum(1 if seen is None else len(seen) for seen in levels)
         check_cells(len(inputs), width)
-        scaling, constants = Scaling.identity(width), ()
+        scaling, constants = Scaling.identity(width), _varying_by_rounding(inputs)
+        if constants and last_digits and not _others_vary(inputs, constants):
+            constants = ()
         plain = cls(inputs.names, inputs.named, levels, np.array(fills, float), scaling, inputs.dates, constants)
         return replace(plain, scaling=Scaling.fit(plain.encode(inputs))) if standardize else plain
 
@@ -130,7 +133,7 @@ class Preparation:
         values = values.copy()
         for position in self.constants:
             column, usual = values[:, position], self.fills[position]
-            column[is_constant(np.minimum(column, usual), np.maximum(column, usual))] = usual
+            column[is_constant(column, usual)] = usual
         return values
 
     def _match(self, inputs: Inputs) -> list[int]:
@@ -201,7 +204,7 @@ def _summarise(inputs: Inputs, position: int) -> tuple[Levels, float]:
 def _varying_by_rounding(inputs: Inputs) -> tuple[int, ...]:
     # Nearly every column shows at its two ends that it varies, which spares a pass over it.
     first, last = inputs.values[0], inputs.values[-1]
-    doubtful = is_constant(np.minimum(first, last), np.maximum(first, last)) | np.isnan(first + last)
+    doubtful = is_constant(first, last) | np.isnan(first + last)
     found = []
     for position in np.flatnonzero(doubtful).tolist():
         pause_point()
@@ -210,3 +213,11 @@ def _varying_by_rounding(inputs: Inputs) -> tuple[int, ...]:
         if low < high and is_constant(low, high):
             found.append(position)
     return tuple(found)
+
+
+def _others_vary(inputs: Inputs, constants: tuple[int, ...]) -> bool:
+    others = (i for i in range(len(inputs.names)) if i not in constants)
+    return any(
+        np.fmin.reduce(inputs.values[:, i]) < np.fmax.reduce(inputs.values[:, i]) or inputs.gap_code(i) is not None
+        for i in others
+    )

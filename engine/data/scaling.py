@@ -12,14 +12,14 @@ ROUNDING = 16 * float(np.finfo(float).eps)  # of a number's size: what a short c
 _LARGEST_EXACT_WHOLE = 2.0**53
 
 
-def is_constant(low: Floats, high: Floats) -> Flags:
-    """Whether values from `low` to `high` are one number but for rounding, like 0.3 and 0.1 + 0.2.
+def is_constant(one: Floats | float, other: Floats | float) -> Flags:
+    """Whether two values, such as a column's least and greatest, are one number but for rounding.
 
-    Whole numbers that a float holds exactly have not been rounded, so they differ however close they are.
+    0.3 and 0.1 + 0.2 are. Whole numbers that a float holds exactly have not been rounded, so they never are.
     """
-    size = np.maximum(np.abs(low), np.abs(high))
-    exact = (low == np.floor(low)) & (high == np.floor(high)) & (size <= _LARGEST_EXACT_WHOLE)
-    return high - low <= np.where(exact, 0.0, ROUNDING * size)
+    size = np.maximum(np.abs(one), np.abs(other))
+    exact = (one == np.floor(one)) & (other == np.floor(other)) & (size <= _LARGEST_EXACT_WHOLE)
+    return np.abs(one - other) <= np.where(exact, 0.0, ROUNDING * size)
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..arrays import Floats
 from ..data.problem import as_values
+from ..data.scaling import is_constant
 from ..errors import InputError
 
 
@@ -40,6 +41,7 @@ def squares(actual: Floats, fitted: Floats) -> SumsOfSquares:
     offsets = actual - actual[0]
     mean = offsets.sum() / len(actual)
     spread, errors, explained = offsets - mean, actual - fitted, fitted - actual[0] - mean
-    return SumsOfSquares(
-        float(spread @ spread), float(errors @ errors), float(explained @ explained), float(actual[0] + mean)
-    )
+    sst = float(spread @ spread)
+    if is_constant(actual[0], actual[-1]) and is_constant(actual.min(), actual.max()):  # the first test is quick
+        sst = 0.0
+    return SumsOfSquares(sst, float(errors @ errors), float(explained @ explained), float(actual[0] + mean))

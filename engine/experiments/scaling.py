@@ -13,7 +13,7 @@ from ..core.settings import CLASSIFICATION, REGRESSION, Setting
 from ..data.dataset import Dataset, Recipe
 from ..data.inputs import check_size
 from ..data.presets import PRESETS
-from ..data.scaling import Scaling
+from ..data.scaling import Scaling, is_constant
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
 from ..explain.diagnosis import UNEVEN_SCALES
@@ -95,7 +95,7 @@ def _scaling(dataset: Dataset) -> tuple[Scaling, Floats]:
         pause_point()
         column = dataset.inputs.values[~dataset.is_test, i]
         column = column[~np.isnan(column)]
-        if levels is None and len(column) and np.ptp(column):
+        if levels is None and len(column) and not is_constant(column.min(), column.max()):
             fitted = Scaling.fit(column[:, None])
             centre[i], deviation[i] = fitted.centre[0], fitted.scale[0]
     return Scaling(centre, np.where(deviation > 0, deviation, 1.0)), deviation

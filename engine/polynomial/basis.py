@@ -8,6 +8,8 @@ from ..arrays import Floats
 from ..data.scaling import CELLS_AT_ONCE, Scaling
 from ..pausing import chunks
 
+_ROUNDING_ERROR = 1e-9  # in a power of a standardised input
+
 
 def powers(prepared: Floats, degree: int) -> Floats:
     """z, z², … for one input; the inputs themselves at degree 1; nothing at degree 0."""
@@ -26,12 +28,17 @@ class Basis:
     degree: int
     inputs: Scaling  # x to z
     columns: Scaling  # each power of z to its column
+    constants: tuple[int, ...] = ()  # the powers that varied only by rounding, as z² does where x has two values
 
     @classmethod
     def fit(cls, prepared: Floats, degree: int, inputs: Scaling, standardize: bool) -> "Basis":
         raised = powers(prepared, degree)
-        rescale = standardize and degree > 1
-        return cls(degree, inputs, Scaling.fit(raised) if rescale else Scaling.identity(raised.shape[1]))
+        if not standardize or degree <= 1:
+            return cls(degree, inputs, Scaling.identity(raised.shape[1]))
+        fitted = Scaling.fit(raised)
+        constant = np.ptp(raised, axis=0) < _ROUNDING_ERROR
+        columns = Scaling(fitted.centre, np.where(constant, 1.0, fitted.scale))
+        return cls(degree, inputs, columns, tuple(np.flatnonzero(constant).tolist()))
 
     def design(self, prepared: Floats) -> Floats:
         """Shaped (rows, weights), with a first column of ones."""
@@ -42,6 +49,8 @@ class Basis:
             part[:] = powers(prepared[rows], self.degree)
             if self.degree > 1:
                 self.columns.apply(part, out=part)
+            for power in self.constants:
+                part[np.abs(part[:, power]) < _ROUNDING_ERROR, power] = 0.0
         return design
 
     def to_user_units(self, weights: Floats) -> Floats:
