@@ -39,13 +39,14 @@ class Learner(ABC, Generic[M]):
     def begin(self, problem: Problem, start: Start | None = None) -> Run[Any, M]:
         """Only learners with parameters make use of `start`."""
 
-    def fit(self, X: Any, y: Any) -> M:
-        run = self.begin(self.problem(X, y))
+    def fit(self, X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> M:
+        """The finished model. `problem` describes the keywords."""
+        run = self.begin(self.problem(X, y, positive, fill_labels))
         return run.model(run.finish())
 
-    def steps(self, X: Any, y: Any) -> Iterator[Step[Any, M]]:
+    def steps(self, X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> Iterator[Step[Any, M]]:
         """Every step of the run, from step 0. Bad input is refused at once."""
-        return _walk(self.begin(self.problem(X, y)))
+        return _walk(self.begin(self.problem(X, y, positive, fill_labels)))
 
     def sklearn_equivalent(self, run: Any) -> Equivalent:
         """The nearest that scikit-learn comes to `run`, which is one of this learner's."""
@@ -105,8 +106,16 @@ class Learner(ABC, Generic[M]):
     def current_task(self) -> str:
         return getattr(self, "task", self.tasks[0])
 
-    def problem(self, X: Any, y: Any) -> Problem:
+    def problem(self, X: Any, y: Any, positive: Any = None, fill_labels: bool = False) -> Problem:
+        """`positive` is the one of two classes that weights and scores speak for; by default, the later.
+
+        With `fill_labels`, a gap in a text input takes the commonest label, and is no label of its own.
+        """
         problem = Problem.of(X, y, classify=self.current_task == CLASSIFICATION)
+        if positive is not None:
+            problem = problem.with_positive(positive)
+        if fill_labels:
+            problem = replace(problem, inputs=replace(problem.inputs, fill_labels=True))
         if problem.target.size > len(problem) and not self.several_targets:
             raise InputError(f"{self.title} predicts one target, but {problem.target.shape[1]} were given.")
         if problem.target.ndim == 2 and not self.several_targets:

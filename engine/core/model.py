@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array, Floats
 from ..data.inputs import Inputs, as_inputs, as_row, check_size
+from ..data.matching import in_training_terms
 from ..data.preparation import Preparation
 from ..data.scaling import Scaling
 from ..errors import InputError
@@ -98,7 +99,11 @@ class Model(ABC):
         return np.concatenate(parts).reshape(*grid.shape, parts[0].shape[1])
 
     def prepare(self, X: Any) -> Floats:
-        return self.schema.preparation.apply(as_inputs(X, kept=False))
+        return self.schema.preparation.apply(X if isinstance(X, Inputs) else self._matched(as_inputs(X, kept=False)))
+
+    def _matched(self, given: Inputs) -> Inputs:
+        preparation = self.schema.preparation
+        return in_training_terms(given, preparation.names, preparation.named, preparation.levels)
 
     def predict(self, X: Any) -> Array:
         outputs = self.outputs(self.prepare(X))
@@ -121,7 +126,7 @@ class Model(ABC):
 
     def explain(self, x: Any) -> Explanation:
         """Work out the prediction for one example, from its inputs to the answer."""
-        row: Inputs = as_row(x)
+        row = x if isinstance(x, Inputs) else self._matched(as_row(x))
         model = self.explainer(row)
         reason = model.reason(model.prepare(row)[0])
         return replace(reason, formulas=(*model.schema.preparation.explain(row), *reason.formulas))

@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
+from ..arrays import Array
 from ..core.settings import CLASSIFICATION
 from ..data.preparation import Preparation
 from .source import NUMPY, Call, Code
@@ -52,6 +55,23 @@ def polynomial(degree: int, standardize: bool) -> list[Call]:
 def column_order(preparation: Preparation) -> list[int]:
     """The prepared columns as the script has them: numbers first, then each category's sorted levels."""
     keys = [(each.level is not None, each.source, each.level or "") for each in preparation.features]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def usable_labels(classes: Array) -> Array | None:
+    """The classes as scikit-learn can take them, or None if they must become text."""
+    labels = [label.item() if isinstance(label, np.generic) else label for label in classes]
+    kinds = set(map(type, labels))
+    whole = kinds <= {bool, int, float} and all(abs(label) < 2**63 and label % 1 == 0 for label in labels)
+    return np.array(labels, dtype=object) if kinds == {str} or (whole and classes.dtype.kind not in "Mm") else None
+
+
+def class_order(classes: Array | None) -> list[int]:
+    """The classes as the script has them: scikit-learn sorts text by its characters, whatever it means."""
+    if classes is None:
+        return []
+    labels = usable_labels(classes)
+    keys = [str(label) for label in classes] if labels is None else labels.tolist()
     return sorted(range(len(keys)), key=keys.__getitem__)
 
 

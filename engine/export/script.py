@@ -6,12 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array
 from ..core.learner import Learner
 from ..core.run import Run
 from ..data.labels import MISSING_LABEL
 from ..playback.frames import Job
-from .equivalent import Equivalent
+from .equivalent import Equivalent, class_order, usable_labels
 from .script_data import Rows, as_csv, from_csv, inline
 from .source import PANDAS, Call, Code, Writer, comment
 
@@ -42,25 +41,18 @@ class Program:
         return json.dumps(book, indent=1, ensure_ascii=False) + "\n"
 
 
-def sklearn_script(learner: Learner[Any], X: Any, y: Any) -> str:
+def sklearn_script(learner: Learner[Any], X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> str:
     """The source of a script, data included, that leaves in `model` a fitted estimator taking raw rows."""
-    problem = learner.problem(X, y)
+    problem = learner.problem(X, y, positive, fill_labels)
     target, notes = problem.target, []
     if problem.classes is not None:
-        labels = _usable_labels(problem.classes)
+        labels = usable_labels(problem.classes)
         if labels is None:
             labels = np.array([str(label) for label in problem.classes], dtype=object)
             notes.append("scikit-learn takes only text or whole numbers as classes, so these have become text.")
         target = labels[target]
     rows, writer = Rows(problem.inputs, target, problem.target_name), Writer()
     return _program(learner, learner.begin(problem), rows, writer, inline(rows, writer), notes).script()
-
-
-def _usable_labels(classes: Array) -> Array | None:
-    labels = [label.item() if isinstance(label, np.generic) else label for label in classes]
-    kinds = set(map(type, labels))
-    whole = kinds <= {bool, int, float} and all(abs(label) < 2**63 and label % 1 == 0 for label in labels)
-    return np.array(labels, dtype=object) if kinds == {str} or (whole and classes.dtype.kind not in "Mm") else None
 
 
 def _rows_of(job: Job) -> Rows:
@@ -114,11 +106,34 @@ def _program(
         data += "\nX_train, y_train = X[~is_test], y[~is_test]\nX_test, y_test = X[is_test], y[is_test]"
     model.append(writer.write(Call("model.fit", *map(Code, sides["Training"]), **keywords)))
     scores = [f'print("{side} {score}:", model.score({X}, {y}))' for side, (X, y) in sides.items()]
+    order = class_order(run.problem.classes)
+    if order == [1, 0]:
+        scores += _positive_scores(rows, run, writer, sides)
+    elif order != sorted(order):
+        scores.append(comment("scikit-learn lists the classes in another order than Fitscope: see model.classes_."))
     folds = f"sklearn.model_selection.cross_val_score(model, {', '.join(sides['Training'])})"
     scores.append(comment(f"Choose between models by {folds}, on shuffled folds."))
     sections = {"Data": [*map(comment, data_notes), data], "Model": model, "Scores": scores}
     title = f"{learner.title} in scikit-learn, as set up in Fitscope."
     return Program(title, writer.imports(), {heading: "\n".join(lines) for heading, lines in sections.items()})
+
+
+def _positive_scores(rows: Rows, run: Run[Any, Any], writer: Writer, sides: dict[str, tuple[str, str]]) -> list[str]:
+    """For two classes, where the positive one is not the one that scikit-learn would take."""
+    label = rows.target[run.problem.rows[run.problem.target.argmax()]]
+    lines = [
+        comment(
+            "The positive class, as in Fitscope. scikit-learn puts it first in model.classes_, so its probability is "
+            "predict_proba(X)[:, 0], and Fitscope's weights and scores are -coef_ and -decision_function(X)."
+        ),
+        writer.write(label, "positive = "),
+    ]
+    for side, (X, y) in sides.items():
+        for score in ("precision", "recall"):
+            predicted = Code(f"model.predict({X})")
+            call = Call(f"metrics.{score}_score", Code(y), predicted, pos_label=Code("positive"), zero_division=np.nan)
+            lines.append(writer.write(Call("print", f"{side} {score}:", call)))
+    return lines
 
 
 def _name_categories(rows: Rows) -> list[str]:

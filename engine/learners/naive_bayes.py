@@ -29,7 +29,7 @@ from ..explain.explanation import Explanation
 from ..explain.expression import Mark
 from ..explain.notation import figure
 from ..explain.notice import Notice
-from ..export.equivalent import MIXED_BAYES, SCALER, Equivalent, named
+from ..export.equivalent import MIXED_BAYES, SCALER, Equivalent, class_order, named
 from ..export.source import Call
 from ..pausing import chunks, pause_point
 
@@ -73,6 +73,7 @@ class NaiveBayes(Learner[BayesModel]):
     def sklearn_equivalent(self, run: "BayesRun") -> Equivalent:
         count, levels = run.problem.class_count, run.schema.preparation.levels
         priors = [prior / sum(self.priors) for prior in self.priors] if self.priors else [1 / count] * count
+        priors = [priors[position] for position in class_order(run.problem.classes)]
         given = self.priors or not self.fit_prior
         bells = Call("naive_bayes.GaussianNB", **named(self, "var_smoothing"), **({"priors": priors} if given else {}))
         notes = ["Standardising makes the smoothing a share of each input's own variance, as in Fitscope."]

@@ -29,7 +29,7 @@ from ..explain.explanation import Explanation
 from ..explain.expression import Mark
 from ..explain.notation import subscript, weight_symbol
 from ..explain.notice import Notice
-from ..export.equivalent import OTHER_DRAWS, Equivalent, column_order, named, scaled
+from ..export.equivalent import OTHER_DRAWS, Equivalent, class_order, column_order, named, scaled
 from ..export.source import Call
 from ..pausing import chunks, pause_point
 from ..perceptron import commentary
@@ -107,7 +107,12 @@ class Perceptron(Learner[PerceptronModel]):
         return learner.changed(shuffle=True) if shape.rows > _ROWS_BY_HAND else learner
 
     def sklearn_equivalent(self, run: "PerceptronRun") -> Equivalent:
-        first = run.first().weights
+        first, order = run.first().weights, class_order(run.problem.classes)
+        first = np.vstack([first[:-1], first[-1] - run.threshold])
+        if len(order) > 2:
+            first = first[:, order]
+        elif order == [1, 0]:  # scikit-learn's one unit speaks for the other class
+            first = 0.0 - first
         options = {"eta0": self.learning_rate, "tol": None, **named(self, "max_iter", "shuffle", "random_state")}
         notes = [
             "It starts from Fitscope's first weights. A sum that is exactly at the threshold is always a mistake "
@@ -118,7 +123,7 @@ class Perceptron(Learner[PerceptronModel]):
             notes.append("A fixed threshold is an intercept of the opposite sign that is never changed.")
         start = {
             "coef_init": first[column_order(run.schema.preparation)].T.tolist(),
-            "intercept_init": (first[-1] - run.threshold).tolist(),
+            "intercept_init": first[-1].tolist(),
         }
         estimator = Call("linear_model.Perceptron", **options)
         return Equivalent(estimator, scaled(self.standardize), notes + [OTHER_DRAWS] * self.shuffle, fit_keywords=start)

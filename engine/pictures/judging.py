@@ -65,15 +65,10 @@ def _scores(scene: Scene, side: Side, actual: Ints, probabilities: bool) -> dict
     if classes is None:
         return value_scores(side.target, side.outputs[:, 0])
     counts = confusion(actual, class_ids[side.outputs.argmax(axis=1)], len(classes))
-    positive = _positive_class(scene)
+    positive = scene.dataset.positive_class
     scores = class_scores(counts, positive, "" if positive is None else classes[positive])
     no_loss = Score(None, "this model gives scores, not probabilities")
     return {**scores, "log loss": log_loss(side.outputs, side.target) if probabilities else no_loss}
-
-
-def _positive_class(scene: Scene) -> int | None:
-    present = scene.remember(_positive_class, None, lambda: np.unique(scene.dataset.target))
-    return int(present[1]) if len(present) == 2 else None
 
 
 def score_table(scene: Scene, fresh: bool) -> ScoreTable:
@@ -81,7 +76,7 @@ def score_table(scene: Scene, fresh: bool) -> ScoreTable:
     if dataset.classes is None:
         guess, note = np.array([problem.target.mean()]), "The baseline always predicts the training mean."
     else:
-        guess, positive = np.bincount(problem.target) / len(problem), _positive_class(scene)
+        guess, positive = np.bincount(problem.target) / len(problem), dataset.positive_class
         commonest = dataset.classes[problem.class_ids[guess.argmax()]]
         note = f"The baseline always says {commonest}. Precision, recall and F1 are "
         note += "averaged over the classes." if positive is None else f"for {dataset.classes[positive]}."

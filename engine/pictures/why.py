@@ -8,6 +8,7 @@ from ..arrays import Floats
 from ..data.columns import input_column
 from ..data.dataset import Dataset
 from ..data.inputs import Inputs
+from ..data.labels import MISSING_LABEL
 from ..explain.explanation import Explanation
 from ..explain.notation import figure
 from ..playback.frames import Scene
@@ -94,7 +95,8 @@ def _heading(dataset: Dataset, place: tuple[float, float], row: Inputs) -> str:
     for position in projection.columns:
         column = input_column(row, position, dataset.dates)
         value = column.values[0]
-        text = figure(value, 6) if column.kind == "number" else column.spell(value) or "–"
+        gap = MISSING_LABEL if column.levels else "–"
+        text = figure(value, 6) if column.kind == "number" else column.spell(value) or gap
         parts.append(f"{column.name[:40]} = {text[:40]}")
     where = ",  ".join(parts) or f"({figure(place[0])}, {figure(place[1])}) on the components"
     if not projection.is_slice(dataset):

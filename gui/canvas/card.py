@@ -11,7 +11,7 @@ from engine.explain.notation import figure
 from engine.pictures.surface import surface
 from gui.canvas.axes_bar import AxesBar
 from gui.canvas.canvas import Canvas
-from gui.canvas.class_key import ClassKey
+from gui.canvas.class_key import ClassKey, choose_positive
 from gui.canvas.painting import drawn_rows
 from gui.canvas.tools import TOOLS, BrushTool, PointTool, WhyTool
 from gui.context import TabContext
@@ -42,6 +42,7 @@ class CanvasCard(Card):
         self._source: str | None = None
         self.key, self.axes = ClassKey(), AxesBar(context)
         self.key.chosen.connect(self._choose_class)
+        self.key.made_positive.connect(partial(choose_positive, context))
         self._top, self._second = row(self.tools, 4, self.key, self.classes, spacing=2, grow=self.key), row()
         self._second.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.fill(
@@ -134,7 +135,8 @@ class CanvasCard(Card):
         self.canvas.label = min(self.canvas.label, max(len(dataset.classes or ()) - 1, 0))
         self.classes.show_value(self.canvas.label)
         listed = () if classes else dataset.classes or ()
-        self.key.show_classes(listed, None if editing.cannot_draw(dataset) else self.canvas.label)
+        drawn = None if editing.cannot_draw(dataset) else self.canvas.label
+        self.key.show_classes(listed, drawn, dataset.positive_class if listed else None)
         self.key.setEnabled(bool(listed))
         self.write_legend()
 

@@ -1,11 +1,13 @@
 """A table's classes with their markers, in whatever room there is."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy
 
+from gui.context import TabContext
 from gui.drawing.markers import class_icon
 from gui.drawing.strokes import LEFT, box, pen, write
 from gui.theme import font, theme
@@ -14,10 +16,22 @@ from gui.widgets.basics import configured
 _ICON, _GAP, _MORE, _SHORTEST = 15, 8, 30, 48  # pixels
 
 
+def choose_positive(context: TabContext, class_id: int) -> None:
+    """Make one of the data's two classes the one that weights and scores speak for."""
+    dataset = context.dataset
+    if class_id != dataset.positive_class and class_id in dataset.target:
+        context.edit_data("Choose the positive class", replace(dataset, positive=class_id))
+
+
+def _in_menu(name: str) -> str:
+    return name[:60].replace("&", "&&")
+
+
 class ClassKey(QAbstractButton):
-    """A click lists them all."""
+    """A click lists them all, and offers to change which of two is positive."""
 
     chosen = Signal(int)
+    made_positive = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
@@ -25,12 +39,14 @@ class ClassKey(QAbstractButton):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.names: tuple[str, ...] = ()
         self._drawn: int | None = None
+        self._positive: int | None = None
         self.clicked.connect(self._list)
 
-    def show_classes(self, names: tuple[str, ...], drawn: int | None) -> None:
+    def show_classes(self, names: tuple[str, ...], drawn: int | None, positive: int | None) -> None:
         """`drawn` is the class that the tools add, if they can."""
-        self.names, self._drawn = names, drawn
-        self.setToolTip("List the classes." if drawn is None else "Choose the class to draw.")
+        self.names, self._drawn, self._positive = names, drawn, positive
+        purpose = "List the classes" if drawn is None else "Choose the class to draw"
+        self.setToolTip(f"{purpose}." if positive is None else f"{purpose}, or choose the positive class.")
         self.setMinimumWidth(_MORE * bool(names))
         self.update()
 
@@ -41,7 +57,13 @@ class ClassKey(QAbstractButton):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for class_id, name in enumerate(self.names):
-            menu.addAction(class_icon(class_id), name[:60].replace("&", "&&"), partial(self.chosen.emit, class_id))
+            text = _in_menu(name) + ("  (positive)" if class_id == self._positive else "")
+            menu.addAction(class_icon(class_id), text, partial(self.chosen.emit, class_id))
+        if self._positive is not None and len(self.names) == 2:
+            other = 1 - self._positive
+            menu.addSeparator()
+            text = f"Make “{_in_menu(self.names[other])}” the positive class"
+            menu.addAction(text, partial(self.made_positive.emit, other))
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def paintEvent(self, event: QPaintEvent) -> None:

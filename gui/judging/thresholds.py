@@ -14,13 +14,14 @@ from engine.pictures.surface import Surface
 from engine.pictures.viewport import Viewport
 from engine.playback.frames import Picture, Probe
 from gui.canvas.canvas import Canvas
+from gui.canvas.class_key import choose_positive
 from gui.context import TabContext
 from gui.drawing.markers import class_icon
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, write
 from gui.judging.page import JudgingPage
 from gui.theme import theme
-from gui.widgets.basics import Aside, Caption, column, configured, icon_button, row
+from gui.widgets.basics import Aside, Caption, column, configured, icon_button, row, tooltip
 from gui.widgets.fields import Menu, Slider
 from gui.widgets.segments import Segments
 
@@ -80,6 +81,8 @@ class ThresholdsPage(QWidget, JudgingPage):
         self._context, self._canvas = context, canvas
         self.threshold: float | None = None  # None is the model's own
         self._class_id: int | None = None
+        self._positive_id = context.dataset.positive_class
+        context.changed.connect(self._follow_data)
         self._span = 0.0, 1.0
         self._classes: tuple[str, ...] | None = None
         self.curves = Curve(True, self._move), Curve(False, self._move)
@@ -87,6 +90,7 @@ class ThresholdsPage(QWidget, JudgingPage):
         self.side.chosen.connect(lambda: context.player.refresh())
         self.positive = Menu("Positive class")
         self.positive.setFixedWidth(104)
+        self.positive.setToolTip(tooltip("The positive class. Of two, weights, scores and exports follow it."))
         self.positive.activated.connect(self._choose_class)
         self.slider = configured(Slider("Threshold", _NOTCHES), minimumWidth=70)
         self.slider.moved.connect(lambda notch: self._move(float(np.interp(notch, (0, _NOTCHES), self._span))))
@@ -101,8 +105,17 @@ class ThresholdsPage(QWidget, JudgingPage):
         self._context.player.refresh(moving=True)
 
     def _choose_class(self, class_id: int) -> None:
-        self._class_id = class_id
+        """Of two classes, the positive one belongs to the data. Of more, each can be set against the rest here."""
+        if self._context.dataset.positive_class is None:
+            self._class_id = class_id
+        else:
+            choose_positive(self._context, class_id)
         self._move(None)
+
+    def _follow_data(self) -> None:
+        positive = self._context.dataset.positive_class
+        if positive != self._positive_id:  # the threshold was for another class's score
+            self._positive_id, self._class_id, self.threshold = positive, None, None
 
     def probes(self) -> list[Probe]:
         return [

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 from engine.core.kinds import Seed
 from engine.core.settings import CLASSIFICATION, REGRESSION, Setting
 from engine.data import editing
+from engine.data.labels import MISSING_LABEL
 from engine.data.presets import PRESETS, data_name, default_recipe, generate
 from engine.explain.notation import counted
 from gui.canvas.canvas import Canvas
@@ -95,6 +96,11 @@ class DataPanel(QWidget):
         )
         self.seed = SettingRow(_SEED, self._reseed, context.complained.emit)
         self.truth = check_box("", canvas.show_truth, "What the preset's points were drawn from, dashed in purple.")
+        self.fill_labels = check_box(
+            "Fill in missing labels",
+            self._fill_labels,
+            f"Give a gap in a text input the commonest label. Off, it is a label of its own, {MISSING_LABEL}.",
+        )
         self.values = button("Edit values", show_values, "See and type the values in a table.")
         self.values.setCheckable(True)
         self.clear = button(
@@ -118,7 +124,7 @@ class DataPanel(QWidget):
                     row(self.open, self.samples, spacing=4),
                     row(self.facts, self.columns, grow=self.facts),
                 ),
-                *(self.points, self.noise, self.share, self.seed, self.truth),
+                *(self.points, self.noise, self.share, self.seed, self.truth, self.fill_labels),
                 row(self.values, self.predict, self.clear, spacing=4),
                 spacing=4,
             )
@@ -165,8 +171,14 @@ class DataPanel(QWidget):
     def _vary(self, name: str, value: Any, gesture: object) -> None:
         old = self._context.dataset
         if old.recipe and getattr(old.recipe, name) != value:
-            dataset = generate(replace(old.recipe, **{name: value}), old.test_share)
+            dataset = replace(generate(replace(old.recipe, **{name: value}), old.test_share), positive=old.positive)
             self._context.edit_data(f"Change {name}", dataset, gesture, same_split=False)
+
+    def _fill_labels(self, fill: bool) -> None:
+        old = self._context.dataset
+        if fill != old.inputs.fill_labels:
+            title = "Fill in missing labels" if fill else "Keep missing labels"
+            self._context.edit_data(title, old.with_labels_filled(fill), same_split=False)
 
     def _share_out(self, share: float, gesture: object) -> None:
         old = self._context.dataset
@@ -186,6 +198,8 @@ class DataPanel(QWidget):
         self.points.show_value(len(dataset))
         rows = counted(len(dataset), "row") + (f" of {dataset.sampled_from:,}" if dataset.sampled_from else "")
         self.facts.setText(f"{rows}\n{counted(len(dataset.inputs.names), 'input')}")
+        self.fill_labels.setVisible(bool(dataset.inputs.texts_with_gaps))
+        self.fill_labels.setChecked(dataset.inputs.fill_labels)
         state = (
             dataset.source,
             dataset.task,
