@@ -77,7 +77,7 @@ def main() -> int:
         epilog="To save a picture or animation with no window, see: fitscope render --help",
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a .fitscope document, or a table (CSV, TSV, XLSX, XLS, ODS)"
+        "file", nargs="?", type=Path, metavar="FILE", help="a .fitscope document, or a table (CSV, XLSX, ARFF and more)"
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     arguments = parser.parse_args()

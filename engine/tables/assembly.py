@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Protocol
 
+import numpy as np
+
 from ..arrays import Array, Floats
 from ..errors import InputError
 from ..explain.notation import counted
@@ -13,7 +15,7 @@ from .body import Body
 from .cells import Row
 from .columns import Column, cells_of, classify, labels_of
 from .conventions import MARKS, Convention, shown_by, values_of
-from .grid import Grid, Plan
+from .grid import Grid, Plan, RawColumn
 from .layout import Layout, find_layout, name_columns
 from .limits import check_shape
 from .options import Options, Progress
@@ -53,6 +55,8 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
         if revised == plan:
             break
         plan = revised
+    if layout.row_names and options.get("row_names") is None and (0 not in columns or _has_repeats(columns[0].raw)):
+        return assemble(source, options | {"row_names": False}, progress)
 
     shown = _shown(columns, "number") | set(map(MARKS.index, marks))
     if source.separator in (",", None) and shown == {1} and any(_has_dots(column) for column in columns.values()):
@@ -87,6 +91,7 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
         format="Orange" if roles else None,
         declared=declared_by(roles),
         spellings=spellings,
+        dressed=frozenset(column.name for column in columns.values() if _is_dressed(column)),
         reread=partial(_written, source, layout, plan, options, places),
     )
 
@@ -107,6 +112,8 @@ def _values(
     if column.kind == "date":
         if side is not None:
             spelling["day_first"] = side == 0
+        if column.month_years is not None:
+            spelling["month_years"] = column.month_years
         return values, spelling
     if side is not None:
         spelling["decimal"] = MARKS[side]
@@ -157,11 +164,15 @@ def _read_columns(
         notes.append(f"Skipped {counted(len(raws) - len(kept), 'column')} with no name and no values.")
     roles = {name: layout.roles[index] for index, name in zip(kept, names, strict=True) if layout.roles}
     kinds = dict(declared_by(roles).kinds)
-    kinds |= {name: like["kind"] for name, like in _like(names, layout, options).items() if "kind" in like}
+    like = _like(names, layout, options)
+    kinds |= {name: spelling["kind"] for name, spelling in like.items() if "kind" in spelling}
     kinds.update(options.get("kinds") or {})
     for name in kinds:
         check_column(name, names)
-    columns = {index: classify(name, raws[index], kinds.get(name)) for index, name in zip(kept, names, strict=True)}
+    columns = {}
+    for index, name in zip(kept, names, strict=True):
+        month_years = options.get("month_years", like.get(name, {}).get("month_years"))
+        columns[index] = classify(name, raws[index], kinds.get(name), month_years)
     return columns, body.notes() + notes
 
 
@@ -175,6 +186,17 @@ def _revised(plan: Plan, columns: dict[int, Column]) -> Plan:
 
 def _shown(columns: dict[int, Column], kind: Kind) -> set[int]:
     return {side for column in columns.values() if column.kind == kind for side in shown_by(column)}
+
+
+def _has_repeats(raw: RawColumn) -> bool:
+    return len(raw.words) + len(np.unique(np.delete(raw.values, raw.word_rows))) < len(raw.values)
+
+
+def _is_dressed(column: Column) -> bool:
+    values = column.raw.values
+    if column.kind == "text":
+        return False
+    return any(column.raw.words) or bool(max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= 2**53)
 
 
 def _has_dots(column: Column) -> bool:

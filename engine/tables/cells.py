@@ -3,6 +3,8 @@
 from typing import Literal, NamedTuple
 
 from .dates import read_date
+from .durations import read_duration
+from .month_dates import month_and_number
 from .numerals import PLAIN, read_number
 
 # A workbook's numbers arrive as floats; all else is text, without surrounding spaces.
@@ -33,12 +35,17 @@ def is_missing_value(text: str) -> bool:
 
 
 def look_of(cell: Cell) -> Literal["value", "missing", "word"]:
-    """A value is a number or a date."""
+    """A value is a number, a date or a duration."""
     if not isinstance(cell, str) or PLAIN["."].fullmatch(cell):
         return "value"
     if is_missing_value(cell):
         return "missing"
-    return "value" if read_number(cell) or read_date(cell) else "word"
+    return "value" if read_number(cell) or is_time(cell) else "word"
+
+
+def is_time(cell: Cell) -> bool:
+    """Whether this is a date or a duration."""
+    return isinstance(cell, str) and bool(read_date(cell) or read_duration(cell) or month_and_number(cell))
 
 
 def as_text(cell: Cell) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import compress
 from math import isinf
 
 import numpy as np
@@ -12,10 +13,12 @@ from ..arrays import Array, Flags, Floats
 from ..explain.notation import counted
 from ..pausing import chunks
 from .cells import MISSING_LABELS, is_missing_value
-from .dates import COMPACT, SHORT_YEAR, read_date
+from .dates import COMPACT, SHORT_YEAR, read_date, to_datetime
 from .durations import DURATIONS, THREE_FIELDS, read_duration
 from .grid import RawColumn
+from .month_dates import YEAR_OF_DAYS, are_years, month_and_number, read_month_date
 from .numerals import Readings, read_number
+from .options import AmbiguityError, Choice
 from .roles import Role
 from .spreadsheet import plain_cell
 from .table import Kind
@@ -25,10 +28,12 @@ _NOTHING = Readings(np.nan, np.nan)
 _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _LEADING_ZERO = re.compile(r"0[0-9]+")
 _TWO_CAPITALS = re.compile(r"[A-Z]{2}")
+_IN_QUOTES = re.compile("b?'[^']*'|‘[^‘’]*’")
 _REGIONS = frozenset(["EU", "EMEA", "APAC", "LATAM", "ASIA", "MENA", "ANZ"])
 _DAY_NUMBER = re.compile(r"[0-9]{5}(?:[.,][0-9]+)?")
 _DAY_NUMBER_OF_1970 = 25_569
 _WORDS_AT_ONCE = 1000
+_WORDS_TO_PROBE = 200
 _FRACTIONS, _PLAIN = "plain fractions", "plain numbers"
 
 
@@ -41,6 +46,7 @@ class Column:
     kind: Kind = "text"
     readings: Floats = field(default_factory=lambda: np.empty((0, 2)))
     units: list[str] = field(default_factory=list)  # of each word
+    month_years: bool | None = None
     notes: list[str] = field(default_factory=list)
 
     def words(self, which: Flags) -> list[str]:
@@ -53,8 +59,8 @@ class Column:
         self.notes.append(f"In {quoted(self.name)}, {rest}")
 
 
-def classify(name: str, raw: RawColumn, kind: Kind | None) -> Column:
-    """Decide a column's kind, unless `kind` gives it."""
+def classify(name: str, raw: RawColumn, kind: Kind | None, month_years: bool | None) -> Column:
+    """Decide a column's kind, unless `kind` gives it. `month_years` says whether Jan-15 is in 2015."""
     column = Column(name, raw)
     if kind == "text" or (kind is None and _is_plainly_text(raw)):
         return column
@@ -63,6 +69,13 @@ def classify(name: str, raw: RawColumn, kind: Kind | None) -> Column:
         ("number", _read_number),
         ("date", _read_chosen_date if kind else read_date),
     ]
+    months = [] if kind == "number" else _month_dates(raw)
+    if months:
+        column.month_years = are_years(months) if month_years is None else month_years
+        attempts[1] = (
+            "date",
+            lambda word: read_month_date(word, year=column.month_years is not False) or read_date(word),
+        )
     for attempt, read in attempts:
         if kind not in (None, attempt) or (attempt == "date" and not kind and raw.number_count > len(raw.codes)):
             continue
@@ -85,6 +98,8 @@ def classify(name: str, raw: RawColumn, kind: Kind | None) -> Column:
                 column.note(f"the numbers have different units ({listed(sorted(units))}), so all are read as text.")
             continue
         if kind or _are_strays(raw, readable, stray, good, bad):
+            if attempt == "date" and months and column.month_years is None:
+                raise _year_or_day(name, months[0])
             column.kind, column.readings, column.units = attempt, readings, word_units
             _note_losses(column, stray, missing, units - {_FRACTIONS, _PLAIN})
             return column
@@ -95,6 +110,20 @@ def classify(name: str, raw: RawColumn, kind: Kind | None) -> Column:
                 f"Set its kind to {attempt} to count those as missing."
             )
     return column
+
+
+def _month_dates(raw: RawColumn) -> list[str]:
+    """The words such as Jan-15, if the column has them near its start."""
+    if not any(map(month_and_number, raw.words[:_WORDS_TO_PROBE])):
+        return []
+    return list(compress(raw.words, _each(month_and_number, raw.words)))
+
+
+def _year_or_day(name: str, word: str) -> AmbiguityError:
+    year, day = (to_datetime(each.first) for year in (True, False) if (each := read_month_date(word, year=year)))
+    month, date = f"{year:%B %Y}", f"{day.day} {day:%B}"
+    choices = Choice(month, {"month_years": True}), Choice(date, {"month_years": False})
+    return AmbiguityError(f"In {quoted(name)}, does {quoted(word)} mean {month} or {date}?", name, word, choices)
 
 
 def _bare_numbers(raw: RawColumn, readings: Floats, units: list[str]) -> Floats:
@@ -185,6 +214,8 @@ def _note_losses(column: Column, stray: Flags, missing: Flags, units: set[str]) 
     if column.kind == "number":
         if example := next(filter(_LEADING_ZERO.fullmatch, words), None):
             column.note(f"{quoted(example)} is read as a number. Set its kind to text to keep leading zeros.")
+    elif column.month_years is False:
+        column.note(f"days without a year are placed in {YEAR_OF_DAYS}.")
     elif any(map(SHORT_YEAR.match, column.words(~stray & ~missing)[:_WORDS_AT_ONCE])):
         column.note("years of two digits are read as 1969 to 2068.")
 
@@ -202,6 +233,14 @@ def _label(word: str) -> str:
     if not word.isascii():
         word = unicodedata.normalize("NFC", word).replace("\u00a0", " ")
     return plain_cell(word) if "'" in word else word
+
+
+def _without_quotes(words: list[str], marks: frozenset[str]) -> list[str] | None:
+    """The words, if quotes stand round every label, as in a workbook or a printed Python list."""
+    labels = (word for word in words if word not in marks)
+    if not all(map(_IN_QUOTES.fullmatch, labels)) or marks.issuperset(words):
+        return None
+    return [word if word in marks else word.removeprefix("b")[1:-1].strip() for word in words]
 
 
 def _are_codes(labels: set[str]) -> bool:
@@ -226,6 +265,9 @@ def labels_of(column: Column, role: Role) -> Array:
         column.note("“NA” is kept as a label, because the others are such codes too.")
     if role.labels and (unknown := [word for word in words if word not in role.labels and word not in marks]):
         column.note(f"the header does not declare {listed(unknown)}. Each is kept as a label.")
+    if not role.labels and not role.left_out and (bare := _without_quotes(words, marks)):
+        column.note(f"labels such as {quoted(next(word for word in words if word not in marks))} lost their quotes.")
+        words = bare
     missing = np.array(_each(marks.__contains__, words), bool)
     _note_marks(column, missing)
     labels = np.array(_each(_label, words), object)

@@ -22,7 +22,7 @@ _MONTH_NAMES = (
     "november novembre noviembre",
     "december dezember décembre diciembre",
 )
-_MONTHS = {
+MONTHS = {
     name[:length]: month
     for month, names in enumerate(_MONTH_NAMES, 1)
     for name in names.split()
@@ -77,16 +77,16 @@ def read_date(text: str) -> Readings | None:
     day_first = month_first = nan
     if match := _EITHER_ORDER.fullmatch(text):
         one, _, two, year = match.groups()
-        day_first, month_first = _midnight(year, two, one) + time, _midnight(year, one, two) + time
+        day_first, month_first = midnight(year, two, one) + time, midnight(year, one, two) + time
     elif match := next(filter(None, (pattern.fullmatch(text) for pattern in _ONE_ORDER)), None):
-        day_first = month_first = _midnight(**match.groupdict()) + time
+        day_first = month_first = midnight(**match.groupdict()) + time
     return Readings(day_first, month_first) if day_first == day_first or month_first == month_first else None
 
 
-def _midnight(year: str, month: str, day: str = "1") -> float:
+def midnight(year: str, month: str, day: str = "1") -> float:
     century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
     try:
-        return datetime(century + int(year), _MONTHS.get(month) or int(month), int(day), tzinfo=UTC).timestamp()
+        return datetime(century + int(year), MONTHS.get(month) or int(month), int(day), tzinfo=UTC).timestamp()
     except ValueError:
         return nan
 

@@ -1,22 +1,25 @@
 """How the lines of a text table divide into cells."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from ..errors import InputError
 from ..pausing import pause_point
 from .alignment import find_cuts, split_at
 from .cells import look_of
 from .options import NO_SEPARATOR, SPACES, AmbiguityError, Choice
+from .records import Lines, Records
 from .wording import quoted
 
+_ROWS_TO_JUDGE = 5
 # In order of preference.
 SEPARATORS = ("\t", ";", ",", "|", SPACES)
 # What a cell looks like when the line was split at the wrong character.
 _UNSPLIT = re.compile(r'[,;\t|"]|\S {2,}\S|^[-+.\d]+ [-+.\d ]+$')
 _QUOTED = re.compile(r'"[^"]*"')
+_ROUND_A_CELL = r"(?:^|[,;\t|] ?){0}[^{0}\n]*+{0}(?=[,;\t|]|$)"
+_OPENING_APOSTROPHE = re.compile(r"(?:^|[,;\t|] ?)'(?![,;\t|]|$)", re.MULTILINE)
 DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 
 
@@ -24,43 +27,53 @@ DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 class Dialect:
     separator: str
     cuts: list[float] | None = None
-
-    def split(self, lines: Iterable[str]) -> Iterator[list[str]]:
-        if self.cuts:
-            return (split_at(line, self.cuts) for line in lines)
-        if self.separator == SPACES:
-            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
-        # Text with a NUL in it has been refused, so splitting at one splits nothing.
-        return csv.reader(lines, delimiter=self.separator or "\0", skipinitialspace=True)
+    quote: str = '"'
 
 
 def find_dialect(head: str, separator: str | None) -> Dialect:
     lines = [line + "\n" for line in head.split("\n") if line.strip()]
     lines = [line for line in lines if not line.startswith("#")] or lines
+    quote = _quotation_mark("".join(lines))
     if separator is None:
         declared = DECLARATION.match(head)
-        separator = declared[1] if declared and declared[1] != '"' else _best_separator(lines)
-    if separator == SPACES and lines and not _splits_evenly(lines):
-        return Dialect(SPACES, find_cuts([line[:-1] for line in lines]))
-    return Dialect(separator)
+        separator = declared[1] if declared and declared[1] != '"' else _best_separator(lines, quote)
+    if separator == SPACES and lines and not _splits_evenly(lines, quote):
+        return Dialect(SPACES, find_cuts([line[:-1] for line in lines]), quote)
+    return Dialect(separator, quote=quote)
+
+
+def _quotation_mark(text: str) -> str:
+    """The apostrophe, if it stands round more cells than the double mark does, and seldom opens any other."""
+    single, double = (len(re.findall(_ROUND_A_CELL.format(mark), text, re.MULTILINE)) for mark in "'\"")
+    return "'" if single > double and 2 * single > len(_OPENING_APOSTROPHE.findall(text)) else '"'
 
 
 def _rows(lines: list[str], dialect: Dialect) -> list[list[str]]:
     pause_point()
-    try:
-        return list(dialect.split(lines))
-    except csv.Error:
-        return []
+    if dialect.cuts:
+        return [split_at(line, dialect.cuts) for line in lines]
+    # A stray quotation mark must not hide the separator, so the lines that it leaves open are also tried one by one.
+    for quoted_breaks in (None, False):
+        source = Lines("".join(lines), iter(()))
+        records, rows = Records(source, dialect.separator, dialect.quote, quoted_breaks), []
+        try:
+            while source.taken < len(lines):
+                rows.append(records.next(source.taken + 1))
+        except InputError:
+            if len(rows) < _ROWS_TO_JUDGE:
+                continue
+        return rows
+    return []
 
 
-def _best_separator(lines: list[str]) -> str:
-    scores = {mark: _score(lines, Dialect(mark)) for mark in SEPARATORS}
+def _best_separator(lines: list[str], quote: str) -> str:
+    scores = {mark: _score(lines, Dialect(mark, quote=quote)) for mark in SEPARATORS}
     if lines and max(scores.values()) < 0.7 and (cuts := find_cuts([line[:-1] for line in lines])):
         scores[SPACES] = max(scores[SPACES], _score(lines, Dialect(SPACES, cuts)))
     if scores[SPACES] > 0.4 and _commas_are_in_numbers(lines):
         scores[","] = 0.0
     best = max(scores, key=scores.__getitem__)
-    rows = _rows(lines, Dialect(best))
+    rows = _rows(lines, Dialect(best, quote=quote))
     if not scores[best]:
         return NO_SEPARATOR
     if len(rows[0]) == 1 or best == SPACES:
@@ -107,5 +120,5 @@ def _score(lines: list[str], dialect: Dialect) -> float:
     return 0.75 * score * (len(even) / len(rows)) ** 0.5 if tabular or len(even) == len(rows) > 1 else 0.0
 
 
-def _splits_evenly(lines: list[str]) -> bool:
-    return len({len(row) for row in _rows(lines, Dialect(SPACES))}) == 1
+def _splits_evenly(lines: list[str], quote: str) -> bool:
+    return len({len(row) for row in _rows(lines, Dialect(SPACES, quote=quote))}) == 1

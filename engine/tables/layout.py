@@ -8,10 +8,10 @@ from itertools import pairwise
 from ..errors import InputError
 from ..explain.notation import counted
 from ..pausing import pause_point
-from .cells import Cell, Row, as_text, filled, joined, look_of
+from .cells import Cell, Row, as_text, filled, is_time, joined, look_of
 from .limits import check_shape
-from .numerals import UNIT
-from .options import Options
+from .numerals import UNIT, read_number
+from .options import AmbiguityError, Choice, Options
 from .roles import Role
 from .spreadsheet import plain_cell
 from .wording import listed, quoted
@@ -30,6 +30,7 @@ class Layout:
     first_line: int
     notes: list[str]
     roles: list[Role] = field(default_factory=list)  # for each column, if the file declares them
+    row_names: bool = False
 
 
 def find_layout(sample: list[Row], options: Options) -> Layout:
@@ -54,12 +55,36 @@ def find_layout(sample: list[Row], options: Options) -> Layout:
     header, last = shape.padded(top), top
     if options.get("header") is None and any(look_of(cell) == "value" for cell in header):
         notes.append(f"Row {top.line:,} is read as the header, although it has numbers or dates in it.")
+    row_names = False
     if len(header) > len(top.cells):
-        notes.append("The header is one name short, so the first column is read as row names.")
+        said = options.get("row_names")
+        row_names = _are_row_names(top, body, shape.width) if said is None else said
+        if row_names:
+            notes.append("The header is one name short, so the first column is read as row names.")
+        else:
+            header = [*top.cells, ""]
     if len(body) > 1 and shape.is_units(body[0]):
         last = body[0]
         notes.append(f"Skipped row {last.line:,}, which gives units: {quoted(joined(last.cells))}.")
-    return Layout(header, len(header), top.line - 1, last.line + 1, notes)
+    return Layout(header, len(header), top.line - 1, last.line + 1, notes, row_names=row_names)
+
+
+def _are_row_names(header: Row, below: list[Row], width: int) -> bool:
+    """Whether the name that a header lacks is the first, as R writes tables, and not the last."""
+    cells = [as_text(row.cells[0]) for row in below if len(row.cells) == width]
+    if len(set(cells)) < len(cells) or "" in cells:
+        return False
+    if not all(map(read_number, cells)):
+        return True
+    if not all(cell.isdecimal() and len(cell) < 20 for cell in cells):
+        return False
+    steps = {int(two) - int(one) for one, two in pairwise(cells)}
+    if steps <= {1} and (len(cells) > 2 or cells[:1] in (["0"], ["1"])):
+        return True
+    name = as_text(header.cells[0])
+    question = f"The header is one name short. Is {quoted(cells[0])} the name of its row, or its {quoted(name)}?"
+    choices = Choice("The row's name", {"row_names": True}), Choice(f"Its {quoted(name)}", {"row_names": False})
+    raise AmbiguityError(question, name, cells[0], choices)
 
 
 class _Shape:
@@ -108,8 +133,12 @@ class _Shape:
         return 2 * count > self.filled or (count > 1 and 2 * count == self.filled)
 
     def names_values(self, row: Row) -> bool:
-        cells = self.over_values(row).values()
-        return bool(cells) and all(look_of(cell) == "word" for cell in cells)
+        cells = self.over_values(row)
+        return bool(cells) and all(self._is_name(cell, index) for index, cell in cells.items())
+
+    def _is_name(self, cell: Cell, index: int) -> bool:
+        """A word over values, or a date or a time over numbers."""
+        return look_of(cell) == "word" or (is_time(cell) and not any(map(is_time, self.column(index))))
 
     def is_units(self, row: Row) -> bool:
         if set(row.cells) <= {"", "-", "–"} and self.width > 1:
@@ -127,7 +156,7 @@ class _Shape:
             again = {(i, cell) for other in below for i, cell in enumerate(other.cells[:50]) if cell != ""}
             labels = [(i, cell) for i, cell in enumerate(row.cells[:50]) if cell != "" and i not in self.value_columns]
             return 2 * sum(pair in again for pair in labels) < max(len(labels), 1)
-        words = [index for index, cell in cells.items() if look_of(cell) == "word"]
+        words = [index for index, cell in cells.items() if self._is_name(cell, index)]
         if 2 * len(words) >= len(cells):
             return True
         numbers = [as_text(cell) for index, cell in cells.items() if index not in words]

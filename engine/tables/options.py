@@ -24,6 +24,9 @@ class Options(TypedDict, total=False):
     skip_rows: int | None
     header: bool | None
     footer: bool | None
+    quoted_breaks: bool | None
+    row_names: bool | None
+    month_years: bool | None
     decimal: str | None
     day_first: bool | None
     kinds: Mapping[str, Kind] | None

@@ -37,20 +37,15 @@ def _three_rows(rows: list[Row]) -> Layout | None:
     under = {row.line - top: [as_text(cell) for cell in row.cells] for row in rows[1:3]}
     types, flags = ((under.get(offset, []) + [""] * len(names))[: len(names)] for offset in (1, 2))
     flag_words = [word for cell in flags for word in _words(cell)]
-    if not all(cell in _KINDS or not cell or " " in cell for cell in types) or not all(
-        map(_FLAG.fullmatch, flag_words)
-    ):
+    are_types = all(cell in _KINDS or not cell or " " in cell for cell in types)
+    if not are_types or not all(map(_FLAG.fullmatch, flag_words)):
         return None
     if not {"class", "meta", "ignore"} & set(flag_words):
         # Rows of data can be single letters too. Those come again further down.
         typed = [(index, cell) for index, cell in enumerate(types) if cell in _KINDS]
         below = {pair for row in rows if row.line > top + 2 for pair in enumerate(row.cells)}
-        if (
-            not below
-            or all(flags)
-            or 2 * len(typed) < len(names)
-            or 2 * sum(pair in below for pair in typed) >= len(typed)
-        ):
+        again = sum(pair in below for pair in typed)
+        if not below or all(flags) or 2 * len(typed) < len(names) or 2 * again >= len(typed):
             return None
     roles = [_role(kind, _words(flag)) for kind, flag in zip(types, flags, strict=True)]
     return Layout(names, len(names), top - 1, top + 3, [], roles)

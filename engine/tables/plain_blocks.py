@@ -15,6 +15,7 @@ from .grid import Block, Grid
 
 _NEWLINE, _QUOTE, _COMMA, _SPACE = b'\n", '
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)"\s*')
+_INNER_APOSTROPHE = re.compile(r"'(?<=[^,;|\t\n ]')[^,;|\t\n]|''")
 _LOW_BYTES = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _LONGEST_PACKED = 32
 _SLOT_BITS = 16
@@ -25,8 +26,8 @@ class _IrregularError(Exception):
 
 
 class PlainBlocks:
-    def __init__(self, grid: Grid, separator: str) -> None:
-        self._grid = grid
+    def __init__(self, grid: Grid, separator: str, quote: str = '"') -> None:
+        self._grid, self._quote = grid, quote
         self._separator = ord(separator)
         self._numeric = np.array(grid.plan.numeric)
         # The words seen lately, by a hash of their bytes: the bytes in groups of eight, and the code.
@@ -34,6 +35,10 @@ class PlainBlocks:
         self._slot_codes = np.full(1 << _SLOT_BITS, grid.vocabulary[""], float)
 
     def convert(self, text: str) -> Block | None:
+        if self._quote == "'":
+            if '"' in text or _INNER_APOSTROPHE.search(text):
+                return None
+            text = text.replace("'", '"')
         try:
             return self._convert(self._bare(text.encode()))
         except _IrregularError:

@@ -22,6 +22,7 @@ class Spelling(TypedDict, total=False):
     decimal: str  # "." or ","; the other one groups thousands
     unit: str  # such as "%", "kg" or "h:mm:ss", and "" for bare numbers
     day_first: bool
+    month_years: bool  # whether Jan-15 is in 2015
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Table:
     format: str | None = None  # "ARFF", "Orange" or "LIBSVM", whose layout is not guessed
     declared: Declared = field(default_factory=Declared)
     spellings: Mapping[str, Spelling] = field(default_factory=dict, repr=False)
+    dressed: frozenset[str] = frozenset()  # columns of numbers or dates whose values lose some of what was written
     reread: Callable[[Sequence[str]], dict[str, Array]] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:

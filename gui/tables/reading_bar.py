@@ -80,6 +80,9 @@ class ReadingBar(QWidget):
             menu.addItems(list(choices.values()))
             menu.setCurrentIndex(-1 if value is None else self._values[key].index(value))
         self._parts["sheet"].setVisible(bool(self._sheets))
-        self._parts["separator"].setVisible(not self._sheets)
+        guessed = table is None or table.format in (None, "Orange")
+        for key in ("skip_rows", "header", "footer", "decimal"):
+            self._parts[key].setVisible(guessed)
+        self._parts["separator"].setVisible(guessed and not self._sheets)
         self._parts["encoding"].setVisible(not self._sheets and (table is None or table.encoding is not None))
-        self._parts["day_first"].setVisible(table is None or "date" in table.kinds.values())
+        self._parts["day_first"].setVisible(table is None or (guessed and "date" in table.kinds.values()))

@@ -37,6 +37,10 @@ def test_a_table_that_was_not_read_spells_its_values():
     assert [cells.tolist() for cells in table.written("x", "t").values()] == [["1", ""], ["", "a"]]
 
 
+def test_dressed_columns():
+    assert read_pasted("a,b,c,d,e\n1,007,9007199254740993,x,5%\n,1,1,y,6%").dressed == {"b", "c", "e"}
+
+
 def test_spellings():
     assert like("a;b;c;d;e\n1,5;20%;25/03/2024;1:02:03;x\n2;30%;01/04/2024;0:59:00;y") == {
         "a": {"kind": "number", "decimal": ",", "unit": ""},
