@@ -318,6 +318,10 @@ class MLPRun(DescentRun[NetworkModel]):
     def start_at(self, parameters: Floats) -> Start:
         return replace(super().start_at(parameters), scalings=(self.target_scaling,))
 
+    @property
+    def cost_name(self) -> str:
+        return "J" if self.target_scaling.is_identity else "J (standardised target)"
+
     def weight_name(self, position: int) -> str:
         return self.model(DescentState(parameters=self._loaded, memory=None)).link_name(position)
 

@@ -91,3 +91,10 @@ def test_the_cost_view_has_every_step_near_the_playhead():
     late = play(learner, dataset, END, probes=(Probe(walk, (1.0,)),)).picture.answer(walk)
     assert len(late.trail) == 201 and (late.lead_in[-1] == late.trail[0]).all()
     np.testing.assert_allclose(late.trail[-1], late.path[-1])
+
+
+def test_a_cost_on_a_standardised_target_says_so():
+    learner = MLP(task="regression", max_iter=2)
+    picture = play(learner, preset_dataset("line", 0), Position(0), probes=(Probe(walk, (1.0,)),)).picture
+    assert "standardised target" in picture.answer(walk).cost_name
+    assert "standardised target" in picture.explanation.formulas[-1].rule
