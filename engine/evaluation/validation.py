@@ -69,6 +69,8 @@ class CrossValidation:
     complete: bool = False
     reason: str | None = None  # why there is no mean
     pooled: bool = False
+    squared_errors: tuple[float, ...] = ()  # of a regression: each fold's SSE
+    sizes: tuple[int, ...] = ()  # and its rows
 
     @property
     def mean(self) -> float:
@@ -78,6 +80,15 @@ class CrossValidation:
     def spread(self) -> float:
         """The folds' standard deviation."""
         return math.nan if math.isnan(self.mean) else float(np.std(self.scores))
+
+    @property
+    def rmse(self) -> float:
+        """The mean of the folds' RMSEs or, if they are pooled, the RMSE of all their rows."""
+        if math.isnan(self.mean) or not self.sizes:
+            return math.nan
+        if self.pooled:  # a mean of the RMSEs of single rows would be the mean absolute error
+            return math.sqrt(sum(self.squared_errors) / sum(self.sizes))
+        return float(np.sqrt(np.divide(self.squared_errors, self.sizes)).mean())
 
     def name(self, task: str) -> str:
         return "accuracy" if task == CLASSIFICATION else "pooled R²" if self.pooled else "R²"
@@ -91,7 +102,11 @@ class CrossValidation:
             score = 1 - len(folds) * held_out.sums.sse / squares(everything, everything).sst
         if not math.isfinite(score):
             raise InputError("Its predictions are too large to score.")
-        return CrossValidation((*self.scores, score), len(self.scores) + 1 == len(folds), pooled=pooled)
+        result = CrossValidation((*self.scores, score), len(self.scores) + 1 == len(folds), pooled=pooled)
+        if folds[0].classes is not None:
+            return result
+        errors, sizes = (*self.squared_errors, held_out.sums.sse), (*self.sizes, len(held_out.rows))
+        return replace(result, squared_errors=errors, sizes=sizes)
 
 
 def _needs_pooling(folds: Sequence[Dataset]) -> bool:

@@ -80,11 +80,8 @@ class Lab:
             return replace(result, refusal=str(error))
         if not np.isfinite(errors).all():
             return replace(result, refusal="Its predictions are too large to score.")
-        table, pooled_error = np.array(errors), None
-        if scored.pooled:  # a mean of the RMSEs of single rows would be the mean absolute error
-            sizes = [np.count_nonzero(fold.is_test) for fold in folds]
-            pooled_error = float(np.average(table[:, 1] ** 2, weights=sizes)) ** 0.5
-        return replace(result, errors=table, score=scored.mean, pooled_error=pooled_error)
+        pooled_error = scored.rmse if scored.pooled else None
+        return replace(result, errors=np.array(errors), score=scored.mean, pooled_error=pooled_error)
 
     def _error(self, side: Side) -> float:
         return 1 - side.score if self.measure.counts_mistakes else side.rmse

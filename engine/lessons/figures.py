@@ -13,7 +13,7 @@ from ..core.run import Step
 from ..core.settings import CLASSIFICATION, REGRESSION, Setting, never
 from ..evaluation.assessment import Assessment, Assessor, Side
 from ..evaluation.squares import SumsOfSquares
-from ..evaluation.validation import cross_validation
+from ..evaluation.validation import CrossValidation, cross_validation
 from ..explain.notation import figure, percent
 from ..lazy import lazy
 from ..pictures.judging import fresh_points, has_source
@@ -120,8 +120,8 @@ def _scores(side: str, title: str) -> dict[str, Figure]:
     }
 
 
-def _cross_validated(now: Situation) -> float:
-    return cross_validation(now.job.learner.finished_at_once(), now.job.dataset, FOLDS).mean
+def _cross_validated(now: Situation) -> CrossValidation:
+    return cross_validation(now.job.learner.finished_at_once(), now.job.dataset, FOLDS)
 
 
 def _at(values: Any, position: int | None) -> float | None:
@@ -150,8 +150,11 @@ FIGURES: dict[str, Figure] = {
     **_scores("train", "Training"),
     **_scores("test", "Test"),
     **_scores("fresh", "Fresh-data"),
-    "cv_accuracy": Figure("Cross-validated accuracy", _cross_validated, "share", CLASSIFICATION, True),
-    "cv_r2": Figure("Cross-validated R²", _cross_validated, "number", REGRESSION, True),
+    "cv_accuracy": Figure(
+        "Cross-validated accuracy", lambda now: _cross_validated(now).mean, "share", CLASSIFICATION, True
+    ),
+    "cv_r2": Figure("Cross-validated R²", lambda now: _cross_validated(now).mean, "number", REGRESSION, True),
+    "cv_rmse": Figure("Cross-validated RMSE", lambda now: _cross_validated(now).rmse, "number", REGRESSION, True),
     "sst": Figure("SST", lambda now: now.sums.sst, "sum", task=REGRESSION),
     "sse": Figure("SSE", lambda now: now.sums.sse, "sum", task=REGRESSION),
     "ssr": Figure("SSR", lambda now: now.sums.ssr, "sum", task=REGRESSION),

@@ -36,3 +36,10 @@ def test_folds_with_a_constant_target_are_pooled_everywhere(folds):
 def test_a_target_that_never_varies_is_refused():
     with pytest.raises(InputError, match="y is the same in every training row"):
         cross_validate(Regression(), X, [0.3, 0.1 + 0.2] * 5)
+
+
+def test_unpooled_folds_give_the_rmse_of_experiments():
+    dataset = Dataset(Inputs.of_numbers(X), X[:, 0] ** 2, None, np.zeros(10, bool), projection=Projection(0, None))
+    ours, lab = cross_validation(Regression(), dataset, 3), Lab(Regression(), dataset)
+    result = lab.validated(Result("", lab.learner, lab.data), lab.folds(3))
+    assert not ours.pooled and (ours.mean, ours.rmse) == pytest.approx((result.score, result.validation))
