@@ -71,13 +71,13 @@ class Document(QObject):
                 self, title, self.workspace, workspace, gesture or object(), (self.tab, self.task, self.screen)
             )
             self.history.push(edit)
-            if edit.before.datasets != workspace.datasets:
+            if (edit.before.datasets, edit.before.examples) != (workspace.datasets, workspace.examples):
                 self._forget_oldest_edits()
 
     def _forget_oldest_edits(self) -> None:
         """Keep the history within `UNDO_BYTES`. The latest edit can always be undone."""
         history = self.history
-        most = max(dataset.inputs.values.nbytes for dataset in self.workspace.datasets.values())
+        most = max(_table_sizes(self.workspace).values())
         self._largest_table = max(self._largest_table, most)
         if self._largest_table * history.count() <= UNDO_BYTES:
             return
@@ -86,7 +86,7 @@ class Document(QObject):
         for index in reversed(range(history.count())):
             edit = history.command(index)
             assert isinstance(edit, _Edit)
-            sizes |= {id(data.inputs.values): data.inputs.values.nbytes for data in edit.before.datasets.values()}
+            sizes |= _table_sizes(edit.before)
             if kept and sum(sizes.values()) > UNDO_BYTES:
                 break
             kept.append(edit)
@@ -102,6 +102,14 @@ class Document(QObject):
         self.workspace, self.tab, self.screen = workspace, tab, screen
         self.task = task if screen else workspace.task_of(tab, task)
         self.changed.emit()
+
+
+def _table_sizes(workspace: Workspace) -> dict[int, int]:
+    """In bytes, by identity, as edits share the tables that they do not change."""
+    tables = [each.inputs for each in workspace.datasets.values()] + [
+        each.inputs for each in workspace.examples.values()
+    ]
+    return {id(table.values): table.values.nbytes for table in tables}
 
 
 class _Edit(QUndoCommand):

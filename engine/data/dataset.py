@@ -9,6 +9,7 @@ from ..core.settings import CLASSIFICATION, REGRESSION
 from ..lazy import lazy
 from .components import Components
 from .inputs import Inputs
+from .original import Original
 from .preparation import usual_value
 from .problem import Problem
 from .projection import Projection
@@ -45,6 +46,7 @@ class Dataset:
     picture_shape: tuple[int, int] | None = None  # height and width, if each row's inputs are a picture's pixels
     sampled_from: int | None = None  # how many rows the table had, if these are a sample of them
     positive: int | None = None  # the position in `classes` of the positive one of two; None leaves it to their order
+    original: Original | None = None  # the table's unused columns and rows, and how it was written
 
     def __len__(self) -> int:
         return len(self.target)
@@ -89,6 +91,10 @@ class Dataset:
     def with_labels_filled(self, fill: bool) -> "Dataset":
         """Whether a gap in a text input takes the commonest label, or is a label of its own."""
         return replace(self, inputs=replace(self.inputs, fill_labels=fill))
+
+    def unit(self, name: str) -> str:
+        """Such as % or kg, if the table had it on the numbers of this column."""
+        return self.original.unit(name) if self.original else ""
 
     def learns_like(self, other: "Dataset") -> bool:
         """Whether the two differ only in how they are shown, so that one run serves both."""

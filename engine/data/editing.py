@@ -24,7 +24,15 @@ MOST_DRAGGED_CELLS = 1_000_000  # each move of the pointer copies them all
 def _edited(dataset: Dataset, values: Floats, target: Array, is_test: Flags) -> Dataset:
     recipe = dataset.recipe and replace(dataset.recipe, edited=True)
     inputs = replace(dataset.inputs, values=values)
-    return replace(dataset, inputs=inputs, target=target, is_test=is_test, recipe=recipe)
+    original, added = dataset.original, len(target) - len(dataset)
+    if original and added > 0:
+        original = original.with_rows_added(added)
+    return replace(dataset, inputs=inputs, target=target, is_test=is_test, recipe=recipe, original=original)
+
+
+def _retyped(dataset: Dataset, row: int, *names: str) -> Dataset:
+    """Exports must no longer spell these cells as the table did."""
+    return replace(dataset, original=dataset.original and dataset.original.with_cells_edited(row, *names))
 
 
 def _checked(places: Floats) -> Floats:
@@ -66,6 +74,7 @@ def set_input(dataset: Dataset, row: int, position: int, text: str) -> Dataset:
     if dataset.source is None and not text.strip():
         raise InputError(f"{dataset.inputs.names[position]} must be a number.")
     inputs = with_cell(dataset.inputs, row, position, text, dataset.dates)
+    dataset = _retyped(dataset, row, inputs.names[position])
     return _edited(replace(dataset, inputs=inputs), inputs.values, dataset.target, dataset.is_test)
 
 
@@ -100,13 +109,15 @@ def move_point(dataset: Dataset, row: int, place: tuple[float, float]) -> Datase
         target[row] = place[1]
     else:
         values[row, projection.up] = place[1]
-    return _edited(dataset, values, target, dataset.is_test)
+    names = dataset.inputs.names
+    up = dataset.target_name if projection.up is None else names[projection.up]
+    return _edited(_retyped(dataset, row, names[projection.across], up), values, target, dataset.is_test)
 
 
 def relabel(dataset: Dataset, row: int, label: float) -> Dataset:
     target = dataset.target.copy()
     target[row] = label
-    return _edited(dataset, dataset.inputs.values, target, dataset.is_test)
+    return _edited(_retyped(dataset, row, dataset.target_name), dataset.inputs.values, target, dataset.is_test)
 
 
 def set_side(dataset: Dataset, row: int, is_test: bool) -> Dataset:
@@ -124,6 +135,7 @@ def erase(dataset: Dataset, rows: Any) -> Dataset:
     if through is not None:
         moved = int(kept[:through].sum()) if kept[through] else None
         dataset = replace(dataset, projection=replace(dataset.projection, through=moved))
+    dataset = replace(dataset, original=dataset.original and dataset.original.take(kept))
     return _edited(dataset, dataset.inputs.values[kept], dataset.target[kept], dataset.is_test[kept])
 
 

@@ -1,7 +1,9 @@
-"""New examples to predict, and tables of predictions."""
+"""Reading new examples as the training table was read, and tables of predictions."""
 
+import re
+import unicodedata
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,84 +11,104 @@ from ..core.model import Model, ProbabilityModel
 from ..errors import InputError
 from ..explain.notation import FIRST_DATE, LAST_DATE, counted
 from ..pausing import chunks
-from ..tables import Options, Table
+from ..tables import AmbiguityError, Kind, Options, Spelling, Table
 from ..tables.proposal import SIDES
 from ..tables.wording import listed, quoted
 from .columns import Column, as_table, input_columns, table_column, target_column
 from .dataset import Dataset
+from .example_rows import Examples
 from .importing import gather
 from .inputs import Inputs
+from .original import ADDED, Original
+from .whole_table import all_rows, as_written
 
 _CELLS_AT_ONCE = 200_000
 
 
-@dataclass(frozen=True, eq=False)
-class Examples:
-    inputs: Inputs
-    others: tuple[Column, ...] = ()  # such as ids; they only go back out with the predictions
-    notes: tuple[str, ...] = ()
-
-    @classmethod
-    def none_for(cls, dataset: Dataset) -> "Examples":
-        return cls(dataset.inputs.take(np.arange(0)))
-
-    def suit(self, dataset: Dataset) -> bool:
-        ours, theirs = self.inputs, dataset.inputs
-        return ours.names == theirs.names and list(map(bool, ours.levels)) == list(map(bool, theirs.levels))
-
-    def with_usual_row(self, dataset: Dataset) -> "Examples":
-        usual, known = dataset.usual_row.copy(), list(self.inputs.levels)
-        for position, column in enumerate(input_columns(dataset.inputs, dataset.dates)):
-            if column.levels:
-                usual[position], known[position] = replace(column, levels=known[position]).read(
-                    column.spell(usual[position])
-                )
-        inputs = replace(self.inputs, values=np.vstack([self.inputs.values, usual]), levels=tuple(known))
-        return Examples(inputs, tuple(replace(each, values=np.append(each.values, np.nan)) for each in self.others))
-
-
 def read_examples(read: Callable[[Options], Table], dataset: Dataset) -> Examples:
-    """`read` gives the table under some options. Its columns take the kinds that they had in training."""
-    table, wanted = read({}), input_columns(dataset.inputs, dataset.dates)
-    if not table.has_header and {str(cells[0]) for cells in table.columns.values()} >= set(dataset.inputs.names):
-        table = read({"header": True})
-    names = _matching_names(table, dataset)
-    kinds = {name: column.kind for name, column in zip(names, wanted, strict=True)}
-    if any(table.kinds[name] != kind for name, kind in kinds.items()):
-        table = read({"kinds": kinds, "header": table.has_header})
+    """`read` gives the table under some options. Inputs are read as they were in training, and the rest as text."""
+    first, wanted = _first_reading(read, dataset), input_columns(dataset.inputs, dataset.dates)
+    known = dict(zip(_matching_names(first, dataset), wanted, strict=True))
+    spellings = dataset.original.spellings if dataset.original else {}
+    like = {name: spellings.get(each.name, Spelling()) | {"kind": each.kind} for name, each in known.items()}
+    kinds: dict[str, Kind] = {name: known[name].kind if name in known else "text" for name in first.columns}
+    table = read({"like": like, "kinds": kinds, "header": first.has_header})
     columns, notes = [], [note.partition(" Set its kind")[0] for note in table.notes]  # here the kinds are settled
-    for name, known in zip(names, wanted, strict=True):
-        column = replace(table_column(table, name), name=known.name)
-        if known.levels is not None:
-            column = _in_terms_of(column, known)
-            if unseen := (column.levels or ())[len(known.levels) :]:
+    for name, trained in known.items():
+        column = replace(table_column(table, name), name=trained.name)
+        if trained.levels is not None:
+            column = _in_terms_of(column, trained)
+            if unseen := (column.levels or ())[len(trained.levels) :]:
                 notes.append(f"Training never saw {listed(unseen)} in {quoted(name)}: it counts as none of the labels.")
         columns.append(column)
     inputs = replace(gather(columns), named=dataset.inputs.named)
     if gaps := int(np.isnan(inputs.values).sum()):
-        notes.append(f"Filled in from the training rows: {counted(gaps, 'missing cell')}.")
+        notes.append(f"Treated as in the training rows: {counted(gaps, 'missing cell')}.")
     if not table.has_header:
         notes.insert(0, "There is no header, so the columns were taken in the inputs' order.")
-    others = tuple(table_column(table, name) for name in table.columns if name not in kinds)
-    return Examples(inputs, others, tuple(notes))
+    elif renamed := [f"{quoted(name)} as {each.name}" for name, each in known.items() if _key(name) != _key(each.name)]:
+        notes.insert(0, f"Took {', '.join(renamed)}.")
+    used = {name: each.name for name, each in known.items()}
+    return Examples(inputs, Original.of(table, used, inputs, np.arange(len(table))), tuple(notes))
+
+
+def _first_reading(read: Callable[[Options], Table], dataset: Dataset) -> Table:
+    """It only serves to find the columns, so any answer to the reader's questions will do."""
+    options: Options = {}
+    while True:
+        try:
+            table = read(options)
+        except AmbiguityError as question:
+            answered = options | question.choices[0].options
+            if answered == options:
+                raise
+            options = answered
+            continue
+        first_row = {_key(str(cells[0])) for cells in table.columns.values()}
+        if table.has_header or "header" in options or not first_row >= set(map(_key, dataset.inputs.names)):
+            return table
+        options = options | {"header": True}
+
+
+def _key(name: str) -> str:
+    """The same for x₁, X1 and x_1."""
+    return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def _matching_names(table: Table, dataset: Dataset) -> list[str]:
-    """The table's column for each input: by name, in any letter case; without a header, by position."""
+    """The table's column for each input: by name; by position only if no name says otherwise."""
     wanted, given = dataset.inputs.names, list(table.columns)
-    loosely = {name.casefold(): name for name in given}
-    found = [name if name in table.columns else loosely.get(name.casefold()) for name in wanted]
-    if None not in found:
-        return list(filter(None, found))
-    if len(given) == len(wanted) and not (table.has_header and dataset.inputs.named):
-        return given
     if not table.has_header:
+        if len(given) == len(wanted):
+            return given
         raise InputError(
             f"The table has no header and {counted(len(given), 'column')}, but the model takes {len(wanted):,}: "
             f"{listed(wanted)}."
         )
+    alike: dict[str, list[str]] = {}
+    for name in given:
+        if name not in wanted:
+            alike.setdefault(_key(name), []).append(name)
+    found = [name if name in table.columns else _only_match(name, alike) for name in wanted]
+    if not dataset.inputs.named and len(wanted) == 2 and not any(found):
+        found = [_only_match(axis, alike) for axis in "xy"]  # as people call a drawing's axes
+    if None not in found:
+        return list(filter(None, found))
+    in_place = len(given) == len(wanted) and all(
+        match in (None, name) for match, name in zip(found, given, strict=True)
+    )
+    if in_place and not dataset.inputs.named:
+        return given
     lacking = [name for name, match in zip(wanted, found, strict=True) if match is None]
     raise InputError(f"The table lacks {listed(lacking)}. It needs a column for each of the model's inputs.")
+
+
+def _only_match(name: str, alike: dict[str, list[str]]) -> str | None:
+    """It is taken out of `alike`, so that no column serves two inputs."""
+    matches = alike.pop(_key(name), [])
+    if len(matches) > 1:
+        raise InputError(f"{listed(matches)} could each be the input {quoted(name)}. Rename all but one.")
+    return matches[0] if matches else None
 
 
 def _in_terms_of(column: Column, known: Column) -> Column:
@@ -116,20 +138,25 @@ def predictions(model: Model, inputs: Inputs, dataset: Dataset) -> list[Column]:
         return [column]
     classes = tuple(map(str, model.classes))
     chances = [Column(f"P({label})", outputs[:, i]) for i, label in enumerate(classes)]
-    return [Column(name, outputs.argmax(axis=1), classes), *(chances if isinstance(model, ProbabilityModel) else ())]
+    best = np.where(np.isnan(outputs).any(axis=1), np.nan, outputs.argmax(axis=1))
+    return [Column(name, best, classes), *(chances if isinstance(model, ProbabilityModel) else ())]
 
 
 def predicted_table(model: Model, examples: Examples, dataset: Dataset) -> Table:
-    given = [*examples.others, *input_columns(examples.inputs, dataset.dates)]
-    return as_table([*given, *predictions(model, examples.inputs, dataset)])
-
-
-def data_table(dataset: Dataset) -> Table:
-    return as_table([*input_columns(dataset.inputs, dataset.dates), target_column(dataset)])
+    """The other columns as they were written, then the inputs and their predictions."""
+    inputs, original = examples.inputs, examples.original
+    rows = original.rows if original else np.full(len(inputs), ADDED)
+    given = as_written(input_columns(inputs, dataset.dates), original, rows, dataset)
+    places = {name: place for place, name in enumerate(inputs.names)}
+    given.sort(key=lambda column: places.get(column.name, -1))
+    return as_table([*given, *predictions(model, inputs, dataset)])
 
 
 def exported_table(dataset: Dataset, model: Model | None) -> Table:
-    """The data with each row's side of the split and, if there is a model, its prediction."""
-    side = Column("split", dataset.is_test.astype(int), SIDES)
-    given = [*input_columns(dataset.inputs, dataset.dates), target_column(dataset), side]
-    return as_table(given + (predictions(model, dataset.inputs, dataset) if model and len(dataset) else []))
+    """Every column and row, then the target, each row's side of the split and, if there is a model, its prediction."""
+    inputs, target, rows, order = all_rows(dataset)
+    given = as_written([*input_columns(inputs, dataset.dates), target], dataset.original, rows, dataset)
+    given.sort(key=lambda column: column.name == target.name)
+    sides = np.append(dataset.is_test, np.full(len(inputs) - len(dataset), np.nan))[order]
+    predicted = predictions(model, inputs, dataset) if model and len(inputs) else []
+    return as_table([*given, Column("split", sides, SIDES), *predicted])

@@ -20,6 +20,7 @@ from .columns import Column, table_column
 from .dataset import Dataset
 from .inputs import Inputs, check_size
 from .labels import MISSING_LABEL, sorted_labels
+from .original import Original
 from .preparation import check_cells
 from .projection import Projection
 
@@ -45,7 +46,7 @@ def picture_shape(table: Table, target: str) -> tuple[int, int] | None:
 
 
 def build_dataset(table: Table, plan: Plan, source: str, share: float = 0.25, seed: int = 0) -> Dataset:
-    """Rows without a target are left out: `plan_notes` says so. Limits are checked before any copying."""
+    """Rows without a target are set aside: `plan_notes` says so. Limits are checked before any copying."""
     if not plan.inputs:
         raise InputError("Tick at least one input to learn from.")
     target = _target(table, plan)
@@ -54,7 +55,7 @@ def build_dataset(table: Table, plan: Plan, source: str, share: float = 0.25, se
     check_cells(len(kept), sum(1 if column.levels is None else len(column.levels) for column in columns))
     if target.levels is None:
         check_size(target.values[:, None], [quoted(plan.target)])
-    inputs = gather(columns)
+    inputs, used = gather(columns), {name: name for name in (*plan.inputs, plan.target)}
     dataset = Dataset(
         inputs if len(kept) == len(table) else inputs.take(kept),
         target.values[kept].astype(float if target.levels is None else int),
@@ -64,6 +65,7 @@ def build_dataset(table: Table, plan: Plan, source: str, share: float = 0.25, se
         source=source,
         dates=tuple(column.name for column in (*columns, target) if column.is_date),
         picture_shape=plan.picture_shape,
+        original=Original.of(table, used, inputs, kept, labels=[plan.target] if target.levels else []),
     ).resplit(share, seed)
     pause_point()
     return replace(dataset, projection=opening_projection(dataset))
@@ -110,7 +112,8 @@ def plan_notes(table: Table, dataset: Dataset) -> list[str]:
     """What became of the table's rows and cells."""
     notes, inputs = [], dataset.inputs
     if dropped := len(table) - len(dataset):
-        notes.append(f"Left out: {counted(dropped, 'row')} with no {quoted(dataset.target_name)} to learn from.")
+        left_out = f"Left out: {counted(dropped, 'row')} with no {quoted(dataset.target_name)} to learn from."
+        notes.append(f"{left_out} Export data includes such rows, with predictions.")
     parts = chunks(len(inputs), _CELLS_AT_ONCE // len(inputs.names))
     gaps = sum((np.isnan(inputs.values[rows]).sum(axis=0) for rows in parts), np.zeros(len(inputs.names), int))
     in_texts = int(gaps[list(inputs.texts_with_gaps)].sum())

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ..arrays import Floats
 from ..core.kinds import Seed
 from ..core.settings import CLASSIFICATION
 from ..data.dataset import Dataset, Recipe
-from ..data.inputs import Inputs
+from ..data.example_rows import Examples
+from ..data.inputs import Inputs, Levels
+from ..data.original import Original
 from ..data.presets import PRESETS
 from ..data.problem import MOST_CLASSES
 from ..data.projection import Projection
@@ -16,10 +19,11 @@ from ..errors import InputError
 from ..pausing import pause_point
 from ..tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from .entry import Entry, too_new
+from .originals import read_original, write_original
 from .plain import pack
 
 _KEYS = ("inputs", "named", "target", "split", "preset", "axes", "source", "dates", "picture", "sampled_from", "rows")
-_KEYS_SINCE_FORMAT_2 = ("missing_labels",)
+_KEYS_SINCE_FORMAT_2 = ("missing_labels", "table")
 _LARGEST_SEED = Seed().high
 _LARGEST_NOISE = 1000
 
@@ -47,7 +51,7 @@ def _as_tree(dataset: Dataset) -> dict[str, Any]:
             "seed": recipe.seed,
             "edited": recipe.edited,
         },
-        "inputs": [{"name": name, "levels": levels} for name, levels in zip(inputs.names, inputs.levels, strict=True)],
+        "inputs": _write_columns(inputs),
         "named": inputs.named,
         "dates": dataset.dates,
         "picture": dataset.picture_shape,
@@ -69,7 +73,36 @@ def _as_tree(dataset: Dataset) -> dict[str, Any]:
         tree["missing_labels"] = "fill" if inputs.fill_labels else "keep"
     if dataset.positive is not None:
         tree["target"]["positive"] = dataset.positive
+    if dataset.original:
+        tree["table"] = write_original(dataset.original)
     return tree
+
+
+def _write_columns(inputs: Inputs) -> list[dict[str, Any]]:
+    return [{"name": name, "levels": levels} for name, levels in zip(inputs.names, inputs.levels, strict=True)]
+
+
+def write_examples(examples: Examples) -> dict[str, Any]:
+    inputs, original = examples.inputs, examples.original
+    return {
+        "inputs": _write_columns(inputs),
+        "named": inputs.named,
+        "rows": inputs.values,
+        "notes": examples.notes,
+        "table": original and write_original(original),
+    }
+
+
+def read_examples(entry: Entry) -> Examples:
+    inputs = _read_inputs(entry.only("inputs", "named", "rows", "notes", "table"))
+    entry["rows"].require(len(inputs), "at least one row")
+    notes = tuple(note.text() for note in entry.get("notes", []).each())
+    return Examples(inputs, entry.get("table").maybe(lambda given: _read_table(given, inputs)), notes)
+
+
+def _read_table(entry: Entry, inputs: Inputs) -> Original:
+    unlabelled = _read_rows(entry["unlabelled"]["values"], inputs.names, inputs.levels)
+    return read_original(entry, inputs, replace(inputs, values=unlabelled))
 
 
 def read_dataset(entry: Entry, task: str) -> Dataset:
@@ -96,6 +129,7 @@ def read_dataset(entry: Entry, task: str) -> Dataset:
         picture_shape=entry.get("picture").maybe(lambda given: _read_picture_shape(given, inputs)),
         sampled_from=entry.get("sampled_from").maybe(Entry.whole),
         positive=target.get("positive").maybe(lambda given: given.whole(0, len(classes) - 1)) if classes else None,
+        original=entry.get("table").maybe(lambda given: _read_table(given, inputs)),
     )
     recipe = entry.get("preset").maybe(lambda given: _read_recipe(given, dataset))
     return replace(dataset, recipe=recipe, projection=_read_axes(entry["axes"], dataset))
@@ -106,7 +140,12 @@ def _read_inputs(entry: Entry) -> Inputs:
     names = tuple(column["name"].text() for column in columns)
     entry["inputs"].require(len(set(names)) == len(names), "columns with different names")
     levels = tuple(column.get("levels").maybe(Entry.names) for column in columns)
-    rows = entry["rows"]
+    values = _read_rows(entry["rows"], names, levels)
+    fill = any(levels) and entry.get("missing_labels", "fill").one_of(("keep", "fill")) == "fill"
+    return Inputs(names, values, levels, entry.get("named", True).flag(), fill_labels=fill)
+
+
+def _read_rows(rows: Entry, names: tuple[str, ...], levels: tuple[Levels, ...]) -> Floats:
     values = rows.numbers(None, len(names), gaps=True)
     rows.require(len(values) <= MAX_ROWS and values.size <= MAX_CELLS, "within the limits of a table")
     for name, column, known in zip(names, values.T, levels, strict=True):
@@ -115,8 +154,7 @@ def _read_inputs(entry: Entry) -> Inputs:
             codes = column[~np.isnan(column)]
             valid = (codes >= 0) & (codes < len(known)) & (codes == np.floor(codes))
             rows.require(valid.all(), f"positions in the list of levels, in column “{name:.60}”")
-    fill = any(levels) and entry.get("missing_labels", "fill").one_of(("keep", "fill")) == "fill"
-    return Inputs(names, values, levels, entry.get("named", True).flag(), fill_labels=fill)
+    return values
 
 
 def _read_picture_shape(entry: Entry, inputs: Inputs) -> tuple[int, int]:

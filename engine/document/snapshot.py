@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..pictures.viewport import Viewport
 from ..playback.frames import END, Job, Position
 from ..playback.stepping import Unit
-from .datasets import read_dataset, write_dataset
+from .datasets import read_dataset, read_examples, write_dataset, write_examples
 from .entry import Entry, too_new
 from .models import StoredModel
 from .origins import read_origin, write_origin
@@ -65,12 +65,14 @@ def snapshot_to_data(snapshot: Snapshot, shelf: Shelf | None = None) -> dict[str
         "data": {task: write_dataset(dataset) for task, dataset in workspace.datasets.items()},
         "tabs": {tab: _write_tab(workspace, tab, snapshot.places.get(tab)) for tab in workspace.learners},
     }
+    if workspace.examples:
+        tree["examples"] = {task: write_examples(each) for task, each in workspace.examples.items()}
     return pack(tree, shelf)
 
 
 def snapshot_from_data(data: Any, defaults: Workspace, shelved: Array | None = None) -> Snapshot:
     """`defaults` has the tabs and learners that exist, and supplies what the data leaves out. Raises `InputError`."""
-    entry = Entry(unpack(data, shelved)).only("tab", "task", "screen", "pins", "data", "tabs")
+    entry = Entry(unpack(data, shelved)).only("tab", "task", "screen", "pins", "data", "tabs", "examples")
     given = entry["data"].only(*_TASKS).items()
     datasets = {**defaults.datasets, **{task: read_dataset(each, task) for task, each in given.items()}}
     tabs = entry.get("tabs", {}).only(*defaults.learners).items()
@@ -87,7 +89,8 @@ def snapshot_from_data(data: Any, defaults: Workspace, shelved: Array | None = N
         for task, origin in each.get("origins", {}).only(*_TASKS).items().items():
             origins[tab, task] = read_origin(origin)
     pins = tuple(_read_pin(each, defaults) for each in entry.get("pins", []).each())
-    workspace = Workspace(datasets, learners, origins, pins, data_settings)
+    examples = {task: read_examples(each) for task, each in entry.get("examples", {}).only(*_TASKS).items().items()}
+    workspace = Workspace(datasets, learners, origins, pins, data_settings, examples=examples)
     places = {tab: _read_place(each["place"], workspace, tab) for tab, each in tabs.items() if "place" in each.value}
     tab = entry.get("tab", next(iter(learners))).one_of(learners)
     task = entry.get("task", CLASSIFICATION).one_of(_TASKS)

@@ -9,6 +9,7 @@ import numpy as np
 from ..core.learner import Learner
 from ..core.run import WeightedRun
 from ..data.dataset import Dataset
+from ..data.example_rows import Examples
 from ..data.shape import Shape
 from ..errors import InputError
 from ..playback.frames import Job, Origin
@@ -34,6 +35,7 @@ class Workspace:
     origins: Mapping[tuple[str, str], Origin] = field(default_factory=dict)  # by tab and task
     pins: tuple[Pin, ...] = ()
     data_settings: Mapping[tuple[str, str], Settings] = field(default_factory=dict)  # by learner's title and task
+    examples: Mapping[str, Examples] = field(default_factory=dict)  # to predict; by task, so that all tabs share them
 
     def choices(self, tab: str, preferred: str | None = None) -> list[Learner[Any]]:
         """The tab's learners as they run: on the preferred task if they can, and with its data's settings."""
@@ -64,6 +66,9 @@ class Workspace:
         """
         origins = {key: origin for key, origin in self.origins.items() if same_split or key[1] != dataset.task}
         return replace(self, datasets={**self.datasets, dataset.task: dataset}, origins=origins)
+
+    def with_examples(self, task: str, examples: Examples) -> "Workspace":
+        return replace(self, examples={**self.examples, task: examples})
 
     def with_edited_data(self, dataset: Dataset, same_split: bool = True) -> "Workspace":
         """As `with_new_data` if it is other data altogether. Else the settings stay, and so do untrained weights."""

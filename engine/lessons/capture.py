@@ -1,5 +1,6 @@
 """The window's scene as a page's keys."""
 
+from dataclasses import replace
 from hashlib import sha256
 from typing import Any
 
@@ -27,6 +28,7 @@ def capture(snapshot: Snapshot, look: Look) -> tuple[Keys, dict[str, str]]:
         if (cells := dataset.inputs.values.size) > MOST_STORED_CELLS:
             limit = f"A lesson takes up to {MOST_STORED_CELLS:,}: use a sample of its rows."
             raise InputError(f"The table has {cells:,} values. {limit}")
+        dataset = replace(dataset, original=None)  # a lesson is handed out, and unused columns may name people
         kept = Workspace({dataset.task: dataset}, {tab: workspace.learners[tab]} if origin else {}, {})
         data = snapshot_to_data(Snapshot(kept.with_origin(tab, dataset.task, origin), tab, dataset.task))
         text = as_text({"data": data["data"], "tabs": data["tabs"]}).encode(errors="backslashreplace")

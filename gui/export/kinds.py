@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFormLayout, QSpinBox, QWidget
 
 from engine.errors import InputError
 from engine.explain.notation import counted
+from engine.export.finished import last_step
 from engine.export.history import history_csv, row_spacing
 from engine.export.latex import as_latex
 from engine.export.script import data_file, needs_data_file, program_for
@@ -260,6 +261,7 @@ class HistoryKind(_Written):
         self.unit.chosen.connect(self.changed)
         self.form.addRow("A row each", self.unit)
         self._kept: dict[tuple[int, int], str] = {}
+        self._last: int | None = None  # the run's last step
 
     def text(self) -> Steps[str]:
         frame, run = (yield from self._frame()), self.tab.player.run
@@ -268,13 +270,16 @@ class HistoryKind(_Written):
         units[1] = run.units.step
         self.unit.offer({steps: name[0].upper() + name[1:] for steps, name in units.items()})
         job, unit, weights = frame.request.job, self.unit.value, len(run.weights(run.first()))
-        key = frame.reached, row_spacing(job, frame.reached, unit)
+        if frame.finished:
+            self._last = frame.reached
+        elif self._last is None:
+            self._last = (yield from self.exporter.work(partial(last_step, job), "Finishing the run…")).index
+        key = self._last, row_spacing(job, self._last, unit)
         notes = ["The loss (without any penalty) and the score, on training and test points."]
         notes += [
             f"The first {CHARTED_WEIGHTS} weights follow." if weights > CHARTED_WEIGHTS else "The weights follow."
         ] * bool(weights)
         notes += [f"The run is long, so one {units[unit]} in {key[1] // unit:,} has a row."] * (key[1] > unit)
-        notes += [f"It ends at step {frame.reached:,}, as far as the run has got."] * (not frame.finished)
         self.note.setText(" ".join(notes))
         if key not in self._kept:
             task = partial(history_csv, job, *key, self.exporter.report)

@@ -13,9 +13,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QProgressDialog
 from engine.core.model import Model
 from engine.data.dataset import Dataset
 from engine.data.draft import Draft, Wishes
-from engine.data.examples import Examples, data_table, exported_table
+from engine.data.examples import exported_table
 from engine.data.importing import fitting_tab, with_table
 from engine.data.survey import Survey
+from engine.data.whole_table import data_table
 from engine.document.atomic import replacing
 from engine.errors import InputError
 from engine.export.finished import finished_model
@@ -31,7 +32,10 @@ from gui.widgets.basics import configured, label, tooltip
 if TYPE_CHECKING:
     from gui.window import MainWindow
 
-TABLE_FILTER = "Tables (*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods)"
+TABLE_FILTER = (
+    "Tables (*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
+    " *.arff *.libsvm *.svm *.svmlight *_scale *.scale *.t)"
+)
 _PATIENCE = 300  # milliseconds before progress is shown
 
 
@@ -41,7 +45,6 @@ class TableActions(QObject):
         self._window = window
         self.errand = Errand(window.pacer, self)
         self.preview: Preview | None = None
-        self.examples: dict[str, Examples] = {}  # by task, so that every tab predicts the same ones
         self._folder = Path.cwd()
 
     @classmethod
@@ -158,9 +161,7 @@ class TableActions(QObject):
             title = "Export the data with its split (there is no model to predict)"
             self.export(title, f"{stem} with split.csv", partial(exported_table, dataset, None))
         else:
-            self.export_predictions(
-                "Export the data with predictions", f"{stem} with predictions.csv", partial(exported_table, dataset)
-            )
+            self.export_predictions("Export the data", f"{stem} with predictions.csv", partial(exported_table, dataset))
 
     def export_predictions(self, title: str, name: str, make: Callable[[Model], Table]) -> None:
         """From the finished model of the tab in view. If the playhead is partway, the user may pick that step."""

@@ -3,21 +3,25 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from math import isnan
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView
 
-from engine.data.columns import Column, input_column, with_cell
+from engine.core.typed_numbers import AmbiguousNumberError
+from engine.data.columns import Column, input_column
 from engine.data.dataset import Dataset
-from engine.data.examples import Examples, predicted_table, read_examples
+from engine.data.example_rows import Examples
+from engine.data.examples import predicted_table, read_examples
 from engine.errors import InputError
 from engine.explain.notation import counted, figure, percent
 from engine.pictures.predicted import example_predictions
 from engine.pictures.why import Query
 from engine.playback.frames import Frame, Probe
-from engine.tables import Options, Table
+from engine.tables import AmbiguityError, Options, Table
+from engine.tables.durations import DURATIONS
 from gui.canvas.canvas import Canvas
 from gui.tables.actions import TableActions
 from gui.tables.grids import ROW_HEIGHT, GridModel, Index, Role, cell_data, grid_view
@@ -26,6 +30,11 @@ from gui.theme import font, theme
 from gui.widgets.basics import STRETCH, Aside, Card, button, column, label, row
 
 _HINT = "Type over a cell, or paste or open a table. The selected row is worked out below."
+
+
+def _with_unit(name: str, dataset: Dataset) -> str:
+    unit = dataset.unit(name)
+    return f"{name} ({'s' if unit in DURATIONS else unit})" if unit else name
 
 
 class ExamplesModel(GridModel):
@@ -41,7 +50,8 @@ class ExamplesModel(GridModel):
 
     def show(self, examples: Examples, dataset: Dataset) -> None:
         self.examples, self._dates = examples, dataset.dates
-        self.reshape([f"predicted {dataset.target_name}", *examples.inputs.names], len(examples.inputs))
+        titles = [_with_unit(name, dataset) for name in (dataset.target_name, *examples.inputs.names)]
+        self.reshape([f"predicted {titles[0]}", *titles[1:]], len(examples.inputs))
 
     def show_predictions(self, first: int, predicted: list[Column]) -> None:
         self._first, self._predicted = first, predicted
@@ -54,6 +64,8 @@ class ExamplesModel(GridModel):
             return "…"
         answer, *chances = self._predicted
         value = answer.values[position]
+        if isnan(value):
+            return "–"
         text = figure(value, 6) if answer.kind == "number" else answer.spell(value)
         return f"{text}  ({percent(chances[int(value)].values[position])})" if chances else text
 
@@ -80,6 +92,7 @@ class PredictCard(Card):
     def __init__(self, canvas: Canvas, actions: TableActions, close: Callable[[], None]) -> None:
         super().__init__()
         self._canvas, self._context, self._actions = canvas, canvas.context, actions
+        self._kept: Examples | None = None  # the document's, when they were last shown
         self.model = ExamplesModel(self, self._context.dataset)
         self.table = grid_view("New examples", self.model)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -98,6 +111,7 @@ class PredictCard(Card):
         self.table.clicked.connect(self._explain)
         self.table.verticalScrollBar().valueChanged.connect(lambda: self._context.player.refresh())
         self._context.changed.connect(self._follow)
+        self._context.document.changed.connect(self._follow_edits)
         self._context.player.pictured.connect(self._show_predictions)
         self._context.player.framed.connect(self._say_if_unfinished)
 
@@ -109,21 +123,27 @@ class PredictCard(Card):
         self._follow()
 
     def _follow(self) -> None:
-        dataset = self._context.dataset
-        if self.isVisible():
-            kept = self._actions.examples.get(dataset.task)
-            self._use(kept if kept and kept.suit(dataset) else Examples.none_for(dataset).with_usual_row(dataset))
-
-    def _use(self, examples: Examples) -> None:
-        dataset = self._context.dataset
-        self._actions.examples[dataset.task] = examples
-        if examples is not self.model.examples:
-            self.model.show_predictions(0, [])
+        """Show the document's examples. Until it has some, a row of medians is offered, which is no edit."""
+        dataset, document = self._context.dataset, self._context.document
+        if not self.isVisible():
+            return
+        kept = self._kept = document.workspace.examples.get(dataset.task)
+        examples = kept if kept and kept.suit(dataset) else Examples.none_for(dataset).with_usual_row(dataset)
+        self.model.show_predictions(0, [])
         self.model.show(examples, dataset)
+        self._show_predictions()
         self.notes.setText(" ".join(examples.notes)[:400] or _HINT)
         if not self.table.currentIndex().isValid():
             self.table.setCurrentIndex(self.model.index(0, 1))
         self._explain(self.table.currentIndex())
+
+    def _follow_edits(self) -> None:
+        if self._context.document.workspace.examples.get(self._context.dataset.task) is not self._kept:
+            self._follow()
+
+    def _use(self, title: str, examples: Examples) -> None:
+        document = self._context.document
+        document.edit(title, document.workspace.with_examples(self._context.dataset.task, examples))
 
     def _explain(self, index: QModelIndex) -> None:
         dataset, examples = self._context.dataset, self.model.examples
@@ -143,15 +163,21 @@ class PredictCard(Card):
         self.unfinished.setText("These come from the model at the playhead, before the end of its training." * early)
         self.unfinished.setVisible(early)
 
-    def _type(self, example: int, position: int, text: str) -> None:
-        old = self.model.examples
+    def _type(self, example: int, position: int, text: str, answers: Options | None = None) -> None:
+        given = answers or {}
         try:
-            self._use(replace(old, inputs=with_cell(old.inputs, example, position, text, self._context.dataset.dates)))
+            self._use(
+                "Edit example", self.model.examples.with_typed(example, position, text, self._context.dataset, given)
+            )
+        except AmbiguityError as error:
+            self._actions.tell("", error, lambda options: self._type(example, position, text, given | options))
         except InputError as error:
             self._complain(error)
+            if isinstance(error, AmbiguousNumberError):
+                self.model.asked_again.emit(example, position + 1, text)
 
     def _add(self) -> None:
-        self._use(self.model.examples.with_usual_row(self._context.dataset))
+        self._use("Add example", self.model.examples.with_usual_row(self._context.dataset))
         index = self.model.index(self.model.count - 1, 1)
         self.table.setCurrentIndex(index)
         self.table.edit(index)
@@ -165,7 +191,7 @@ class PredictCard(Card):
         def done(examples: Examples) -> None:
             if examples.suit(self._context.dataset):
                 origin = f"{counted(len(examples.inputs), 'example')} from {source.name}."
-                self._use(replace(examples, notes=(origin, *examples.notes)))
+                self._use(f"Predict {source.name}", replace(examples, notes=(origin, *examples.notes)))
 
         def refused(error: InputError) -> None:
             self._actions.tell(

@@ -1,5 +1,6 @@
 """`fitscope render --view`, for every view of every tab. One window serves them all, as a process each is slow."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -49,7 +50,8 @@ def close_judge(user):
 @pytest.mark.parametrize("tab", TABS)
 def test_every_view_that_is_listed_is_drawn(user, tmp_path, tab, table):
     arguments, picture = document(user, tmp_path / "a.fitscope", tab, table), tmp_path / "a.png"
-    views = render(user, [*arguments, "--view", "Nothing"]).partition("There are: ")[2].removesuffix(".").split(", ")
+    listing = render(user, [*arguments, "--view", "Nothing"]).partition("There are: ")[2].removesuffix(".")
+    views = re.split(r", (?=[A-Z])", listing)
     assert "Whole tab" in views and (user.window.screen_in_view or {"Canvas", "Loss", "Scores", "Folds"} <= set(views))
     for view in views:
         close_judge(user)

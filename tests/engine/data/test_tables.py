@@ -171,6 +171,9 @@ def test_an_export_reads_back_with_split_and_predictions():
     model = fitted(Regression(), dataset)
     table = exported_table(dataset, model)
     back = read_pasted(write_csv(table.columns, table.kinds)).columns
+    labelled = ~np.isnan(back["split"])
+    assert np.flatnonzero(~labelled).tolist() == [3, 271] and np.isfinite(back["predicted split"]).all()
+    back = {name: values[labelled] for name, values in back.items()}
     assert np.array_equal(back["split"], dataset.target)
     assert np.array_equal(back["split (2)"] == "test", dataset.is_test)
     assert np.allclose(back["predicted split"], model.predict(dataset.inputs))

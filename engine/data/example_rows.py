@@ -1,0 +1,55 @@
+"""New examples to predict, as the document holds them, and edits to them."""
+
+from dataclasses import dataclass, replace
+from math import isnan
+
+import numpy as np
+
+from ..tables import Options, Spelling, read_pasted, write_csv
+from ..tables.cells import as_text
+from .columns import input_columns, with_cell
+from .dataset import Dataset
+from .inputs import Inputs
+from .original import Original
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    inputs: Inputs
+    original: Original | None = None  # the table that they came from, with its ids and other columns
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def none_for(cls, dataset: Dataset) -> "Examples":
+        return cls(dataset.inputs.take(np.arange(0)))
+
+    def suit(self, dataset: Dataset) -> bool:
+        ours, theirs = self.inputs, dataset.inputs
+        return ours.names == theirs.names and list(map(bool, ours.levels)) == list(map(bool, theirs.levels))
+
+    def with_usual_row(self, dataset: Dataset) -> "Examples":
+        usual, known = dataset.usual_row.copy(), list(self.inputs.levels)
+        for position, column in enumerate(input_columns(dataset.inputs, dataset.dates)):
+            if column.levels:
+                usual[position], known[position] = replace(column, levels=known[position]).read(
+                    column.spell(usual[position])
+                )
+        inputs = replace(self.inputs, values=np.vstack([self.inputs.values, usual]), levels=tuple(known))
+        return Examples(inputs, self.original and self.original.with_rows_added(1))
+
+    def with_typed(self, row: int, position: int, text: str, dataset: Dataset, answers: Options) -> "Examples":
+        """Raises `AmbiguityError` if the text conflicts with the training table's unit. Try again with `answers`."""
+        name = self.inputs.names[position]
+        if (unit := dataset.unit(name)) and text.strip():
+            text = _in_unit(name, text, unit, answers)
+        inputs = with_cell(self.inputs, row, position, text, dataset.dates)
+        return replace(self, inputs=inputs, original=self.original and self.original.with_cells_edited(row, name))
+
+
+def _in_unit(name: str, text: str, unit: str, answers: Options) -> str:
+    """The bare number that the text would be in a table of new rows, or the text itself if it would be none."""
+    like = {name: Spelling(kind="number", unit=unit)}
+    options: Options = {"header": True, "footer": False, "separator": ",", "like": like}
+    table = read_pasted(write_csv({name: [text, "0"], f"not {name}": [1, 2]}), **(options | answers))
+    value = float(next(iter(table.columns.values()))[0])
+    return text if isnan(value) else as_text(value)

@@ -1,0 +1,111 @@
+"""A data set or new examples put together again with what their table had besides."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Array, Ints
+from ..pausing import chunks
+from ..tables import Spelling, Table, read_pasted, write_csv
+from ..tables.cells import BATCH_CELLS, as_text
+from ..tables.durations import DURATIONS
+from .columns import Column, as_table, input_columns, target_column
+from .dataset import Dataset
+from .inputs import Inputs
+from .original import ADDED, Original
+
+
+def all_rows(dataset: Dataset) -> tuple[Inputs, Column, Ints, Ints]:
+    """The inputs and target with the rows that have no target, in the table's order. Added rows come last.
+
+    The first array is each row's place in the table. The second is its place in the data set, if below its length.
+    """
+    original, target = dataset.original, target_column(dataset)
+    if original is None:
+        return dataset.inputs, target, np.full(len(dataset), ADDED), np.arange(len(dataset))
+    rows = np.concatenate([original.rows, original.unlabelled_rows])
+    order = np.argsort(np.where(rows == ADDED, np.inf, rows), kind="stable")
+    # Edits only ever add labels at the end of a column's levels, so the two sets of codes agree.
+    values = np.vstack([dataset.inputs.values, original.unlabelled.values])[order]
+    known = np.append(target.values, np.full(len(original.unlabelled), np.nan))[order]
+    return replace(dataset.inputs, values=values), replace(target, values=known), rows[order], order
+
+
+def as_written(used: Sequence[Column], original: Original | None, rows: Ints, dataset: Dataset) -> list[Column]:
+    """These columns and the unused ones, in the table's order and spelling. `dataset` has the units."""
+    written = original.written(rows) if original else {}
+    columns = {column.name: _respelt(column, written.get(column.name), dataset.unit(column.name)) for column in used}
+    if original is None:
+        return list(columns.values())
+    columns |= {name: _text_column(name, written[name]) for name in original.unused}
+    return [columns[name] for name in dict.fromkeys([*original.spellings, *columns]) if name in columns]
+
+
+def _text_column(name: str, cells: Array) -> Column:
+    return Column(name, np.where(cells == "", np.nan, np.arange(len(cells))), tuple(cells.tolist()))
+
+
+def _respelt(column: Column, written: Array | None, unit: str) -> Column:
+    return column if written is None and not unit else _text_column(column.name, _cells(column, written, unit))
+
+
+def _cells(column: Column, written: Array | None, unit: str, mark: str = ".") -> Array:
+    """The written cells, and the column's values in place of those that are not kept."""
+    if unit in DURATIONS:
+        unit = ""  # the values are seconds
+    suffix = unit if unit in ("", "%", "‰") else f" {unit}"
+
+    def spell(value: float) -> str:
+        return as_text(value).replace(".", mark) + suffix if column.kind == "number" else column.spell(value)
+
+    cells = np.full(len(column.values), "", object) if written is None else written.copy()
+    rows = np.flatnonzero((cells == "") & ~np.isnan(column.values))
+    for part in chunks(len(rows), BATCH_CELLS):
+        cells[rows[part]] = list(map(spell, column.values[rows[part]].tolist()))
+    return cells
+
+
+def data_table(dataset: Dataset) -> Table:
+    """All columns and rows, to choose a target and inputs from again."""
+    inputs, target, rows, _ = all_rows(dataset)
+    used = [*input_columns(inputs, dataset.dates), target]
+    table, original = as_table(used), dataset.original
+    if original is None:
+        return table
+    written, columns = original.written(rows), dict(zip(table.columns, used, strict=True))
+    spellings = {name: original.spellings.get(name, Spelling()) for name in [*original.spellings, *columns]}
+    values, kinds = dict(table.columns), dict(table.kinds)
+    for name in original.unused:
+        values[name], kinds[name] = _read_again(written[name], spellings[name]), spellings[name].get("kind", "text")
+
+    def reread(names: Sequence[str]) -> dict[str, Array]:
+        return {
+            name: _cells(columns[name], written.get(name), original.unit(name), spellings[name].get("decimal", "."))
+            if name in columns
+            else written[name]
+            for name in names
+        }
+
+    order = [name for name in spellings if name in values]
+    return Table(
+        {name: values[name] for name in order},
+        {name: kinds[name] for name in order},
+        spellings=spellings,
+        reread=reread,
+    )
+
+
+def _read_again(cells: Array, spelling: Spelling) -> Array:
+    """The values that the reader gave these cells at first. The numbers beside them keep empty rows in place."""
+    table = read_pasted(
+        write_csv({"row": np.arange(len(cells)), "cells": cells}),
+        header=True,
+        footer=False,
+        skip_rows=0,
+        separator=",",
+        decimal=spelling.get("decimal"),
+        day_first=spelling.get("day_first"),
+        kinds={"cells": spelling.get("kind", "text")},
+    )
+    return table.columns["cells"]

@@ -1,0 +1,95 @@
+"""Which model an export uses, and new examples as part of the document."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from engine.document.files import Contents, load, save
+from engine.playback.frames import Position
+from gui.files.questions import Question
+from tests.gui.test_tables import IRIS, accept, done, paste, sample, save_as, type_cell
+from tests.gui.user import CONTROL, LEFT
+
+
+def answer(user, start):
+    question = next(each for each in user.window.findChildren(Question) if each.isVisible())
+    QTest.mouseClick(next(each for title, each in question.buttons.items() if title.startswith(start)), LEFT)
+
+
+def reactivate(user):
+    with user.qtbot.waitActive(user.window):
+        user.window.activateWindow()
+    done(user)
+
+
+def finished_predictions(user):
+    run = user.tab.context.job.begin()
+    return run.model(run.finish()).predict(user.dataset.inputs).tolist()
+
+
+def test_an_untrained_tab_exports_its_finished_model(user, tmp_path):
+    sample(user, IRIS, "MLP")
+    assert user.picture.step.index == 0
+    user.key(Qt.Key.Key_E, CONTROL, settle=False)
+    columns = save_as(user, tmp_path / "a.csv")
+    assert columns["predicted species"].tolist() == finished_predictions(user)
+    assert np.mean(columns["predicted species"] == columns["species"]) > 0.9 and user.picture.step.index == 0
+
+
+def test_partway_the_user_picks_the_model(user, tmp_path):
+    sample(user, IRIS, "MLP")
+    user.tab.player.go_to(Position(1))
+    early = user.settle().step.model.predict(user.dataset.inputs).tolist()
+    assert early != finished_predictions(user)
+    for choice, wanted in (("The finished", finished_predictions(user)), ("The model at", early)):
+        user.window.tables.export_data()
+        answer(user, choice)
+        assert save_as(user, tmp_path / f"{choice}.csv")["predicted species"].tolist() == wanted
+
+
+def test_typed_examples_are_edits_that_are_saved_and_recovered(open_window, own_folder, tmp_path):
+    user = open_window()
+    user.open_tab("Logistic")
+    user.click(user.tab.data.predict)
+    card, document = user.tab.predictions, user.window.document
+    usual = card.model.index(0, 1).data()
+    assert not document.modified
+    type_cell(user, card.table, 0, 1, "0.125")
+    assert document.modified and card.model.index(0, 1).data() == "0.125"
+    user.undo()
+    assert not document.modified and card.model.index(0, 1).data() == usual
+    paste(user, "x2\tid\tx1\n2\t007\t1\n4\t008\t3\n")
+    type_cell(user, card.table, 1, 1, "5")
+    assert "…" not in card.model.index(1, 0).data()
+
+    def recovered():
+        copies = [load(path, user.window.defaults).snapshot.workspace for path in own_folder.rglob("*.fitscope")]
+        return [each.inputs.values.tolist() for copy in copies for each in copy.examples.values()]
+
+    user.wait_until(lambda: recovered() == [[[1, 2], [5, 4]]])
+    save(tmp_path / "a.fitscope", Contents(user.window.snapshot()))
+    other = open_window()
+    other.window.restore(load(tmp_path / "a.fitscope", other.window.defaults).snapshot)
+    other.open_tab("kNN")
+    other.click(other.tab.data.predict)
+    QTest.mouseClick(other.tab.predictions.save, LEFT)
+    save_as(other, tmp_path / "a.csv")
+    assert [line[:8] for line in (tmp_path / "a.csv").read_text("utf-8").splitlines()[1:]] == ["007,1,2,", "008,5,4,"]
+
+
+def test_another_unit_gets_a_question(user):
+    user.open_tab("kNN")
+    paste(user, "mass\trate\tkind\n" + "".join(f"{60 + i * 2.5} kg\t{i * 7}%\t{'ab'[i > 5]}\n" for i in range(12)))
+    accept(user)
+    user.click(user.tab.data.predict)
+    model = user.tab.predictions.model
+    assert model.titles[1:] == ["mass (kg)", "rate (%)"]
+    paste(user, "RATE\tmass\n0.2\t154 lb\n")
+    for _ in range(2):
+        answer(user, "Convert")
+        done(user)
+    assert np.allclose(model.examples.inputs.values, [[69.853, 20]], atol=1e-3)
+    reactivate(user)
+    type_cell(user, user.tab.predictions.table, 0, 2, "0.5")
+    answer(user, "Convert")
+    assert model.examples.inputs.values[0, 1] == 50
