@@ -19,6 +19,7 @@ from .dataset import Dataset
 from .example_rows import Examples
 from .importing import gather
 from .inputs import Inputs
+from .matching import positions_among
 from .original import ADDED, Original
 from .whole_table import all_rows, as_written
 
@@ -113,12 +114,10 @@ def _only_match(name: str, alike: dict[str, list[str]]) -> str | None:
 
 def _in_terms_of(column: Column, known: Column) -> Column:
     """With the training table's labels first, and in its spelling."""
-    old = known.levels or ()
-    exact, loose = {level: i for i, level in enumerate(old)}, {level.lower(): i for i, level in enumerate(old)}
-    levels, codes = list(old), []
-    for level in column.levels or ():
-        codes.append(exact.get(level, loose.get(level.lower(), len(levels))))
-        if codes[-1] == len(levels):
+    levels, codes, found = list(known.levels or ()), [], column.levels or ()
+    for level, position in zip(found, positions_among(levels, found), strict=True):
+        codes.append(len(levels) if position is None else position)
+        if position is None:
             levels.append(level)
     values = np.array([*codes, np.nan])[np.nan_to_num(column.values, nan=-1).astype(int)]
     return Column(column.name, values, tuple(levels))

@@ -164,6 +164,7 @@ def thinned(dataset: Dataset, count: int, *seed: int) -> Dataset:
         inputs=dataset.inputs.take(kept),
         target=dataset.target[kept],
         is_test=dataset.is_test[kept],
+        original=dataset.original and dataset.original.take(kept),
         recipe=dataset.recipe and replace(dataset.recipe, edited=True),
         projection=replace(dataset.projection, through=None),
     )

@@ -1,6 +1,6 @@
 """Every learner on inputs of unequal scales, with and without standardising."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..core.kinds import Real
 from ..core.settings import CLASSIFICATION, REGRESSION, Setting
 from ..data.dataset import Dataset, Recipe
-from ..data.inputs import check_size
+from ..data.inputs import Inputs, check_size
 from ..data.presets import PRESETS
 from ..data.scaling import Scaling, is_constant
 from ..errors import InputError
@@ -101,16 +101,19 @@ def _scaling(dataset: Dataset) -> tuple[Scaling, Floats]:
     return Scaling(centre, np.where(deviation > 0, deviation, 1.0)), deviation
 
 
-def _rescaled(dataset: Dataset, values: Floats, names: Sequence[str]) -> Dataset:
-    inputs = replace(dataset.inputs, values=values, names=tuple(names))
+def _rescaled(dataset: Dataset, rescale: Callable[[Floats], Floats], names: Sequence[str]) -> Dataset:
+    def rescaled(inputs: Inputs) -> Inputs:
+        return replace(inputs, values=rescale(inputs.values), names=tuple(names))
+
+    original = dataset.original and replace(dataset.original, unlabelled=rescaled(dataset.original.unlabelled))
     source = f"{PRESETS[dataset.recipe.preset].title}, rescaled" if dataset.recipe else dataset.source
-    return replace(dataset, inputs=inputs, recipe=None, source=source)
+    return replace(dataset, inputs=rescaled(dataset.inputs), recipe=None, source=source, original=original)
 
 
 def standardised(dataset: Dataset) -> Dataset:
     scaling, deviations = _scaling(dataset)
     names = [f"{name}, standardised" if d else name for name, d in zip(dataset.inputs.names, deviations, strict=True)]
-    return _rescaled(dataset, scaling.apply(dataset.inputs.values), names)
+    return _rescaled(dataset, scaling.apply, names)
 
 
 def _stretched(dataset: Dataset, stretch: float | None) -> tuple[Dataset, str]:
@@ -124,12 +127,11 @@ def _stretched(dataset: Dataset, stretch: float | None) -> tuple[Dataset, str]:
     if factor == 1:
         widths = f": {names[widest]} is {amount(ratio, 2)} times as wide as the narrowest" * bool(ratio > 1)
         return dataset, f"The inputs are as given{widths}."
-    values = dataset.inputs.values.copy()
-    values[:, widest] *= factor
-    check_size(values[:, [widest]], [f"Stretched, input “{names[widest]}”"])
+    factors = np.where(np.arange(len(names)) == widest, factor, 1.0)
+    check_size(dataset.inputs.values[:, [widest]] * factor, [f"Stretched, input “{names[widest]}”"])
     change = f"Here {names[widest]} is multiplied by {factor:,.10g}, as if its unit had changed."
     names[widest] += f" × {factor:.10g}"
-    return _rescaled(dataset, values, names), change
+    return _rescaled(dataset, lambda values: values * factors, names), change
 
 
 def _with_finding(report: Report) -> Report:

@@ -20,6 +20,8 @@ from engine.document.files import Contents, load, save
 from engine.document.snapshot import Snapshot, snapshot_from_data, snapshot_to_data
 from engine.document.workspace import Workspace
 from engine.errors import InputError
+from engine.experiments.lab import thinned
+from engine.experiments.scaling import standardised
 from engine.export.finished import finished_model
 from engine.learners.regression import Regression
 from engine.learners.tree import DecisionTree
@@ -111,6 +113,12 @@ def assert_ids_match(dataset):
 
 def test_a_sample_keeps_its_ids_and_the_rows_to_predict():
     assert_ids_match(sample_of(many(), 10))
+
+
+def test_data_from_an_experiment_keeps_them():
+    assert_ids_match(thinned(many(), 10))
+    x = np.array(as_csv(exported_table(standardised(many()), None))["x, standardised"], float)
+    assert np.allclose(np.diff(x), x[1] - x[0])
 
 
 @pytest.mark.parametrize("most_listed", [10, 10**6])
