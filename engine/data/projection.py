@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .dataset import Dataset
 
 _SPREAD = 0.6  # of the band that a label has on an axis
+_NUMBER_SPREAD = 0.4  # of the step between such values as 1, 2 and 3
+_FEW_VALUES, _CROWDED_ROWS = 12, 10  # at most so many values, with at least so many rows each
 _STRIDES = 0.7548776662466927, 0.5698402909980532  # their multiples fill a square evenly
 
 
@@ -62,12 +64,27 @@ class Projection:
         return inputs.labels(self.across), dataset.classes if self.up is None else inputs.labels(self.up)
 
     def coordinates(self, dataset: "Dataset") -> Floats:
-        """Labels are spread over their bands, so that rows do not hide each other."""
+        """Rows are spread about their true places, as `spread` says, so that they do not hide each other."""
         places = self.places_of(dataset, dataset.inputs.values, dataset.target)
-        for axis, labels in enumerate(self.labels(dataset)):
-            if labels is not None:
-                places[:, axis] += ((np.arange(len(places)) * _STRIDES[axis] + 0.5) % 1 - 0.5) * _SPREAD
+        widths = self.spread(dataset, places)
+        if widths.any():
+            places += ((np.arange(len(places))[:, None] * _STRIDES + 0.5) % 1 - 0.5) * widths
         return places
+
+    def spread(self, dataset: "Dataset", places: Floats) -> Floats:
+        """How widely each row may stray on each axis: over a label's band, or about one of a few numbers.
+
+        Numbers stay exact where their distance from the model's lines means something: in a regression, and
+        wherever the canvas is the whole plane of the inputs.
+        """
+        widths, labels = np.zeros_like(places), self.labels(dataset)
+        is_loose = self.kind != "components" and (self.is_slice(dataset) or labels != (None, None))
+        for axis in range(2):
+            if labels[axis] is not None:
+                widths[:, axis] = _SPREAD
+            elif is_loose and dataset.classes is not None:
+                widths[:, axis] = _NUMBER_SPREAD * _steps(places[:, axis])
+        return widths
 
     def places_of(self, dataset: "Dataset", values: Floats, heights: Floats) -> Floats:
         """Where rows lie. A gap lies on its own label, or where it is filled in. `heights` stand for the target."""
@@ -120,6 +137,20 @@ class Projection:
         second = None if self.up is None else preparation.first_feature(self.up)
         heights = ys if second is None else (ys - centre[second]) / scale[second]
         return Grid.along(base, (first, second), (xs - centre[first]) / scale[first], heights)
+
+
+def _steps(values: Floats) -> Floats:
+    """If nearly all rows share a few values, such as 1, 2 and 3: the step between those, for each row on a step.
+
+    Any other row gets 0, so one that is dragged away lies where it was put, and moves no other.
+    """
+    levels, counts = np.unique(values, return_counts=True)
+    crowded = counts >= max(_CROWDED_ROWS, len(values) / 200)
+    if not 1 < crowded.sum() <= _FEW_VALUES or counts[crowded].sum() < 0.9 * len(values):
+        return np.zeros(len(values))
+    step = np.diff(levels[crowded]).min()
+    multiples = (values - levels[crowded][0]) / step
+    return np.where(np.isin(values, levels[crowded]) | (multiples == np.round(multiples)), step, 0.0)
 
 
 def snapped(values: Floats, labels: tuple[str, ...] | None) -> Floats:

@@ -32,9 +32,14 @@ def ranked_targets(table: Table, profiles: dict[str, Profile]) -> list[str]:
     points[names[-1]] += _LAST
     if _target_comes_first(table, usable, profiles[last_column]):
         points[names[0]] += _LAST + 1
-    classes = [name for name in names if usable[name].is_class]
-    for name in classes:
-        points[name] += 1.5 if len(classes) == 1 else 0.4
+    has_one_class = sum(each.is_class for each in usable.values()) == 1
+    for name, each in usable.items():
+        if each.is_class and has_one_class:
+            points[name] += 1.5
+        elif each.is_class and (each.distinct == 2 or not each.is_whole):
+            points[name] += 0.4  # more codes than two may well be a count
+        elif not each.is_whole:
+            points[name] += 0.1
     # Of equals, the later column wins.
     return sorted(names, key=points.__getitem__)[::-1]
 

@@ -13,7 +13,8 @@ from engine.pictures.surface import LEVELS, Surface, truth_line, value_shades
 from engine.pictures.why import why
 from engine.playback.frames import Picture
 from gui.drawing.layer import exporting
-from gui.drawing.markers import CIRCLE, draw_points, draw_rings, marker_radius, stamp
+from gui.drawing.markers import CIRCLE, Marker, draw_points, draw_rings, marker_radius, stamp_mixed
+from gui.drawing.piles import Piles
 from gui.drawing.strokes import (
     box,
     disc,
@@ -58,6 +59,7 @@ class Painting(QObject):
         self._image: tuple[Surface, QImage, Theme] | None = None
         self._dataset = self._context.dataset
         self._dimmed = False
+        self.piles: Piles | None = None  # as the points were last drawn
         self._model = canvas.add_layer(self._draw_model)
         self._points = canvas.add_layer(self.draw_data, cached=True)
         canvas.add_layer(self._draw_marks)
@@ -118,20 +120,23 @@ class Painting(QObject):
         class_ids = None if dataset.classes is None else dataset.target[rows]
         pixels = canvas.to_pixels(dataset.coordinates[rows])
         if class_ids is None and not dataset.projection.shows_curve:
+            self.piles = None
             self._draw_values(painter, pixels, rows, radius)
         else:
-            draw_points(painter, pixels, class_ids, dataset.is_test[rows], radius)
+            self.piles = draw_points(painter, pixels, class_ids, dataset.is_test[rows], radius)
 
     def _draw_values(self, painter: QPainter, pixels: Floats, rows: Ints, radius: float) -> None:
         """A regression seen from above: each point has its target's colour, on the scale of the shading."""
         dataset, colours = self._dataset, theme()
         shades, tested = value_shades(dataset.target[rows], dataset) // _SHADES_A_STEP, dataset.is_test[rows]
-        for shade in np.unique(shades).tolist():
+
+        def marker_of(group: int) -> Marker:
+            shade, is_test = divmod(group, 2)
             high, strength = divmod(shade * _SHADES_A_STEP + _SHADES_A_STEP // 2, LEVELS)
             fill = tint(colours.positive if high else colours.negative, colours.card, strength / LEVELS).name()
-            for side, edge in ((False, colours.ink), (True, colours.test)):
-                chosen = pixels[(shades == shade) & (tested == side)]
-                stamp(painter, chosen, CIRCLE, radius, fill, edge, 1.2 if side else 0.6)
+            return Marker(CIRCLE, radius, fill, colours.test if is_test else colours.ink, 1.2 if is_test else 0.6)
+
+        stamp_mixed(painter, pixels, shades.astype(int) * 2 + tested, marker_of)
 
     def pixels_of(self, dataset: Dataset, rows: object) -> Floats:
         """Where these rows are drawn. Rows that an edit has removed are left out."""
@@ -152,7 +157,8 @@ class Painting(QObject):
                 wrong = picture.assessment.wrong_rows
                 wrong = wrong[np.isin(wrong, drawn_rows(dataset))] if len(dataset) > MOST_DRAWN else wrong
                 width = 1.0 if len(wrong) <= _MOST_BOLD_RINGS else 0.35  # or they would hide the points
-                draw_rings(painter, self.pixels_of(dataset, wrong), radius * 1.3 + 2, colours.warning, width)
+                pixels = self.pixels_of(dataset, wrong)
+                draw_rings(painter, pixels, radius * 1.3 + 2, colours.warning, width, self.piles)
             canvas.marks.draw_over(painter, picture)
             rows = (answer.explanation if answer else picture.explanation).marked("row")
             if len(rows) > 1 and not answer and self._context.player.unit == "epoch":

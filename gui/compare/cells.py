@@ -128,7 +128,8 @@ class Brushwork:
 
     def _ring(self, painter: QPainter, dataset: Dataset, rows: Ints, colour: str) -> None:
         rows = rows[np.isin(rows, drawn_rows(dataset))]
-        draw_rings(painter, self._canvas.to_pixels(dataset.coordinates[rows]), self.radius + 2, colour, 0.8)
+        pixels = self._canvas.to_pixels(dataset.coordinates[rows])
+        draw_rings(painter, pixels, self.radius + 2, colour, 0.8, self._canvas.painting.piles)
 
     def _line(self, painter: QPainter, tile: Tile, colour: str, width: float) -> None:
         polyline(painter, self._canvas.to_pixels(tile.surface.line), pen(colour, width))

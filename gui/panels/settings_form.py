@@ -32,7 +32,7 @@ from gui.widgets.basics import (
 )
 from gui.widgets.fields import Menu, OpenMenu, TextField
 
-FIELD_WIDTH = 112
+FIELD_WIDTH = 120
 
 
 class SettingRow(QWidget):

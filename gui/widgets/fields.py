@@ -12,6 +12,9 @@ from gui.widgets.basics import configured
 
 _HANDLE = 14  # pixels wide, as in the style sheet
 _MENU_TRIM = 28  # a menu's border, padding and arrow
+_KEY_EVENTS = QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress
+_FIELD_KEYS = {Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Return, Qt.Key.Key_Enter}
+_FIELD_KEYS |= {Qt.Key.Key_Tab, Qt.Key.Key_Backtab}
 
 
 class Slider(QSlider):
@@ -84,11 +87,14 @@ class TextField(QLineEdit):
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.FocusOut, QEvent.Type.MouseButtonPress):
             self._invited = False
-        untouched = self._invited and not self.isModified()
-        if untouched and event.type() == QEvent.Type.ShortcutOverride and not _begins_number(cast(QKeyEvent, event)):
+        elif event.type() in _KEY_EVENTS and self._leaves_to_window(cast(QKeyEvent, event)):
             event.ignore()
-            return True
+            return False
         return super().event(event)
+
+    def _leaves_to_window(self, event: QKeyEvent) -> bool:
+        is_for_field = event.key() in _FIELD_KEYS or event.matches(QKeySequence.StandardKey.Paste)
+        return self._invited and not (self.isModified() or is_for_field or event.text() in set("0123456789+-−.,"))
 
     def _commit(self) -> None:
         text, modified = self.text(), self.isModified()
@@ -109,11 +115,6 @@ class TextField(QLineEdit):
             return
         self.left_at = monotonic()
         (self.focusProxy() or self).clearFocus()  # in an open menu, the focus is the menu's
-
-
-def _begins_number(event: QKeyEvent) -> bool:
-    erases = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
-    return erases or event.matches(QKeySequence.StandardKey.Paste) or event.text() in set("0123456789+-−.,")
 
 
 class WholeNumberBox(QSpinBox):
