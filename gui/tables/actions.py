@@ -100,14 +100,13 @@ class TableActions(QObject):
             self._show_preview(source, Wishes())
 
     def choose_columns(self) -> None:
-        """Preview the present data, to predict another of its columns or to learn from fewer."""
+        """Preview the present data, to predict another of its columns or to learn from others."""
         dataset = self._dataset
         if not len(dataset):
             Question(self._window, "There are no columns to choose from", "Open a table or draw some points first.")
             return
-        wishes = Wishes(
-            dataset.target_name, dataset.task, frozenset(dataset.inputs.names), pictures=bool(dataset.picture_shape)
-        )
+        used, unused = frozenset(dataset.inputs.names), frozenset(dataset.original.unused if dataset.original else ())
+        wishes = Wishes(dataset.target_name, dataset.task, used, unused, pictures=bool(dataset.picture_shape))
         self._show_preview(Source(dataset.source or "Your drawing", lambda **_: data_table(dataset), True), wishes)
 
     def open_sample(self, sample: Sample) -> None:

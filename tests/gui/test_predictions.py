@@ -7,7 +7,8 @@ from PySide6.QtTest import QTest
 from engine.document.files import Contents, load, save
 from engine.playback.frames import Position
 from gui.files.questions import Question
-from tests.gui.test_tables import IRIS, accept, done, paste, sample, save_as, type_cell
+from gui.tables.preview_models import INPUT
+from tests.gui.test_tables import IRIS, accept, click_cell, done, paste, sample, save_as, type_cell
 from tests.gui.user import CONTROL, LEFT
 
 
@@ -93,3 +94,16 @@ def test_another_unit_gets_a_question(user):
     type_cell(user, user.tab.predictions.table, 0, 2, "0.5")
     answer(user, "Convert")
     assert model.examples.inputs.values[0, 1] == 50
+
+
+def test_columns_that_were_left_out_can_be_taken_in_later(user):
+    user.open_tab("kNN")
+    preview = paste(user, "a\tb\tkind\n" + "".join(f"{i % 5}.5\t{i % 7}.5\t{'pq'[i % 2]}\n" for i in range(12)))
+    click_cell(user, preview.columns, 1, INPUT)
+    accept(user)
+    user.window.tables.choose_columns()
+    preview = done(user)
+    assert preview.draft.plan.inputs == ("a",)
+    click_cell(user, preview.columns, 1, INPUT)
+    accept(user)
+    assert user.dataset.inputs.values[6].tolist() == [1.5, 6.5]
