@@ -70,6 +70,10 @@ class NaiveBayes(Learner[BayesModel]):
     def for_shape(self, shape: Shape) -> "NaiveBayes":
         return self if len(self.priors or ()) == shape.classes else self.changed(priors=None)
 
+    def for_table(self, shape: Shape) -> "NaiveBayes":
+        """Among many inputs some are constant in a class, and unsmoothed they would rule it out."""
+        return self.with_defaults(var_smoothing=0.01) if shape.width > 40 else self
+
     def sklearn_equivalent(self, run: "BayesRun") -> Equivalent:
         count, levels = run.problem.class_count, run.schema.preparation.levels
         priors = [prior / sum(self.priors) for prior in self.priors] if self.priors else [1 / count] * count

@@ -11,7 +11,7 @@ one unit; more get a unit each.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -97,6 +97,23 @@ class Perceptron(Learner[PerceptronModel]):
     @property
     def weighs_inputs(self) -> bool:
         return True
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.threshold is not None and self.initial_bias:
+            raise InputError("A fixed threshold takes the place of the bias. Give threshold or initial_bias, not both.")
+
+    def changed(self, **changes: Any) -> "Perceptron":
+        """Fixing the threshold gives up the bias."""
+        if changes.get("threshold") is not None:
+            changes.setdefault("initial_bias", 0.0)
+        return super().changed(**changes)
+
+    def restored(self, **saved: Any) -> "Perceptron":
+        """A first bias that was saved beside a fixed threshold was never used."""
+        if saved.get("threshold", self.threshold) is not None:
+            saved["initial_bias"] = 0.0
+        return self.changed(**saved)
 
     def for_shape(self, shape: Shape) -> "Perceptron":
         return self if len(self.initial_weights or ()) == shape.width else self.changed(initial_weights=None)

@@ -8,7 +8,7 @@ import pytest
 from sklearn.datasets import load_digits, load_iris, make_classification
 from sklearn.neural_network import MLPClassifier
 
-from engine import KNN, MLP, SVM, LogisticRegression, NaiveBayes, Perceptron, Regression
+from engine import KNN, MLP, SVM, LogisticRegression, NaiveBayes, Perceptron, RandomForest, Regression
 from engine.data import editing
 from engine.data.dataset import Dataset
 from engine.data.inputs import as_inputs
@@ -152,6 +152,29 @@ def test_trained_weights_do_not_meet_rows_that_are_to_judge_them():
 def test_a_list_of_activations_needs_one_a_hidden_layer(sizes, names):
     with pytest.raises(InputError, match="one a hidden layer"):
         MLP(hidden_layer_sizes=sizes, activation=names)
+
+
+@pytest.mark.parametrize(
+    ("kind", "settings", "dropped"),
+    [
+        (Perceptron, {"threshold": 1.0}, {"initial_bias": 0.5}),
+        (RandomForest, {"bootstrap": False}, {"oob_score": True}),
+    ],
+)
+def test_contradictory_settings_are_refused_but_open_from_old_files(kind, settings, dropped):
+    with pytest.raises(InputError):
+        kind(**settings, **dropped)
+    assert kind().restored(**settings, **dropped) == kind(**settings)
+
+
+def test_fixing_the_threshold_gives_up_the_bias():
+    assert Perceptron(initial_bias=0.5).changed(threshold=1) == Perceptron(threshold=1)
+
+
+def test_naive_bayes_copes_with_pixels_that_never_vary():
+    dataset = table(*load_digits(return_X_y=True))
+    run = FIRST.with_new_data(dataset).job("Naive Bayes", CLASSES).begin()
+    assert Assessor(run, dataset).test_side(run.finish()).score > 0.85
 
 
 def test_activations_follow_the_layers_when_only_those_change_and_in_old_files():
