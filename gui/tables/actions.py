@@ -176,16 +176,14 @@ class TableActions(QObject):
         if step is None or ended or step.index == 0 or player.goal == END:
             finished()
             return
-        place = f"{step.run.units.step} {step.index:,}"
+        partway = partial(self.export, f"{title}, from the model at the playhead", name, lambda: make(step.model))
         Question(
             self._window,
             "Which model should predict?",
-            f"The playhead is at {place}, before the end of training.",
+            f"The playhead is before the end of training: {tab.transport.place.text()}.",
             Answer("The finished model", finished),
             Answer("Cancel"),
-            Answer(
-                f"The model at {place}", lambda: self.export(f"{title}, at {place}", name, lambda: make(step.model))
-            ),
+            Answer("The model at the playhead", partway),
         )
 
     def export(self, title: str, name: str, make: Callable[[], Table]) -> None:
