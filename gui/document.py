@@ -6,6 +6,7 @@ from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 from engine.core.settings import CLASSIFICATION
 from engine.document.snapshot import Snapshot
 from engine.document.workspace import Workspace
+from engine.experiments.record import Record, with_record
 
 UNDO_LIMIT = 500
 UNDO_BYTES = 500_000_000  # each edit of a table is a copy of it
@@ -13,6 +14,8 @@ UNDO_BYTES = 500_000_000  # each edit of a table is a copy of it
 
 class Document(QObject):
     changed = Signal()
+    replaced = Signal()  # another document is about to be shown
+    kept = Signal()  # an experiment's results
     modified_changed = Signal()
     hushed_changed = Signal()
     finish_wanted = Signal()  # the tab in view should show its finished model
@@ -20,6 +23,7 @@ class Document(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self.workspace = workspace
+        self.experiments: tuple[Record, ...] = ()  # Undo leaves these alone, as each says what it ran on
         # Where the user is. Moving about is not an edit.
         self.tab = next(iter(workspace.learners))
         self.task = CLASSIFICATION
@@ -44,9 +48,9 @@ class Document(QObject):
     def modified(self) -> bool:
         return not self.history.isClean()
 
-    def mark_saved(self, written: Workspace | None) -> None:
+    def mark_saved(self, written: Snapshot | None) -> None:
         """`written` is what the file holds: edits may have been made since. None if no file holds this work."""
-        if written == self.workspace:
+        if written and written.workspace == self.workspace and set(written.experiments) == set(self.experiments):
             self.history.setClean()
         else:
             self.history.resetClean()
@@ -54,9 +58,17 @@ class Document(QObject):
     def replace(self, snapshot: Snapshot, saved: bool) -> None:
         """Begin another document, with no history."""
         self.history.clear()
-        self.gesture = None
+        self.gesture, self.experiments = None, snapshot.experiments
+        self.replaced.emit()
         self._show(snapshot.workspace, snapshot.tab, snapshot.task, snapshot.screen)
-        self.mark_saved(self.workspace if saved else None)
+        self.mark_saved(snapshot if saved else None)
+
+    def keep(self, record: Record, is_work: bool) -> None:
+        """Make an experiment's results the latest. If they are work, the document then has unsaved changes."""
+        self.experiments = with_record(self.experiments, record)
+        if is_work:
+            self.history.resetClean()
+            self.kept.emit()
 
     def go_to(self, tab: str, task: str) -> None:
         self._show(self.workspace, tab, task, None)

@@ -129,7 +129,8 @@ class MainWindow(QMainWindow):
     def snapshot(self) -> Snapshot:
         visited = {title: place_of(tab) for title, tab in self._tabs.items() if title not in self._unvisited}
         document = self.document
-        return Snapshot(document.workspace, document.tab, document.task, self._places | visited, document.screen)
+        places = self._places | visited
+        return Snapshot(document.workspace, document.tab, document.task, places, document.screen, document.experiments)
 
     def restore(self, snapshot: Snapshot, saved: bool = True) -> None:
         """Replace all the work and its history, without asking."""

@@ -110,7 +110,7 @@ def read_dataset(entry: Entry, task: str) -> Dataset:
     target = entry["target"].only("name", "classes", "values", "positive")
     split = entry["split"].only("test_share", "seed", "exhaustive", "is_test")
     if task == CLASSIFICATION:
-        classes = tuple(name.text() for name in target["classes"].each(1, MOST_CLASSES))
+        classes = tuple(name.text() for name in target["classes"].up_to(MOST_CLASSES, "classes", least=1))
         values = target["values"].array("i", len(inputs))
         target["values"].require(((values >= 0) & (values < len(classes))).all(), "positions in the list of classes")
     else:
@@ -136,7 +136,7 @@ def read_dataset(entry: Entry, task: str) -> Dataset:
 
 
 def _read_inputs(entry: Entry) -> Inputs:
-    columns = [column.only("name", "levels") for column in entry["inputs"].each(1, MAX_COLUMNS)]
+    columns = [column.only("name", "levels") for column in entry["inputs"].up_to(MAX_COLUMNS, "columns", least=1)]
     names = tuple(column["name"].text() for column in columns)
     entry["inputs"].require(len(set(names)) == len(names), "columns with different names")
     levels = tuple(column.get("levels").maybe(Entry.names) for column in columns)
@@ -147,7 +147,8 @@ def _read_inputs(entry: Entry) -> Inputs:
 
 def _read_rows(rows: Entry, names: tuple[str, ...], levels: tuple[Levels, ...]) -> Floats:
     values = rows.numbers(None, len(names), gaps=True)
-    rows.require(len(values) <= MAX_ROWS and values.size <= MAX_CELLS, "within the limits of a table")
+    rows.limit(len(values), MAX_ROWS, "rows")
+    rows.limit(values.size, MAX_CELLS, "values")
     for name, column, known in zip(names, values.T, levels, strict=True):
         if known is not None:
             pause_point()
@@ -168,7 +169,7 @@ def _read_recipe(entry: Entry, dataset: Dataset) -> Recipe:
     if name not in PRESETS:
         raise too_new(f"this one has no preset called “{name:.60}”")
     entry.require(PRESETS[name].task == dataset.task, f"a preset for {dataset.task}")
-    size, noise = entry["size"].whole(1, MAX_ROWS), entry["noise"].number(0, _LARGEST_NOISE)
+    size, noise = entry["size"].whole_between(1, MAX_ROWS), entry["noise"].between(0, _LARGEST_NOISE)
     return Recipe(name, size, noise, entry["seed"].whole(0, _LARGEST_SEED), entry["edited"].flag())
 
 

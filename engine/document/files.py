@@ -1,12 +1,14 @@
 """Save and load `.fitscope` documents. docs/documents.md describes the format."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from ..errors import InputError
 from .container import read_sections, write_sections
 from .entry import Entry
-from .plain import Shelf
+from .experiments import read_records, write_records
+from .plain import Shelf, pack, unpack
 from .snapshot import Snapshot, snapshot_from_data, snapshot_to_data
 from .workspace import Workspace
 
@@ -26,6 +28,7 @@ class Contents:
 
     snapshot: Snapshot
     recovery_of: Original | None = None
+    left_out: str = ""  # why the file's experiment results could not be read
 
 
 def is_document(path: Path) -> bool:
@@ -45,6 +48,8 @@ def save(path: Path, contents: Contents, compress: bool = True) -> None:
     """Raises `InputError` with the cause, and then leaves any old file as it was."""
     shelf = Shelf()
     sections = {"work": snapshot_to_data(contents.snapshot, shelf)}
+    if records := contents.snapshot.experiments:
+        sections["experiments"] = pack(write_records(records, contents.snapshot.workspace), shelf)
     if original := contents.recovery_of:
         sections["recovery_of"] = {"path": original.path, "stamp": original.stamp}
     write_sections(path, sections, shelf, compress)
@@ -53,9 +58,16 @@ def save(path: Path, contents: Contents, compress: bool = True) -> None:
 def load(path: Path, defaults: Workspace) -> Contents:
     """Raises `InputError` with the cause."""
     sections, shelved = read_sections(path)
-    entry = Entry(sections).only("work", "recovery_of")
+    entry = Entry(sections).only("work", "experiments", "recovery_of")
     snapshot = snapshot_from_data(entry["work"].value, defaults, shelved)
-    return Contents(snapshot, entry.get("recovery_of").maybe(_read_original))
+    contents = Contents(snapshot, entry.get("recovery_of").maybe(_read_original))
+    if "experiments" not in sections:
+        return contents
+    try:
+        records = read_records(Entry(unpack(sections["experiments"], shelved), "experiments"), snapshot.workspace)
+    except InputError as error:  # they can be run again, and the rest of the work is whole
+        return replace(contents, left_out=str(error))
+    return replace(contents, snapshot=replace(snapshot, experiments=records))
 
 
 def _read_original(entry: Entry) -> Original:

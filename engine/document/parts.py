@@ -20,6 +20,7 @@ from ..core.model import Schema
 from ..data.preparation import Preparation
 from ..data.scaling import Scaling
 from ..pausing import pause_point
+from ..pictures.viewport import Viewport
 from .entry import Entry
 
 _FINITE = float(np.finfo(float).max)
@@ -42,6 +43,8 @@ def read_part(entry: Entry, expected: Any) -> Any:
     origin, arguments = get_origin(expected), get_args(expected)
     if expected is Schema:
         return _read_schema(entry)
+    if expected is Viewport:
+        return Viewport(*read_part(entry, tuple[float, float, float, float]))
     if origin in (Union, UnionType):
         if entry.value is None and NoneType in arguments:
             return None

@@ -9,6 +9,7 @@ from ..core.learner import Learner
 from ..core.model import Model
 from ..core.settings import CLASSIFICATION, REGRESSION
 from ..errors import InputError
+from ..experiments.record import Record
 from ..pictures.viewport import Viewport
 from ..playback.frames import END, Job, Position
 from ..playback.stepping import Unit
@@ -52,6 +53,7 @@ class Snapshot:
     task: str
     places: Mapping[str, TabPlace] = field(default_factory=dict)  # by tab; one that was never shown has none
     screen: str | None = None  # the title of the tab in view, if that is not a learner's
+    experiments: tuple[Record, ...] = ()  # the one on show is last; a file has them in a section of their own
 
 
 def snapshot_to_data(snapshot: Snapshot, shelf: Shelf | None = None) -> dict[str, Any]:
@@ -61,7 +63,7 @@ def snapshot_to_data(snapshot: Snapshot, shelf: Shelf | None = None) -> dict[str
         "tab": snapshot.tab,
         "task": snapshot.task,
         "screen": snapshot.screen,
-        "pins": [{"tab": pin.tab, "learner": _write_learner(pin.learner)} for pin in workspace.pins],
+        "pins": [{"tab": pin.tab, "learner": write_learner(pin.learner)} for pin in workspace.pins],
         "data": {task: write_dataset(dataset) for task, dataset in workspace.datasets.items()},
         "tabs": {tab: _write_tab(workspace, tab, snapshot.places.get(tab)) for tab in workspace.learners},
     }
@@ -82,7 +84,7 @@ def snapshot_from_data(data: Any, defaults: Workspace, shelved: Array | None = N
         learners[tab] = _read_learners(each.get("learners", []), learners[tab])
         for task, brought in each.get("data_settings", {}).only(*_TASKS).items().items():
             for item in brought.each():
-                learner = _read_learner(item, learners[tab])
+                learner = read_learner(item, learners[tab])
                 item.require(task in learner.tasks, f"a learner that can do {task}")
                 names = [name for name in item.get("settings", {}).value if name != "task"]
                 data_settings[learner.title, task] = {name: getattr(learner, name) for name in names}
@@ -98,7 +100,7 @@ def snapshot_from_data(data: Any, defaults: Workspace, shelved: Array | None = N
 
 
 def _write_tab(workspace: Workspace, tab: str, place: TabPlace | None) -> dict[str, Any]:
-    tree: dict[str, Any] = {"learners": [_write_learner(learner) for learner in workspace.learners[tab]]}
+    tree: dict[str, Any] = {"learners": [write_learner(learner) for learner in workspace.learners[tab]]}
     for task in _TASKS:
         for learner in workspace.learners[tab]:
             if settings := workspace.data_settings.get((learner.title, task)):
@@ -111,23 +113,23 @@ def _write_tab(workspace: Workspace, tab: str, place: TabPlace | None) -> dict[s
     return tree
 
 
-def _write_learner(learner: Learner[Any]) -> dict[str, Any]:
+def write_learner(learner: Learner[Any]) -> dict[str, Any]:
     return {"name": learner.title, "settings": {each.name: getattr(learner, each.name) for each in learner.settings()}}
 
 
 def _read_pin(entry: Entry, defaults: Workspace) -> Pin:
     tab = entry.only("tab", "learner")["tab"].one_of(defaults.learners)
-    return Pin(tab, _read_learner(entry["learner"], defaults.learners[tab]))
+    return Pin(tab, read_learner(entry["learner"], defaults.learners[tab]))
 
 
 def _read_learners(entry: Entry, defaults: tuple[Learner[Any], ...]) -> tuple[Learner[Any], ...]:
-    learners = [_read_learner(each, defaults) for each in entry.each()]
+    learners = [read_learner(each, defaults) for each in entry.each()]
     names = {learner.title for learner in learners}
     entry.require(len(names) == len(learners), "different learners")
     return (*learners, *(default for default in defaults if default.title not in names))
 
 
-def _read_learner(entry: Entry, defaults: tuple[Learner[Any], ...]) -> Learner[Any]:
+def read_learner(entry: Entry, defaults: tuple[Learner[Any], ...]) -> Learner[Any]:
     name = entry.only("name", "settings")["name"].text()
     default = next((learner for learner in defaults if learner.title == name), None)
     if default is None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import Any
+from typing import Any, Self
 
 from ..core.learner import Learner
 from ..core.settings import Setting
@@ -11,6 +11,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from .experiment import Experiment
 from .lab import Lab
+from .record import Record
 from .report import Report
 
 
@@ -28,8 +29,28 @@ class Session:
         self, experiment: Experiment, learner: Learner[Any], dataset: Dataset, others: Sequence[Learner[Any]]
     ) -> None:
         self.lab = Lab(learner, dataset, others)
+        self._learner, self._others = learner, others
         self._progress = Progress(experiment)
         self._steps = self._walk()
+
+    @classmethod
+    def recalled(cls, record: Record) -> Self:
+        """One that has ended already."""
+        session = cls(record.experiment, record.learner, record.dataset, record.others)
+        session._progress = Progress(record.experiment, record.controls, record.report, ended=True)
+        session._steps = iter(())
+        session.lab.fitted = session.lab.planned = record.fits
+        return session
+
+    def record(self, is_textbook: bool) -> Record | None:
+        """None unless it has ended with results."""
+        progress, lab = self._progress, self.lab
+        if not (progress.ended and progress.report):
+            return None
+        took_part = {type(result.learner) for result in progress.report.results} - {type(self._learner)}
+        others = tuple(other for other in self._others if type(other) in took_part)
+        experiment, controls, report = progress.experiment, progress.controls or (), progress.report
+        return Record(experiment, controls, self._learner, lab.dataset, others, report, lab.planned, is_textbook)
 
     def _walk(self) -> Iterator[None]:
         experiment = self._progress.experiment.prepared(self.lab)

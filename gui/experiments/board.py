@@ -37,7 +37,7 @@ _HINT = "Click any result to put its settings and data in its tab. Undo brings y
 
 
 class Board(QWidget):
-    def __init__(self, open_result: Opener, show_textbook: Callable[[], None]) -> None:
+    def __init__(self, open_result: Opener, use_textbook: Callable[[bool], None]) -> None:
         super().__init__()
         self._open, self.spotlight = open_result, Spotlight(self)
         self.report: Report | None = None
@@ -61,15 +61,20 @@ class Board(QWidget):
 
         self.finding = configured(label(wrap=True), alignment=Qt.AlignmentFlag.AlignTop)
         self.textbook = button(
-            "Show a textbook case", show_textbook, "A learner and data on which the lesson is plain."
+            "Show a textbook case", lambda: use_textbook(True), "A learner and data on which the lesson is plain."
         )
         finding_card = Card()
         words = column(label("FINDING", "heading"), self.finding, spacing=4, grow=self.finding)
         finding_card.fill(row(words, column(STRETCH, self.textbook, STRETCH), spacing=16, grow=words), (12, 10, 12, 4))
         finding_card.setMinimumHeight(88)  # three lines, so that nothing moves when they appear
-        layout = column(chart_card, self._gallery_card, finding_card, spacing=GAP)
-        layout.setStretch(0, 7)
-        layout.setStretch(1, 3)
+        self.caveat = configured(label(wrap=True), minimumWidth=1)
+        self.run_on_tab = button("Run it on your work", lambda: use_textbook(False))
+        self._caveat_card = Card("notice")
+        self._caveat_card.fill(row(self.caveat, self.run_on_tab, grow=self.caveat), (12, 6, 8, 6))
+        self._caveat_card.hide()
+        layout = column(self._caveat_card, chart_card, self._gallery_card, finding_card, spacing=GAP)
+        layout.setStretch(1, 7)
+        layout.setStretch(2, 3)
         self._gallery_card.setMinimumHeight(176)
         self.setLayout(layout)
         self.spotlight.changed.connect(self._describe)
@@ -78,6 +83,11 @@ class Board(QWidget):
         self.subject.setText(name)
         self._sliced = sliced
         self._heading.setToolTip(tooltip(_SLICE * sliced))
+
+    def show_caveat(self, words: str) -> None:
+        """How the results differ from the user's present work, if they do."""
+        self.caveat.setText(words)
+        self._caveat_card.setVisible(bool(words))
 
     def show_progress(self, progress: Progress, running: bool, offers_textbook: bool) -> None:
         report, kind = progress.report, type(progress.experiment)

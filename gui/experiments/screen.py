@@ -13,6 +13,7 @@ from engine.data.presets import OPENING_PRESETS, PRESETS, default_recipe, genera
 from engine.errors import InputError
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.experiment import Experiment
+from engine.experiments.record import Record
 from engine.experiments.report import Report
 from engine.experiments.session import Session
 from engine.explain.notation import counted, figure
@@ -33,6 +34,10 @@ class Subject:
     learner: Learner[Any]
     dataset: Dataset
 
+    @property
+    def name(self) -> str:
+        return f"{self.learner.title} on {_name_of(self.dataset)}"
+
 
 def _name_of(dataset: Dataset) -> str:
     recipe = dataset.recipe
@@ -48,7 +53,11 @@ class ExperimentsScreen(Screen):
     def __init__(self, document: Document, pacer: Pacer) -> None:
         super().__init__(document, pacer)
         self.experiment: Experiment = next(iter(EXPERIMENTS.values()))()
-        self.subject = self._followed = self._in_document()
+        self.subject = self._in_document()
+        self._chosen_in: Subject | None = None  # the state of the document in which the subject was chosen
+        self._begun = False  # on this document
+        self._to_keep: Session | None = None  # its results go into the document when it ends
+        self._unasked = False  # it is the newcomer's first case, which is nobody's work
         # States of the document that came of opening a result. In them the results stay, with this subject.
         self._visited: dict[Subject, Subject] = {}
         self.shows_textbook = False
@@ -56,7 +65,7 @@ class ExperimentsScreen(Screen):
         self._shown: object = None
         self.runner = Runner(pacer, self)
         self.setup = SetUp(self.run, self._change_option)
-        self.board = Board(self.open_result, lambda: self.use_textbook(True))
+        self.board = Board(self.open_result, self.use_textbook)
         self.toggle = button("Cancel", self._toggle)
         self.toggle.setFixedWidth(96)
         self.status = Caption("muted")
@@ -73,6 +82,7 @@ class ExperimentsScreen(Screen):
         self.setup.data.picked.connect(self._pick_data)
         self.runner.changed.connect(self._mirror)
         document.changed.connect(self._follow)
+        document.replaced.connect(self._forget)
 
     @property
     def report(self) -> Report | None:
@@ -87,9 +97,10 @@ class ExperimentsScreen(Screen):
             raise InputError(f"There is no experiment “{name}”. There are: {', '.join(EXPERIMENTS)}.")
         kind = EXPERIMENTS[name]
         kind.with_options(**options)  # refused before anything changes
-        self._catch_up()
-        if textbook is False:
-            self.subject = self._followed
+        if textbook is False or not self._begun:
+            self.subject = self._in_document()
+        if textbook is not None or not self._begun:
+            self._chosen_in = self._in_document()
         task = self.subject.dataset.task
         case = kind.textbook[task]
         learner = (
@@ -101,7 +112,7 @@ class ExperimentsScreen(Screen):
         if learner is not None:
             self.subject = Subject(learner, generate(case.recipe))
             options = options or dict(case.options)
-        self._start(kind.with_options(**options))
+        self._show(kind.with_options(**options))
 
     def use_textbook(self, textbook: bool) -> None:
         self.run(self.experiment.name, textbook)
@@ -155,26 +166,45 @@ class ExperimentsScreen(Screen):
         able = next(each for each in (learner, *self._learners()) if dataset.task in each.tasks)
         return Subject(able.for_task(dataset.task), dataset)
 
-    def _catch_up(self) -> bool:
-        """Take up the document's learner and data if the user has changed them. Says whether so."""
-        now = self._in_document()
-        if now == self._followed:
-            return False
-        self._followed = now
-        self.subject = self._visited.get(now, now)
-        if now in self._visited:
-            self._offer_subjects()
-            return False
-        self.shows_textbook = False
-        return True
+    def _forget(self) -> None:
+        """Nothing of one document stays on show in the next."""
+        self._begun, self._to_keep, self.shows_textbook = False, None, False
+        self._visited.clear()
+        self.runner.cancel()
 
     def _follow(self) -> None:
-        if self._active and self.document.screen == self.title:
-            old = self.subject
-            if self.runner.session is None and self._just_opened():
-                self.use_textbook(True)
-            elif self._catch_up() or self.runner.session is None:
-                self._restart(old)
+        """Results stay until the user asks for others. Only an empty board takes up the document's work."""
+        if not self._active or self.document.screen != self.title:
+            return
+        now, progress = self._in_document(), self.runner.progress
+        if not self._begun and self.document.experiments:
+            record = self.document.experiments[-1]
+            self.subject, self.shows_textbook = Subject(record.learner, record.dataset), record.is_textbook
+            self._chosen_in = now if record.is_textbook else None
+            self._recall(record)
+        elif not self._begun:
+            self.subject = now
+            just_opened = self._just_opened()
+            self.run(self.experiment.name, just_opened)
+            self._unasked = just_opened
+        elif now in self._visited:
+            self.subject, self._chosen_in = self._visited[now], now
+            self._offer_subjects()
+        elif progress and progress.refusal and now != self._chosen_in:
+            self._pick(now.learner, now.dataset)
+        else:
+            self._offer_subjects()
+
+    def _caveat(self) -> str:
+        """Empty if the subject is the document's own, or was chosen with the document as it is now."""
+        then, now = self.subject, self._in_document()
+        same_data, same_settings = then.dataset.learns_like(now.dataset), then.learner == now.learner
+        if now == self._chosen_in or (same_data and same_settings):
+            return ""
+        if then.name != now.name:
+            return f"These results are for {then.name}, as it was when they were made. Your work is now {now.name}."
+        changed = "settings" if same_data else "data" if same_settings else "data and settings"
+        return f"These results are for other {changed} than you now have in {now.name}."
 
     def _just_opened(self) -> bool:
         """The opening tab and data are no choice of the user's, and too easy to show any lesson."""
@@ -202,16 +232,15 @@ class ExperimentsScreen(Screen):
 
     def _pick(self, learner: Learner[Any], dataset: Dataset) -> None:
         old, self.subject = self.subject, self._paired(learner, dataset)
-        self.shows_textbook = False
-        self._restart(old)
-
-    def _restart(self, old: Subject) -> None:
-        """Options that name settings do not carry over to another learner."""
-        self._start(self.experiment if old.learner == self.subject.learner else type(self.experiment)())
+        self.shows_textbook, self._chosen_in = False, self._in_document()
+        # Options that name settings do not carry over to another learner.
+        self._show(self.experiment if old.learner == self.subject.learner else type(self.experiment)())
 
     def _offer_subjects(self) -> None:
         subject, learners, datasets = self.subject, self._learners(), self.document.workspace.datasets
-        self.setup.source.show_value(self.shows_textbook)
+        caveat = self._caveat()
+        self.board.show_caveat(caveat)
+        self.setup.source.show_value(None if caveat and not self.shows_textbook else self.shows_textbook)
         self.setup.learner.offer([(learner.title, learner) for learner in learners], subject.learner.title)
         tasks = {task for learner in learners for task in learner.tasks}
         entries: list[tuple[str, Any]] = [(f"Yours: {_name_of(each)}", each) for each in datasets.values()]
@@ -223,18 +252,35 @@ class ExperimentsScreen(Screen):
         if current not in (*presets, *(title for title, _ in entries)):
             entries.append((current, subject.dataset))
         self.setup.data.offer([*entries, *presets.items()], current)
-        name = f"{subject.learner.title} on {_name_of(subject.dataset)}"
-        self.board.show_subject(name, subject.dataset.projection.is_slice(subject.dataset))
+        self.board.show_subject(subject.name, subject.dataset.projection.is_slice(subject.dataset))
 
     # The experiment
 
+    def _show(self, experiment: Experiment) -> None:
+        """From the document, if that has its results already."""
+        subject, others = self.subject, self._learners()
+        for record in self.document.experiments:
+            if record.answers(experiment, subject.learner, subject.dataset, others):
+                self.document.keep(record, is_work=False)
+                self._recall(record)
+                return
+        self._start(experiment)
+
+    def _recall(self, record: Record) -> None:
+        self._to_keep = None
+        self._begin(Session.recalled(record))
+
     def _start(self, experiment: Experiment) -> None:
-        self.experiment = experiment
+        self._to_keep = Session(experiment, self.subject.learner, self.subject.dataset, self._learners())
+        self._begin(self._to_keep)
+
+    def _begin(self, session: Session) -> None:
+        self.experiment, self._begun, self._unasked = session.latest.experiment, True, False
         self._visited.clear()
         self.setup.complain("")
-        self.setup.show_chosen(experiment.name)
+        self.setup.show_chosen(self.experiment.name)
         self._offer_subjects()
-        self.runner.start(Session(experiment, self.subject.learner, self.subject.dataset, self._learners()))
+        self.runner.start(session)
 
     def _change_option(self, name: str, value: Any) -> None:
         assert self.runner.progress is not None
@@ -256,6 +302,9 @@ class ExperimentsScreen(Screen):
         progress, session, running = self.runner.progress, self.runner.session, self.runner.running
         if progress is None or session is None:
             return
+        if session is self._to_keep and not running and (record := session.record(self.shows_textbook)):
+            self._to_keep = None
+            self.document.keep(record, is_work=not self._unasked)
         planned = session.lab.planned
         fitted = planned if progress.ended and not progress.refusal else min(session.lab.fitted, planned)
         self.bar.setValue(0 if progress.refusal else round(self.bar.maximum() * fitted / max(planned, 1)))

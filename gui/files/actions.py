@@ -178,6 +178,9 @@ class FileActions(QObject):
             else:
                 self.show(contents.snapshot, path, stamp=stamp)
                 self._remember(path)
+                if contents.left_out:
+                    headline = f"{quoted(path.name)} was opened without its experiment results"
+                    Question(self.window, headline, f"{contents.left_out} The data and settings are whole.")
 
         # Asked only now: a file that cannot be opened needs no question, and edits made meanwhile count too.
         self.once_saved(show)
@@ -235,7 +238,7 @@ class FileActions(QObject):
                 then()
                 return
             self.path, self.stamp = path, stamp_of(path)
-            self._document.mark_saved(snapshot.workspace)
+            self._document.mark_saved(snapshot)
             if self._document.modified:
                 self.autosave.follow()
             else:

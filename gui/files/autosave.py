@@ -30,6 +30,7 @@ class Autosave(QObject):
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
         self._timer.timeout.connect(self.write)
         self._window.document.changed.connect(self.follow)
+        self._window.document.kept.connect(self.follow)
 
     def follow(self) -> None:
         aside = self._files.aside
