@@ -8,6 +8,7 @@ from time import perf_counter, thread_time
 
 _hook: ContextVar[Callable[[], None] | None] = ContextVar("pause_hook", default=None)
 _seconds_paused = ContextVar("seconds_paused", default=0.0)
+_seconds_on_other_threads = ContextVar("seconds_on_other_threads", default=0.0)
 
 
 class Cancelled(BaseException):
@@ -27,7 +28,12 @@ def work_time() -> float:
     """A clock for timing this thread's work, in seconds. It stands still while the thread waits at a pause point."""
     if sys.platform == "win32":  # there, processor time goes up in ticks of 16 ms
         return perf_counter() - _seconds_paused.get()
-    return thread_time()
+    return thread_time() + _seconds_on_other_threads.get()
+
+
+def count_as_work(seconds: float) -> None:
+    """Add to `work_time` the time that another thread has worked for this one."""
+    _seconds_on_other_threads.set(_seconds_on_other_threads.get() + seconds)
 
 
 @contextmanager

@@ -10,9 +10,12 @@ from types import TracebackType
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from engine.compiled import load_in_background
 from gui.theme import apply_theme
 from gui.widgets.basics import configured
 from gui.window import MainWindow
+
+_LOAD_DELAY = 300  # milliseconds for the first picture, before compiled code is loaded
 
 
 def start_application() -> QApplication:
@@ -49,5 +52,6 @@ def run(path: Path | None = None) -> int:
     application.aboutToQuit.connect(window.pacer.stop)
     window.show()
     window.files.begin(path)
+    QTimer.singleShot(_LOAD_DELAY, load_in_background)
     gc.freeze()
     return application.exec()

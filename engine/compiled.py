@@ -1,0 +1,202 @@
+"""Plain loops, compiled by Numba, so that the user never waits for the compiler without need.
+
+    @compiled(work=lambda inputs, weights, count: count * inputs.shape[1])
+    def train(inputs: Matrix, weights: OutVector, count: int) -> int: ...
+
+The annotations give the one signature that is compiled: `int`, `float`, `bool`, the arrays of `arrays.py`, and
+named tuples of those. The function may call plain functions of the engine by name, and they are compiled with it.
+Compiled code releases Python's lock but has no pause points, so a caller asks for about 5 ms of work at a time.
+
+Until its machine code is loaded, a small call runs the same function as plain Python. Both ways must give the same
+result to the last bit.
+"""
+
+import hashlib
+import importlib
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import cache, partial, update_wrapper
+from types import CodeType, FunctionType
+from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+
+import numpy as np
+
+from .arrays import Layout
+from .lazy import lazy
+from .pausing import pause_point
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+SMALL_WORK = 200_000  # passes of an innermost loop: about a tenth of a second of plain Python
+PLAIN_SECONDS = 0.5  # once a function has run this long as plain Python, loading it is the quicker way
+
+FUNCTIONS: list["Compiled[..., Any]"] = []
+_loading = threading.Lock()
+_loader: threading.Thread | None = None
+_wanted: list["Compiled[..., Any]"] = []  # the order in which the loader takes them
+
+
+class Compiled(Generic[P, R]):
+    """A function with its machine code, which is loaded when it is first worth having."""
+
+    def __init__(self, function: Callable[P, R], work: Callable[..., float]) -> None:
+        update_wrapper(self, function)
+        self.plain, self._work = function, work
+        self._machine_code: Callable[..., R] | None = None
+        self._plain_seconds = 0.0
+        FUNCTIONS.append(self)
+
+    def __call__(self, *arguments: P.args, **_: P.kwargs) -> R:
+        """Arguments are given by position."""
+        given = [convert(argument) for convert, argument in zip(self._converters, arguments, strict=True)]
+        if self._machine_code is None and (self._plain_seconds >= PLAIN_SECONDS or self._work(*given) > SMALL_WORK):
+            self._wait_for_machine_code()
+        if self._machine_code is not None:
+            return self._machine_code(*given)
+        began = time.perf_counter()
+        with np.errstate(all="ignore"):
+            result = self.plain(*given)  # type: ignore[call-arg]
+        self._plain_seconds += time.perf_counter() - began
+        return result
+
+    @lazy
+    def _annotations(self) -> list[Any]:
+        return [kind for name, kind in get_type_hints(self.plain, include_extras=True).items() if name != "return"]
+
+    @lazy
+    def _converters(self) -> list[Callable[[Any], Any]]:
+        return [_converter(kind) for kind in self._annotations]
+
+    def _wait_for_machine_code(self) -> None:
+        _wanted.insert(0, self)
+        while self._machine_code is None and _loader is not None and _loader.is_alive():
+            time.sleep(0.002)
+            pause_point()
+        self.load()
+
+    def load(self) -> None:
+        """Take the machine code from Numba's cache, or else compile it."""
+        with _loading:
+            if self._machine_code is None:
+                self._machine_code = _compile(self.plain, self._annotations)
+
+
+def compiled(work: Callable[..., float]) -> Callable[[Callable[P, R]], Compiled[P, R]]:
+    """`work` gets the function's arguments, and estimates how often its innermost loop will run."""
+    return lambda function: Compiled(function, work)
+
+
+def _layout(annotation: Any) -> Layout | None:
+    return next(iter(getattr(annotation, "__metadata__", ())), None)
+
+
+def _fields(named_tuple: Any) -> list[Any]:
+    return list(get_type_hints(named_tuple, include_extras=True).values())
+
+
+def _read_only(array: Any, dtype: type) -> Any:
+    view: Any = np.ascontiguousarray(array, dtype).view()
+    view.flags.writeable = False
+    return view
+
+
+def _converter(annotation: Any) -> Callable[[Any], Any]:
+    if layout := _layout(annotation):
+        return (lambda array: array) if layout.written else partial(_read_only, dtype=layout.dtype)
+    if issubclass(annotation, tuple):
+        converters = [_converter(field) for field in _fields(annotation)]
+        return lambda given: annotation(*[convert(part) for convert, part in zip(converters, given, strict=True)])
+    # In plain Python too, a NumPy float gives infinity where Python's own would raise.
+    return np.float64 if annotation is float else annotation
+
+
+def _numba_type(annotation: Any) -> Any:
+    from numba import from_dtype, types
+
+    if layout := _layout(annotation):
+        return types.Array(from_dtype(np.dtype(layout.dtype)), layout.dimensions, "C", readonly=not layout.written)
+    if issubclass(annotation, tuple):
+        return types.BaseTuple.from_types([_numba_type(field) for field in _fields(annotation)], annotation)
+    return {int: types.int64, float: types.float64, bool: types.boolean}[annotation]
+
+
+def _parts(code: CodeType, names: dict[str, Any], seen: set[Any]) -> Iterator[Any]:
+    """All that decides the machine code: the instructions and constants, and the same of the functions called."""
+    yield code.co_code, code.co_names
+    for value in (*code.co_consts, *(names.get(name) for name in code.co_names)):
+        if isinstance(value, CodeType):
+            yield from _parts(value, names, seen)
+        elif isinstance(value, FunctionType) and value.__module__.startswith(str(__package__)):
+            if value not in seen:
+                seen.add(value)
+                yield from _parts(value.__code__, value.__globals__, seen)
+        elif isinstance(value, int | float | tuple):
+            yield value
+
+
+@cache
+def _let_numba_call(function: FunctionType) -> None:
+    from numba.extending import register_jitable
+
+    register_jitable(error_model="numpy")(function)
+
+
+def _compile(function: Any, annotations: list[Any]) -> Callable[..., Any]:
+    from numba import njit
+
+    called: set[Any] = set()
+    parts = [__package__, *_parts(function.__code__, function.__globals__, called)]
+    for each in called:
+        _let_numba_call(each)
+    # Numba files its cache by name, and would not notice a change to a called function in another file.
+    named = FunctionType(function.__code__, function.__globals__)
+    named.__qualname__ += "_" + hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+    signature = tuple(map(_numba_type, annotations))
+    try:
+        return njit(signature, nogil=True, error_model="numpy", cache=True)(named)
+    except (RuntimeError, OSError):  # there is nowhere to keep a cache
+        return njit(signature, nogil=True, error_model="numpy")(named)
+
+
+def load_in_background() -> None:
+    """For the window: load every function on a thread. Any compiling is done by another process."""
+    global _loader
+    if _loader is None:
+        _wanted.extend(FUNCTIONS)
+        _loader = threading.Thread(target=_load_all, name="loader", daemon=True)
+        _loader.start()
+
+
+class _NotCached(BaseException):
+    pass
+
+
+def _load_all() -> None:
+    from multiprocessing import get_context
+
+    from numba.core import event
+
+    class RefuseToCompile(event.Listener):
+        def on_start(self, _event: object) -> None:
+            raise _NotCached
+
+        def on_end(self, _event: object) -> None:
+            pass
+
+    with ExitStack() as stack:
+        compiler = cache(lambda: stack.enter_context(get_context("spawn").Pool(1)))
+        while _wanted:
+            function = _wanted.pop(0)
+            try:
+                with event.install_listener("numba:compile", RefuseToCompile()):
+                    function.load()
+            except _NotCached:
+                compiler().apply(_fill_cache, (function.plain.__module__, function.plain.__name__))
+                function.load()
+
+
+def _fill_cache(module: str, name: str) -> None:
+    getattr(importlib.import_module(module), name).load()
