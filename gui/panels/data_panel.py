@@ -18,7 +18,7 @@ from engine.data.presets import PRESETS, data_name, default_recipe, generate
 from engine.explain.notation import counted
 from gui.canvas.canvas import Canvas
 from gui.context import TabContext
-from gui.drawing.markers import stamp
+from gui.drawing.markers import Marker, stamp_mixed
 from gui.drawing.strokes import write
 from gui.panels.settings_form import SettingRow
 from gui.tables.actions import TableActions
@@ -48,9 +48,12 @@ def _thumbnail(name: str, colours: Theme) -> QIcon:
         else:
             pixels, radius = dataset.coordinates * (3.5, -3.5) + _THUMBNAIL / 2, 1.0
         groups = np.zeros(len(dataset), int) if dataset.classes is None else dataset.target
-        for group in np.unique(groups).tolist():
+
+        def marker_of(group: int) -> Marker:
             colour = colours.negative if dataset.classes is None else class_colour(group)
-            stamp(painter, pixels[groups == group], group, radius, colour, colour, 0.1)
+            return Marker(group, radius, colour, colour, 0.1)
+
+        stamp_mixed(painter, pixels, groups, marker_of)
     return QIcon(pixmap)
 
 
