@@ -15,6 +15,13 @@ def spaced(count: int, most: int) -> Ints:
     return np.arange(0, count, stride(count, most))
 
 
+def staggered(count: int, most: int) -> Ints:
+    """As `spaced`, but each position is somewhere within its step, so classes that take turns are all met."""
+    starts = spaced(count, most)
+    lengths = np.diff(starts, append=count)
+    return starts + (np.arange(len(starts)) * 3**0.5 % 1 * lengths).astype(int)
+
+
 def strided_to_end(count: int, step: int) -> Ints:
     """Every `step`-th of `count` positions, and the last."""
     return np.union1d(np.arange(0, count, step), [count - 1])

@@ -9,7 +9,7 @@ from ..arrays import Floats, Ints
 from ..core.run import Run, State
 from ..data.dataset import Dataset
 from ..pausing import pause_point
-from ..picking import stride
+from ..picking import staggered
 from ..pictures.surface import Surface, borders, class_shades, plane_outputs, signed_shades
 from ..pictures.viewport import Viewport
 
@@ -35,7 +35,7 @@ class Easel:
     def points(self, dataset: Dataset) -> tuple[Floats, Ints | None]:
         """The training rows of this data set, or of a part of it."""
         rows = np.flatnonzero(~dataset.is_test)
-        rows = rows[:: stride(len(rows), _MOST_POINTS)]
+        rows = rows[staggered(len(rows), _MOST_POINTS)]
         if dataset is self._dataset:
             places = dataset.coordinates[rows]
         else:

@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..core.heads import sigmoid
 from ..pausing import chunks
-from ..picking import leading, spaced
+from ..picking import leading, staggered
 from ..pictures.cloud import MOST_IN_A_CLOUD, Cloud
 from ..pictures.contours import contours
 from ..pictures.surface import canvas_grid
@@ -59,7 +59,7 @@ def on_sigmoid(scene: Scene, class_id: int, asked: tuple[float, float] | None) -
     model, dataset, class_ids = scene.step.model, scene.dataset, scene.run.problem.class_ids
     two = len(class_ids) == 2
     label = 1 if two else int((class_ids == class_id).argmax())
-    rows = spaced(len(dataset), MOST_IN_A_CLOUD)
+    rows = staggered(len(dataset), MOST_IN_A_CLOUD)
     prepared = scene.remember("sigmoid rows", None, lambda: model.prepare(dataset.inputs.take(rows)))
 
     def final_reach() -> float:

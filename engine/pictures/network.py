@@ -10,7 +10,7 @@ from ..learners.mlp import MLPRun
 from ..network.health import stuck_neurons
 from ..network.model import NetworkModel
 from ..pausing import chunks
-from ..picking import spaced, stride
+from ..picking import staggered, stride
 from ..playback.frames import Scene
 from .cloud import MOST_IN_A_CLOUD, Cloud
 from .contours import contours
@@ -102,7 +102,7 @@ def hidden_view(scene: Scene) -> Cloud | None:
     depth = len(model.architecture.sizes) - 2
     if not depth:
         return None
-    rows = spaced(len(dataset), min(MOST_IN_A_CLOUD, 8 * model.rows_at_once))
+    rows = staggered(len(dataset), min(MOST_IN_A_CLOUD, 8 * model.rows_at_once))
     prepared = scene.remember("hidden rows", None, lambda: model.prepare(dataset.inputs.take(rows)))
 
     def hidden(of: NetworkModel) -> Floats:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from engine.data import editing
 from engine.data.importing import Plan, build_dataset
 from engine.data.projection import Projection
+from engine.picking import staggered
 from engine.tables import read_pasted
 from gui.drawing.layer import for_export
 from gui.drawing.markers import draw_points
@@ -39,6 +40,11 @@ def test_a_crowd_or_a_pile_shows_its_proportions(qapp, purpose, reach, tolerance
         image = painted(pixels, class_ids)
         assert share_of_second_class(image) == pytest.approx(47 / 347, abs=tolerance)
         assert np.array_equal(image, painted(pixels, class_ids))
+
+
+def test_a_sample_of_classes_that_take_turns_has_them_all():
+    assert np.bincount(staggered(4000, 2000) % 2) == pytest.approx([1000, 1000], abs=10)
+    assert staggered(5, 10).tolist() == [0, 1, 2, 3, 4] and not len(staggered(0, 10))
 
 
 def passengers(*inputs):
