@@ -69,8 +69,8 @@ def description(dataset: Dataset) -> str:
                 others = f"{quoted(inputs.names[position])} is held at {value}"
             sentences.append(f"The {drawn} is only a slice: {others}.")
         sentences.append("Right or wrong goes by all inputs." if dataset.classes else "Errors go by all inputs.")
-    spread = projection.spread(dataset, projection.places_of(dataset, inputs.values, dataset.target)).any(axis=0)
-    if any(strays and labels is None for strays, labels in zip(spread, projection.labels(dataset), strict=True)):
+    widths = projection.spread(dataset, projection.places_of(dataset, inputs.values, dataset.target))
+    if any(labels is None and widths[:, axis].any() for axis, labels in enumerate(projection.labels(dataset))):
         sentences.append("Equal values are spread a little.")
     filled = [column for column in projection.columns if inputs.gap_code(column) is None]
     if gaps := int(np.isnan(inputs.values[:, filled]).any(axis=1).sum()):

@@ -83,6 +83,9 @@ def _identifies_rows(name: ColumnName, values: Floats, levels: Floats, is_first:
     count, low, high = len(values), float(levels[0]), float(levels[-1])
     all_differ = len(levels) == count
     counts_up = all_differ and high - low == count - 1 and count > 2
+    # Ids of up to 64 bits lose their last digits as floats, and then seem to repeat.
+    if low > 2**53 and high < 2**64 and (name.says_id or not name.says_quantity):
+        return _LIKE_AN_ID
     if name.says_id and (len(levels) >= 0.9 * count or len(levels) > MOST_CLASSES):
         return _NUMBERS_ROWS if counts_up else _LIKE_AN_ID
     if name.says_quantity or name.target_points(False) > 0 or 1500 <= low < high <= 2100:  # those are years

@@ -127,7 +127,7 @@ class WholeNumberBox(QSpinBox):
             return None
         return int(number) if number.is_integer() and self.minimum() <= number <= self.maximum() else None
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         state = QValidator.State.Intermediate if self._read(text) is None else QValidator.State.Acceptable
         return state, text, position
 

@@ -117,6 +117,11 @@ def test_an_id_is_known_by_its_name_anywhere_and_in_few_rows():
     assert (found.target, found.inputs) == ("y", ("x", "z"))
 
 
+def test_ids_too_long_for_a_float_are_left_out():
+    rows = "".join(f"{i % 7}.5,{1234567890123456700 + 7 * i},{i % 5}.1\n" for i in range(60))
+    assert propose(read_pasted("a,tweet,b\n" + rows)).inputs == ("a",)
+
+
 def test_the_answers_in_a_table_exported_twice_are_left_out():
     sides, labels = [None, "training", "test", "training"], ["a", "b", "a", "b"]
     columns = {"x": [1.5, 2, 3, 5], "split": sides, "predicted k": labels, "P(a)": [0.9, 0.1, 0.8, 0.3]}
