@@ -20,6 +20,22 @@ class Wishes:
     ticked: frozenset[str] = frozenset()
     unticked: frozenset[str] = frozenset()
     pictures: bool = False
+    fill_labels: bool = False
+    positive: tuple[str, str] | None = None  # a target's name, and its positive class
+
+    @classmethod
+    def behind(cls, dataset: Dataset) -> "Wishes":
+        """The choices that a data set was made with, or has been given since."""
+        inputs, target, positive = dataset.inputs, dataset.target_name, dataset.positive_class
+        return cls(
+            target,
+            dataset.task,
+            frozenset(inputs.names),
+            frozenset(dataset.original.unused if dataset.original else ()),
+            pictures=bool(dataset.picture_shape),
+            fill_labels=inputs.fill_labels,
+            positive=(target, dataset.classes[positive]) if dataset.classes and positive is not None else None,
+        )
 
     def with_inputs(self, names: set[str], wanted: bool) -> "Wishes":
         if wanted:
@@ -47,11 +63,20 @@ class Draft:
         plan = _plan(table, proposal, wishes)
         draft = cls(survey, plan, proposal.left_out, notes=table.notes, candidates=proposal.candidates)
         try:
-            dataset = build_dataset(table, plan, source, share, seed)
+            dataset = _as_wished(build_dataset(table, plan, source, share, seed), wishes)
         except InputError as error:
             return replace(draft, refusal=str(error))
         dataset.coordinates  # noqa: B018  (worked out now, off the window's thread)
         return replace(draft, dataset=dataset, notes=(*plan_notes(table, dataset), *table.notes))
+
+
+def _as_wished(dataset: Dataset, wishes: Wishes) -> Dataset:
+    if wishes.fill_labels:
+        dataset = dataset.with_labels_filled(True)
+    for position, name in enumerate(dataset.classes or ()):
+        if (dataset.target_name, name) == wishes.positive:
+            return replace(dataset, positive=position)
+    return dataset
 
 
 def _plan(table: Table, proposal: Proposal, wishes: Wishes) -> Plan:

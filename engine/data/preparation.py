@@ -112,7 +112,7 @@ class Preparation:
         recognised = {self.features[i].source for i in np.flatnonzero(encoded)}
         lines = []
         for i, feature in enumerate(self.features[:most]):
-            if missing[feature.source]:
+            if missing[feature.source] and (feature.level is None or encoded[i] or feature.source not in recognised):
                 lines.append(Formula(feature.term, encoded[i], remark=f"missing: {self._gap_becomes(feature.source)}"))
             elif feature.level is not None and feature.source not in recognised:
                 lines.append(Formula(feature.term, encoded[i], remark="training never saw this example's label"))

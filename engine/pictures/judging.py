@@ -14,7 +14,7 @@ from ..evaluation.ranking import Ranking
 from ..evaluation.scores import Score, class_scores, confusion, log_loss, value_scores
 from ..playback.frames import Scene
 from .contours import contours
-from .surface import FULL_CELLS, Surface, canvas_grid, class_shades
+from .surface import FULL_CELLS, Surface, canvas_outputs, class_shades
 from .viewport import Viewport
 
 FRESH_ROWS = 4000
@@ -163,10 +163,10 @@ def thresholded_surface(scene: Scene, viewport: Viewport, class_id: int | None, 
         return None
     position, class_ids = _position(scene, class_id), scene.run.problem.class_ids
     cells = 96 if scene.hurried else FULL_CELLS
-    xs, ys, grid = canvas_grid(scene, viewport, cells)
+    xs, ys = viewport.axes(cells)
     version = scene.step.index, viewport, cells, position  # dragging the threshold needs no new predictions
     scores = scene.remember(
-        thresholded_surface, version, lambda: scene.run.grid_outputs(scene.step.state, grid)[..., position]
+        thresholded_surface, version, lambda: canvas_outputs(scene, viewport, cells)[2][..., position]
     )
     scores = np.broadcast_to(scores, (cells, cells))
     level = np.nextafter(_threshold(scene, position, chosen), -np.inf)

@@ -59,8 +59,8 @@ class FoldRunner(QObject):
             except InputError as error:
                 self._refuse(error)
             else:
-                cut = partial(list, fold_datasets(job.dataset, count))
-                self._errand.start(cut, partial(self._go_on, job, result=self.result), self._refuse)
+                folds = fold_datasets(job.dataset, count)
+                self._errand.start(lambda: list(folds), partial(self._go_on, job, result=self.result), self._refuse)
                 self.changed.emit()
 
     def _go_on(self, job: Job, folds: list[Dataset], result: CrossValidation) -> None:

@@ -105,8 +105,7 @@ class TableActions(QObject):
         if not len(dataset):
             Question(self._window, "There are no columns to choose from", "Open a table or draw some points first.")
             return
-        used, unused = frozenset(dataset.inputs.names), frozenset(dataset.original.unused if dataset.original else ())
-        wishes = Wishes(dataset.target_name, dataset.task, used, unused, pictures=bool(dataset.picture_shape))
+        wishes = Wishes.behind(dataset)
         self._show_preview(Source(dataset.source or "Your drawing", lambda **_: data_table(dataset), True), wishes)
 
     def open_sample(self, sample: Sample) -> None:

@@ -5,10 +5,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu
 
-from engine.pictures.judging import score_table, thresholded
+from engine.pictures.judging import score_table, thresholded, thresholded_surface
 from engine.pictures.surface import LEVELS, surface
 from gui.registry import VIEWS
-from tests.gui.test_tables import accept, paste
+from tests.gui.test_tables import accept, done, paste
 
 
 def open_rows(user, header, rows):
@@ -62,3 +62,21 @@ def test_filling_is_offered_only_with_missing_labels(user):
     assert not box.isChecked() and user.key(Qt.Key.Key_End).assessment.train.score > 0.99
     assert user.click(box).assessment.train.score < 0.9 and user.dataset.inputs.fill_labels
     assert user.undo().assessment.train.score > 0.99 and not box.isChecked()
+
+
+def test_choosing_columns_again_keeps_both_choices_and_the_threshold_shades_each_band(user):
+    user.open_tab("Logistic")
+    rows = [f"{('Gd', 'Fa', 'NA')[i % 3]},{i % 7},{'+' if i % 3 else '-'}" for i in range(42)]
+    open_rows(user, "hearth,b,result", rows)
+    user.click(user.tab.data.fill_labels)
+    user.press("Judge")
+    user.press("ROC")
+    user.pick(user.tab.judge.thresholds.positive, "-")
+    before = user.dataset
+    user.press("Columns…")
+    done(user)
+    accept(user)
+    assert user.dataset is not before and user.dataset.positive_class == 0 and user.dataset.inputs.fill_labels
+    user.click(user.tab.data.fill_labels)
+    colours = user.key(Qt.Key.Key_End).answer(thresholded_surface).shades // LEVELS
+    assert (colours == user.picture.answer(surface).shades // LEVELS).mean() > 0.95 and colours.min() < colours.max()

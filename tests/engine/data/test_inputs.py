@@ -32,5 +32,6 @@ def test_measurements_as_text_are_refused_but_codes_are_labels():
 
 def test_the_explanation_owns_up_to_an_unseen_label():
     model = LogisticRegression().fit({"x": [1, 2, 3, 4], "k": list("abab")}, list("nyny"))
-    assert "never saw" in str(model.explain({"x": 1, "k": "c"}))
+    with pytest.warns(UserWarning, match="never saw"):
+        assert "never saw" in str(model.explain({"x": 1, "k": "c"}))
     assert "never saw" not in str(model.explain({"x": 1, "k": "b"}))

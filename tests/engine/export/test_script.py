@@ -15,7 +15,9 @@ from engine.data.presets import preset_dataset
 from engine.export.script import data_file, needs_data_file, program_for
 from engine.playback.frames import Job
 
-pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning", "ignore:X does not have")
+pytestmark = pytest.mark.filterwarnings(
+    "ignore::sklearn.exceptions.ConvergenceWarning", "ignore:X does not have", "ignore:Training never saw"
+)
 
 NAMES = ['it\'s "x"\nraise SystemExit', "# coding: rot13\r\\", '=é\u2028"""', "y"]
 LABELS = ['a "b"\nraise SystemExit', "it's \\", "=NA"]
