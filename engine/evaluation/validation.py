@@ -40,7 +40,11 @@ def fold_datasets(dataset: Dataset, folds: int) -> Iterator[Dataset]:
     assigned = assign_folds(dataset, folds)
     rows = np.flatnonzero(assigned >= 0)
     training = replace(
-        dataset, inputs=dataset.inputs.take(rows), target=dataset.target[rows], is_test=assigned[rows] < 0
+        dataset,
+        inputs=dataset.inputs.take(rows),
+        target=dataset.target[rows],
+        is_test=assigned[rows] < 0,
+        original=dataset.original and dataset.original.take(rows),
     )
     for fold in range(folds):
         held_out = assigned[rows] == fold

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from engine.data.dataset import Dataset, Recipe
+from engine.data.draft import Draft, Survey, Wishes
 from engine.data.presets import generate
 from engine.document.container import read_sections, write_sections
 from engine.document.files import Contents, load, save
@@ -16,6 +17,7 @@ from engine.document.snapshot import Snapshot
 from engine.experiments import record as records
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.session import Session
+from engine.tables.reading import read_pasted
 from tests.engine.document.samples import assert_same, defaults, table
 
 DEFAULTS = defaults()
@@ -69,6 +71,17 @@ def test_every_experiment_comes_back_and_can_be_saved_again(tmp_path, name, task
         (again,) = contents.snapshot.experiments
         assert_alike(record, again)
     assert again.controls == record.controls
+
+
+@pytest.mark.parametrize("name", ["learning curve", "scaling"])
+def test_experiments_that_remake_an_imported_table_run_and_are_saved(tmp_path, name):
+    rows = [f"p{i:03},{i * 7 % 11},{i * 5 % 13},{'ab'[i % 2] if i else ''}" for i in range(41)]
+    survey = Survey.of(read_pasted("\n".join(["id,x,z,class", *rows])))
+    dataset = Draft.of(survey, Wishes(), "table").dataset
+    session = Session(EXPERIMENTS[name](folds=2), DEFAULTS.learner("kNN"), dataset, [DEFAULTS.learner("Tree")])
+    finding = session.advance(600).report.finding
+    (record,) = load(saved(tmp_path / "a.fitscope", session.record(False)), DEFAULTS).snapshot.experiments
+    assert dataset.original and record.report.finding == finding and len(record.report.results[-1].data()) > 20
 
 
 def test_the_documents_own_data_is_not_written_twice(tmp_path):
