@@ -42,8 +42,10 @@ class Source(Protocol):
 
 def assemble(source: Source, options: Options, progress: Progress) -> Table:
     sample = source.sample()
-    overruled = options.get("header") is False or options.get("skip_rows")
-    layout = source.layout or (None if overruled else orange_layout(sample)) or find_layout(sample, options)
+    layout = source.layout
+    if layout is None and options.get("header") is not False:
+        layout = orange_layout(sample, options.get("skip_rows") or 0)
+    layout = layout or find_layout(sample, options)
     check_shape(0, layout.width)
     plan, marks = plan_from(sample, layout, source.separator, options.get("decimal"))
     earlier_marks = {spelling.get("decimal") for spelling in (options.get("like") or {}).values()}

@@ -44,6 +44,8 @@ def find_dialect(head: str, separator: str | None) -> Dialect:
 
 def _quotation_mark(text: str) -> str:
     """The apostrophe, if it stands round more cells than the double mark does, and seldom opens any other."""
+    if "'" not in text:
+        return '"'
     single, double = (len(re.findall(_ROUND_A_CELL.format(mark), text, re.MULTILINE)) for mark in "'\"")
     return "'" if single > double and 2 * single > len(_OPENING_APOSTROPHE.findall(text)) else '"'
 

@@ -86,7 +86,8 @@ class Grid:
             return
         if omitted is not self._omitted:
             self._omitted, self._omitted_cells = omitted, self._cells(np.arange(len(omitted)), omitted)
-        values, is_word = (np.repeat(each[:, None], len(rows), axis=1) for each in self._omitted_cells)
+        values = np.repeat(self._omitted_cells[0][:, None], len(rows), axis=1)
+        is_word = np.repeat(self._omitted_cells[1][:, None], len(rows), axis=1)
         columns = np.array([index for row in rows for index in row], np.intp)
         places = columns, np.repeat(np.arange(len(rows)), list(map(len, rows)))
         values[places], is_word[places] = self._cells(columns, [cell for row in rows for cell in row.values()])

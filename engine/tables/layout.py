@@ -45,9 +45,7 @@ def find_layout(sample: list[Row], options: Options) -> Layout:
     has_header = options.get("header")
     if has_header is None:
         has_header = shape.is_header(top, body)
-    notes = []
-    if titles := [joined(row.cells) for row in sample if filled(row.cells) and row.line < top.line]:
-        notes.append(f"Skipped {counted(len(titles), 'row')} above the table: {listed(titles, 2)}.")
+    notes = title_notes(sample, top.line)
     if not has_header:
         notes.append("There is no header, so the columns are numbered.")
         width = max(len(row.cells) for row in rows[start:] if not _is_comment(row) or row is rows[start])
@@ -69,10 +67,15 @@ def find_layout(sample: list[Row], options: Options) -> Layout:
     return Layout(header, len(header), top.line - 1, last.line + 1, notes, row_names=row_names)
 
 
+def title_notes(sample: list[Row], first_line: int) -> list[str]:
+    titles = [joined(row.cells) for row in sample if filled(row.cells) and row.line < first_line]
+    return [f"Skipped {counted(len(titles), 'row')} above the table: {listed(titles, 2)}."] if titles else []
+
+
 def _are_row_names(header: Row, below: list[Row], width: int) -> bool:
     """Whether the name that a header lacks is the first, as R writes tables, and not the last."""
     cells = [as_text(row.cells[0]) for row in below if len(row.cells) == width]
-    if len(set(cells)) < len(cells) or "" in cells:
+    if not cells or len(set(cells)) < len(cells) or "" in cells:
         return False
     if not all(map(read_number, cells)):
         return True

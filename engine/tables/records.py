@@ -73,9 +73,10 @@ class Records:
         else:
             if lines.taken > start + 1 and self._joins_rows(number, lines.lines[start : lines.taken], cells):
                 cells = self._alone(number, start)
-            elif len(cells) < self._width and self._separator == "\t" and lines.taken == start + 1:
+            elif len(cells) < self._width and self._separator == "\t":
                 # A stray mark that closes on its own line joins cells.
-                if len(apart := lines.lines[start].split("\t")) == self._width:
+                apart = lines.lines[start].split("\t")
+                if len(apart) == self._width and lines.taken == start + 1:
                     cells = apart
                     self.strays.append(number)
         if not self._width_is_known:

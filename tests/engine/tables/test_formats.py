@@ -108,6 +108,26 @@ def test_orange_needs_no_flags(plain, flags):
     assert plain(read_pasted(f"x\ty\nc\td\n{flags}\n1\t2\n3\t4\n")) == {"x": [1, 3], "y": ["2", "4"]}
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Results\n\nx,y\nc,d\n,class",
+        "x,y\nc,d\n\n,class",
+        "x,y\nfloat,d\nodd,class",
+        "Results\nC#x,cD#y",
+        "x,y\n,d\n,class",
+    ],
+)
+def test_orange_after_editing(plain, header):
+    table = read_pasted(header + "\n1,2\n3,4\n")
+    assert (plain(table), table.declared.target) == ({"x": [1, 3], "y": ["2", "4"]}, "y")
+
+
+def test_orange_needs_no_types(plain):
+    table = read_pasted("x,y\n,\nclass,\n1,2\n3,4\n")
+    assert (plain(table), table.declared.target) == ({"x": [1, 3], "y": [2, 4]}, "x")
+
+
 def test_orange_one_row(plain):
     table = read_pasted("cD#y\tmS#name\tC#x\tz\ti#n\n1\tAl\t2\t3\t4\n")
     assert plain(table) == {"y": ["1"], "name": ["Al"], "x": [2], "z": [3], "n": [4]}
