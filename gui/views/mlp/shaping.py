@@ -47,7 +47,8 @@ class Shaping(QWidget):
         self._context.change_settings(title, None, hidden_layer_sizes=sizes, **changes)
 
     def _add_layer(self) -> None:
-        self._reshape("Add layer", (*self._sizes, min((*self._sizes[-1:], 4))))
+        last = self._sizes[-1] if self._sizes else 4
+        self._reshape("Add layer", (*self._sizes, max(min(last, 4), last // 2)))
 
     def resize_layer(self, layer: int, by: int) -> None:
         """Taking away a layer's last neuron removes the layer."""
