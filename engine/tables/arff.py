@@ -35,7 +35,7 @@ _MISSING = frozenset(["?", ""])
 _DATE_PART = re.compile(r"'[^']*'|([A-Za-z])\1*|%")
 _DATE_CODES = {"yy": "%y", "y": "%Y", "M": "%m", "MM": "%m", "MMM": "%b", "MMMM": "%B", "d": "%d", "D": "%j"}
 _DATE_CODES |= {"H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p", "E": "%a", "EEEE": "%A"}
-_DATE_CODES |= {"Z": "%z", "X": "%z", "z": "%Z", "%": "%%"}
+_DATE_CODES |= {"Z": "%z", "X": "%z", "z": "%z", "%": "%%"}
 
 
 def is_arff(text: Text) -> bool:

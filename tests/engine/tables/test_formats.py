@@ -183,3 +183,8 @@ def test_course_files(name, shape, target, distinct, missing):
     assert sum(table.missing(column).sum() for column in table.columns) == missing
     if "Date" in table.columns:
         assert to_datetime(table.columns["Date"][-1]).date().isoformat() == "1960-12-01"
+
+
+def test_an_arff_date_with_a_zone():
+    table = read_pasted("@relation r\n@attribute d date 'yy-MM-dd HH:mm z'\n@data\n'70-01-01 05:00 +0430'\n")
+    assert table.columns["d"].tolist() == [1800]
