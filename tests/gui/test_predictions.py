@@ -5,7 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine.document.files import Contents, load, save
+from engine.playback import director
 from engine.playback.frames import Position
+from gui.export.kinds import HistoryKind
 from gui.files.questions import Question
 from gui.tables.preview_models import INPUT
 from tests.gui.test_tables import IRIS, accept, click_cell, done, paste, sample, save_as, type_cell
@@ -107,3 +109,14 @@ def test_columns_that_were_left_out_can_be_taken_in_later(user):
     click_cell(user, preview.columns, 1, INPUT)
     accept(user)
     assert user.dataset.inputs.values[6].tolist() == [1.5, 6.5]
+
+
+def test_the_history_goes_to_the_end_of_a_run_that_the_window_has_not_finished(user, monkeypatch):
+    monkeypatch.setattr(director, "LOOK_AHEAD_SECONDS", 0)
+    sample(user, IRIS, "MLP")
+    assert not user.tab.player.frame.finished
+    exports, texts = user.window.exports, []
+    kind = HistoryKind(exports.exporter, exports.reel())
+    exports.exporter.start(kind.text(), texts.append, texts.append)
+    user.wait_until(lambda: texts, 60)
+    assert int(texts[0].splitlines()[-1].split(",")[0]) == user.tab.context.job.begin().finish().index

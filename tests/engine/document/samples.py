@@ -7,6 +7,7 @@ import numpy as np
 from engine.core.run import WeightedRun
 from engine.data.dataset import Dataset
 from engine.data.inputs import Inputs
+from engine.data.original import Original
 from engine.data.presets import Recipe, generate
 from engine.data.projection import Projection
 from engine.document.snapshot import Snapshot, TabPlace
@@ -86,7 +87,13 @@ def outputs(picture):
 
 def assert_same(old, new):
     """Field by field, so that a new field that is not saved fails here."""
-    if is_dataclass(old):
+    if isinstance(old, Original):  # saving drops the removed rows and numbers the others afresh
+        assert (list(new.spellings.items()), new.unused) == (list(old.spellings.items()), old.unused)
+        assert_same(old.unlabelled.values, new.unlabelled.values)
+        was, now = (np.append(each.rows, each.unlabelled_rows) for each in (old, new))
+        assert_same(was.argsort(kind="stable"), now.argsort(kind="stable"))
+        assert_same(old.written(was), new.written(now))
+    elif is_dataclass(old):
         for field in fields(old):
             assert_same(getattr(old, field.name), getattr(new, field.name))
     elif isinstance(old, tuple):
