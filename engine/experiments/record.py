@@ -38,10 +38,10 @@ class Record:
         return same_options and all(other in others for other in self.others)
 
     def is_of(self, kind: type[Experiment], learner: Learner[Any], dataset: Dataset) -> bool:
-        return type(self.experiment) is kind and self.learner == learner and _same_data(self.dataset, dataset)
+        return type(self.experiment) is kind and self.learner == learner and same_data(self.dataset, dataset)
 
 
-def _same_data(one: Dataset, other: Dataset) -> bool:
+def same_data(one: Dataset, other: Dataset) -> bool:
     """A preset is made anew each time that it is picked, so two objects can be the same data."""
     if one is other:
         return True

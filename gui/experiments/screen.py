@@ -13,7 +13,7 @@ from engine.data.presets import OPENING_PRESETS, PRESETS, default_recipe, genera
 from engine.errors import InputError
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.experiment import Experiment
-from engine.experiments.record import Record
+from engine.experiments.record import Record, same_data
 from engine.experiments.report import Report
 from engine.experiments.session import Session
 from engine.explain.notation import counted, figure
@@ -127,8 +127,10 @@ class ExperimentsScreen(Screen):
         if dataset is not workspace.datasets[dataset.task]:
             workspace = workspace.with_edited_data(dataset, same_split=False)
         workspace = workspace.with_learner(tab, result.learner)
+        up_to_date = not self._caveat()
         document.go_to(tab, dataset.task)
-        self._visited.setdefault(self._in_document(), self.subject)  # where Undo leads
+        if up_to_date:
+            self._visited.setdefault(self._in_document(), self.subject)  # where Undo leads
         document.edit(f"Open {result.title or result.label}", workspace)
         # The next experiment goes on from the opened settings, but never from thinned or stretched data.
         now = self._in_document()
@@ -198,12 +200,15 @@ class ExperimentsScreen(Screen):
     def _caveat(self) -> str:
         """Empty if the subject is the document's own, or was chosen with the document as it is now."""
         then, now = self.subject, self._in_document()
-        same_data, same_settings = then.dataset.learns_like(now.dataset), then.learner == now.learner
-        if now == self._chosen_in or (same_data and same_settings):
+        data_alike = then.dataset.learns_like(now.dataset) or same_data(then.dataset, now.dataset)
+        settings_alike = then.learner == now.learner
+        # An earlier version of the data goes by the same name, so it would pass for the present one.
+        mistakable = not data_alike and _name_of(then.dataset) == _name_of(now.dataset)
+        if (data_alike and settings_alike) or (now == self._chosen_in and (self.shows_textbook or not mistakable)):
             return ""
         if then.name != now.name:
             return f"These results are for {then.name}, as it was when they were made. Your work is now {now.name}."
-        changed = "settings" if same_data else "data" if same_settings else "data and settings"
+        changed = "settings" if data_alike else "data" if settings_alike else "data and settings"
         return f"These results are for other {changed} than you now have in {now.name}."
 
     def _just_opened(self) -> bool:

@@ -48,6 +48,22 @@ def test_results_of_earlier_data_say_so_until_undo_brings_it_back(lab):
     assert not screen.board.caveat.isVisible() and screen.setup.data.currentText() == "Yours: Cubic"
 
 
+def test_earlier_data_and_settings_are_still_named_after_further_clicks(lab):
+    screen, caveat = lab.screen, lab.screen.board.caveat
+    lab.user.open_tab("Regression")
+    lab.user.tab.context.change_settings("Set", alpha=1)
+    lab.enter()
+    lab.finish()
+    lab.open_thumbnail(1)
+    lab.user.undo()
+    lab.enter()
+    assert caveat.isVisible() and "other settings" in caveat.text()
+    lab.user.open_tab("Regression")
+    lab.user.tab.context.edit_data("Split", lab.user.dataset.resplit(0.5, 1))
+    lab.enter()
+    assert lab.pick(screen.setup.learner, "kNN").finding and caveat.isVisible()
+
+
 def test_results_are_saved_and_recovered_without_a_fit(lab, open_window, own_folder, tmp_path, monkeypatch):
     window, path = lab.user.window, tmp_path / "a.fitscope"
     save_as(lab.user, path)
