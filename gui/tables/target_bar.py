@@ -10,7 +10,7 @@ from gui.widgets.basics import STRETCH, Card, label, row
 from gui.widgets.fields import Menu
 from gui.widgets.segments import Segments
 
-_WIDEST_NAME = 130  # pixels
+_WIDEST_NAME, _BUTTON_PADDING, _ROOM_FOR_BUTTONS = 140, 24, 330  # pixels
 
 
 class TargetBar(Card):
@@ -32,12 +32,17 @@ class TargetBar(Card):
         self.show_targets((), [], None)
 
     def show_targets(self, candidates: Sequence[str], columns: Sequence[str], target: str | None) -> None:
-        elide = self.fontMetrics().elidedText
-        titles = {name: elide(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME) for name in candidates}
-        self.likeliest.offer(titles, {name: name for name in candidates})
+        """Candidates for which there is no room go in the list."""
+        metrics, titles, room = self.fontMetrics(), {}, _ROOM_FOR_BUTTONS
+        for name in candidates:
+            title = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
+            room -= metrics.horizontalAdvance(title) + _BUTTON_PADDING
+            if room >= 0:
+                titles[name] = title
+        self.likeliest.offer(titles, {name: name for name in titles})
         self.likeliest.show_value(target)
         self.likeliest.setVisible(bool(candidates))
-        others = [name for name in columns if name not in candidates]
+        others = [name for name in columns if name not in titles]
         self.others.clear()
         self.others.addItems(others)
         self.others.setCurrentIndex(others.index(target) if target in others else -1)
