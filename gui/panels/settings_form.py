@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from engine.core.kinds import Choice, Flag, Seed
 from engine.core.learner import Learner
@@ -163,6 +164,12 @@ class SettingsForm(QWidget):
     def _refuse(self, reason: str) -> None:
         self.error.setText(reason)
         self.error.show()
+        QTimer.singleShot(0, self, self._scroll_to_error)  # once the layout has made room for it
+
+    def _scroll_to_error(self) -> None:
+        for area in self.window().findChildren(QScrollArea):
+            if area.isAncestorOf(self.error):
+                area.ensureWidgetVisible(self.error, 0, 0)
 
     def _build(self) -> None:
         for old in self.rows.values():
