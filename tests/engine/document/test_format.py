@@ -159,6 +159,17 @@ def test_a_bad_file_names_its_fault(path, spoil, cause):
         load(path, DEFAULTS)
 
 
+@pytest.mark.parametrize(
+    ("limit", "things"),
+    [("MAX_ROWS", "rows"), ("MAX_CELLS", "values"), ("MAX_COLUMNS", "columns"), ("MOST_CLASSES", "classes")],
+)
+def test_a_file_past_a_limit_is_told_the_limit(path, monkeypatch, limit, things):
+    save(path, Contents(Snapshot(DEFAULTS, "MLP", CLASSES)))
+    monkeypatch.setattr(f"engine.document.datasets.{limit}", 1)
+    with pytest.raises(InputError, match=rf"^There are \d+ {things} in .* The limit is 1\.$"):
+        load(path, DEFAULTS)
+
+
 def test_sizes_are_checked_before_unpacking(path, monkeypatch):
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("document.json", "{}")
