@@ -119,7 +119,8 @@ def _numba_type(annotation: Any) -> Any:
     if layout := _layout(annotation):
         return types.Array(from_dtype(np.dtype(layout.dtype)), layout.dimensions, "C", readonly=not layout.written)
     if issubclass(annotation, tuple):
-        return types.BaseTuple.from_types([_numba_type(field) for field in _fields(annotation)], annotation)
+        fields = [_numba_type(field) for field in _fields(annotation)]
+        return types.BaseTuple.from_types(fields, annotation)  # type: ignore[no-untyped-call]
     return {int: types.int64, float: types.float64, bool: types.boolean}[annotation]
 
 

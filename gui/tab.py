@@ -1,7 +1,7 @@
 """A learner's tab: the shared panels around that learner's view."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.document.workspace import Pin
 from engine.errors import InputError
@@ -22,6 +22,7 @@ from gui.panels.step_card import StepCard
 from gui.panels.values_card import ValuesCard
 from gui.playback.pacer import Pacer
 from gui.playback.transport import Transport
+from gui.screen import Tab
 from gui.tables.actions import TableActions
 from gui.tables.pages import shared_pages
 from gui.tables.predict_card import PredictCard
@@ -33,13 +34,12 @@ from gui.widgets.panes import GAP, share_out, side_card, splitter
 _NARROWEST_CANVAS, _NARROWEST = 270, 360  # pixels
 
 
-class LearnerTab(QFrame):
+class LearnerTab(Tab):
     def __init__(self, view: type[LearnerView], document: Document, pacer: Pacer, parent: QWidget) -> None:
-        super().__init__(parent)  # a later change of parent would style every control again
-        configured(self, objectName="tab")
+        super().__init__(document, pacer, parent)
         goal = END if view.opens_finished else START
         self.context = context = TabContext(view.title, document, pacer, self._probes, goal, self)
-        self.player = context.player
+        self.playhead = self.player = context.player
         self.player.set_unit(view.unit)
         self.canvas_card = CanvasCard(context)
         self.canvas = self.canvas_card.canvas
@@ -141,6 +141,10 @@ class LearnerTab(QFrame):
             self.canvas.ask_why(None)
         self._upper_right.setCurrentWidget(card)
         self.player.refresh()
+
+    def escape(self) -> None:
+        self.context.spotlight.select(None)
+        self.canvas.ask_why(None)
 
     def set_active(self, active: bool) -> None:
         self.player.set_active(active)

@@ -1,13 +1,13 @@
 """The main window: a header of tabs over the tab in view."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QMainWindow, QMenuBar, QStackedWidget
+from PySide6.QtWidgets import QFrame, QGraphicsView, QMainWindow, QMenuBar, QStackedWidget
 
 from engine.data.presets import OPENING_PRESETS, preset_dataset
 from engine.document.snapshot import Snapshot, TabPlace
@@ -18,29 +18,25 @@ from gui.document import Document
 from gui.export.actions import ExportActions
 from gui.files.actions import FileActions, finish_typing
 from gui.files.places import go_to_place, make_way_for_stored_models, place_of
+from gui.files.questions import Question
 from gui.focus_order import prepare_for_tab
 from gui.help.about import add_help
 from gui.lessons.actions import LessonActions
 from gui.playback.pacer import Pacer
-from gui.playback.player import Player
+from gui.playback.playhead import TRANSPORT_KEYS
 from gui.registry import SCREENS, VIEWS
-from gui.screen import Screen
+from gui.screen import Screen, Tab
 from gui.tab import LearnerTab
 from gui.tab_bar import TabBar
 from gui.tables.actions import TableActions
 from gui.views.base import LearnerView
 from gui.widgets.basics import STRETCH, Caption, column, configured, label, row
 
-# Not shortcuts, which would take these keys from a focused button or slider.
-TRANSPORT_KEYS: dict[Qt.Key, tuple[str, Callable[[Player], None]]] = {
-    Qt.Key.Key_Space: ("Play or pause", Player.toggle),
-    Qt.Key.Key_Right: ("Step forward", lambda player: player.step(1)),
-    Qt.Key.Key_Left: ("Step back", lambda player: player.step(-1)),
-    Qt.Key.Key_Home: ("Go to the start", lambda player: player.go_to(START)),
-    Qt.Key.Key_End: ("Go to the end", lambda player: player.go_to(END)),
-}
-
-
+_NO_THREADS = (
+    "Fitscope cannot work in the background",
+    "The system would not start a thread, perhaps for want of memory. Training and saving still work, but the window "
+    "will wait for them. Save your work and close other programs, then start Fitscope again.",
+)
 _CLICKER_KEYS = {Qt.Key.Key_PageDown: Qt.Key.Key_Right, Qt.Key.Key_PageUp: Qt.Key.Key_Left}
 
 
@@ -68,7 +64,7 @@ class MainWindow(QMainWindow):
         self._screens: dict[str, Screen] = {}
         self._places: dict[str, TabPlace] = {}  # from the document, for tabs that have not been shown since
         self._unvisited = set(self._views)
-        self._page: LearnerTab | Screen | None = None
+        self._page: Tab | None = None
         self._may_close = False
         self.defaults = opening_workspace(views)
         self.document = Document(self.defaults, self)
@@ -98,6 +94,7 @@ class MainWindow(QMainWindow):
         self.resize(1440, 900)
         self.files.preferences.restore_size(self)
         self.document.changed.connect(self._show_tab)
+        self.pacer.thread_refused.connect(lambda: Question(self, *_NO_THREADS), Qt.ConnectionType.QueuedConnection)
         self.document.finish_wanted.connect(lambda: self.tab.player.go_to(END))
         self.document.go_to(self.document.tab, self.document.task)
 
@@ -119,7 +116,11 @@ class MainWindow(QMainWindow):
             self._add_page(self._screens[title])
         return None if title is None else self._screens[title]
 
-    def _add_page(self, page: LearnerTab | Screen) -> None:
+    @property
+    def tab_in_view(self) -> Tab:
+        return self.screen_in_view or self.tab
+
+    def _add_page(self, page: Tab) -> None:
         self._stack.addWidget(page)
         if self.appearance.projector.isChecked():
             self.appearance.dress(page)
@@ -162,11 +163,11 @@ class MainWindow(QMainWindow):
         self.document.go_to(self.document.tab, self.document.task)
         self.tab.show_reference()
 
-    def _command(self, key: Qt.Key) -> None:
-        if screen := self.screen_in_view:
-            QApplication.sendEvent(screen, QKeyEvent(QKeyEvent.Type.KeyPress, key, Qt.KeyboardModifier.NoModifier))
-        else:
-            TRANSPORT_KEYS[key][1](self.tab.player)
+    def _command(self, key: int) -> None:
+        if playhead := self.tab_in_view.playhead:
+            TRANSPORT_KEYS[key][1](playhead)
+        elif key == Qt.Key.Key_Space:
+            self.tab_in_view.space()
 
     def _choose_tab(self, title: str) -> None:
         """An open table is never left behind without a word, and is taken up again after a tab that refused it."""
@@ -179,7 +180,7 @@ class MainWindow(QMainWindow):
 
     def _show_tab(self) -> None:
         title, screen = self.document.tab, self.document.screen
-        old, page = self._page, self.screen_in_view or self.tab
+        old, page = self._page, self.tab_in_view
         if old is not page:
             if old:
                 old.set_active(False)
@@ -216,16 +217,10 @@ class MainWindow(QMainWindow):
             self._command(_CLICKER_KEYS[Qt.Key(event.key())])
         elif event.key() == Qt.Key.Key_Escape and self.appearance.projector.isChecked():
             self.appearance.projector.trigger()
-        elif screen := self.screen_in_view:
-            if QApplication.focusWidget() is None and event.key() in TRANSPORT_KEYS:  # as after Enter in a field
-                screen.setFocus()
-                if screen.hasFocus():
-                    self._command(Qt.Key(event.key()))
         elif event.key() in TRANSPORT_KEYS:
-            self._command(Qt.Key(event.key()))
+            self._command(event.key())
         elif event.key() == Qt.Key.Key_Escape:
-            self.tab.context.spotlight.select(None)
-            self.tab.canvas.ask_why(None)
+            self.tab_in_view.escape()
         else:
             super().keyPressEvent(event)
 
@@ -236,7 +231,7 @@ class MainWindow(QMainWindow):
             self.files.once_saved(self.close_without_asking)
             return
         self.files.aside.end()
-        (self.screen_in_view or self.tab).set_active(False)
+        self.tab_in_view.set_active(False)
         self.pacer.stop()
         self.files.autosave.stop()
         if not self.appearance.projector.isChecked():

@@ -1,5 +1,6 @@
 """Where an experiment's models are fitted, scored and counted. No test row reaches any of them."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,6 +17,8 @@ from ..evaluation.validation import CrossValidation, fit_and_assess, fold_datase
 from ..lazy import lazy
 from ..optimizers.descent import DescentRun
 from ..pausing import pause_point
+from ..playback.frames import Job
+from ..playback.recording import Recording
 from .report import Measure, Result, Trace
 from .sketches import Easel
 
@@ -108,13 +111,13 @@ class Lab:
     def traced(self, result: Result, keep_weights: bool = False) -> Iterator[Result]:
         """Again and again with a longer trace of its run on all training rows, and at last with its picture."""
         try:
-            run = result.learner.begin(self.dataset.training_problem())
-            state = run.first()
+            recording = Recording(Job(result.learner, self.dataset))
         except InputError as error:
             self.fitted += 1
             yield replace(result, refusal=str(error))
             return
-        size = len(run.weights(state)) * keep_weights
+        run, timeline = recording.run, recording.timeline
+        size = len(run.weights(timeline.frontier)) * keep_weights
         samples = max(min(_SAMPLES, _MOST_NUMBERS // (size + 1)), 4)
         counted = 0.0  # of this run, in `fitted`
         steps: list[int] = []
@@ -124,7 +127,8 @@ class Lab:
         for goal in [0, *np.unique(np.geomspace(1, max(run.limit, 1), samples).round().astype(int)).tolist()]:
             pause_point()
             with np.errstate(all="ignore"):
-                state = run.advance(state, goal - state.index) if goal > state.index else state
+                timeline.grow(goal, math.inf)
+                state = timeline.frontier
                 costs.append(run.objective(state))
             steps.append(state.index)
             weights += [run.weights(state)] if size else []

@@ -1,14 +1,14 @@
-"""One experiment under way, a slice of time at a time. Use one from a single thread."""
+"""One experiment under way, with what it has found so far."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from time import perf_counter
 from typing import Any, Self
 
 from ..core.learner import Learner
 from ..core.settings import Setting
 from ..data.dataset import Dataset
 from ..errors import InputError
+from ..pausing import pause_point
 from .experiment import Experiment
 from .lab import Lab
 from .record import Record
@@ -31,14 +31,12 @@ class Session:
         self.lab = Lab(learner, dataset, others)
         self._learner, self._others = learner, others
         self._progress = Progress(experiment)
-        self._steps = self._walk()
 
     @classmethod
     def recalled(cls, record: Record) -> Self:
         """One that has ended already."""
         session = cls(record.experiment, record.learner, record.dataset, record.others)
         session._progress = Progress(record.experiment, record.controls, record.report, ended=True)
-        session._steps = iter(())
         session.lab.fitted = session.lab.planned = record.fits
         return session
 
@@ -52,26 +50,24 @@ class Session:
         experiment, controls, report = progress.experiment, progress.controls or (), progress.report
         return Record(experiment, controls, self._learner, lab.dataset, others, report, lab.planned, is_textbook)
 
-    def _walk(self) -> Iterator[None]:
-        experiment = self._progress.experiment.prepared(self.lab)
-        self._progress = Progress(experiment, tuple(experiment.controls(self.lab)))
-        yield
-        for report in experiment.carry_out(self.lab):
-            self._progress = replace(self._progress, report=report)
-            yield
-
     @property
     def latest(self) -> Progress:
-        """Safe to read from another thread, while `advance` waits in the middle of a long fit."""
+        """Safe to read from another thread, while `finish` waits at a pause point."""
         return self._progress
 
-    def advance(self, seconds: float) -> Progress:
-        deadline = perf_counter() + seconds
+    def finish(self) -> Progress:
+        """Carry out the whole experiment. `latest` fills in meanwhile."""
         try:
-            for _ in self._steps:
-                if perf_counter() > deadline:
-                    return self._progress
+            experiment = self._progress.experiment.prepared(self.lab)
+            self._progress = Progress(experiment, tuple(experiment.controls(self.lab)))
+            pause_point()
+            for report in experiment.carry_out(self.lab):
+                self._progress = replace(self._progress, report=report)
+                pause_point()
             self._progress = replace(self._progress, ended=True)
         except InputError as error:
-            self._progress = replace(self._progress, report=None, refusal=str(error), ended=True)
+            self.refuse(error)
         return self._progress
+
+    def refuse(self, error: InputError) -> None:
+        self._progress = replace(self._progress, report=None, refusal=str(error), ended=True)

@@ -183,7 +183,7 @@ def gap(scene: Scene, chosen: int | None) -> Gap:
     for turn, index in enumerate([last, first, *between]):
         if index not in known and (turn < 2 or work_time() < deadline):
             pause_point()
-            known[index] = run.bounds(timeline.state(index))  # type: ignore[arg-type]
+            known[index] = run.bounds(timeline.state(index))
     now = known[step] if step in known else run.bounds(state)
     steps = np.array(sorted(known))
     primal, dual = np.array([known[index] for index in steps.tolist()]).T

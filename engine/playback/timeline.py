@@ -82,7 +82,7 @@ class Timeline:
         affordable = (deadline - perf_counter()) / self._seconds_a_step
         return self.step(int(min(nearest + max(affordable, 1), index))).index
 
-    def state(self, index: int) -> State:
+    def state(self, index: int) -> Any:
         """A state up to the frontier."""
         nearest = self._nearest(index)
         return nearest if nearest.index == index else self.run.advance(nearest, index - nearest.index)

@@ -50,6 +50,15 @@ class Conductor(Playhead):
         return [entry.result for entry in self.entries if entry.result]
 
     @property
+    def fitted(self) -> list[Learner[Any]]:
+        """The learners whose fit to the present data has ended, the quickest first."""
+        seconds = {}
+        for learner, entry in zip(self._context.learners, self.entries, strict=True):
+            if entry.refusal or (entry.tile and entry.tile.dataset.learns_like(self._context.dataset)):
+                seconds[learner] = entry.result.seconds if entry.result else 0.0
+        return sorted(seconds, key=seconds.__getitem__)
+
+    @property
     def shown_place(self) -> float:
         return min(self.place, self.axis.end)
 

@@ -1,8 +1,7 @@
 """The Compare tab: pinned learners on the same data and split, under one transport."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from engine.document.workspace import Pin
 from gui.compare.card import GridCard
@@ -11,12 +10,11 @@ from gui.compare.curves import CurveCard
 from gui.compare.pins import PinPanel
 from gui.compare.table import ScoreCard
 from gui.compare.transport import CompareTransport
-from gui.compare.validator import Validator
 from gui.document import Document
+from gui.judging.validator import Validator
 from gui.panels.data_panel import DataPanel
 from gui.panels.values_card import ValuesCard
 from gui.playback.pacer import Pacer
-from gui.playback.playhead import TRANSPORT_KEYS
 from gui.screen import Screen
 from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
@@ -30,7 +28,11 @@ class CompareScreen(Screen):
         self.context = context = CompareContext(self.title, document, pacer, self)
         self.card = GridCard(context)
         self.grid, self.canvas, self.conductor = self.card.grid, self.card.canvas, self.card.grid.conductor
-        self.validator = Validator(context, self.conductor)
+        self.playhead = self.conductor
+        self.validator = Validator(pacer, context.dataset, self)
+        for changed in (context.changed, context.pins_changed, self.conductor.changed):
+            changed.connect(self._validate)
+        self._validate()
         self.data = DataPanel(context, self.canvas, self._toggle_values)
         self.data.tasks.chosen.disconnect()  # it would go to a learner's tab
         self.data.tasks.chosen.connect(context.choose_task)
@@ -45,13 +47,10 @@ class CompareScreen(Screen):
         self._arrange()
         context.pins_changed.connect(self._mirror)
         context.pins_changed.emit()
-        application = QApplication.instance()
-        assert isinstance(application, QApplication)
-        application.focusChanged.connect(self._keep_keyboard)
 
     @property
     def at_rest(self) -> bool:
-        return self.conductor.at_rest and self.validator.complete and self.pacer.idle
+        return super().at_rest and self.validator.complete
 
     def pin(self, tab: str) -> None:
         """Pin that tab's present learner."""
@@ -60,22 +59,17 @@ class CompareScreen(Screen):
 
     def set_active(self, active: bool) -> None:
         super().set_active(active)
-        self.conductor.set_active(active)
         if not active:
             self.canvas.released()
 
-    def _keep_keyboard(self, _old: QWidget | None, new: QWidget | None) -> None:
-        """A text field lets go of the keyboard after Enter. Space must then play again."""
-        if new is None and self.conductor.active and self.isActiveWindow():
-            self.setFocus()
+    def escape(self) -> None:
+        self.canvas.ask_why(None)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in TRANSPORT_KEYS:
-            TRANSPORT_KEYS[event.key()][1](self.conductor)
-        elif event.key() == Qt.Key.Key_Escape:
-            self.canvas.ask_why(None)
-        else:
-            super().keyPressEvent(event)
+    def _validate(self) -> None:
+        """A learner is cross-validated once its own fit has ended, so that an endless one holds up no other."""
+        context, conductor = self.context, self.conductor
+        self.validator.client.set_active(conductor.active and not conductor.editing)
+        self.validator.follow(context.dataset, context.learners, conductor.fitted)
 
     def _invite(self) -> Card:
         def centred(*parts: QWidget) -> QWidget:

@@ -16,8 +16,8 @@ from engine.explain.notation import decimals, figure
 from gui.compare.cells import score_text
 from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext, pin_icon
-from gui.compare.validator import Validator
 from gui.drawing.strokes import LEFT, RIGHT
+from gui.judging.validator import Validator
 from gui.panels.settings_form import SettingRow
 from gui.theme import font, theme
 from gui.widgets.basics import Caption, Card, column, configured, label, row, tooltip

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QProgressBar
 
 from engine.core.learner import Learner
@@ -15,12 +13,12 @@ from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.experiment import Experiment
 from engine.experiments.record import Record, same_data
 from engine.experiments.report import Report
-from engine.experiments.session import Session
+from engine.experiments.session import Progress, Session
 from engine.explain.notation import counted, figure
 from gui.document import Document
 from gui.experiments.board import Board
-from gui.experiments.runner import Runner
 from gui.experiments.setup import SetUp
+from gui.playback.client import Client
 from gui.playback.pacer import Pacer
 from gui.screen import Screen
 from gui.widgets.basics import Caption, button, column, configured, row
@@ -63,10 +61,12 @@ class ExperimentsScreen(Screen):
         self.shows_textbook = False
         self._active = False
         self._shown: object = None
-        self.runner = Runner(pacer, self)
+        self.session: Session | None = None
+        self.client = Client(pacer, self)
+        self.client.set_active(False)
         self.setup = SetUp(self.run, self._change_option)
         self.board = Board(self.open_result, self.use_textbook)
-        self.toggle = button("Cancel", self._toggle)
+        self.toggle = button("Cancel", self.space)
         self.toggle.setFixedWidth(96)
         self.status = Caption("muted")
         self.status.setFixedWidth(190)
@@ -80,7 +80,7 @@ class ExperimentsScreen(Screen):
         self.setup.source.chosen.connect(self.use_textbook)
         self.setup.learner.picked.connect(self._pick_learner)
         self.setup.data.picked.connect(self._pick_data)
-        self.runner.changed.connect(self._mirror)
+        self.client.changed.connect(self._mirror)
         document.changed.connect(self._follow)
         document.replaced.connect(self._forget)
 
@@ -140,17 +140,12 @@ class ExperimentsScreen(Screen):
     def set_active(self, active: bool) -> None:
         super().set_active(active)
         self._active = active
-        self.runner.set_active(active)
+        self.client.set_active(active)
         self.board.spotlight.point_at(None)
         self._follow()
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self._toggle()
-        elif event.key() == Qt.Key.Key_Escape:
-            self.runner.cancel()
-        else:
-            super().keyPressEvent(event)
+    def escape(self) -> None:
+        self.client.cancel()
 
     # What is experimented on
 
@@ -172,13 +167,13 @@ class ExperimentsScreen(Screen):
         """Nothing of one document stays on show in the next."""
         self._begun, self._to_keep, self.shows_textbook = False, None, False
         self._visited.clear()
-        self.runner.cancel()
+        self.client.cancel()
 
     def _follow(self) -> None:
         """Results stay until the user asks for others. Only an empty board takes up the document's work."""
         if not self._active or self.document.screen != self.title:
             return
-        now, progress = self._in_document(), self.runner.progress
+        now, progress = self._in_document(), self.progress
         if not self._begun and self.document.experiments:
             record = self.document.experiments[-1]
             self.subject, self.shows_textbook = Subject(record.learner, record.dataset), record.is_textbook
@@ -285,11 +280,20 @@ class ExperimentsScreen(Screen):
         self.setup.complain("")
         self.setup.show_chosen(self.experiment.name)
         self._offer_subjects()
-        self.runner.start(session)
+        self.session = session
+        if session.latest.ended:
+            self.client.cancel()
+        else:
+            self.client.start(session.finish, lambda _: None, session.refuse)
+        self._mirror()
+
+    @property
+    def progress(self) -> Progress | None:
+        return self.session.latest if self.session else None
 
     def _change_option(self, name: str, value: Any) -> None:
-        assert self.runner.progress is not None
-        shown = self.runner.progress.experiment
+        assert self.progress is not None
+        shown = self.progress.experiment
         if type(shown) is not type(self.setup.shown):  # the last experiment's options, about to be replaced
             return
         if name.endswith("values") and len(set(value)) < 2:
@@ -297,14 +301,14 @@ class ExperimentsScreen(Screen):
         else:
             self._start(shown.changed(name, value))
 
-    def _toggle(self) -> None:
-        if self.runner.running:
-            self.runner.cancel()
+    def space(self) -> None:
+        if self.client.busy:
+            self.client.cancel()
         else:
             self._start(self.experiment)
 
     def _mirror(self) -> None:
-        progress, session, running = self.runner.progress, self.runner.session, self.runner.running
+        progress, session, running = self.progress, self.session, self.client.busy
         if progress is None or session is None:
             return
         if session is self._to_keep and not running and (record := session.record(self.shows_textbook)):

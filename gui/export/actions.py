@@ -13,7 +13,6 @@ from gui.files.questions import Question
 if TYPE_CHECKING:
     from gui.export.dialog import ExportDialog
     from gui.export.exporter import Exporter
-    from gui.export.reels import Reel
     from gui.window import MainWindow
 
 _COPIED = "Picture copied"
@@ -43,22 +42,17 @@ class ExportActions(QObject):
         self._exporter = self._exporter or Exporter(self._window.pacer, self)
         return self._exporter
 
-    def reel(self) -> "Reel":
-        from gui.export.reels import reel_of
-
-        return reel_of(self._window.screen_in_view or self._window.tab, self._window.pacer)
-
     def open_dialog(self) -> None:
         from gui.export.dialog import ExportDialog
 
         if self.dialog:
             return
         finish_typing()
-        window, reel = self._window, self.reel()
-        reel.hold_still()
+        window, tab = self._window, self._window.tab_in_view
+        tab.hold_still()
         document = window.files.path
         name = f"{document.stem if document else ''} {window.document.screen or window.document.tab}"
-        self.dialog = dialog = ExportDialog(window, self.exporter, reel, self._folder or window.files.folder(), name)
+        self.dialog = dialog = ExportDialog(window, self.exporter, tab, self._folder or window.files.folder(), name)
         dialog.saved.connect(lambda path: setattr(self, "_folder", path.parent))
         dialog.finished.connect(self._closed)
         if self._kind in dialog.kinds:
@@ -74,14 +68,10 @@ class ExportActions(QObject):
         """The view under the pointer, or else the first."""
         from gui.export.figures import figures_of
 
-        window, reel = self._window, self.reel()
-        figures = figures_of(reel.page)
+        window, tab = self._window, self._window.tab_in_view
+        figures = figures_of(tab)
         title = next(
-            (
-                title
-                for title, figure in figures.items()
-                if figure.source.underMouse() and figure.source is not reel.page
-            ),
+            (title for title, figure in figures.items() if figure.source.underMouse() and figure.source is not tab),
             next(iter(figures)),
         )
 
@@ -89,7 +79,7 @@ class ExportActions(QObject):
             window.status.setText(_COPIED)
             QTimer.singleShot(_TOLD_FOR, self, window.files.show_state)
 
-        steps = self.exporter.copy_picture(reel, title)
+        steps = self.exporter.copy_picture(tab, title)
         self.exporter.start(steps, tell, lambda cause: Question(window, "Nothing was copied", cause))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -18,8 +18,8 @@ from gui.app import start_application
 from gui.export.exporter import Exporter, Film, Steps
 from gui.export.figures import WHOLE, figures_of, page_buttons
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, widest
-from gui.export.reels import Reel, reel_of
 from gui.registry import SCREENS
+from gui.screen import Tab
 from gui.tab import LearnerTab
 from gui.window import MainWindow
 
@@ -63,17 +63,21 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
     _open(window, options.file, options.tab)
     window.resize(*options.window)
     window.show()
-    reel = reel_of(window.screen_in_view or window.tab, window.pacer)
-    yield from exporter.settle(reel)
-    if reel.refusal:
-        raise InputError(f"There is no model to show. {reel.refusal}")
-    title = _show_view(reel, options.view)  # before --at, as opening Judge may move the playhead
+    tab = window.tab_in_view
+    yield from exporter.settle(tab)
+    playhead = tab.playhead
+    if playhead and playhead.refusal:
+        raise InputError(f"There is no model to show. {playhead.refusal}")
+    title = _show_view(tab, options.view)  # before --at, as opening Judge may move the playhead
     if options.at is not None:
-        reel.go_to(options.at)
-        yield from exporter.settle(reel)
-        if reel.last < options.at < sys.maxsize:
-            raise InputError(f"There is no {reel.unit} {options.at:,}. The run ends at {reel.last:,}.")
-    figure, path = (yield from exporter.figure(reel, title)), options.out
+        playhead = tab.required_playhead()
+        playhead.show_place(options.at)
+        yield from exporter.settle(tab)
+        if playhead.last_place < options.at < sys.maxsize:
+            raise InputError(
+                f"There is no {playhead.unit_name} {options.at:,}. The run ends at {playhead.last_place:,}."
+            )
+    figure, path = (yield from exporter.figure(tab, title)), options.out
     moving = path.suffix.lower() == ".gif"
     most = widest(figure, MOST_GIF_SIDE if moving else MOST_SIDE)
     width = options.width or min(figure.size.width() * (1 if moving else 2), most)
@@ -81,10 +85,12 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
         raise InputError(f"The width must be from {LEAST_WIDTH} to {most:,} pixels, not {width:,}.")
     try:
         if moving:
-            film = Film(options.first, min(options.last, reel.last), options.frames, options.fps)
-            yield from exporter.save_film(reel, title, width, film, path)
+            film = Film(
+                options.first, min(options.last, tab.required_playhead().last_place), options.frames, options.fps
+            )
+            yield from exporter.save_film(tab, title, width, film, path)
         else:
-            yield from exporter.save_picture(reel, title, width, path)
+            yield from exporter.save_picture(tab, title, width, path)
     except InputError as error:
         raise InputError(f"{path} was not saved. {error}") from None
 
@@ -111,9 +117,9 @@ def _pages(page: QWidget) -> dict[str, QToolButton]:
     return {button.text(): button for card in cards for button in page_buttons(card) if button.isEnabled()}
 
 
-def _show_view(reel: Reel, name: str | None) -> str:
+def _show_view(tab: Tab, name: str | None) -> str:
     """Opens the Judge card or a card's page if need be, and gives the figure's title."""
-    page = reel.page
+    page = tab
     if name is None:
         return next(iter(figures_of(page)))
     name, names = WHOLE if name.casefold() == "all" else name, _view_names(page)

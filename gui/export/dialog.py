@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QStackedWid
 from gui.drawing.strokes import box, pen
 from gui.export.exporter import Exporter, Steps
 from gui.export.kinds import Kind, kinds_for
-from gui.export.reels import Reel
 from gui.files.actions import finish_typing
 from gui.files.questions import Answer, Question, choose_file, quoted
+from gui.screen import Tab
 from gui.theme import theme
 from gui.widgets.basics import STRETCH, Caption, button, column, configured, label, row
 from gui.widgets.segments import Segments
@@ -51,14 +51,14 @@ class _Proof(QWidget):
 class ExportDialog(QDialog):
     saved = Signal(Path)
 
-    def __init__(self, window: QWidget, exporter: Exporter, reel: Reel, folder: Path, name: str) -> None:
+    def __init__(self, window: QWidget, exporter: Exporter, tab: Tab, folder: Path, name: str) -> None:
         """`name` begins the names of the files."""
         super().__init__(window)
         configured(self, windowTitle="Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._exporter, self._folder, self._name = exporter, folder, name
         self._saving = self._previewed = False
-        self.kinds = {kind.title: kind(exporter, reel) for kind in kinds_for(reel.page)}
+        self.kinds = {kind.title: kind(exporter, tab) for kind in kinds_for(tab)}
         self.chooser = Segments({title: title for title in self.kinds}, "Kind of export")
         self._options, self._previews = configured(QStackedWidget(), fixedWidth=262), QStackedWidget()
         for kind in self.kinds.values():

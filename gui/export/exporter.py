@@ -20,9 +20,9 @@ from engine.export.gif import TRAILER, GifEncoder, evenly
 from gui.export.figures import Figure, figures_of
 from gui.export.formats import VECTOR, as_image, as_pixels, as_png
 from gui.export.paper import light_theme
-from gui.export.reels import Reel
-from gui.playback.errand import Errand
+from gui.playback.client import Client
 from gui.playback.pacer import Pacer
+from gui.screen import Tab
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]
@@ -31,7 +31,7 @@ _LAST_FRAME = 1500  # milliseconds for which the result stays before the loop be
 
 @dataclass(frozen=True)
 class Film:
-    """Places are in the reel's units."""
+    """Places are in the playhead's units."""
 
     first: int
     last: int
@@ -47,7 +47,7 @@ class Exporter(QObject):
         super().__init__(parent)
         self.status = ""
         self.share: float | None = None
-        self._errand = Errand(pacer, self)
+        self._client = Client(pacer, self)
         self._export: tuple[Steps[Any], Callable[[Any], object], Callable[[str], object]] | None = None
         self._timer = QTimer(self, interval=4)
         self._timer.timeout.connect(self._go_on)
@@ -66,7 +66,7 @@ class Exporter(QObject):
     def cancel(self) -> None:
         if self._export:
             self._export[0].close()
-            self._errand.cancel()
+            self._client.cancel()
             self._end()
 
     def _end(self) -> None:
@@ -99,34 +99,34 @@ class Exporter(QObject):
 
     def report(self, share: float) -> None:
         """For `work` to call, on its own thread."""
-        self._errand.report(share)
+        self._client.report(share)
 
     def work(self, task: Callable[[], T], status: str = "") -> Steps[T]:
         """On the worker."""
         outcome: list[Any] = []
-        self._errand.start(task, outcome.append, outcome.append)
-        while self._errand.busy:
+        self._client.start(task, outcome.append, outcome.append)
+        while self._client.busy:
             if status:
-                self._say(status, self._errand.share)
+                self._say(status, self._client.share)
             yield
         if not outcome or isinstance(outcome[0], InputError):
             raise outcome[0] if outcome else InputError("Something went wrong inside Fitscope.")
         return outcome[0]
 
-    def settle(self, reel: Reel) -> Steps[None]:
-        reel.hold_still()
-        yield from self._wait(reel, lambda: self._say("Waiting for the run…"))
+    def settle(self, tab: Tab) -> Steps[None]:
+        tab.hold_still()
+        yield from self._wait(tab, lambda: self._say("Waiting for the run…"))
 
-    def _wait(self, reel: Reel, meanwhile: Callable[[], None] = lambda: None) -> Steps[None]:
+    def _wait(self, tab: Tab, meanwhile: Callable[[], None] = lambda: None) -> Steps[None]:
         yield
-        while not reel.ready:
+        while not tab.at_rest:
             meanwhile()
             yield
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
-    def figure(self, reel: Reel, title: str) -> Steps[Figure]:
-        yield from self.settle(reel)
-        figures = figures_of(reel.page)
+    def figure(self, tab: Tab, title: str) -> Steps[Figure]:
+        yield from self.settle(tab)
+        figures = figures_of(tab)
         if title not in figures:
             raise InputError(f"There is no view “{title}” here. There are: {', '.join(figures)}.")
         return figures[title]
@@ -141,35 +141,36 @@ class Exporter(QObject):
 
     # Whole exports
 
-    def copy_picture(self, reel: Reel, title: str, width: int | None = None) -> Steps[None]:
-        figure = yield from self.figure(reel, title)
+    def copy_picture(self, tab: Tab, title: str, width: int | None = None) -> Steps[None]:
+        figure = yield from self.figure(tab, title)
         QApplication.clipboard().setImage(as_image(figure, width or 2 * figure.size.width()))
 
-    def save_picture(self, reel: Reel, title: str, width: int, path: Path) -> Steps[None]:
+    def save_picture(self, tab: Tab, title: str, width: int, path: Path) -> Steps[None]:
         """The path's ending gives the format. Only a PNG has a width."""
-        figure, vector = (yield from self.figure(reel, title)), VECTOR.get(path.suffix.lower())
+        figure, vector = (yield from self.figure(tab, title)), VECTOR.get(path.suffix.lower())
         content = (
             vector(figure) if vector else (yield from self.work(partial(as_png, as_image(figure, width)), "Saving…"))
         )
         yield from self.write({path: content})
 
-    def save_film(self, reel: Reel, title: str, width: int, film: Film, path: Path) -> Steps[None]:
-        yield from self.settle(reel)
-        go_back = reel.bookmark()
+    def save_film(self, tab: Tab, title: str, width: int, film: Film, path: Path) -> Steps[None]:
+        yield from self.settle(tab)
+        playhead = tab.required_playhead()
+        go_back = playhead.bookmark()
         try:
-            with replacing(path) as file, light_theme(reel.page):
+            with replacing(path) as file, light_theme(tab):
                 # The end first: it may come early, and the charts then keep their axes from frame to frame.
-                reel.go_to(film.last)
-                yield from self._wait(reel, lambda: self._say("Training…", reel.reached / max(film.last, 1)))
-                figure, last = (yield from self.figure(reel, title)), min(film.last, reel.last)
+                playhead.show_place(film.last)
+                yield from self._wait(tab, lambda: self._say("Training…", playhead.reached_place / max(film.last, 1)))
+                figure, last = (yield from self.figure(tab, title)), min(film.last, playhead.last_place)
                 if film.first >= last:
-                    raise InputError(f"There is nothing to play from {reel.unit} {film.first:,} to {last:,}.")
+                    raise InputError(f"There is nothing to play from {playhead.unit_name} {film.first:,} to {last:,}.")
                 places, encoder = evenly(film.first, last, film.frames), GifEncoder()
                 for done, place in enumerate(places):
                     self._say(f"Frame {done + 1} of {len(places)}", done / len(places))
-                    reel.go_to(place)
-                    reel.hold_still()
-                    yield from self._wait(reel)
+                    playhead.show_place(place)
+                    tab.hold_still()
+                    yield from self._wait(tab)
                     image = as_image(figure, width)
                     self.filmed.emit(image)
                     delay = _LAST_FRAME if place == last else round(100 / film.rate) * 10  # GIF counts hundredths

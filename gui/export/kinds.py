@@ -20,7 +20,7 @@ from engine.playback.history import CHARTED_WEIGHTS
 from gui.export.exporter import Exporter, Film, Steps
 from gui.export.figures import Figure, figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, as_image, size_at, widest
-from gui.export.reels import Reel
+from gui.screen import Tab
 from gui.tab import LearnerTab
 from gui.widgets.basics import STRETCH, column, configured, label
 from gui.widgets.fields import Menu, WholeNumberBox
@@ -39,9 +39,9 @@ class Kind(QWidget):
     wraps = False  # the lines of its preview
     opens_at = ""  # the text that its preview is scrolled to
 
-    def __init__(self, exporter: Exporter, reel: Reel) -> None:
+    def __init__(self, exporter: Exporter, tab: Tab) -> None:
         super().__init__()
-        self.exporter, self.reel = exporter, reel
+        self.exporter, self.tab = exporter, tab
         self.format = Segments(self.formats, "Format")
         self.format.chosen.connect(self.changed)
         self.note = label("", "muted", wrap=True)
@@ -81,9 +81,9 @@ class _Drawn(Kind):
     most_side: ClassVar[int]
     usual_scale: ClassVar[int]
 
-    def __init__(self, exporter: Exporter, reel: Reel) -> None:
-        super().__init__(exporter, reel)
-        self._figures = figures_of(reel.page)
+    def __init__(self, exporter: Exporter, tab: Tab) -> None:
+        super().__init__(exporter, tab)
+        self._figures = figures_of(tab)
         self.view = Menu("View")
         self.view.addItems(list(self._figures))
         self.form.insertRow(0, "View", self.view)
@@ -118,7 +118,7 @@ class _Drawn(Kind):
         self._follow_width()
 
     def preview(self) -> Steps[QImage | str]:
-        self._figures[self.subject] = yield from self.exporter.figure(self.reel, self.subject)
+        self._figures[self.subject] = yield from self.exporter.figure(self.tab, self.subject)
         self._follow_width()
         return as_image(self._figure, widest(self._figure, _PREVIEW_WIDTH))
 
@@ -137,10 +137,10 @@ class PictureKind(_Drawn):
         return (yield from super().preview())
 
     def save(self, path: Path) -> Steps[None]:
-        return self.exporter.save_picture(self.reel, self.subject, self.across.value(), path)
+        return self.exporter.save_picture(self.tab, self.subject, self.across.value(), path)
 
     def copy(self) -> Steps[None]:
-        return self.exporter.copy_picture(self.reel, self.subject, self.across.value())
+        return self.exporter.copy_picture(self.tab, self.subject, self.across.value())
 
 
 class FilmKind(_Drawn):
@@ -148,10 +148,11 @@ class FilmKind(_Drawn):
     formats: ClassVar = {".gif": "GIF"}
     most_side, usual_scale, copyable = MOST_GIF_SIDE, 1, False
 
-    def __init__(self, exporter: Exporter, reel: Reel) -> None:
-        super().__init__(exporter, reel)
-        self.first = self.add_number(f"From {reel.unit}", 0, 0, 0)
-        self.last = self.add_number(f"To {reel.unit}", 1, 1, 1)
+    def __init__(self, exporter: Exporter, tab: Tab) -> None:
+        super().__init__(exporter, tab)
+        unit = tab.playhead.unit_name if tab.playhead else "step"
+        self.first = self.add_number(f"From {unit}", 0, 0, 0)
+        self.last = self.add_number(f"To {unit}", 1, 1, 1)
         self.frames = self.add_number("Most frames", 2, MOST_FRAMES, Film.frames)
         self.rate = self.add_number("Speed", 1, MOST_RATE, Film.rate, " frames a second")
         self._ranged = False
@@ -173,17 +174,18 @@ class FilmKind(_Drawn):
 
     def preview(self) -> Steps[QImage | str]:
         image = yield from super().preview()
-        if not self.reel.last:
-            raise InputError(self.reel.refusal or "There is no run to play here.")
+        playhead = self.tab.required_playhead()
+        if not playhead.last_place:
+            raise InputError(playhead.refusal or "There is no run to play here.")
         if not self._ranged:
-            self._ranged, last = True, min(self.reel.last, 2**31 - 1)
+            self._ranged, last = True, min(playhead.last_place, 2**31 - 1)
             configured(self.last, maximum=last, value=last)
             self.rate.setValue(min(max(last // 4, 1), Film.rate))  # a short run is played slowly
         self._describe()
         return image
 
     def save(self, path: Path) -> Steps[None]:
-        return self.exporter.save_film(self.reel, self.subject, self.across.value(), self.film, path)
+        return self.exporter.save_film(self.tab, self.subject, self.across.value(), self.film, path)
 
 
 class _Written(Kind):
@@ -191,13 +193,10 @@ class _Written(Kind):
 
     encoding = "utf-8"
 
-    @property
-    def tab(self) -> LearnerTab:
-        assert isinstance(self.reel.page, LearnerTab)
-        return self.reel.page
+    tab: LearnerTab
 
     def _frame(self) -> Steps[Frame]:
-        yield from self.exporter.settle(self.reel)
+        yield from self.exporter.settle(self.tab)
         frame = self.tab.player.frame
         assert frame is not None
         if frame.refusal:
@@ -222,8 +221,8 @@ class ScriptKind(_Written):
     formats: ClassVar = {".py": "Script", ".ipynb": "Notebook"}
     subject, opens_at = "model", "# ---- Model"
 
-    def __init__(self, exporter: Exporter, reel: Reel) -> None:
-        super().__init__(exporter, reel)
+    def __init__(self, exporter: Exporter, tab: Tab) -> None:
+        super().__init__(exporter, tab)
         self._job = self.tab.context.job
         self.copyable = not needs_data_file(self._job)
         data = "The data is in the code." if self.copyable else "The data goes into a CSV file beside it."
@@ -255,8 +254,8 @@ class HistoryKind(_Written):
     formats: ClassVar = {".csv": "CSV"}
     encoding = "utf-8-sig"  # which Excel needs for anything but ASCII
 
-    def __init__(self, exporter: Exporter, reel: Reel) -> None:
-        super().__init__(exporter, reel)
+    def __init__(self, exporter: Exporter, tab: Tab) -> None:
+        super().__init__(exporter, tab)
         self.unit = Segments({}, "A row each")
         self.unit.chosen.connect(self.changed)
         self.form.addRow("A row each", self.unit)

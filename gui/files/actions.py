@@ -12,13 +12,14 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMenu
 
 from engine.document.files import SUFFIX, Contents, is_document, load, save, stamp_of
 from engine.document.snapshot import Snapshot
+from engine.errors import InputError
 from engine.lessons.files import SUFFIX as LESSON_SUFFIX
 from engine.lessons.files import is_lesson
 from gui.files.aside import Aside
 from gui.files.autosave import Autosave
-from gui.files.chores import Chore, Chores
 from gui.files.preferences import Preferences
 from gui.files.questions import Answer, Question, choose_file, quoted
+from gui.playback.client import Client
 from gui.tables.actions import TABLE_FILTER
 from gui.widgets.basics import tooltip
 
@@ -53,13 +54,13 @@ class FileActions(QObject):
         self.stamp: Stamp = None  # of the file, when this window last read or wrote it
         self._saves_under_way = 0
         self.preferences = Preferences()
-        self.chores = Chores(window.pacer, self)
+        self.client = Client(window.pacer, self)
         self.aside = Aside(self)
         self.autosave = Autosave(self)
         self.recent = QMenu("Open recent", window, toolTipsVisible=True)
         self.recent.aboutToShow.connect(self._list_recent)
         self._document.modified_changed.connect(self.show_state)
-        self.chores.changed.connect(self.show_state)
+        self.client.changed.connect(self.show_state)
 
     @property
     def name(self) -> str:
@@ -91,7 +92,7 @@ class FileActions(QObject):
         self.window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Fitscope")
         editor = self.aside.editor
         self.window.setWindowModified(editor.unsaved if editor else self.modified and not self.aside.work)
-        self.window.status.setText(self.chores.title or "No recovery copy" * bool(self.autosave.trouble))
+        self.window.status.setText(self.client.title or "No recovery copy" * bool(self.autosave.trouble))
 
     def show(self, snapshot: Snapshot, path: Path | None, saved: bool = True, stamp: Stamp = None) -> None:
         """Replace the open document, without asking."""
@@ -113,7 +114,7 @@ class FileActions(QObject):
         self.aside.end()  # the question is about the user's own work, so that must be in view
         again = partial(self.once_saved, then, otherwise)
         if self._saves_under_way:
-            self.chores.add(Chore(do_nothing, lambda _: again(), lambda _: otherwise()))
+            self.client.add(do_nothing, lambda _: again(), lambda _: otherwise())
         elif not self._document.modified:
             then()
         else:
@@ -128,7 +129,7 @@ class FileActions(QObject):
 
     def once_not_saving(self, then: Then) -> None:
         if self._saves_under_way:
-            self.chores.add(Chore(do_nothing, lambda _: self.once_not_saving(then), lambda _: None))
+            self.client.add(do_nothing, lambda _: self.once_not_saving(then), lambda _: None)
         else:
             then()
 
@@ -163,7 +164,7 @@ class FileActions(QObject):
             return stamp_of(path), load(path, self.window.defaults)
 
         title = f"Opening {quoted(path.name)}…"
-        self.chores.add(Chore(task, partial(self._loaded, path), partial(self._not_opened, path), title))
+        self.client.add(task, partial(self._loaded, path), partial(self._not_opened, path), title)
 
     def recover(self) -> None:
         detail = "If Fitscope is ever stopped with work unsaved, a copy is offered here and at the next start."
@@ -185,10 +186,10 @@ class FileActions(QObject):
         # Asked only now: a file that cannot be opened needs no question, and edits made meanwhile count too.
         self.once_saved(show)
 
-    def _not_opened(self, path: Path, cause: str) -> None:
+    def _not_opened(self, path: Path, error: InputError) -> None:
         if stamp_of(path) is None:
             self.preferences.set_recent([other for other in self.preferences.recent if other != path])
-        Question(self.window, f"{quoted(path.name)} cannot be opened", cause)
+        Question(self.window, f"{quoted(path.name)} cannot be opened", str(error))
 
     # Saving
 
@@ -247,7 +248,7 @@ class FileActions(QObject):
             self.show_state()
             then()
 
-        def failed(cause: str) -> None:
+        def failed(cause: InputError) -> None:
             self._saves_under_way -= 1
             kept = "Your work is still open" + ", and the old file is unchanged" * bool(stamp_of(path))
             elsewhere = Answer("Save elsewhere…", partial(self.save_as, then, otherwise))
@@ -255,7 +256,7 @@ class FileActions(QObject):
             Question(self.window, headline, f"{cause} {kept}.", elsewhere, Answer("Cancel", otherwise))
 
         self._saves_under_way += 1
-        self.chores.add(Chore(partial(save, path, Contents(snapshot)), saved, failed, "Saving…"))
+        self.client.add(partial(save, path, Contents(snapshot)), saved, failed, "Saving…")
 
     # Recent files
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog
 
 from engine.document.files import Contents, Original
-from gui.files.chores import Chore
+from engine.errors import InputError
 from gui.files.questions import Answer, Question, quoted
 from gui.files.recovery import RecoveryCopy, Unsaved, abandoned_copies
 
@@ -39,7 +39,7 @@ class Autosave(QObject):
 
     def forget(self) -> None:
         """The work is saved or given up. This waits its turn behind any copy that is being written."""
-        self._files.chores.add(Chore(self.copy.discard, lambda _: self._report(""), self._report))
+        self._files.client.add(self.copy.discard, lambda _: self._report(""), lambda error: self._report(str(error)))
 
     def stop(self) -> None:
         """Call once the workers have stopped."""
@@ -47,7 +47,7 @@ class Autosave(QObject):
         self.copy.discard()
 
     def write(self) -> None:
-        if self._files.chores.idle:
+        if not self._files.client.busy:
             self.write_next()
         else:
             self._timer.start()
@@ -65,7 +65,7 @@ class Autosave(QObject):
             then(not trouble)
 
         if any(unsaved) or self.copy.written:
-            files.chores.add(Chore(partial(self.copy.write, unsaved), lambda _: finish(""), finish))
+            files.client.add(partial(self.copy.write, unsaved), lambda _: finish(""), lambda error: finish(str(error)))
         else:
             then(True)
 
@@ -86,7 +86,7 @@ class Autosave(QObject):
             return
         task = partial(copy.read, self._window.defaults)
         found, unreadable = partial(self._ask, copy, len(copies) - 1), partial(self._ask_about_unreadable, copy)
-        self._files.chores.add(Chore(task, found, unreadable, "Looking for unsaved work…"))
+        self._files.client.add(task, found, unreadable, "Looking for unsaved work…")
 
     def _ask(self, copy: RecoveryCopy, others: int, unsaved: Unsaved) -> None:
         if any(dialog.isVisible() and dialog.isModal() for dialog in self._window.findChildren(QDialog)):
@@ -109,9 +109,9 @@ class Autosave(QObject):
             Answer("Discard", partial(self._discard, copy)),
         )
 
-    def _ask_about_unreadable(self, copy: RecoveryCopy, cause: str) -> None:
+    def _ask_about_unreadable(self, copy: RecoveryCopy, error: InputError) -> None:
         keep, discard = Answer("Keep it", copy.release), Answer("Discard", partial(self._discard, copy))
-        Question(self._window, "A copy of unsaved work cannot be restored", cause, keep, risky=discard)
+        Question(self._window, "A copy of unsaved work cannot be restored", str(error), keep, risky=discard)
 
     def _discard(self, copy: RecoveryCopy) -> None:
         copy.discard()

@@ -9,13 +9,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMenu, QStackedWidget, QWidget
 
 from engine.document.files import Contents, stamp_of
+from engine.errors import InputError
 from engine.lazy import lazy
 from engine.lessons.draft import Draft
 from engine.lessons.files import load_draft, load_lesson
 from engine.lessons.lesson import Lesson, read_lesson
 from engine.lessons.stage import Look
 from gui.files.actions import finish_typing
-from gui.files.chores import Chore
 from gui.files.questions import Question, choose_file, quoted
 from gui.lessons.editor import LESSON_FILTER, LessonEditor
 from gui.lessons.panel import LessonPanel
@@ -106,10 +106,10 @@ class LessonActions(QObject):
                 self.progress.remember(path.absolute())
             then(result)
 
-        self.window.files.chores.add(Chore(read, loaded, partial(self._refuse, path), f"Opening {quoted(path.name)}…"))
+        self.window.files.client.add(read, loaded, partial(self._refuse, path), f"Opening {quoted(path.name)}…")
 
-    def _refuse(self, path: Path, cause: str) -> None:
-        Question(self.window, f"{quoted(path.name)} cannot be opened", cause)
+    def _refuse(self, path: Path, error: InputError) -> None:
+        Question(self.window, f"{quoted(path.name)} cannot be opened", str(error))
 
     def start(self, lesson: Lesson, page: int | None = None) -> None:
         def begin() -> None:

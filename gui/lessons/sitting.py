@@ -12,7 +12,7 @@ from engine.lessons.lesson import Page
 from engine.lessons.stage import Look
 from engine.playback.frames import Job, Position
 from gui.lessons.staging import look_of, move_to, set_stage
-from gui.playback.errand import Errand
+from gui.playback.client import Client
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
@@ -27,7 +27,7 @@ class Sitting(QObject):
 
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
-        self._window, self._errand = window, Errand(window.pacer, self)
+        self._window, self._client = window, Client(window.pacer, self)
         self.page: Page | None = None
         # Much of what a page can check, such as the view that is open, has no signal of its own.
         self._timer = QTimer(self, interval=80)
@@ -36,7 +36,7 @@ class Sitting(QObject):
         self._clear()
 
     def _clear(self) -> None:
-        self._errand.cancel()
+        self._client.cancel()
         self.choice: int | None = None
         self.done = False
         self.readings: Readings = {}
@@ -99,7 +99,7 @@ class Sitting(QObject):
             self.changed.emit()
 
         self._asked = None if opening else place
-        self._errand.start(lambda: measure(names, Situation.replayed(*place, look)), keep, refused)
+        self._client.start(lambda: measure(names, Situation.replayed(*place, look)), keep, refused)
 
     def _slow_readings(self, place: Place, look: Look, names: set[str]) -> Readings | None:
         if not names or self._slow[0] == place:

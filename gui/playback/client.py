@@ -1,7 +1,7 @@
 """The one way to run work on a worker thread and get its result back on the window's thread."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -26,7 +26,6 @@ class _Work:
     done: Callable[[Any], object]
     failed: Failed
     title: str = ""
-    after_turn: Callable[[], None] = _nothing
 
 
 class Client(QObject):
@@ -69,22 +68,6 @@ class Client(QObject):
     ) -> None:
         """Run this task after the others."""
         self._queue.append(_Work(task, done, failed, title))
-        self._go_on()
-
-    def stream(self, results: Iterable[T], show: Callable[[T], object], failed: Failed = _nothing) -> None:
-        """Like `start`, for work that gives one result after another. After each turn, `show` gets the latest."""
-        unseen: deque[T] = deque(maxlen=1)
-
-        def collect() -> None:
-            for result in results:
-                unseen.append(result)
-                pause_point()
-
-        def show_latest() -> None:
-            if unseen:
-                show(unseen.pop())
-
-        self._queue = deque([_Work(collect, _nothing, failed, after_turn=show_latest)])
         self._go_on()
 
     def before_turn(self, prepare: Callable[[float], None], wait_for_frame: bool = True) -> None:
@@ -147,7 +130,6 @@ class Client(QObject):
             if work is not None and work is self._current:
                 if not outcome.paused:
                     self._queue.popleft()
-                work.after_turn()
                 if error:
                     work.failed(_for_the_user(error))
                 elif not outcome.paused:

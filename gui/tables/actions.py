@@ -23,7 +23,7 @@ from engine.export.finished import finished_model
 from engine.playback.frames import END
 from engine.tables import AmbiguityError, Options, Table, read_table, write_csv
 from gui.files.questions import Answer, Question, choose_file, quoted
-from gui.playback.errand import Errand
+from gui.playback.client import Client
 from gui.playback.worker import Task
 from gui.tables.preview import Preview
 from gui.tables.sources import SAMPLES, Sample, Source
@@ -43,7 +43,7 @@ class TableActions(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self._window = window
-        self.errand = Errand(window.pacer, self)
+        self.client = Client(window.pacer, self)
         self.preview: Preview | None = None
         self._folder = Path.cwd()
 
@@ -122,7 +122,7 @@ class TableActions(QObject):
 
     def _show_preview(self, source: Source, wishes: Wishes) -> None:
         self._make_way()
-        self.preview = Preview(self._window, self.errand, source, self._dataset, wishes)
+        self.preview = Preview(self._window, self.client, source, self._dataset, wishes)
         self.preview.opened.connect(self._use)
         self.preview.finished.connect(lambda: setattr(self, "preview", None))
         self.preview.open()
@@ -130,7 +130,7 @@ class TableActions(QObject):
     def _make_way(self) -> None:
         if self.preview:
             self.preview.reject()
-        self.errand.cancel()
+        self.client.cancel()
 
     def _use(self, dataset: Dataset) -> None:
         document = self._window.document
@@ -219,8 +219,8 @@ class TableActions(QObject):
     ) -> None:
         """Work that takes more than a moment shows its progress, and can be cancelled."""
         self._make_way()
-        self.errand.start(work, done, refused)
-        _Progress(self._window, title, self.errand)
+        self.client.start(work, done, refused)
+        _Progress(self._window, title, self.client)
 
     def tell(self, headline: str, error: InputError, answer: Callable[[Options], object] | None = None) -> None:
         """With `answer`, the reader's question gets a button for each of its two choices."""
@@ -232,24 +232,24 @@ class TableActions(QObject):
 
 
 class _Progress(QProgressDialog):
-    """Lasts as long as the errand's present work."""
+    """Lasts as long as the client's present work."""
 
-    def __init__(self, parent: QWidget, title: str, errand: Errand) -> None:
+    def __init__(self, parent: QWidget, title: str, client: Client) -> None:
         super().__init__(parent)
-        self._errand = errand
+        self._client = client
         self.setLabel(label(title))
         configured(self, windowTitle="Fitscope", windowModality=Qt.WindowModality.WindowModal)
         self._bar = configured(QProgressBar(), textVisible=False, maximum=0)
         self.setBar(self._bar)
         self.setMinimumDuration(_PATIENCE)
-        errand.changed.connect(self._follow)
-        self.canceled.connect(errand.cancel)
+        client.changed.connect(self._follow)
+        self.canceled.connect(client.cancel)
 
     def _follow(self) -> None:
-        share = self._errand.share
+        share = self._client.share
         # Set on the bar: a modal dialog's own `setValue` runs the event loop.
         configured(self._bar, maximum=0 if share is None else 100, value=round(100 * (share or 0)))
-        if not self._errand.busy:
-            self._errand.changed.disconnect(self._follow)
+        if not self._client.busy:
+            self._client.changed.disconnect(self._follow)
             self.reset()
             self.deleteLater()

@@ -186,7 +186,7 @@ class PredictCard(Card):
         self._actions.ask_for_table("Open the examples to predict", lambda path: self.load(Source.of_file(path)))
 
     def load(self, source: Source, answers: Options | None = None) -> None:
-        dataset, report, given = self._context.dataset, self._actions.errand.report, answers or {}
+        dataset, report, given = self._context.dataset, self._actions.client.report, answers or {}
 
         def done(examples: Examples) -> None:
             if examples.suit(self._context.dataset):

@@ -18,7 +18,7 @@ from engine.errors import InputError
 from engine.explain.notation import counted
 from engine.tables import AmbiguityError, Kind, Options, merge_case
 from engine.tables.wording import listed, quoted
-from gui.playback.errand import Errand
+from gui.playback.client import Client
 from gui.tables.grids import grid_view
 from gui.tables.preview_models import INPUT, KIND, TARGET, ColumnsModel, RowsModel
 from gui.tables.reading_bar import ReadingBar
@@ -48,11 +48,11 @@ Answers = list[tuple[str, Callable[[], None]]]
 class Preview(QDialog):
     opened = Signal(object)  # the Dataset
 
-    def __init__(self, parent: QWidget, errand: Errand, source: Source, like: Dataset, wishes: Wishes) -> None:
+    def __init__(self, parent: QWidget, client: Client, source: Source, like: Dataset, wishes: Wishes) -> None:
         """The split follows that of `like`."""
         super().__init__(parent)
         self.setWindowTitle("Open a table")
-        self._errand, self._source, self._split = errand, source, (like.test_share, like.split_seed)
+        self._client, self._source, self._split = client, source, (like.test_share, like.split_seed)
         self._options: Options = {}
         self._wishes, self._merged = wishes, frozenset[str]()
         self._survey: Survey | None = None
@@ -62,7 +62,7 @@ class Preview(QDialog):
         self.answers: list[QPushButton] = []
         self._build()
         self._arrange()
-        errand.changed.connect(self._show_progress)
+        client.changed.connect(self._show_progress)
         self.finished.connect(self._let_go)
         self.reading.show_reading(None, {})
         self.reading.setVisible(not source.settled)
@@ -174,36 +174,36 @@ class Preview(QDialog):
         self._work()
 
     def _open(self) -> None:
-        self._opens_when_ready = self._errand.busy
-        if not self._errand.busy and self.draft and self.draft.dataset is not None:
+        self._opens_when_ready = self._client.busy
+        if not self._client.busy and self.draft and self.draft.dataset is not None:
             self.opened.emit(self.draft.dataset)
             self.accept()
 
     # Work
 
     def _work(self) -> None:
-        source, errand, known, split = self._source, self._errand, self._survey, self._split
+        source, client, known, split = self._source, self._client, self._survey, self._split
         options, merged, wishes = self._options.copy(), self._merged, self._wishes
 
         def work() -> Draft:
             survey = known
             if survey is None:
-                table = source.read(progress=errand.report, **options)
+                table = source.read(progress=client.report, **options)
                 survey = Survey.of(merge_case(table, *sorted(merged)) if merged else table)
             return Draft.of(survey, wishes, source.name, *split)
 
         self._opens_when_ready = False
-        errand.start(work, self._show, self._refuse)
+        client.start(work, self._show, self._refuse)
 
     def _let_go(self) -> None:
-        self._errand.changed.disconnect(self._show_progress)
-        self._errand.cancel()
+        self._client.changed.disconnect(self._show_progress)
+        self._client.cancel()
         self.deleteLater()
 
     # What is shown
 
     def _show_progress(self) -> None:
-        busy, share = self._errand.busy, self._errand.share
+        busy, share = self._client.busy, self._client.share
         self.progress.setVisible(busy and self._survey is None)
         self.progress.setMaximum(0 if share is None else 100)
         self.progress.setValue(round(100 * (share or 0)))

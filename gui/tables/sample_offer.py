@@ -6,14 +6,14 @@ from engine.data.dataset import Dataset
 from engine.data.sampling import SAMPLE_SIZES, largest_sample
 from engine.playback.frames import Frame, Job
 from gui.context import TabContext
-from gui.playback.errand import Errand
+from gui.playback.client import Client
 from gui.widgets.basics import STRETCH, Card, button, column, label, row
 
 
 class SampleOffer(Card):
     def __init__(self, context: TabContext) -> None:
         super().__init__("notice")
-        self._context, self._errand = context, Errand(context.pacer, self)
+        self._context, self._client = context, Client(context.pacer, self)
         self._job: Job | None = None
         self._sample: Dataset | None = None
         self._sentence, self.button = label(wrap=True), button("", self._take)
@@ -25,14 +25,14 @@ class SampleOffer(Card):
 
     def _withdraw(self) -> None:
         self._job = self._sample = None
-        self._errand.cancel()
+        self._client.cancel()
         self.hide()
 
     def _follow(self, frame: Frame) -> None:
         job = frame.request.job
         if frame.refusal and job == self._context.job and job != self._job and len(job.dataset) > SAMPLE_SIZES[0]:
             self._job = job
-            self._errand.start(partial(largest_sample, job.learner, job.dataset), self._offer, lambda _: None)
+            self._client.start(partial(largest_sample, job.learner, job.dataset), self._offer, lambda _: None)
 
     def _offer(self, sample: Dataset | None) -> None:
         self._sample = sample

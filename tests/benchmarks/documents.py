@@ -44,7 +44,7 @@ def main(rows, folder):
         ("save", files.save),
         ("open", lambda: files.open_path(files.path)),
     ]:
-        seconds, gaps = watch(start, lambda: files.chores.idle)
+        seconds, gaps = watch(start, lambda: not files.client.busy)
         print(
             f"{title:9}{seconds:5.2f} s, {seconds / reference:.2f} × numpy.savez_compressed; "
             f"window waits: 99% under {np.quantile(gaps, 0.99) * 1000:.0f} ms, longest {gaps.max() * 1000:.0f} ms"

@@ -73,7 +73,7 @@ def frames():
         for name in EXPERIMENTS:
             ticks = []
             screen.run(name, textbook=True)
-            spin(60, ticks.append, until=lambda screen=screen: not screen.runner.running)
+            spin(60, ticks.append, until=lambda screen=screen: not screen.client.busy)
             gaps = 1000 * np.diff([0, *ticks])
             figures = "".join(f"{gap:7.1f} ms" for gap in np.percentile(gaps, [50, 99, 100]))
             print(f"{name + ', ' + task:<36}{figures}{ticks[-1]:7.1f} s", flush=True)

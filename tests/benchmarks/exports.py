@@ -8,7 +8,6 @@ from engine import sklearn_script
 from engine.data.presets import Recipe, generate
 from engine.playback.frames import END
 from gui.export.exporter import Film
-from gui.export.reels import reel_of
 from tests.benchmarks.frames import open_window, spin
 
 
@@ -27,10 +26,10 @@ def main(window, folder):
         tab.context.edit_data("Load", dataset)
         tab.player.go_to(END)
         spin(60, until=lambda: tab.player.at_rest)
-        reel, times = reel_of(tab, window.pacer), {}
+        times = {}
         for kind in ("png", "pdf", "svg"):
-            times[kind] = seconds(window, exporter.save_picture(reel, "Canvas", 1200, folder / f"a.{kind}"))
-        times["gif"] = seconds(window, exporter.save_film(reel, "Canvas", 600, Film(0, 100, 60, 10), folder / "a.gif"))
+            times[kind] = seconds(window, exporter.save_picture(tab, "Canvas", 1200, folder / f"a.{kind}"))
+        times["gif"] = seconds(window, exporter.save_film(tab, "Canvas", 600, Film(0, 100, 60, 10), folder / "a.gif"))
         began = time.perf_counter()
         sklearn_script(tab.context.learner, dataset.inputs, dataset.target)
         times["script"] = time.perf_counter() - began

@@ -104,7 +104,7 @@ def test_every_control_on_every_page_is_named_and_reached_by_tab(user):
 def test_every_control_in_the_dialogs_is_named_and_reached_by_tab(user):
     window = user.window
     window.tables.open_path(SAMPLES[0].path)
-    user.wait_until(lambda: not window.tables.errand.busy)
+    user.wait_until(lambda: not window.tables.client.busy)
     found = faults_on_every_page(window.tables.preview)
     window.tables.preview.reject()
     window.exports.open_dialog()

@@ -40,7 +40,7 @@ def dialog(user, kind=Question):
 
 
 def finish(user):
-    user.wait_until(lambda: user.window.files.chores.idle or not user.window.isVisible())
+    user.wait_until(lambda: not user.window.files.client.busy or not user.window.isVisible())
     if user.window.isVisible() and not user.window.screen_in_view:
         user.settle()
 
@@ -246,7 +246,7 @@ def test_the_window_lives_during_a_long_save_and_later_edits_stay_unsaved(user, 
     timer.start()
     shortcut(user, Qt.Key.Key_S)
     user.tab.context.change_settings("Rate", learning_rate=0.5)
-    user.wait_until(lambda: user.window.files.chores.idle)
+    user.wait_until(lambda: not user.window.files.client.busy)
     timer.stop()
     assert ticks.count(False) > 2 and path.exists() and user.window.isWindowModified()
 

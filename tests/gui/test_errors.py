@@ -8,6 +8,8 @@ from engine.document.files import load
 from engine.playback.director import Director
 from gui.app import report_errors_in
 from gui.canvas.painting import Painting
+from gui.files.questions import Question
+from gui.playback.worker import Worker
 
 
 def fail(*_arguments):
@@ -43,3 +45,18 @@ def test_an_unexpected_error_keeps_the_work_and_offers_its_details(user, monkeyp
     user.wait_until(lambda: window.files.autosave.write() or window.files.autosave.copy.path.exists())
     recovered = load(window.files.autosave.copy.path, window.defaults).snapshot.workspace
     assert len(recovered.datasets["classification"]) == len(user.dataset)
+
+
+def test_without_threads_the_window_says_so_and_still_trains_and_saves(open_window, monkeypatch, tmp_path):
+    monkeypatch.setattr(Worker, "start", lambda worker: None)
+    user = open_window()
+    user.wait_until(lambda: user.window.findChild(Question))
+    assert "cannot work in the background" in user.window.findChild(Question).text()
+    user.window.findChild(Question).accept()
+    user.tab.player.to_end()
+    assert user.settle().step.index > 0
+    user.window.files.path = path = tmp_path / "work.fitscope"
+    user.window.files.save()
+    user.wait_until(lambda: not user.window.files.client.busy)
+    assert len(load(path, user.window.defaults).snapshot.workspace.datasets["classification"]) == len(user.dataset)
+    assert user.window.status.text() != "Saving…"

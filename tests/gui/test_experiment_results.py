@@ -70,7 +70,7 @@ def test_results_are_saved_and_recovered_without_a_fit(lab, open_window, own_fol
     assert not window.isWindowModified()
     findings = {name: lab.run(name).finding for name in EXPERIMENTS if name != "seeds" and name != "scaling"}
     assert window.isWindowModified()
-    lab.user.wait_until(lambda: window.files.chores.idle)
+    lab.user.wait_until(lambda: not window.files.client.busy)
     window.files.autosave.write()
     finish(lab.user)
     shutil.copytree(window.files.autosave.copy.path.parent, own_folder / "recovery" / "left")

@@ -33,7 +33,7 @@ class Experimenter:
         QTest.mouseClick(widget, LEFT, PLAIN, position or widget.rect().center())
 
     def finish(self):
-        self.user.wait_until(lambda: not self.screen.runner.running and self.user.window.pacer.idle)
+        self.user.wait_until(lambda: not self.screen.client.busy and self.user.window.pacer.idle)
         self.screen.grab()  # paints, so that the hotspots are known
         return self.screen.report
 
@@ -132,7 +132,7 @@ def test_each_experiment_is_one_click_and_its_thumbnail_is_the_model_that_opens(
 
 def test_results_fill_in_and_can_be_cancelled_and_wait_while_out_of_view(come_from):
     lab = come_from("MLP", max_iter=20)
-    screen, session = lab.screen, lab.screen.runner.session
+    screen, session = lab.screen, lab.screen.session
     lab.user.wait_until(lambda: screen.report and screen.report.results[0].scored)
     assert not screen.report.results[-1].scored and 0 < screen.bar.value() < screen.bar.maximum()
     lab.user.open_tab("Perceptron")
@@ -143,18 +143,18 @@ def test_results_fill_in_and_can_be_cancelled_and_wait_while_out_of_view(come_fr
     lab.enter()
     lab.user.wait_until(lambda: session.lab.fitted > fitted)
     lab.click(screen.toggle)
-    assert lab.finish().results[0].scored and not screen.runner.paused
+    assert lab.finish().results[0].scored and not screen.client.paused
     assert screen.status.text().startswith("Cancelled at") and screen.toggle.text() == "Run again"
 
 
 def test_the_keys_cancel_an_endless_fit_and_start_again(come_from):
     lab = come_from("MLP")
     lab.screen.run("sweep", setting="max_iter", values=(10_000_000, 20_000_000))
-    lab.user.wait_until(lambda: lab.screen.runner.paused and lab.screen.report)
+    lab.user.wait_until(lambda: lab.screen.client.paused and lab.screen.report)
     lab.user.key(Qt.Key.Key_Escape, settle=False)
-    assert not lab.finish().finding and not lab.screen.runner.paused
+    assert not lab.finish().finding and not lab.screen.client.paused
     lab.user.key(Qt.Key.Key_Space, settle=False)
-    assert lab.screen.runner.running
+    assert lab.screen.client.busy
 
 
 def test_the_learner_the_data_and_the_options_can_be_picked(come_from):

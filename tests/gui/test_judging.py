@@ -66,9 +66,12 @@ def test_folds_are_those_of_the_api_and_follow_edits(judging):
     judging.type(page.count.editor.field, "4")
     judging.set("degree", "2")
     problem = judging.dataset.training_problem()
-    assert page.runner.scores == cross_validate(judging.tab.context.learner, problem.inputs, problem.target, 4).tolist()
+    assert (
+        list(page.result.scores)
+        == cross_validate(judging.tab.context.learner, problem.inputs, problem.target, 4).tolist()
+    )
     judging.preset("and")
-    assert "only one training row" in page.runner.refusal
+    assert "only one training row" in page.result.reason
 
 
 @pytest.mark.parametrize("title", [view.title for view in VIEWS])
@@ -77,7 +80,7 @@ def test_every_tab_can_be_judged_and_looked_up(user, title):
     user.press("Judge")
     for segment in list(user.tab.judge.chooser.buttons.values())[1:]:
         user.click(segment)
-    assert len(user.tab.judge.folds.runner.scores) == 5
+    assert len(user.tab.judge.folds.result.scores) == 5
     user.key(Qt.Key.Key_F1)
     text = user.tab.reference.text.toPlainText()
     assert user.tab.reference.isVisible() and "·" in text and user.tab.context.learner.settings()[1].help in text

@@ -17,7 +17,7 @@ IRIS, _, PENGUINS, MASS, DIGITS = SAMPLES
 
 
 def done(user):
-    user.wait_until(lambda: not user.window.tables.errand.busy)
+    user.wait_until(lambda: not user.window.tables.client.busy)
     user.settle()
     return user.window.tables.preview
 

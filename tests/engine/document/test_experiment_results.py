@@ -36,7 +36,7 @@ def finished(name, task="classification"):
     dataset = table(rows=40) if task == "classification" else generate(Recipe("sine", 30, 0.3))
     learner = DEFAULTS.learner("MLP", task).changed(max_iter=2, hidden_layer_sizes=(2,))
     session = Session(EXPERIMENTS[name](**SMALL.get(name, {})), learner, dataset, [DEFAULTS.learner("Tree", task)])
-    assert not session.advance(600).refusal
+    assert not session.finish().refusal
     return session.record(False)
 
 
@@ -79,7 +79,7 @@ def test_experiments_that_remake_an_imported_table_run_and_are_saved(tmp_path, n
     survey = Survey.of(read_pasted("\n".join(["id,x,z,class", *rows])))
     dataset = Draft.of(survey, Wishes(), "table").dataset
     session = Session(EXPERIMENTS[name](folds=2), DEFAULTS.learner("kNN"), dataset, [DEFAULTS.learner("Tree")])
-    finding = session.advance(600).report.finding
+    finding = session.finish().report.finding
     (record,) = load(saved(tmp_path / "a.fitscope", session.record(False)), DEFAULTS).snapshot.experiments
     assert dataset.original and record.report.finding == finding and len(record.report.results[-1].data()) > 20
 

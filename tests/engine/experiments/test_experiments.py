@@ -39,6 +39,7 @@ from engine.learners.perceptron import Perceptron
 from engine.learners.regression import Regression
 from engine.learners.svm import SVM
 from engine.learners.tree import DecisionTree
+from engine.pausing import pausing_with
 
 QUICK = [
     *(Perceptron(max_iter=3), MLP(max_iter=3), Regression(), LogisticRegression(max_iter=10), DecisionTree()),
@@ -268,7 +269,7 @@ def test_bias_and_variance_add_up_to_the_error_on_rows_left_out(learner, dataset
     ],
 )
 def test_what_cannot_be_done_is_refused_with_its_cause(experiment, learner, dataset, reason):
-    progress = Session(experiment, learner, dataset, ()).advance(10)
+    progress = Session(experiment, learner, dataset, ()).finish()
     assert progress.ended and reason in progress.refusal
 
 
@@ -276,8 +277,8 @@ def test_what_cannot_be_done_is_refused_with_its_cause(experiment, learner, data
 def test_a_session_fills_in_a_slice_at_a_time(kind):
     learner = MLP(max_iter=2)
     session, seen = Session(brief(kind, learner, MOONS), learner, MOONS, ()), []
-    while not session.advance(0).ended:
-        seen.append(session.lab.fitted)
+    with pausing_with(lambda: seen.append(session.lab.fitted)):
+        session.finish()
     assert len(set(seen)) > 2 and seen == sorted(seen) and session.lab.planned - 1 <= seen[-1] <= session.lab.planned
     assert session.latest.report.finding
 
