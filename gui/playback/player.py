@@ -161,6 +161,8 @@ class Player(Playhead):
     def step(self, count: int) -> None:
         if self.run:
             self.go_to(stepped(self.run, self.position, self.unit, count))
+        else:
+            self.refresh()  # after an error, try again
 
     def play(self) -> None:
         if (

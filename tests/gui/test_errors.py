@@ -2,7 +2,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox, QTextEdit
+from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QTextEdit
 
 from engine.document.files import load
 from engine.playback.director import Director
@@ -51,7 +51,7 @@ def test_without_threads_the_window_says_so_and_still_trains_and_saves(open_wind
     monkeypatch.setattr(Worker, "start", lambda worker: None)
     user = open_window()
     user.wait_until(lambda: user.window.findChild(Question))
-    assert "cannot work in the background" in user.window.findChild(Question).text()
+    assert any("cannot work in the background" in each.text() for each in user.window.findChildren(QLabel))
     user.window.findChild(Question).accept()
     user.tab.player.to_end()
     assert user.settle().step.index > 0

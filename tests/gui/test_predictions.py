@@ -116,7 +116,7 @@ def test_the_history_goes_to_the_end_of_a_run_that_the_window_has_not_finished(u
     sample(user, IRIS, "MLP")
     assert not user.tab.player.frame.finished
     exports, texts = user.window.exports, []
-    kind = HistoryKind(exports.exporter, exports.tab())
+    kind = HistoryKind(exports.exporter, user.tab)
     exports.exporter.start(kind.text(), texts.append, texts.append)
     user.wait_until(lambda: texts, 60)
     assert int(texts[0].splitlines()[-1].split(",")[0]) == user.tab.context.job.begin().finish().index
