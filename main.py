@@ -68,7 +68,7 @@ def main() -> int:
     if sys.argv[1:2] == ["render"]:
         options = render_options(sys.argv[2:])
         _prepare_imports()
-        from gui.export.command import render
+        from gui.shell.render import render
 
         return render(options)
     parser = argparse.ArgumentParser(
@@ -87,7 +87,7 @@ def main() -> int:
 
         print("Fitscope", __version__)
         return 0
-    from gui.app import run
+    from gui.shell.app import run
 
     return run(arguments.file)
 

@@ -4,17 +4,17 @@ from .errors import InputError
 from .evaluation.squares import sums_of_squares
 from .evaluation.validation import cross_validate
 from .export.script import sklearn_script
-from .learners.adaboost import AdaBoost
-from .learners.boosting import GradientBoosting
-from .learners.forest import RandomForest
-from .learners.knn import KNN
-from .learners.logistic import LogisticRegression
-from .learners.mlp import MLP
-from .learners.naive_bayes import NaiveBayes
-from .learners.perceptron import Perceptron
-from .learners.regression import Regression
-from .learners.svm import SVM
-from .learners.tree import DecisionTree
+from .learners.bayes.algorithm import NaiveBayes
+from .learners.knn.algorithm import KNN
+from .learners.logistic.algorithm import LogisticRegression
+from .learners.mlp.algorithm import MLP
+from .learners.perceptron.algorithm import Perceptron
+from .learners.regression.algorithm import Regression
+from .learners.svm.algorithm import SVM
+from .learners.trees.adaboost.algorithm import AdaBoost
+from .learners.trees.algorithm import DecisionTree
+from .learners.trees.boosting.algorithm import GradientBoosting
+from .learners.trees.forest.algorithm import RandomForest
 from .tables import read_table
 
 __version__ = "0.1.0"

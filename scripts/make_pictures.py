@@ -11,8 +11,8 @@ from PySide6.QtCore import QEventLoop
 from engine.data.presets import preset_dataset
 from engine.document.files import Contents, save
 from engine.playback.frames import Position
-from gui.app import start_application
-from gui.window import MainWindow
+from gui.shell.app import start_application
+from gui.shell.window import MainWindow
 
 ROOT = Path(__file__).resolve().parents[1]
 

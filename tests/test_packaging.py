@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,10 +8,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 
 
-def test_every_package_is_listed():
-    listed = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
-    folders = {path.parent.relative_to(ROOT) for top in ("engine", "gui") for path in (ROOT / top).rglob("*.py")}
-    assert sorted(listed) == sorted(["fitscope", *(".".join(("fitscope", *folder.parts)) for folder in folders)])
+def test_every_folder_of_source_is_a_package():
+    folders = {path.parent for top in ("engine", "gui") for path in (ROOT / top).rglob("*.py")}
+    assert all((folder / "__init__.py").exists() for folder in folders)
 
 
 def run_as_installed(code, folder):

@@ -11,8 +11,8 @@ import main
 from engine.data import editing
 from engine.document.files import Contents, save
 from engine.document.snapshot import Snapshot
-from gui.registry import VIEWS
-from gui.window import opening_workspace
+from gui.shell.registry import VIEWS
+from gui.shell.window import opening_workspace
 
 
 @pytest.fixture

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
-from ..evaluation.curves import Curves
+from ..core.curves import Curves
+from ..data.viewport import Viewport
 from ..picking import stride, strided_to_end
-from ..pictures.viewport import Viewport
 from .entrant import Result
 
 PER_CENT = 100

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ..core.curves import Curves
 from ..core.learner import Learner
 from ..data.dataset import Dataset
 from ..data.problem import Problem
 from ..errors import InputError
-from ..evaluation.curves import Curves
 from .axis import Place
 from .disagreement import Disagreement, disagreement
 from .entrant import Entrant, Result, Tile, View

@@ -9,11 +9,11 @@ from ..core.model import Status
 from ..core.run import Step
 from ..data.dataset import Dataset
 from ..data.problem import Problem
+from ..data.viewport import Viewport
 from ..evaluation.assessment import Assessment
 from ..explain.notation import figure
 from ..optimizers.descent import DescentRun
 from ..pictures.surface import Surface, surface
-from ..pictures.viewport import Viewport
 from ..pictures.why import example_at
 from ..playback.frames import END, Job, Scene
 from ..playback.recording import Recording

@@ -6,7 +6,8 @@ from typing import Any
 
 from ..core.kinds import Flag, Several
 from ..core.learner import Learner
-from ..core.settings import CLASSIFICATION, Setting, never
+from ..core.settings import Setting, never
+from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
 
 MOST_PINS = 14

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..data.grid import Grid
 from ..pausing import chunks
-from .grid import Grid
 
 # On a small batch, NumPy takes twice as long with a Python number as with these.
 _ONE, _LARGEST_EXPONENT = np.array(1.0), np.array(700.0)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .typed_numbers import read_typed_number, split_typed_list, write_number
+from ..tables.typed_numbers import read_typed_number, split_typed_list, write_number
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,5 @@
 """A learner: frozen settings that turn data into a run."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cache
@@ -8,16 +7,17 @@ from typing import Any, ClassVar, Generic, Self
 
 from ..data.problem import Problem
 from ..data.shape import Shape
+from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
-from ..export.equivalent import Equivalent
+from . import roles
 from .run import M, Run, Start, Step
-from .settings import CLASSIFICATION, Setting, declared
+from .settings import Setting, declared
 
 SCALINGS = ("standardize", "standardize_target")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Learner(ABC, Generic[M]):
+class Learner(Generic[M]):
     """Every field is declared with `setting`."""
 
     title: ClassVar[str]
@@ -35,9 +35,9 @@ class Learner(ABC, Generic[M]):
     def settings(cls) -> tuple[Setting, ...]:
         return declared(cls)
 
-    @abstractmethod
     def begin(self, problem: Problem, start: Start | None = None) -> Run[Any, M]:
         """Only learners with parameters make use of `start`."""
+        return roles.begin(self, problem, start)
 
     def fit(self, X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> M:
         """The finished model. `problem` describes the keywords."""
@@ -47,10 +47,6 @@ class Learner(ABC, Generic[M]):
     def steps(self, X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> Iterator[Step[Any, M]]:
         """Every step of the run, from step 0. Bad input is refused at once."""
         return _walk(self.begin(self.problem(X, y, positive, fill_labels)))
-
-    def sklearn_equivalent(self, run: Any) -> Equivalent:
-        """The nearest that scikit-learn comes to `run`, which is one of this learner's."""
-        raise InputError(f"scikit-learn has no equivalent of {self.title}.")
 
     @property
     def weighs_inputs(self) -> bool:

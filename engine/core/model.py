@@ -7,16 +7,17 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 
 from ..arrays import Array, Floats
+from ..data.grid import Grid
 from ..data.inputs import Inputs, as_inputs, as_row, check_size
 from ..data.matching import in_training_terms
 from ..data.preparation import Preparation
 from ..data.scaling import Scaling
 from ..errors import InputError
-from ..evaluation.losses import Loss, half_squared_error, misclassified
 from ..explain.explanation import Explanation
 from ..lazy import lazy
 from ..pausing import chunks
-from .grid import Grid
+from . import roles
+from .losses import Loss, half_squared_error, misclassified
 
 Status = Literal["converged", "max_iter", "diverged"]
 
@@ -52,10 +53,6 @@ class Model(ABC):
 
         The first largest output is the predicted class, so a model breaks ties by nudging its winner.
         """
-
-    @abstractmethod
-    def reason(self, prepared: Floats) -> Explanation:
-        """Why this prediction, for one prepared row."""
 
     @abstractmethod
     def describe(self) -> str:
@@ -128,7 +125,7 @@ class Model(ABC):
         """Work out the prediction for one example, from its inputs to the answer."""
         row = x if isinstance(x, Inputs) else self._matched(as_row(x))
         model = self.explainer(row)
-        reason = model.reason(model.prepare(row)[0])
+        reason = roles.explain_prediction(model, model.prepare(row)[0])
         return replace(reason, formulas=(*model.schema.preparation.explain(row), *reason.formulas))
 
     def unscaled(self) -> Self:

@@ -1,25 +1,21 @@
 """A run: one learner on one problem, as a sequence of immutable states."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..arrays import Floats
+from ..data.grid import Grid
 from ..data.preparation import Preparation
 from ..data.problem import Problem
-from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
 from ..explain.expression import Mark
-from ..explain.notice import Notice
 from ..lazy import lazy
 from ..pausing import pause_point
-from .grid import Grid
+from . import roles
 from .model import Model, Schema, Status
-
-Cell = float | str
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -103,21 +99,6 @@ class Run(ABC, Generic[S, M]):
     @abstractmethod
     def model(self, state: S) -> M: ...
 
-    @abstractmethod
-    def explain(self, before: S | None, after: S, focus: Mark | None) -> Explanation:
-        """The step that led to `after`. `before` is None at step 0; `focus` is what the user selected."""
-
-    @abstractmethod
-    def board_titles(self) -> Sequence[str]:
-        """The columns of the Steps table."""
-
-    @abstractmethod
-    def board_row(self, before: S, after: S) -> Sequence[Cell]: ...
-
-    def explain_phase(self, before: S, phase: int, focus: Mark | None) -> Explanation:
-        """Phase 1 to `phase_count` − 1 of the step after `before`, for runs that have phases."""
-        raise IndexError(f"This learner's steps have no phase {phase}.")
-
     def objective(self, state: S) -> float:
         """What the learner minimises, on all training rows."""
         return self.model(state).loss(self.outputs(state, self.prepared), self.problem.target)
@@ -135,10 +116,6 @@ class Run(ABC, Generic[S, M]):
 
     def weight_name(self, position: int) -> str:
         return f"w{position}"
-
-    def diagnose(self, state: S, curves: Curves) -> Iterable[Notice]:
-        """What is wrong with the run up to `state`, the worst first."""
-        return ()
 
     def row_mark(self, position: Any) -> Mark:
         """For a training row, by its place among the training rows."""
@@ -227,12 +204,12 @@ class Step(Generic[S, M]):
         return self.run.objective(self.state)
 
     def explain(self, focus: Mark | None = None) -> Explanation:
-        return self.run.explain(self.before, self.state, focus)
+        return roles.explain_step(self.run, self.before, self.state, focus)
 
     def phases(self, focus: Mark | None = None) -> list[Explanation]:
         """The step part by part, ending with `explain`."""
         before, phases = self.before, range(1, self.run.phase_count)
-        parts = [] if before is None else [self.run.explain_phase(before, phase, focus) for phase in phases]
+        parts = [] if before is None else [roles.explain_phase(self.run, before, phase, focus) for phase in phases]
         return [*parts, self.explain(focus)]
 
     def __repr__(self) -> str:

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
+from ..tables.typed_numbers import AmbiguousNumberError
 from .kinds import Choice, Flag, Kind, Seed, Whole
-from .typed_numbers import AmbiguousNumberError
 
-CLASSIFICATION = "classification"
-REGRESSION = "regression"
 MOST_ITERATIONS = 100_000_000
 
 

@@ -6,13 +6,13 @@ from math import isnan, nan
 import numpy as np
 
 from ..arrays import Array
-from ..core.typed_numbers import AmbiguousNumberError, read_typed_number, write_number
 from ..errors import InputError
 from ..explain.notation import spell_date
 from ..pausing import pause_point
 from ..tables import Kind, Table
 from ..tables.cells import is_missing_value
 from ..tables.dates import read_date
+from ..tables.typed_numbers import AmbiguousNumberError, read_typed_number, write_number
 from ..tables.wording import quoted
 from .dataset import Dataset
 from .inputs import LARGEST_VALUE, Inputs, Levels

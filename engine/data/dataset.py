@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Array, Flags, Floats
-from ..core.settings import CLASSIFICATION, REGRESSION
 from ..lazy import lazy
 from .components import Components
 from .inputs import Inputs
@@ -14,6 +13,7 @@ from .preparation import usual_value
 from .problem import Problem
 from .projection import Projection
 from .split import split
+from .tasks import CLASSIFICATION, REGRESSION
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from ..core.settings import CLASSIFICATION
 from ..errors import InputError
 from ..tables import Table
 from ..tables.proposal import Proposal, propose
 from .dataset import Dataset
 from .importing import Plan, build_dataset, picture_shape, plan_notes
 from .survey import Survey
+from .tasks import CLASSIFICATION
 
 
 @dataclass(frozen=True)

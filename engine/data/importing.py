@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
-from ..core.settings import CLASSIFICATION
-from ..document.workspace import Workspace
 from ..errors import InputError
 from ..explain.notation import counted
 from ..pausing import chunks, pause_point
@@ -23,6 +21,7 @@ from .labels import MISSING_LABEL, sorted_labels
 from .original import Original
 from .preparation import check_cells
 from .projection import Projection
+from .tasks import CLASSIFICATION
 
 MOST_CLASSES = 50
 _MOST_INPUTS_BY_COLUMNS = 30  # a wider table opens on its principal components
@@ -153,14 +152,3 @@ def _relevance(dataset: Dataset) -> Floats:
     guides = (target - target.mean())[:, None] if dataset.classes is None else target[:, None] == np.unique(target)
     guides = guides / np.maximum(np.linalg.norm(guides, axis=0), 1e-300)
     return np.square(guides.T @ centred).sum(axis=0) / np.maximum(np.square(centred).sum(axis=0), 1e-300)
-
-
-def with_table(workspace: Workspace, dataset: Dataset) -> Workspace:
-    """A table is new data even under the name of the one that is open: its file may have changed."""
-    return workspace.with_new_data(dataset)
-
-
-def fitting_tab(workspace: Workspace, current: str, task: str) -> str | None:
-    """The tab in view if it can take the task; else one that is made for it, or any that can."""
-    able = [tab for tab in workspace.learners if task in workspace.learner(tab).tasks]
-    return min(able, key=lambda tab: (tab != current, workspace.learner(tab).tasks[0] != task), default=None)

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.random import Generator
 
 from ..arrays import Floats, Ints
-from ..core.settings import CLASSIFICATION, REGRESSION
 from .dataset import Dataset, Recipe
 from .inputs import Inputs
 from .projection import Projection
+from .tasks import CLASSIFICATION, REGRESSION
 
 REACH = 4.0  # presets lie roughly within ±REACH
 Place = Callable[[Generator, int, float], tuple[Floats, Ints]]

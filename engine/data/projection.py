@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from ..arrays import Floats
-from ..core.grid import Grid
 from ..explain.notation import percent
+from .grid import Grid
 from .inputs import Inputs
 from .preparation import Preparation, usual_value
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..arrays import Floats
 from ..core.kinds import Seed
-from ..core.settings import CLASSIFICATION
 from ..data.dataset import Dataset, Recipe
 from ..data.example_rows import Examples
 from ..data.inputs import Inputs, Levels
@@ -15,12 +14,13 @@ from ..data.original import Original
 from ..data.presets import PRESETS
 from ..data.problem import MOST_CLASSES
 from ..data.projection import Projection
+from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
 from ..pausing import pause_point
+from ..storage.entry import Entry, too_new
+from ..storage.plain import pack
 from ..tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from .entry import Entry, too_new
 from .originals import read_original, write_original
-from .plain import pack
 
 _KEYS = ("inputs", "named", "target", "split", "preset", "axes", "source", "dates", "picture", "sampled_from", "rows")
 _KEYS_SINCE_FORMAT_2 = ("missing_labels", "table")

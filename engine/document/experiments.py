@@ -11,18 +11,18 @@ import numpy as np
 
 from ..arrays import Array
 from ..core.learner import Learner
-from ..core.settings import CLASSIFICATION, REGRESSION
 from ..data.dataset import Dataset
+from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..experiments.catalogue import EXPERIMENTS
 from ..experiments.lab import Lab, thinned
 from ..experiments.record import MOST_RECORDS, Record
 from ..experiments.report import Report, Result
 from ..experiments.scaling import standardised
 from ..pausing import chunks
+from ..storage.entry import Entry
+from ..storage.parts import read_part, write_part
+from ..storage.plain import pack
 from .datasets import read_dataset, write_dataset
-from .entry import Entry
-from .parts import read_part, write_part
-from .plain import pack
 from .snapshot import read_learner, write_learner
 from .workspace import Workspace
 

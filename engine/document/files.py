@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from .container import read_sections, write_sections
-from .entry import Entry
+from ..storage.container import read_sections, write_sections
+from ..storage.entry import Entry
+from ..storage.plain import Shelf, pack, unpack
 from .experiments import read_records, write_records
-from .plain import Shelf, pack, unpack
 from .snapshot import Snapshot, snapshot_from_data, snapshot_to_data
 from .workspace import Workspace
 

@@ -9,8 +9,8 @@ from ..arrays import Array, Ints
 from ..data.inputs import Inputs
 from ..data.original import ADDED, Cells, Original
 from ..pausing import chunks
+from ..storage.entry import Entry, damaged
 from ..tables import Kind, Spelling
-from .entry import Entry, damaged
 
 _MOST_LISTED = 1_000_000  # characters; more go into arrays, as a document's text has the lower limit
 _CELLS_AT_ONCE = 20_000

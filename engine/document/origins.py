@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from ..core.curves import Curves
 from ..core.model import Schema
 from ..core.run import Start
 from ..data.scaling import Scaling
-from ..evaluation.curves import Curves
-from ..logistic.terms import Terms
+from ..learners.logistic.terms import Terms
 from ..playback.frames import Origin
-from .entry import Entry
-from .parts import read_part, sealed, unsealed, write_part
+from ..storage.entry import Entry
+from ..storage.parts import read_part, sealed, unsealed, write_part
 
 _SERIES = ("train_loss", "test_loss", "train_score", "test_score")
 

@@ -7,17 +7,17 @@ from typing import Any, get_args
 from ..arrays import Array
 from ..core.learner import Learner
 from ..core.model import Model
-from ..core.settings import CLASSIFICATION, REGRESSION
+from ..data.tasks import CLASSIFICATION, REGRESSION
+from ..data.viewport import Viewport
 from ..errors import InputError
 from ..experiments.record import Record
-from ..pictures.viewport import Viewport
 from ..playback.frames import END, Job, Position
 from ..playback.stepping import Unit
+from ..playback.stored import StoredModel
+from ..storage.entry import Entry, too_new
+from ..storage.plain import Shelf, pack, unpack
 from .datasets import read_dataset, read_examples, write_dataset, write_examples
-from .entry import Entry, too_new
-from .models import StoredModel
 from .origins import read_origin, write_origin
-from .plain import Shelf, pack, unpack
 from .workspace import Pin, Workspace
 
 _TASKS = (CLASSIFICATION, REGRESSION)

@@ -204,3 +204,14 @@ def _carried_over(origin: Origin, job: Job) -> Origin | None:
         return None
     assert isinstance(run, WeightedRun)
     return replace(origin, start=run.start_at(origin.start.parameters))
+
+
+def with_table(workspace: Workspace, dataset: Dataset) -> Workspace:
+    """A table is new data even under the name of the one that is open: its file may have changed."""
+    return workspace.with_new_data(dataset)
+
+
+def fitting_tab(workspace: Workspace, current: str, task: str) -> str | None:
+    """The tab in view if it can take the task; else one that is made for it, or any that can."""
+    able = [tab for tab in workspace.learners if task in workspace.learner(tab).tasks]
+    return min(able, key=lambda tab: (tab != current, workspace.learner(tab).tasks[0] != task), default=None)

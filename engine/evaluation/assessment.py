@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Flags, Floats, Ints
+from ..core.losses import Loss
 from ..core.run import Run, State
 from ..data.dataset import Dataset
-from .losses import Loss
 from .squares import SumsOfSquares, squares
 
 

@@ -10,8 +10,9 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..core.kinds import Seed, Whole
 from ..core.learner import Learner
-from ..core.settings import CLASSIFICATION, Setting
+from ..core.settings import Setting
 from ..data.dataset import Dataset
+from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
 from .assessment import Assessment, Assessor, Side
 from .squares import squares

@@ -10,8 +10,9 @@ import numpy as np
 from ..arrays import Floats
 from ..core.learner import Learner
 from ..core.run import WeightedRun
-from ..core.settings import CLASSIFICATION, REGRESSION, Setting
+from ..core.settings import Setting
 from ..data.dataset import Recipe
+from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..explain.notation import amount, figure
 from ..optimizers.descent import SOLVERS

@@ -16,8 +16,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..core.kinds import Whole
-from ..core.settings import CLASSIFICATION, REGRESSION, Setting
+from ..core.settings import Setting
 from ..data.dataset import Dataset, Recipe
+from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..explain.notation import counted
 from .dials import Dial, choose, dials, menu

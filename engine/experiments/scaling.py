@@ -8,15 +8,16 @@ from typing import ClassVar
 import numpy as np
 
 from ..arrays import Floats
+from ..core.diagnosis import UNEVEN_SCALES
 from ..core.kinds import Real
-from ..core.settings import CLASSIFICATION, REGRESSION, Setting
+from ..core.settings import Setting
 from ..data.dataset import Dataset, Recipe
 from ..data.inputs import Inputs, check_size
 from ..data.presets import PRESETS
 from ..data.scaling import Scaling, is_constant
+from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
-from ..explain.diagnosis import UNEVEN_SCALES
 from ..explain.notation import amount, series
 from ..pausing import pause_point
 from .dials import setting_named

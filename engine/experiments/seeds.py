@@ -7,8 +7,9 @@ from typing import ClassVar
 import numpy as np
 
 from ..core.kinds import Seed, Whole
-from ..core.settings import CLASSIFICATION, REGRESSION, Setting
+from ..core.settings import Setting
 from ..data.dataset import Recipe
+from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
 from ..explain.notation import amount, percent

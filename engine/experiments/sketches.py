@@ -8,10 +8,10 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..core.run import Run, State
 from ..data.dataset import Dataset
+from ..data.viewport import Viewport
 from ..pausing import pause_point
 from ..picking import staggered
 from ..pictures.surface import Surface, borders, class_shades, plane_outputs, signed_shades
-from ..pictures.viewport import Viewport
 
 _CELLS, _CURVE_CELLS, _MOST_POINTS = 80, 240, 300
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from ..core.settings import CLASSIFICATION, REGRESSION, Setting
+from ..core.settings import Setting
 from ..data.dataset import Recipe
+from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..evaluation.validation import FOLDS
 from .dials import choose, dials, menu
 from .experiment import Experiment, Textbook

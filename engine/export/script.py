@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from ..core import roles
+from ..core.equivalent import Equivalent, class_order, usable_labels
 from ..core.learner import Learner
 from ..core.run import Run
+from ..core.source import PANDAS, Call, Code, Writer, comment
 from ..data.labels import MISSING_LABEL
 from ..playback.frames import Job
-from .equivalent import Equivalent, class_order, usable_labels
 from .script_data import Rows, as_csv, from_csv, inline
-from .source import PANDAS, Call, Code, Writer, comment
 
 MOST_INLINE_CELLS = 5000  # from the window, more go into a CSV file beside the script
 
@@ -87,7 +88,7 @@ def program_for(job: Job, data_name: str, notebook: bool = False) -> Program:
 def _program(
     learner: Learner[Any], run: Run[Any, Any], rows: Rows, writer: Writer, data: str, data_notes: list[str]
 ) -> Program:
-    equivalent = learner.sklearn_equivalent(run)
+    equivalent = roles.sklearn_equivalent(learner, run)
     steps = [*_preparation(rows, equivalent), *equivalent.steps, equivalent.estimator]
     keywords = dict(equivalent.fit_keywords)
     if len(steps) > 1:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Array, Flags
+from ..core.source import INDENT, WIDTH, Call, Code, Writer, comment
 from ..data.columns import input_column
 from ..data.inputs import Inputs
 from ..tables.spreadsheet import safe_cell
 from ..tables.writing import write_csv
-from .source import INDENT, WIDTH, Call, Code, Writer, comment
 
 _MOST_LITERALS = 50_000  # Python needs about a kilobyte to compile each
 

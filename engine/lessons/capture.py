@@ -5,11 +5,11 @@ from hashlib import sha256
 from typing import Any
 
 from ..core.learner import Learner
-from ..document.plain import as_text, pack
 from ..document.snapshot import Snapshot, snapshot_to_data
 from ..document.workspace import Workspace
 from ..errors import InputError
 from ..playback.frames import END, START, Position
+from ..storage.plain import as_text, pack
 from .points import write_data
 from .stage import NONE, SCREENS, Keys, Look
 

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
-from ..core.typed_numbers import AmbiguousNumberError, read_typed_number
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..playback.frames import Job
+from ..tables.typed_numbers import AmbiguousNumberError, read_typed_number
 from .figures import Figure, Reading, figure_named, setting_text, written
 from .points import recipe_keys, same_points
 

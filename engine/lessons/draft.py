@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..document.entry import Entry
 from ..errors import InputError
+from ..storage.entry import Entry
 from .lesson import MOST_PAGES
 from .stage import Keys, overlaid
 

@@ -10,7 +10,8 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from ..core.run import Step
-from ..core.settings import CLASSIFICATION, REGRESSION, Setting, never
+from ..core.settings import Setting, never
+from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..evaluation.assessment import Assessment, Assessor, Side
 from ..evaluation.squares import SumsOfSquares
 from ..evaluation.validation import CrossValidation, cross_validation

@@ -3,10 +3,10 @@
 import tomllib
 from pathlib import Path
 
-from ..document.atomic import replacing
-from ..document.entry import damaged, sections_of, unreadable
 from ..document.workspace import Workspace
 from ..errors import InputError
+from ..storage.atomic import replacing
+from ..storage.entry import damaged, sections_of, unreadable
 from .draft import Draft
 from .lesson import Lesson, read_lesson
 from .stage import Keys

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from ..data.presets import PRESETS
-from ..document.entry import Entry
 from ..document.workspace import Workspace
 from ..errors import InputError
 from ..pausing import pause_point
+from ..storage.entry import Entry
 from .checks import DATA, FREEDOMS, WEIGHTS, Condition
 from .figures import BEFORE, figure_named
 from .points import SOURCES

@@ -10,8 +10,8 @@ from ..data.dataset import Dataset, Recipe
 from ..data.inputs import Inputs
 from ..data.presets import PRESETS, generate
 from ..data.projection import Projection
-from ..document.entry import Entry
 from ..errors import InputError
+from ..storage.entry import Entry
 from .spelling import known
 
 SOURCES = ("preset", "points", "stored")

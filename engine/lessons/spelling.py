@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from ..document.entry import Entry
 from ..errors import InputError
+from ..storage.entry import Entry
 
 
 def known(word: str, words: Collection[str], kind: str) -> str:

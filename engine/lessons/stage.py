@@ -7,15 +7,16 @@ from typing import Any, NamedTuple, get_args
 
 from ..comparison.lineup import MOST_PINS
 from ..core.learner import Learner
-from ..core.settings import CLASSIFICATION, REGRESSION, Setting
+from ..core.settings import Setting
 from ..data.dataset import Dataset
-from ..document.entry import Entry, damaged
+from ..data.tasks import CLASSIFICATION, REGRESSION
+from ..data.viewport import Viewport
 from ..document.snapshot import Snapshot, TabPlace, snapshot_from_data
 from ..document.workspace import Pin, Workspace
 from ..errors import InputError
-from ..pictures.viewport import Viewport
 from ..playback.frames import END, START, Job, Position
 from ..playback.stepping import Unit
+from ..storage.entry import Entry, damaged
 from .points import DATA_KEYS, SOURCES, read_data
 from .spelling import known, one_or_more, with_keys
 

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..core.run import Cell, M, State, Units, WeightedRun
+from ..core.roles import Cell
+from ..core.run import M, State, Units, WeightedRun
 from ..core.shuffling import Shuffler
 from ..errors import InputError
 from ..explain.explanation import Formula

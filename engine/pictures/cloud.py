@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..data.dataset import Dataset
+from ..data.viewport import Viewport
 from ..picking import stride
 from ..playback.frames import Scene
-from .viewport import Viewport
 
 MOST_IN_A_CLOUD = 2000
 

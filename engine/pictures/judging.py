@@ -9,13 +9,13 @@ from ..arrays import Ints
 from ..core.model import ProbabilityModel
 from ..data.dataset import Dataset
 from ..data.presets import generate
+from ..data.viewport import Viewport
 from ..evaluation.assessment import Assessor, Side
 from ..evaluation.ranking import Ranking
 from ..evaluation.scores import Score, class_scores, confusion, log_loss, value_scores
 from ..playback.frames import Scene
 from .contours import contours
 from .surface import FULL_CELLS, Surface, canvas_outputs, class_shades
-from .viewport import Viewport
 
 FRESH_ROWS = 4000
 _REST = 7  # the class whose colour, a grey, stands for all the others

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..core.run import WeightedRun
+from ..data.viewport import Viewport
 from ..explain.notation import counted
 from ..optimizers.descent import DescentRun
 from ..pausing import pause_point
@@ -16,7 +17,6 @@ from ..picking import stride, strided_to_end
 from ..playback.frames import Scene
 from .contours import contours
 from .surface import LEVELS
-from .viewport import Viewport
 
 _SECONDS = 0.25  # to spend on the costs
 _MOST_NUMBERS = 4_000_000  # in the sampled path

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..arrays import Floats
+from ..data.viewport import Viewport
 from ..playback.frames import Scene
 from .surface import canvas_grid
-from .viewport import Viewport
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ..data.columns import Column
-from ..data.examples import predictions
 from ..data.inputs import Inputs
+from ..data.viewport import Viewport
+from ..evaluation.examples import predictions
 from ..playback.frames import Scene
 from .cloud import Cloud, predicted_rows
-from .viewport import Viewport
 
 
 def against_actual(scene: Scene) -> Cloud | None:

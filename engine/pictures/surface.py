@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..core.grid import Grid
 from ..core.run import Run, State
-from ..core.settings import REGRESSION
 from ..data.dataset import Dataset, Recipe
+from ..data.grid import Grid
 from ..data.presets import PRESETS
 from ..data.projection import snapped
+from ..data.tasks import REGRESSION
+from ..data.viewport import Viewport
 from ..pausing import chunks
 from ..playback.frames import Scene
 from .contours import contours
-from .viewport import Viewport
 
 FULL_CELLS = 256
 CURVE_CELLS = 600

@@ -5,7 +5,8 @@ import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..core.run import Cell
+from ..core import roles
+from ..core.roles import Cell
 from ..pausing import pause_point
 from ..tables.spreadsheet import safe_cell
 from .frames import Scene
@@ -30,8 +31,8 @@ def _rows(scene: Scene, first: int, last: int, known: dict[int, Sequence[Cell]])
         before = state or scene.timeline.state(index - 1)
         state = run.advance(before, 1)
         epoch = [run.epoch_of(index)] * by_epoch
-        rows[index] = [index, *epoch, *run.board_row(before, state)]
-    return Board(["step", *["epoch"] * by_epoch, *run.board_titles()], rows)
+        rows[index] = [index, *epoch, *roles.table_row(run, before, state)]
+    return Board(["step", *["epoch"] * by_epoch, *roles.table_columns(run)], rows)
 
 
 def board(scene: Scene, first: int | None, count: int) -> Board:

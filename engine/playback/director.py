@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ..document.models import Revival
+from ..core import roles
 from ..errors import InputError
-from ..pictures.surface import surface
 from .frames import END, Ending, Frame, Job, Picture, Position, Probe, Request, Scene
 from .recording import Recording
+from .stored import Revival
 
 LOOK_AHEAD_SECONDS = 3.0  # of work past the playhead, for the curves' future and the run's true length
 _LEAST_SHARE = 0.25  # of a slice, for training, while a picture still fits in the rest
@@ -155,10 +155,10 @@ class Director:
         answers = {}
         for probe in request.probes:
             kept = self._answers.get(probe)
-            seen = stored if stored and probe.function is surface else scene
+            seen = stored if stored and probe.sees_stored else scene
             answers[probe] = kept if kept and kept[0] == version else (version, probe.function(seen, *probe.arguments))
         if position.phase:
-            explanation = step.run.explain_phase(step.state, position.phase, request.focus)
+            explanation = roles.explain_phase(step.run, step.state, position.phase, request.focus)
         else:
             explanation = step.explain(request.focus)
         results = {probe.function: answer for probe, (_, answer) in answers.items()}

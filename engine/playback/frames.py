@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from ..arrays import Floats
+from ..core.curves import Curves
 from ..core.learner import Learner
 from ..core.run import Run, Start, State, Step
 from ..data.dataset import Dataset
 from ..data.problem import Problem
-from ..document.models import StoredModel
 from ..evaluation.assessment import Assessment
-from ..evaluation.curves import Curves
 from ..explain.explanation import Explanation
 from ..explain.expression import Mark
 from ..explain.notice import Notice
+from .stored import StoredModel
 from .timeline import Timeline
 
 T = TypeVar("T")
@@ -63,6 +63,7 @@ class Probe(NamedTuple):
 
     function: Callable[..., Any]
     arguments: tuple[Hashable, ...] = ()
+    sees_stored: bool = False  # while a file's own model is on show, it is asked about that one
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from time import perf_counter
 import numpy as np
 
 from ..arrays import Floats
+from ..core.curves import Curves
 from ..evaluation.assessment import Assessment, Assessor
-from ..evaluation.curves import Curves
 from .timeline import Timeline
 
 CHARTED_WEIGHTS = 120

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QBoxLayout
 
 from engine.comparison.lineup import brief
 from engine.explain.notation import figure, spell_day
-from gui.canvas.card import CanvasCard
 from gui.compare.context import CompareContext, pin_icon
 from gui.compare.grid import Grid
+from gui.tab.canvas.card import CanvasCard
 from gui.widgets.basics import Caption, configured, holder, label, row, tooltip
 from gui.widgets.fields import Menu
 

@@ -13,8 +13,6 @@ from engine.comparison.entrant import Tile
 from engine.comparison.lineup import brief
 from engine.data.dataset import Dataset
 from engine.explain.notation import decimals, percent
-from gui.canvas.canvas import Canvas
-from gui.canvas.painting import drawn_rows
 from gui.drawing.layer import exporting
 from gui.drawing.markers import draw_rings, marker_radius
 from gui.drawing.strokes import (
@@ -30,7 +28,9 @@ from gui.drawing.strokes import (
     signed_image,
     write,
 )
-from gui.theme import Theme, font, theme, translucent
+from gui.tab.canvas.canvas import Canvas
+from gui.tab.canvas.painting import drawn_rows
+from gui.widgets.theme import Theme, font, theme, translucent
 
 HEADER, FOOTER, BUTTON = 21, 17, 17  # pixels
 

@@ -12,7 +12,7 @@ from engine.comparison.entrant import Result, View
 from engine.core.learner import Learner
 from engine.errors import InputError
 from gui.compare.context import CompareContext
-from gui.playback.playhead import QUICK, Playhead
+from gui.work.playhead import QUICK, Playhead
 
 # In seconds:
 _PLAY_TIME = 8.0  # of the whole axis, at the usual speed

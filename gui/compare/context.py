@@ -14,10 +14,10 @@ from engine.core.settings import Setting
 from engine.document.workspace import Pin, Workspace
 from engine.errors import InputError
 from engine.playback.frames import END, Job
-from gui.context import TabContext
-from gui.document import Document
 from gui.drawing.strokes import disc
-from gui.playback.pacer import Pacer
+from gui.tab.context import TabContext
+from gui.work.document import Document
+from gui.work.pacer import Pacer
 
 # Apart from the classes' colours, which they are seen beside.
 _COLOURS = (

@@ -12,9 +12,9 @@ from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext, pin_colour
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import pen, polyline, segments
-from gui.theme import theme, translucent
 from gui.widgets.basics import Caption, Card, column, row, tooltip
 from gui.widgets.segments import Segments
+from gui.widgets.theme import theme, translucent
 
 TRAINING, TEST, LOSS = "train_score", "test_score", "train_loss"
 _NAMES = {TRAINING: "Training", TEST: "Test", LOSS: "Loss"}

@@ -13,7 +13,6 @@ from engine.comparison.contest import Entry
 from engine.comparison.disagreement import Disagreement
 from engine.comparison.entrant import View
 from engine.comparison.lineup import description
-from gui.canvas.canvas import Canvas
 from gui.compare import cells
 from gui.compare.cells import Brushwork, Cell
 from gui.compare.conductor import Conductor
@@ -21,8 +20,9 @@ from gui.compare.context import CompareContext, pin_colour
 from gui.drawing.diagram import Hotspot
 from gui.drawing.pointer import PointerEvents, zoomed
 from gui.drawing.strokes import LEFT, box, disc, pen, point, write
-from gui.theme import theme, translucent
+from gui.tab.canvas.canvas import Canvas
 from gui.widgets.basics import configured, tooltip
+from gui.widgets.theme import theme, translucent
 
 _GAP_ACROSS, _GAP_DOWN = 10, 4
 _WIDEST, _TALLEST = 1.9, 1.3  # a plot's one side over its other

@@ -10,14 +10,14 @@ from gui.compare.curves import CurveCard
 from gui.compare.pins import PinPanel
 from gui.compare.table import ScoreCard
 from gui.compare.transport import CompareTransport
-from gui.document import Document
-from gui.judging.validator import Validator
-from gui.panels.data_panel import DataPanel
-from gui.panels.values_card import ValuesCard
-from gui.playback.pacer import Pacer
-from gui.screen import Screen
+from gui.tab.base import Screen
+from gui.tab.judging.validator import Validator
+from gui.tab.panels.data_panel import DataPanel
+from gui.tab.panels.values_card import ValuesCard
 from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
+from gui.work.document import Document
+from gui.work.pacer import Pacer
 
 
 class CompareScreen(Screen):

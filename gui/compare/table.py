@@ -17,10 +17,10 @@ from gui.compare.cells import score_text
 from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext, pin_icon
 from gui.drawing.strokes import LEFT, RIGHT
-from gui.judging.validator import Validator
-from gui.panels.settings_form import SettingRow
-from gui.theme import font, theme
+from gui.tab.judging.validator import Validator
+from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import Caption, Card, column, configured, label, row, tooltip
+from gui.widgets.theme import font, theme
 
 Words = tuple[str, str]  # a cell's text and its tooltip
 

@@ -1,7 +1,7 @@
 """The one bar that plays, steps and scrubs all compared models."""
 
 from gui.compare.conductor import Conductor
-from gui.playback.transport import TransportBar
+from gui.tab.transport import TransportBar
 from gui.widgets.basics import column, configured, label, row
 from gui.widgets.segments import Segments
 

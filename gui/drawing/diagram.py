@@ -12,9 +12,9 @@ from engine.explain.expression import Mark
 from gui.drawing.layer import Layer
 from gui.drawing.pointer import PointerEvents
 from gui.drawing.strokes import point
-from gui.spotlight import Spotlight
-from gui.theme import theme
 from gui.widgets.basics import tooltip
+from gui.widgets.spotlight import Spotlight
+from gui.widgets.theme import theme
 
 
 @dataclass(frozen=True)

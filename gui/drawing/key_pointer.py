@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from engine.arrays import Floats
 from gui.drawing.layer import exporting
 from gui.drawing.strokes import box, disc, pen, point
-from gui.theme import theme
+from gui.widgets.theme import theme
 
 _WAYS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _NOTCHES = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}

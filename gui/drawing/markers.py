@@ -13,7 +13,7 @@ from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPainterPath, QPen, Q
 from engine.arrays import Flags, Floats, Ints
 from gui.drawing.layer import exporting
 from gui.drawing.piles import Piles
-from gui.theme import class_colour, theme
+from gui.widgets.theme import class_colour, theme
 
 CIRCLE = 0
 _TURN = 360 * 16  # in Qt's unit of angle

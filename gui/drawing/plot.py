@@ -10,12 +10,12 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QGraphicsGridLayout
 
 from engine.arrays import Floats
+from engine.data.viewport import Viewport
 from engine.pictures.ticks import date_ticks, number_ticks
-from engine.pictures.viewport import Viewport
 from gui.drawing.layer import Layer, fill
 from gui.drawing.pointer import PointerEvents
 from gui.drawing.strokes import pen, segments
-from gui.theme import font, theme
+from gui.widgets.theme import font, theme
 
 _WIDTH, _WORDY_WIDTH = 52, 92  # of the left axis, in pixels
 _TITLE_OVERHANG = 14  # pixels by which a title may be longer than its axis

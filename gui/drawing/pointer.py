@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QTransform, QWhee
 
 from engine.arrays import Floats
 from gui.drawing.key_pointer import KeyPointer
-from gui.theme import theme
+from gui.widgets.theme import theme
 
 _BY_TAB = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
 _FOR_A_MOMENT = Qt.FocusReason.PopupFocusReason, Qt.FocusReason.ActiveWindowFocusReason

@@ -8,8 +8,8 @@ from engine.explain.expression import Mark
 from engine.pictures.cloud import Cloud
 from gui.drawing.markers import draw_points, draw_rings, marker_radius
 from gui.drawing.plot import Plot
-from gui.spotlight import Spotlight
-from gui.theme import theme
+from gui.widgets.spotlight import Spotlight
+from gui.widgets.theme import theme
 
 
 class Scatter(Plot):

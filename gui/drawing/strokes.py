@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
 
 from engine.arrays import Floats, Ints
 from engine.pictures.surface import LEVELS
-from gui.theme import font, theme
+from gui.widgets.theme import font, theme
 
 Colour = str | QColor
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

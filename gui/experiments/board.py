@@ -18,9 +18,9 @@ from engine.experiments.sweep import Sweep
 from gui.experiments.charts import ErrorCurves, HeatChart, Opener, PairChart, ResultChart, lit_result
 from gui.experiments.pictures import Fans, Gallery
 from gui.experiments.traces import CostCurves, RacePaths, SeedEnds
-from gui.spotlight import Spotlight
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, tooltip
 from gui.widgets.panes import GAP
+from gui.widgets.spotlight import Spotlight
 
 Chart = ResultChart | Fans
 _CHARTS: dict[type[Experiment], tuple[Callable[[Spotlight, Opener], Chart], ...]] = {

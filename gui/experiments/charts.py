@@ -7,16 +7,16 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPolygonF
 
 from engine.arrays import Floats
+from engine.data.viewport import Viewport
 from engine.experiments.heat_map import HeatReport
 from engine.experiments.report import Report
 from engine.experiments.rulers import Ruler, darkness
 from engine.explain.expression import Mark
-from engine.pictures.viewport import Viewport
 from gui.drawing.markers import CIRCLE, class_shape, draw_rings, stamp
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import LEFT, around, box, pen, point, polyline, segments, tint, write
-from gui.spotlight import Spotlight
-from gui.theme import font, theme, translucent
+from gui.widgets.spotlight import Spotlight
+from gui.widgets.theme import font, theme, translucent
 
 RESULT = "result"  # the kind of mark; its key is the result's position in the report
 STAR = class_shape(5)

@@ -20,8 +20,8 @@ from gui.drawing.markers import draw_points
 from gui.drawing.strokes import LEFT, RIGHT, box, pen, polyline, shaded_image, signed_image, write
 from gui.experiments.charts import RESULT, Opener, lit_result
 from gui.experiments.traces import run_colour
-from gui.spotlight import Spotlight
-from gui.theme import font, theme, translucent
+from gui.widgets.spotlight import Spotlight
+from gui.widgets.theme import font, theme, translucent
 
 T = TypeVar("T")
 MOST_THUMBNAILS, _GAP, _CAPTION = 8, 10, 36

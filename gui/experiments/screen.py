@@ -15,14 +15,14 @@ from engine.experiments.record import Record, same_data
 from engine.experiments.report import Report
 from engine.experiments.session import Progress, Session
 from engine.explain.notation import counted, figure
-from gui.document import Document
 from gui.experiments.board import Board
 from gui.experiments.setup import SetUp
-from gui.playback.client import Client
-from gui.playback.pacer import Pacer
-from gui.screen import Screen
+from gui.tab.base import Screen
 from gui.widgets.basics import Caption, button, column, configured, row
 from gui.widgets.panes import GAP
+from gui.work.client import Client
+from gui.work.document import Document
+from gui.work.pacer import Pacer
 
 
 @dataclass(frozen=True)

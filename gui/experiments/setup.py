@@ -11,7 +11,7 @@ from engine.core.kinds import Several
 from engine.core.settings import Setting
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.experiment import Experiment
-from gui.panels.settings_form import SettingRow
+from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import STRETCH, button, column, configured, label, row
 from gui.widgets.fields import Menu, OpenMenu
 from gui.widgets.panes import side_card

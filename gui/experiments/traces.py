@@ -15,8 +15,8 @@ from engine.explain.notation import figure
 from gui.drawing.markers import CIRCLE, class_shape, stamp
 from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, write
 from gui.experiments.charts import ResultChart, draw_glow, lit_result
-from gui.theme import theme, translucent
-from gui.views.cost import draw_terrain
+from gui.tab.cost import draw_terrain
+from gui.widgets.theme import theme, translucent
 
 # Neither the classes' colours nor the purple of validation. None is the theme's ink.
 _RUNNERS = ("#c8437f", None, "#0f9aa8", "#b8621b", "#6b8e23", "#4763c9", "#7f8a9b", "#8c564b")

@@ -8,12 +8,12 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from gui.files.actions import finish_typing
-from gui.files.questions import Question
+from gui.widgets.questions import Question
 
 if TYPE_CHECKING:
     from gui.export.dialog import ExportDialog
     from gui.export.exporter import Exporter
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
 _COPIED = "Picture copied"
 _TOLD_FOR = 2500  # milliseconds

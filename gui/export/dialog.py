@@ -13,11 +13,11 @@ from gui.drawing.strokes import box, pen
 from gui.export.exporter import Exporter, Steps
 from gui.export.kinds import Kind, kinds_for
 from gui.files.actions import finish_typing
-from gui.files.questions import Answer, Question, choose_file, quoted
-from gui.screen import Tab
-from gui.theme import theme
+from gui.tab.base import Tab
 from gui.widgets.basics import STRETCH, Caption, button, column, configured, label, row
+from gui.widgets.questions import Answer, Question, choose_file, quoted
 from gui.widgets.segments import Segments
+from gui.widgets.theme import theme
 
 _MOST_SHOWN = 200_000  # characters
 

@@ -14,15 +14,15 @@ from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from engine.document.atomic import replacing
 from engine.errors import InputError
 from engine.export.gif import TRAILER, GifEncoder, evenly
+from engine.storage.atomic import replacing
 from gui.export.figures import Figure, figures_of
 from gui.export.formats import VECTOR, as_image, as_pixels, as_png
 from gui.export.paper import light_theme
-from gui.playback.client import Client
-from gui.playback.pacer import Pacer
-from gui.screen import Tab
+from gui.tab.base import Tab
+from gui.work.client import Client
+from gui.work.pacer import Pacer
 
 T = TypeVar("T")
 Steps = Generator[None, None, T]

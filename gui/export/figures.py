@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QToolBut
 
 from engine.comparison.lineup import departures
 from engine.data.presets import data_name
-from gui.canvas.card import CanvasCard
 from gui.compare.context import pin_colour
 from gui.compare.screen import CompareScreen
 from gui.drawing.layer import for_export
@@ -18,12 +17,13 @@ from gui.drawing.markers import draw_points
 from gui.drawing.strokes import LEFT, disc, write
 from gui.export.paper import light_theme
 from gui.export.widgets import paint_children, paint_widget, shown_children, without_instructions
-from gui.panels.step_card import StepCard
-from gui.tab import LearnerTab
-from gui.theme import font, theme
+from gui.tab.canvas.card import CanvasCard
+from gui.tab.learner_tab import LearnerTab
+from gui.tab.panels.step_card import StepCard
 from gui.widgets.basics import Caption, Card
 from gui.widgets.panes import SideCard
 from gui.widgets.segments import Segments
+from gui.widgets.theme import font, theme
 
 WHOLE, CANVAS, ARITHMETIC = "Whole tab", "Canvas", "Arithmetic"
 _MARGIN, _LINE, _KEY_MARKER, _KEY_GAP, _LONGEST_KEY = 12, 20, 16, 14, 220  # pixels

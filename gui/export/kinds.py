@@ -20,8 +20,8 @@ from engine.playback.history import CHARTED_WEIGHTS
 from gui.export.exporter import Exporter, Film, Steps
 from gui.export.figures import Figure, figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, as_image, size_at, widest
-from gui.screen import Tab
-from gui.tab import LearnerTab
+from gui.tab.base import Tab
+from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import STRETCH, column, configured, label
 from gui.widgets.fields import Menu, WholeNumberBox
 from gui.widgets.segments import Segments

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from gui.appearance import Appearance
-from gui.theme import LIGHT, Theme, activate, style_sheet, theme
+from gui.shell.appearance import Appearance
+from gui.widgets.theme import LIGHT, Theme, activate, style_sheet, theme
 
 
 @contextmanager

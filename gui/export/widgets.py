@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 )
 
 from gui.drawing.strokes import CENTRE, LEFT, write
-from gui.theme import theme
 from gui.widgets.basics import Caption
 from gui.widgets.segments import Segments
+from gui.widgets.theme import theme
 
 _TABLE_DENSITY = 4.0  # pixels for each of the window's
 _CONTROLS = QAbstractButton, QAbstractSlider

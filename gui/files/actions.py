@@ -18,13 +18,13 @@ from engine.lessons.files import is_lesson
 from gui.files.aside import Aside
 from gui.files.autosave import Autosave
 from gui.files.preferences import Preferences
-from gui.files.questions import Answer, Question, choose_file, quoted
-from gui.playback.client import Client
 from gui.tables.actions import TABLE_FILTER
 from gui.widgets.basics import tooltip
+from gui.widgets.questions import Answer, Question, choose_file, quoted
+from gui.work.client import Client
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
 Then = Callable[[], object]
 Stamp = str | None

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
 from engine.document.snapshot import Snapshot
-from gui.document import UNDO_LIMIT
+from gui.work.document import UNDO_LIMIT
 
 if TYPE_CHECKING:
     from gui.files.actions import FileActions

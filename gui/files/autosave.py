@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QDialog
 
 from engine.document.files import Contents, Original
 from engine.errors import InputError
-from gui.files.questions import Answer, Question, quoted
 from gui.files.recovery import RecoveryCopy, Unsaved, abandoned_copies
+from gui.widgets.questions import Answer, Question, quoted
 
 if TYPE_CHECKING:
     from gui.files.actions import FileActions

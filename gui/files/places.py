@@ -1,8 +1,8 @@
 """Reading a tab's place off its widgets, and putting it back."""
 
-from engine.document.models import StoredModel
 from engine.document.snapshot import TabPlace
-from gui.tab import LearnerTab
+from engine.playback.stored import StoredModel
+from gui.tab.learner_tab import LearnerTab
 
 
 def place_of(tab: LearnerTab) -> TabPlace:

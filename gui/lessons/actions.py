@@ -16,19 +16,19 @@ from engine.lessons.files import load_draft, load_lesson
 from engine.lessons.lesson import Lesson, read_lesson
 from engine.lessons.stage import Look
 from gui.files.actions import finish_typing
-from gui.files.questions import Question, choose_file, quoted
 from gui.lessons.editor import LESSON_FILTER, LessonEditor
 from gui.lessons.panel import LessonPanel
 from gui.lessons.pointing import Pointer
 from gui.lessons.progress import Progress
 from gui.lessons.sitting import Sitting
 from gui.lessons.staging import look_of, show_look
-from gui.tab import LearnerTab
-from gui.theme import RESOURCES
+from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import configured
+from gui.widgets.questions import Question, choose_file, quoted
+from gui.widgets.theme import RESOURCES
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
 SHIPPED = RESOURCES / "lessons"
 WIDTH = 300

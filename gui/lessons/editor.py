@@ -19,15 +19,15 @@ from engine.lessons.files import SUFFIX, is_lesson, save_draft
 from engine.lessons.lesson import CONTROLS, LONGEST_TITLE, Lesson, read_lesson
 from engine.lessons.stage import Keys, StageReader
 from gui.files.actions import Then, do_nothing, finish_typing
-from gui.files.questions import Answer, Question, choose_file, quoted
 from gui.files.recovery import Unsaved
 from gui.lessons.parts import say
 from gui.lessons.staging import look_in, move_to
 from gui.widgets.basics import STRETCH, button, column, configured, holder, label, row
 from gui.widgets.fields import Menu
+from gui.widgets.questions import Answer, Question, choose_file, quoted
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
 LESSON_FILTER = f"Fitscope lessons (*{SUFFIX})"
 _NOTHING = "Point at nothing"

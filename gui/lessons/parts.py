@@ -6,8 +6,8 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
-from gui.theme import theme
 from gui.widgets.basics import configured, label
+from gui.widgets.theme import theme
 
 
 def prose(style: str = "prose") -> QLabel:

@@ -8,11 +8,11 @@ from PySide6.QtGui import QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui.drawing.strokes import pen
-from gui.tab import LearnerTab
-from gui.theme import theme
+from gui.tab.learner_tab import LearnerTab
+from gui.widgets.theme import theme
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
 _MARGIN, _BAND = 4, 6  # pixels
 

@@ -9,13 +9,13 @@ from engine.errors import InputError
 from engine.explain.notation import counted
 from engine.lessons.files import SUFFIX, load_lesson
 from engine.lessons.lesson import Lesson
-from gui.document import Document
-from gui.files.questions import Answer, Question
 from gui.lessons.actions import SHIPPED, LessonActions
 from gui.lessons.parts import PageMarks, Tile
-from gui.playback.pacer import Pacer
-from gui.screen import Screen
+from gui.tab.base import Screen
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, scrolling
+from gui.widgets.questions import Answer, Question
+from gui.work.document import Document
+from gui.work.pacer import Pacer
 
 _A_ROW = 3
 _WELCOME = (

@@ -12,10 +12,10 @@ from engine.lessons.lesson import Page
 from engine.lessons.stage import Look
 from engine.playback.frames import Job, Position
 from gui.lessons.staging import look_of, move_to, set_stage
-from gui.playback.client import Client
+from gui.work.client import Client
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
 Readings = dict[str, Reading]
 Place = tuple[str, Job, Position]

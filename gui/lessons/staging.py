@@ -11,11 +11,11 @@ from engine.lessons.stage import Look, Stage
 from gui.experiments.screen import ExperimentsScreen
 from gui.files.actions import finish_typing
 from gui.files.places import go_to_place
-from gui.tab import LearnerTab
+from gui.tab.learner_tab import LearnerTab
 from gui.widgets.segments import Segments
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
 
 def look_of(tab: LearnerTab) -> Look:

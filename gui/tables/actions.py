@@ -13,24 +13,24 @@ from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QProgressDialog
 from engine.core.model import Model
 from engine.data.dataset import Dataset
 from engine.data.draft import Draft, Wishes
-from engine.data.examples import exported_table
-from engine.data.importing import fitting_tab, with_table
 from engine.data.survey import Survey
 from engine.data.whole_table import data_table
-from engine.document.atomic import replacing
+from engine.document.workspace import fitting_tab, with_table
 from engine.errors import InputError
+from engine.evaluation.examples import exported_table
 from engine.export.finished import finished_model
 from engine.playback.frames import END
+from engine.storage.atomic import replacing
 from engine.tables import AmbiguityError, Options, Table, read_table, write_csv
-from gui.files.questions import Answer, Question, choose_file, quoted
-from gui.playback.client import Client
-from gui.playback.worker import Task
 from gui.tables.preview import Preview
 from gui.tables.sources import SAMPLES, Sample, Source
 from gui.widgets.basics import configured, label, tooltip
+from gui.widgets.questions import Answer, Question, choose_file, quoted
+from gui.work.client import Client
+from gui.work.worker import Task
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from gui.shell.window import MainWindow
 
 TABLE_FILTER = (
     "Tables (*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"

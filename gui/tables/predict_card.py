@@ -10,24 +10,24 @@ from PySide6.QtCore import QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView
 
-from engine.core.typed_numbers import AmbiguousNumberError
 from engine.data.columns import Column, input_column
 from engine.data.dataset import Dataset
 from engine.data.example_rows import Examples
-from engine.data.examples import predicted_table, read_examples
 from engine.errors import InputError
+from engine.evaluation.examples import predicted_table, read_examples
 from engine.explain.notation import counted, figure, percent
 from engine.pictures.predicted import example_predictions
 from engine.pictures.why import Query
 from engine.playback.frames import Frame, Probe
 from engine.tables import AmbiguityError, Options, Table
 from engine.tables.durations import DURATIONS
-from gui.canvas.canvas import Canvas
+from engine.tables.typed_numbers import AmbiguousNumberError
+from gui.tab.canvas.canvas import Canvas
 from gui.tables.actions import TableActions
-from gui.tables.grids import ROW_HEIGHT, GridModel, Index, Role, cell_data, grid_view
 from gui.tables.sources import Source
-from gui.theme import font, theme
 from gui.widgets.basics import STRETCH, Aside, Card, button, column, label, row
+from gui.widgets.grids import ROW_HEIGHT, GridModel, Index, Role, cell_data, grid_view
+from gui.widgets.theme import font, theme
 
 _HINT = "Type over a cell, or paste or open a table. The selected row is worked out below."
 

@@ -9,22 +9,19 @@ from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QMenu, QProgressBar, QPushButton, QStackedWidget, QWidget
 
-from engine.core.settings import CLASSIFICATION, REGRESSION
 from engine.data.dataset import Dataset
 from engine.data.draft import Draft, Wishes
 from engine.data.importing import picture_shape
 from engine.data.survey import Survey
+from engine.data.tasks import CLASSIFICATION, REGRESSION
 from engine.errors import InputError
 from engine.explain.notation import counted
 from engine.tables import AmbiguityError, Kind, Options, merge_case
 from engine.tables.wording import listed, quoted
-from gui.playback.client import Client
-from gui.tables.grids import grid_view
 from gui.tables.preview_models import INPUT, KIND, TARGET, ColumnsModel, RowsModel
 from gui.tables.reading_bar import ReadingBar
 from gui.tables.sources import Source
 from gui.tables.target_bar import TargetBar
-from gui.theme import theme
 from gui.widgets.basics import (
     STRETCH,
     Caption,
@@ -38,7 +35,10 @@ from gui.widgets.basics import (
     row,
     scrolling,
 )
+from gui.widgets.grids import grid_view
 from gui.widgets.segments import Segments
+from gui.widgets.theme import theme
+from gui.work.client import Client
 
 _MOST_NOTES = 60
 _RENAMING = {"sheet", "encoding", "separator", "skip_rows", "header"}  # after these, the columns may be others

@@ -7,9 +7,9 @@ from PySide6.QtGui import QColor
 
 from engine.data.importing import Plan
 from engine.data.survey import Survey
-from gui.tables.grids import GridModel, Index, Role, cell_data
-from gui.theme import font, theme
 from gui.widgets.basics import tooltip
+from gui.widgets.grids import GridModel, Index, Role, cell_data
+from gui.widgets.theme import font, theme
 
 TARGET, INPUT, NAME, KIND, MISSING, REMARK = range(6)
 _FIRST_VALUES = 8

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from engine.tables import Table, read_pasted, read_table
-from gui.theme import RESOURCES
+from gui.widgets.theme import RESOURCES
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from gui.theme import font
 from gui.widgets.basics import STRETCH, Card, label, row
 from gui.widgets.fields import Menu
 from gui.widgets.segments import Segments
+from gui.widgets.theme import font
 
 _WIDEST_NAME, _BUTTON_PADDING, _ROOM_FOR_BUTTONS = 140, 24, 330  # pixels
 

@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.theme import icon
+from gui.widgets.theme import icon
 
 T = TypeVar("T")
 STRETCH = None

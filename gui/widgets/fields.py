@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QStyle, QStyleOptionComboBox
 
-from engine.core.typed_numbers import read_typed_number
+from engine.tables.typed_numbers import read_typed_number
 from gui.widgets.basics import configured
 
 _HANDLE = 14  # pixels wide, as in the style sheet

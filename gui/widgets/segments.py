@@ -7,8 +7,8 @@ from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QStyle, QStyleOptionToolButton, QToolButton
 
-from gui.theme import theme
 from gui.widgets.basics import configured, row, tooltip
+from gui.widgets.theme import theme
 
 _LEAST_PADDING, _ICON_GAP = 6, 3  # pixels
 _LONGEST_KEPT_WHOLE = 12  # letters

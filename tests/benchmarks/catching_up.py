@@ -16,9 +16,10 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.data.dataset import Dataset
-from engine.data.importing import opening_projection, with_table
+from engine.data.importing import opening_projection
 from engine.data.inputs import as_inputs
 from engine.data.presets import default_recipe, generate
+from engine.document.workspace import with_table
 
 DATA = {"500 points": (500, 2), "5,000 points": (5000, 2), "1,000 × 20": (1000, 20), "10,000 × 20": (10_000, 20)}
 PATIENCE = 120  # seconds

@@ -18,8 +18,8 @@ from PySide6.QtCore import QEvent, QObject, QPointF
 from PySide6.QtTest import QTest
 
 from engine.data.presets import default_recipe, generate
-from gui.app import start_application
-from gui.window import MainWindow
+from gui.shell.app import start_application
+from gui.shell.window import MainWindow
 from tests.benchmarks.frames import LEFT, PLAIN, spin
 
 

@@ -13,8 +13,8 @@ from time import perf_counter
 import numpy as np
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-from gui.app import start_application
-from gui.window import MainWindow
+from gui.shell.app import start_application
+from gui.shell.window import MainWindow
 from tests.engine.document.samples import table
 
 

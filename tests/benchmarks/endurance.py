@@ -18,9 +18,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 from PySide6.QtCore import QEventLoop, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui.app import start_application
-from gui.registry import VIEWS
-from gui.window import MainWindow
+from gui.shell.app import start_application
+from gui.shell.registry import VIEWS
+from gui.shell.window import MainWindow
 
 
 def wait(seconds):

@@ -23,10 +23,10 @@ from engine.data.presets import generate
 from engine.evaluation.validation import assign_folds
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.sweep import Sweep
-from engine.learners.regression import Regression
-from gui.app import start_application
-from gui.registry import VIEWS
-from gui.window import MainWindow
+from engine.learners.regression.algorithm import Regression
+from gui.shell.app import start_application
+from gui.shell.registry import VIEWS
+from gui.shell.window import MainWindow
 from tests.benchmarks.frames import spin
 from tests.benchmarks.timing import best_seconds, report
 

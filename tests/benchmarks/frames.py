@@ -22,10 +22,10 @@ from PySide6.QtTest import QTest
 from engine.data.presets import default_recipe, generate
 from engine.errors import InputError
 from engine.playback.frames import END, START
-from gui.app import start_application
-from gui.playback.pacer import FRAME
-from gui.playback.player import FLAT_OUT
-from gui.window import MainWindow
+from gui.shell.app import start_application
+from gui.shell.window import MainWindow
+from gui.work.pacer import FRAME
+from gui.work.player import FLAT_OUT
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 # Long enough that playing flat out never reaches the end.

@@ -14,7 +14,7 @@ from PySide6.QtTest import QTest
 from engine.data.presets import Recipe, generate
 from engine.playback.frames import END, Position
 from engine.playback.timeline import size_of
-from gui.playback.player import FLAT_OUT
+from gui.work.player import FLAT_OUT
 from tests.benchmarks.frames import LEFT, PLAIN, open_window, spin
 
 EMPTY = """

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from engine.explain.advice import advise
+from engine.advice.notices import advise
 from engine.playback.director import Director
 from engine.playback.frames import END, Job, Request
 

@@ -3,7 +3,7 @@ import gc
 import pytest
 from PySide6.QtCore import QThread
 
-from gui.theme import apply_theme
+from gui.widgets.theme import apply_theme
 from tests.gui.user import User
 
 

@@ -2,11 +2,11 @@ import gc
 
 import pytest
 
-from gui.canvas.painting import Painting
 from gui.drawing.strokes import write
-from gui.panels.step_card import StepCard
-from gui.playback.player import Player
-from gui.theme import apply_theme
+from gui.tab.canvas.painting import Painting
+from gui.tab.panels.step_card import StepCard
+from gui.widgets.theme import apply_theme
+from gui.work.player import Player
 from tests.gui.monkey.session import Session
 from tests.gui.monkey.watch import Watch
 
@@ -47,7 +47,7 @@ def test_a_run_that_missed_an_edit_is_seen(user, monkeypatch):
 
 
 def test_a_picture_that_was_not_painted_again_is_seen(user, tmp_path, monkeypatch):
-    monkeypatch.setattr("gui.canvas.painting.draw_points", lambda *_, **__: None)
+    monkeypatch.setattr("gui.tab.canvas.painting.draw_points", lambda *_, **__: None)
     watch = Watch()
     watch.check_pixels(user.window, tmp_path)
     assert "stale pixels in Canvas" in dict(watch.faults)

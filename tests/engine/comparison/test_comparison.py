@@ -24,9 +24,9 @@ from engine.data.dataset import Dataset
 from engine.data.inputs import as_inputs
 from engine.data.presets import default_recipe, generate
 from engine.data.projection import Projection
+from engine.data.viewport import Viewport
 from engine.evaluation.validation import CrossValidation, assign_folds
 from engine.pausing import Cancelled, pausing_with
-from engine.pictures.viewport import Viewport
 
 VIEW = View(Viewport(-5, 5, -5, 5), 24)
 KINDS = [kind for kind in vars(engine).values() if isinstance(kind, type) and issubclass(kind, Learner)]

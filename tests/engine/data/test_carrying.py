@@ -10,21 +10,21 @@ import pytest
 from engine.data import editing
 from engine.data.dataset import Recipe
 from engine.data.example_rows import Examples
-from engine.data.examples import exported_table, predicted_table, read_examples
 from engine.data.importing import Plan, build_dataset
 from engine.data.presets import PRESETS, generate
-from engine.data.sampling import sample_of
 from engine.data.whole_table import data_table
 from engine.document import originals
 from engine.document.files import Contents, load, save
 from engine.document.snapshot import Snapshot, snapshot_from_data, snapshot_to_data
 from engine.document.workspace import Workspace
 from engine.errors import InputError
+from engine.evaluation.examples import exported_table, predicted_table, read_examples
+from engine.evaluation.sampling import sample_of
 from engine.experiments.lab import thinned
 from engine.experiments.scaling import standardised
 from engine.export.finished import finished_model
-from engine.learners.regression import Regression
-from engine.learners.tree import DecisionTree
+from engine.learners.regression.algorithm import Regression
+from engine.learners.trees.algorithm import DecisionTree
 from engine.playback.frames import Job
 from engine.tables import AmbiguityError, read_pasted, read_table, write_csv
 

@@ -11,10 +11,10 @@ from engine import KNN, DecisionTree, LogisticRegression, NaiveBayes, Perceptron
 from engine.data.importing import Plan, build_dataset, plan_notes
 from engine.data.labels import sorted_labels
 from engine.document.datasets import read_dataset, write_dataset
-from engine.document.entry import Entry
 from engine.errors import InputError
 from engine.export.script import program_for
 from engine.playback.frames import Job
+from engine.storage.entry import Entry
 from engine.tables import read_table
 
 HEARTH = {"hearth": ["Gd", "Gd", "Gd", "TA", None, None]}

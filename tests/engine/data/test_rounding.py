@@ -8,9 +8,9 @@ from engine import DecisionTree, LogisticRegression, Regression, sums_of_squares
 from engine.core.learner import Learner
 from engine.core.model import Schema
 from engine.data.scaling import Scaling
-from engine.document.entry import Entry
-from engine.document.parts import read_part, write_part
-from engine.document.plain import pack
+from engine.storage.entry import Entry
+from engine.storage.parts import read_part, write_part
+from engine.storage.plain import pack
 
 ALMOST_ONE = 0.7 + 0.2 + 0.1
 Y = [2.1, 3.9, 6.2, 7.8, 10.1, 11.9, 14.2, 15.8]

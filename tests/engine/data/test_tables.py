@@ -14,19 +14,19 @@ from sklearn.preprocessing import StandardScaler
 from engine.data import editing, preparation, slices
 from engine.data.components import Components
 from engine.data.draft import Draft, Wishes
-from engine.data.examples import exported_table, predicted_table, read_examples
 from engine.data.inputs import Inputs
-from engine.data.sampling import largest_sample, sample_of
 from engine.data.survey import Survey
+from engine.data.viewport import Viewport
 from engine.document.workspace import Pin, Workspace
 from engine.errors import InputError
-from engine.learners import svm
-from engine.learners.logistic import LogisticRegression
-from engine.learners.regression import Regression
-from engine.learners.tree import DecisionTree
+from engine.evaluation.examples import exported_table, predicted_table, read_examples
+from engine.evaluation.sampling import largest_sample, sample_of
+from engine.learners.logistic.algorithm import LogisticRegression
+from engine.learners.regression.algorithm import Regression
+from engine.learners.svm import algorithm as svm
+from engine.learners.trees.algorithm import DecisionTree
 from engine.pictures.lines import Line
 from engine.pictures.ticks import date_ticks
-from engine.pictures.viewport import Viewport
 from engine.tables import read_pasted, read_table, write_csv
 
 PENGUINS = Path(__file__).parents[3] / "resources" / "samples" / "penguins.csv"

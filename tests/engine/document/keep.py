@@ -12,12 +12,12 @@ from pathlib import Path
 import numpy as np
 
 from engine.core.kinds import Choice
-from engine.document.container import VERSION
 from engine.document.files import Contents, save
 from engine.document.snapshot import snapshot_to_data
 from engine.document.workspace import Pin
 from engine.errors import InputError
 from engine.playback.frames import START
+from engine.storage.container import VERSION
 from tests.engine.document.samples import continued, defaults, every_learner, frame_at, outputs, snapshot_at, table
 
 KEPT = Path(__file__).with_name("kept")

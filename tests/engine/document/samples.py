@@ -10,14 +10,14 @@ from engine.data.inputs import Inputs
 from engine.data.original import Original
 from engine.data.presets import Recipe, generate
 from engine.data.projection import Projection
+from engine.data.viewport import Viewport
 from engine.document.snapshot import Snapshot, TabPlace
 from engine.document.workspace import Workspace
 from engine.pictures.surface import surface
-from engine.pictures.viewport import Viewport
 from engine.playback.director import Director
 from engine.playback.frames import Origin, Position, Probe, Request
 from engine.playback.history import lead_up
-from gui.registry import VIEWS
+from gui.shell.registry import VIEWS
 
 VIEWPORT = Viewport(-5.0, 5.0, -4.0, 4.0)
 
@@ -51,7 +51,10 @@ def table(task="classification", rows=40, extra=0):
 
 
 def frame_at(job, playhead, stored=None):
-    director, request = Director(), Request(job, playhead, probes=(Probe(surface, (VIEWPORT, 16)),), stored=stored)
+    director, request = (
+        Director(),
+        Request(job, playhead, probes=(Probe(surface, (VIEWPORT, 16), sees_stored=True),), stored=stored),
+    )
     while not (frame := director.serve(request)).arrived:
         pass
     return frame

@@ -10,13 +10,13 @@ import pytest
 from engine.data.dataset import Dataset, Recipe
 from engine.data.draft import Draft, Survey, Wishes
 from engine.data.presets import generate
-from engine.document.container import read_sections, write_sections
 from engine.document.files import Contents, load, save
-from engine.document.plain import Shelf, pack, unpack
 from engine.document.snapshot import Snapshot
 from engine.experiments import record as records
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.session import Session
+from engine.storage.container import read_sections, write_sections
+from engine.storage.plain import Shelf, pack, unpack
 from engine.tables.reading import read_pasted
 from tests.engine.document.samples import assert_same, defaults, table
 

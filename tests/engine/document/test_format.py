@@ -10,14 +10,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.document import container, models
-from engine.document.atomic import replacing
 from engine.document.files import Contents, load, save
 from engine.document.snapshot import Snapshot, TabPlace, snapshot_from_data, snapshot_to_data
 from engine.errors import InputError
 from engine.pausing import Cancelled
 from engine.pictures.surface import surface
+from engine.playback import stored as models
 from engine.playback.frames import Position
+from engine.storage import container
+from engine.storage.atomic import replacing
 from tests.engine.document.samples import (
     assert_same,
     continued,

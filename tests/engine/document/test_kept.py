@@ -5,11 +5,11 @@ import json
 import numpy as np
 import pytest
 
-from engine.document.container import read_sections
 from engine.document.files import load
-from engine.document.models import Revival
-from engine.document.plain import pack, unpack
 from engine.document.snapshot import snapshot_to_data
+from engine.playback.stored import Revival
+from engine.storage.container import read_sections
+from engine.storage.plain import pack, unpack
 from tests.engine.document.keep import KEPT, facts, name_of
 from tests.engine.document.samples import defaults, every_learner, frame_at
 

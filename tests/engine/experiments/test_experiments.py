@@ -28,17 +28,17 @@ from engine.experiments.scaling import ScaledInputs
 from engine.experiments.seeds import ManySeeds
 from engine.experiments.session import Session
 from engine.experiments.sweep import Sweep
-from engine.learners.adaboost import AdaBoost
-from engine.learners.boosting import GradientBoosting
-from engine.learners.forest import RandomForest
-from engine.learners.knn import KNN
-from engine.learners.logistic import LogisticRegression
-from engine.learners.mlp import MLP
-from engine.learners.naive_bayes import NaiveBayes
-from engine.learners.perceptron import Perceptron
-from engine.learners.regression import Regression
-from engine.learners.svm import SVM
-from engine.learners.tree import DecisionTree
+from engine.learners.bayes.algorithm import NaiveBayes
+from engine.learners.knn.algorithm import KNN
+from engine.learners.logistic.algorithm import LogisticRegression
+from engine.learners.mlp.algorithm import MLP
+from engine.learners.perceptron.algorithm import Perceptron
+from engine.learners.regression.algorithm import Regression
+from engine.learners.svm.algorithm import SVM
+from engine.learners.trees.adaboost.algorithm import AdaBoost
+from engine.learners.trees.algorithm import DecisionTree
+from engine.learners.trees.boosting.algorithm import GradientBoosting
+from engine.learners.trees.forest.algorithm import RandomForest
 from engine.pausing import pausing_with
 
 QUICK = [

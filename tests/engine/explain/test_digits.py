@@ -3,10 +3,11 @@
 import pytest
 
 from engine import KNN, DecisionTree, Perceptron
+from engine.core import roles
 from engine.explain.explanation import Explanation, Formula
 from engine.explain.expression import Number
 from engine.explain.notation import digits_apart
-from engine.trees.arithmetic import question, spell_threshold
+from engine.learners.trees.explain import question, spell_threshold
 from tests.calculator import check_arithmetic
 
 
@@ -56,4 +57,4 @@ def test_a_sum_just_short_of_the_threshold():
     learner = Perceptron(threshold=1.00002, initial_weights=(1,), max_iter=1)
     step = list(learner.steps([1.00001, 0], [1, 0]))[1]
     assert "= 1.00001\n" in str(step.explain()) and "the sum < 1.00002" in str(step.explain())
-    assert step.run.board_row(step.before, step.state)[1].digits == 6
+    assert roles.table_row(step.run, step.before, step.state)[1].digits == 6

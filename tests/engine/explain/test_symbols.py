@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from engine import MLP, SVM, LogisticRegression, Perceptron, Regression
+from engine.core import roles
 from engine.data.presets import preset_dataset
 from engine.export.latex import as_latex
 from engine.pictures.landscape import walk
@@ -59,7 +60,7 @@ def test_a_linear_svm_ends_in_the_users_units():
 def test_only_scaled_weights_have_a_tilde(learner, standardize):
     steps = list(learner.changed(standardize=standardize, max_iter=3).steps(X, LABELS))
     run = steps[0].run
-    text = " ".join([*(str(step.explain()) for step in steps), *run.board_titles(), run.weight_name(1)])
+    text = " ".join([*(str(step.explain()) for step in steps), *roles.table_columns(run), run.weight_name(1)])
     assert (SCALED in text, "w₁" in text) == (standardize, not standardize)
     assert any(r"\tilde{w}" in as_latex("Step", step.explain()) for step in steps) == standardize
 

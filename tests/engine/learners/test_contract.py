@@ -1,4 +1,4 @@
-"""What every learner promises. A learner is covered as soon as its file is in `engine/learners`."""
+"""What every learner promises. A learner is covered as soon as its folder is in `engine/learners`."""
 
 import copy
 import dataclasses
@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 
 import engine.learners
+from engine.core import roles
 from engine.core.learner import Learner
 from engine.data import editing
 from engine.data.presets import Recipe, generate
@@ -24,10 +25,17 @@ SHORT = {"max_iter": 4, "n_estimators": 6}
 
 
 def learner_classes():
-    for module in pkgutil.iter_modules(engine.learners.__path__, "engine.learners."):
+    """Found in the folders, so that one which nobody has registered is covered too."""
+    for module in pkgutil.walk_packages(engine.learners.__path__, "engine.learners."):
         for value in vars(importlib.import_module(module.name)).values():
-            if isinstance(value, type) and issubclass(value, Learner) and value.__module__ == module.name:
+            defined_here = isinstance(value, type) and value.__module__ == module.name
+            if defined_here and issubclass(value, Learner) and hasattr(value, "title"):
                 yield value
+
+
+def test_every_public_learner_is_covered():
+    public = {value for value in vars(engine).values() if isinstance(value, type) and issubclass(value, Learner)}
+    assert public == set(learner_classes()) and len(public) >= 11
 
 
 def short(cls, task):
@@ -127,7 +135,7 @@ def test_printed_arithmetic_can_be_redone(learner, classes, width):
         sums += sum(map(check_arithmetic, [*step.phases(), step.model.explain(X[step.index % len(X)])]))
         assert str(step.model)
         if step.before is not None:
-            assert len(step.run.board_row(step.before, step.state)) == len(step.run.board_titles())
+            assert len(roles.table_row(step.run, step.before, step.state)) == len(roles.table_columns(step.run))
     assert sums
 
 

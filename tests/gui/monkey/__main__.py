@@ -16,7 +16,7 @@ from time import monotonic
 os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={os.path.relpath(Path(__file__).with_name('screen.json'))}"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from gui.app import start_application
+from gui.shell.app import start_application
 from tests.gui.monkey.session import Session
 
 HANG_SECONDS = 60

@@ -28,11 +28,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.canvas.canvas import Canvas
 from gui.lessons.actions import SHIPPED
-from gui.panels.formulas import Formulas
-from gui.panels.settings_form import SettingRow
-from gui.theme import theme
+from gui.tab.canvas.canvas import Canvas
+from gui.tab.panels.formulas import Formulas
+from gui.tab.panels.settings_form import SettingRow
+from gui.widgets.theme import theme
 from tests.gui.user import CONTROL, LEFT, PLAIN
 
 Key = Qt.Key

@@ -11,7 +11,7 @@ from unittest.mock import patch
 from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QApplication, QDialog
 
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 from tests.gui.monkey.hands import Hands, front
 from tests.gui.monkey.watch import Watch
 

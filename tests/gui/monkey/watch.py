@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView, QLabel, QLineEdit, QT
 from engine.document.files import Contents, load, save
 from engine.playback.director import Director
 from gui.export.formats import as_pixels
-from gui.playback.worker import Worker
+from gui.work.worker import Worker
 from tests.engine.document.samples import assert_same, outputs
 from tests.gui.monkey.hands import front, name, showing
 

@@ -1,0 +1,100 @@
+"""The notices that a run gets: its learner's diagnosis, with every remedy tried on folds of the training rows."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..core import roles
+from ..core.curves import Curves
+from ..core.diagnosis import OVERFITTING
+from ..core.learner import Learner
+from ..core.run import Run, State
+from ..data.shape import Shape
+from ..errors import InputError
+from ..explain.notation import percent
+from ..explain.notice import Notice, Remedy
+from ..learners.logistic.algorithm import LogisticRegression
+from ..learners.mlp.algorithm import MLP
+from ..playback.frames import Job
+from .trials import NoTrialError, Trials
+
+_OTHER_LEARNERS: dict[str, Learner[Any]] = {type(each).__name__: each for each in (MLP(), LogisticRegression())}
+_OVERFITTING_GAP = 0.1  # between the scores on the rows learned from and on those held out
+
+
+def advise(job: Job, run: Run[Any, Any], state: State, curves: Curves) -> tuple[Notice, ...]:
+    """The worst first. It may fit several models, and nothing in it depends on the test rows."""
+    unknown = np.full(len(curves), np.nan)
+    trials = Trials(job.dataset)
+    notices = roles.diagnose(run, state, replace(curves, test_loss=unknown, test_score=unknown))
+    checked = (_confirmed(each, job, trials) if each.suspected else _vetted(each, job, trials) for each in notices)
+    return tuple(notice for notice in checked if notice is not None)
+
+
+def _confirmed(notice: Notice, job: Job, trials: Trials) -> Notice | None:
+    """A suspicion stands only with the remedies that clearly help."""
+    if notice.kind == OVERFITTING:
+        sentence = _overfitting(job, trials)
+        if sentence is None:
+            return None
+        notice = replace(notice, sentence=sentence)
+    remedies = tuple(remedy for remedy in notice.remedies if _helps(remedy, job, trials))
+    return replace(notice, remedies=remedies) if remedies else None
+
+
+def _vetted(notice: Notice, job: Job, trials: Trials) -> Notice:
+    """A proved fault stands. A setting that mends it must do no harm, and another learner must clearly help."""
+    remedies = (
+        remedy
+        for remedy in notice.remedies
+        if (_helps(remedy, job, trials) if remedy.learner else not _harms(remedy, job, trials))
+    )
+    return replace(notice, remedies=tuple(remedies))
+
+
+def _helps(remedy: Remedy, job: Job, trials: Trials) -> bool:
+    try:
+        return trials.is_better(_remedied(remedy, job), job.learner)
+    except (NoTrialError, InputError):
+        return False
+
+
+def _harms(remedy: Remedy, job: Job, trials: Trials) -> bool:
+    try:
+        return trials.holds_out and trials.is_worse(_remedied(remedy, job), job.learner)
+    except (NoTrialError, InputError):
+        return False
+
+
+def _remedied(remedy: Remedy, job: Job) -> Learner[Any]:
+    if remedy.learner is None:
+        return job.learner.changed(**remedy.changes)
+    learner = _OTHER_LEARNERS[remedy.learner].for_task(job.dataset.task)
+    if job.dataset.source is not None:
+        learner = learner.for_table(Shape.of(job.dataset))
+    return learner.changed(**remedy.changes)
+
+
+def _overfitting(job: Job, trials: Trials) -> str | None:
+    """How far the model does better on the rows that it learns from than on others, in words. None if not far."""
+    if not trials.holds_out or trials.share_tried < 0.5:  # a model may overfit a small sample but not the whole
+        return None
+    try:
+        first = trials.first_fold(job.learner)
+        if len(first.held_out) >= 25 and first.gap < _OVERFITTING_GAP / 4:
+            return None
+        trial = trials.all_folds(job.learner)
+    except NoTrialError:
+        return None
+    if trial.gap < _OVERFITTING_GAP:
+        return None
+    if job.dataset.classes is None:
+        return (
+            "Overfitting: in cross-validation on the training points, the model fits those that it learns from "
+            "closely but misses those held out, so it has learned noise."
+        )
+    return (
+        f"Overfitting: in cross-validation on the training points, the model gets {percent(1 - trial.learned.mean())} "
+        f"of those that it learns from right, but only {percent(1 - trial.held_out.mean())} of those held out."
+    )

@@ -1,0 +1,126 @@
+"""Trying settings on folds of the training rows, to learn whether a remedy helps."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Floats
+from ..core.learner import Learner
+from ..data.dataset import Dataset
+from ..data.editing import erase
+from ..errors import InputError
+from ..evaluation.assessment import Assessor, Side
+from ..evaluation.sampling import sample_of
+from ..evaluation.validation import assign_folds
+from ..lazy import lazy
+from ..pausing import pause_point, work_time
+
+CLEAR_GAIN = 0.05  # in accuracy or R²
+MOST_ROWS = 3000
+MOST_CELLS = 200_000
+MOST_SECONDS = 10.0  # of work, for all the trials of one run
+_FEWEST_ROWS = 12
+_WIDE_GAP = 0.4
+_STANDARD_ERRORS = 1.64  # one-sided, at 5%
+_WORST_ERROR = 4.0  # in variances of the target, so that one wild prediction does not hide a steady gain
+
+
+class NoTrialError(Exception):
+    """The folds cannot tell: the learner refuses one of them, or the time for trials is used up."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """A learner's errors, one a row: 0 or 1 for classes, and the squared error over the variance for numbers."""
+
+    learned: Floats  # on the rows that it learned from
+    held_out: Floats
+
+    @property
+    def gap(self) -> float:
+        return float(self.held_out.mean() - self.learned.mean())
+
+
+class Trials:
+    """The same folds for every learner, so that two are compared row by row. It holds no test row."""
+
+    def __init__(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        self._rows = int(np.count_nonzero(~dataset.is_test))
+        self._most_rows = min(MOST_ROWS, max(MOST_CELLS // len(dataset.inputs.names), 200))
+        self._deadline = work_time() + MOST_SECONDS
+        self._fitted: dict[tuple[Learner[Any], int], Trial] = {}
+
+    @property
+    def share_tried(self) -> float:
+        return min(self._most_rows / self._rows, 1.0)
+
+    @property
+    def holds_out(self) -> bool:
+        """False for a logic gate or a handful of points, where all that can be asked is to fit them."""
+        return self._rows >= _FEWEST_ROWS and not self._dataset.exhaustive
+
+    @lazy
+    def _sample(self) -> Dataset:
+        training = erase(self._dataset, np.flatnonzero(self._dataset.is_test))
+        return sample_of(training, self._most_rows) if self.share_tried < 1 else training
+
+    @lazy
+    def _folds(self) -> list[Dataset]:
+        sample = self._sample
+        if not self.holds_out:
+            return [sample]
+        count = 5 if len(sample) < 1000 else 3
+        assigned = assign_folds(sample, count)
+        return [replace(sample, is_test=assigned == fold) for fold in range(count)]
+
+    def first_fold(self, learner: Learner[Any]) -> Trial:
+        return self._on_fold(learner, 0)
+
+    def all_folds(self, learner: Learner[Any]) -> Trial:
+        trials = [self._on_fold(learner, fold) for fold in range(len(self._folds))]
+        return Trial(
+            np.concatenate([each.learned for each in trials]), np.concatenate([each.held_out for each in trials])
+        )
+
+    def is_better(self, learner: Learner[Any], other: Learner[Any]) -> bool:
+        """Whether `learner` beats `other` by enough to matter, and by more than luck."""
+        before = self.all_folds(other)
+        gains = before.held_out - self.all_folds(learner).held_out
+        # In very noisy data little can be won, but a model that has learned the noise by heart still needs mending.
+        enough = CLEAR_GAIN / 2 if before.gap > _WIDE_GAP else CLEAR_GAIN
+        luck = _STANDARD_ERRORS * gains.std() / np.sqrt(len(gains)) if self.holds_out else 0.0
+        return bool(gains.mean() >= max(enough, luck))
+
+    def is_worse(self, learner: Learner[Any], other: Learner[Any]) -> bool:
+        """Whether `learner` loses to `other` by more than luck."""
+        losses = self.all_folds(learner).held_out - self.all_folds(other).held_out
+        return bool(losses.mean() > max(CLEAR_GAIN / 5, _STANDARD_ERRORS * losses.std() / np.sqrt(len(losses))))
+
+    def _on_fold(self, learner: Learner[Any], fold: int) -> Trial:
+        if (learner, fold) not in self._fitted:
+            try:
+                with np.errstate(all="ignore"):
+                    self._fitted[learner, fold] = self._fit(learner, self._folds[fold])
+            except InputError as error:
+                raise NoTrialError from error
+        return self._fitted[learner, fold]
+
+    def _fit(self, learner: Learner[Any], fold: Dataset) -> Trial:
+        pause_point()
+        run = learner.begin(fold.training_problem())
+        state = run.first()
+        while not run.ended(state):
+            if work_time() > self._deadline:
+                raise NoTrialError
+            state = run.advance(state, min(state.index // 2 + 1, run.limit - state.index))
+        pause_point()
+        seen = Assessor(run, fold).assess(state)
+        return Trial(self._errors(seen.train), self._errors(seen.test if self.holds_out else seen.train))
+
+    def _errors(self, side: Side) -> Floats:
+        if self._sample.classes is not None:
+            return side.wrong.astype(float)
+        errors = (side.outputs[:, 0] - side.target) ** 2 / (self._sample.target.var() or 1.0)
+        return np.fmin(errors, _WORST_ERROR)

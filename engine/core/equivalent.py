@@ -1,0 +1,114 @@
+"""What a learner says of its counterpart in scikit-learn, and the parts that several of them share."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..data.preparation import Preparation
+from ..data.tasks import CLASSIFICATION
+from .source import NUMPY, Call, Code
+
+SCALER = Call("preprocessing.StandardScaler")
+TIED_SPLITS = "Where two questions gain equally, scikit-learn picks one at random and Fitscope takes the first."
+OTHER_DRAWS = "The same seed draws other random numbers in scikit-learn, so its model is alike but not the same."
+
+
+@dataclass(frozen=True)
+class Equivalent:
+    estimator: Call
+    steps: Sequence[Call] = ()  # between the filled, encoded inputs and the estimator
+    notes: Sequence[str] = ()  # where scikit-learn has no equivalent or will differ
+    fit_keywords: Mapping[str, Any] = field(default_factory=dict)
+    numbers_levels: bool = False  # it takes a category as one column of level numbers, with −1 for an unseen level
+    number_steps: Sequence[Call] = ()  # for the numbers alone, where there are categories too
+    definition: Code | None = None  # of a class that scikit-learn lacks
+
+
+def for_task(stem: str, task: str, /, *arguments: Any, **keywords: Any) -> Call:
+    """`tree.DecisionTree` becomes `tree.DecisionTreeClassifier` or `tree.DecisionTreeRegressor`."""
+    return Call(stem + ("Classifier" if task == CLASSIFICATION else "Regressor"), *arguments, **keywords)
+
+
+def named(learner: Any, *names: str, **unless: Any) -> dict[str, Any]:
+    """Settings that have the same name in scikit-learn. Those in `unless` are left out at that value, its default."""
+    changed = [name for name, default in unless.items() if getattr(learner, name) != default]
+    return {name: getattr(learner, name) for name in (*names, *changed)}
+
+
+def scaled(standardize: bool) -> list[Call]:
+    return [SCALER] * standardize
+
+
+def with_scaled_target(estimator: Call) -> Call:
+    return Call("compose.TransformedTargetRegressor", estimator, transformer=SCALER)
+
+
+def polynomial(degree: int, standardize: bool) -> list[Call]:
+    """Standardise, multiply, and standardise each product."""
+    products = Call("preprocessing.PolynomialFeatures", degree, include_bias=False)
+    return scaled(standardize) + ([products, *scaled(standardize)] if degree > 1 else [])
+
+
+def column_order(preparation: Preparation) -> list[int]:
+    """The prepared columns as the script has them: numbers first, then each category's sorted levels."""
+    keys = [(each.level is not None, each.source, each.level or "") for each in preparation.features]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def usable_labels(classes: Array) -> Array | None:
+    """The classes as scikit-learn can take them, or None if they must become text."""
+    labels = [label.item() if isinstance(label, np.generic) else label for label in classes]
+    kinds = set(map(type, labels))
+    whole = kinds <= {bool, int, float} and all(abs(label) < 2**63 and label % 1 == 0 for label in labels)
+    return np.array(labels, dtype=object) if kinds == {str} or (whole and classes.dtype.kind not in "Mm") else None
+
+
+def class_order(classes: Array | None) -> list[int]:
+    """The classes as the script has them: scikit-learn sorts text by its characters, whatever it means."""
+    if classes is None:
+        return []
+    labels = usable_labels(classes)
+    keys = [str(label) for label in classes] if labels is None else labels.tolist()
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+def extra_inputs(extras: Sequence[str]) -> list[Call]:
+    sources = {
+        "squares": "z**2",
+        "product": "*(z[:, i] * z[:, j] for i, j in zip(*np.triu_indices(z.shape[1], 1)))",
+        "sines": "np.sin(np.pi * z)",
+    }
+    columns = ", ".join(source for extra, source in sources.items() if extra in extras)
+    extend = Code(f"lambda z: np.column_stack([z, {columns}])", (NUMPY,))
+    return [Call("preprocessing.FunctionTransformer", extend, validate=True)] if extras else []
+
+
+MIXED_BAYES = Code(
+    '''class MixedNB(ClassifierMixin, BaseEstimator):
+    """Naive Bayes with bells for the first `numbers` columns, and counts for the rest."""
+
+    def __init__(self, bells, counts, numbers):
+        self.bells, self.counts, self.numbers = bells, counts, numbers
+
+    def fit(self, X, y):
+        self.bells_ = clone(self.bells).fit(X[:, : self.numbers], y) if self.numbers else None
+        self.counts_ = clone(self.counts).fit(X[:, self.numbers :], y)
+        self.classes_ = self.counts_.classes_
+        return self
+
+    def predict_proba(self, X):
+        numbers, levels = X[:, : self.numbers], X[:, self.numbers :].astype(int)
+        logs = self.counts_.class_log_prior_
+        if self.numbers:
+            logs = self.bells_.predict_joint_log_proba(numbers)
+        for table, level in zip(self.counts_.feature_log_prob_, levels.T):
+            logs = logs + np.where(level < 0, 0, table[:, level]).T  # an unseen level tells nothing
+        return softmax(logs, axis=1)
+
+    def predict(self, X):
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]''',
+    (NUMPY, "from scipy.special import softmax", "from sklearn.base import BaseEstimator, ClassifierMixin, clone"),
+)

@@ -1,0 +1,25 @@
+"""The sigmoid and softmax, worked out."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..explain.explanation import Formula, compared
+from ..explain.expression import Number, exp, total
+from ..picking import leading
+from .heads import probabilities
+
+_MOST_CLASSES = 12
+
+
+def explain_probabilities(sums: Floats, names: list[str]) -> list[Formula]:
+    """From one sum (two classes) or one a class to the probabilities."""
+    shares = probabilities(sums[None])[0]
+    if len(sums) == 1:
+        return compared([Formula(f"P({names[1]})", shares[1], "1 / (1 + exp(−s))", 1 / (1 + exp(-sums[0])))], 0.5)
+    shifted = sums - sums.max()
+    powers = np.exp(shifted)
+    lines = [Formula("Z", powers.sum(), "Σ exp(s − largest s)", total(exp(s) for s in shifted))]
+    for k in np.sort(leading(shares, _MOST_CLASSES)):
+        work = exp(Number(sums[k]) - sums.max()) / powers.sum()
+        lines.append(Formula(f"P({names[k]})", shares[k], work=work))
+    return [lines[0], *compared(lines[1:])]

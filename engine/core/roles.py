@@ -1,0 +1,81 @@
+"""What each learner's folder provides, as functions that choose their version by the type of the first argument.
+
+A file of the folder gives its version with a decorator, such as `@roles.explain_step.register` on a function whose
+first argument is annotated with the learner's run. So a run only trains and a model only predicts: neither imports the
+files that talk about it. The folder's `__init__.py` imports those files.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import singledispatch
+from typing import Any
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..explain.explanation import Explanation
+from ..explain.expression import Mark
+from ..explain.notice import Notice
+from .curves import Curves
+from .equivalent import Equivalent
+
+Cell = float | str
+
+# algorithm.py
+
+
+@singledispatch
+def begin(learner: Any, problem: Any, start: Any) -> Any:
+    """The learner's run on a `Problem`. Only learners with parameters make use of a `Start`."""
+    raise NotImplementedError
+
+
+# explain.py
+
+
+@singledispatch
+def explain_step(run: Any, before: Any, after: Any, focus: Mark | None) -> Explanation:
+    """The step that led to the state `after`. `before` is None at step 0; `focus` is what the user selected."""
+    return run.explain(before, after, focus)
+
+
+@singledispatch
+def explain_phase(run: Any, before: Any, phase: int, focus: Mark | None) -> Explanation:
+    """Phase 1 to `run.phase_count` − 1 of the step after `before`, for runs that have phases."""
+    return run.explain_phase(before, phase, focus)
+
+
+@singledispatch
+def explain_prediction(model: Any, prepared: Floats) -> Explanation:
+    """Why the model predicts what it does for one prepared row."""
+    return model.reason(prepared)
+
+
+@singledispatch
+def table_columns(run: Any) -> Sequence[str]:
+    """The titles of the Steps table."""
+    return run.board_titles()
+
+
+@singledispatch
+def table_row(run: Any, before: Any, after: Any) -> Sequence[Cell]:
+    """One step's row of the Steps table."""
+    return run.board_row(before, after)
+
+
+# advice.py
+
+
+@singledispatch
+def diagnose(run: Any, state: Any, curves: Curves) -> Iterable[Notice]:
+    """What may be wrong with the run up to `state`, the worst first."""
+    return run.diagnose(state, curves) if hasattr(run, "diagnose") else ()
+
+
+# sklearn.py
+
+
+@singledispatch
+def sklearn_equivalent(learner: Any, run: Any) -> Equivalent:
+    """The nearest that scikit-learn comes to `run`, which is one of this learner's."""
+    if hasattr(learner, "sklearn_equivalent"):
+        return learner.sklearn_equivalent(run)
+    raise InputError(f"scikit-learn has no equivalent of {learner.title}.")

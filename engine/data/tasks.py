@@ -1,0 +1,6 @@
+"""The two kinds of thing that a learner can be asked to predict."""
+
+CLASSIFICATION = "classification"
+
+
+REGRESSION = "regression"

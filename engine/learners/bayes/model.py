@@ -1,0 +1,66 @@
+"""A naive Bayes model: priors, and the likelihoods of the inputs learned so far."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ...core.heads import probability_surface, softmax
+from ...core.losses import Loss, cross_entropy
+from ...core.model import ProbabilityModel
+from ...data.grid import Grid
+from ...explain.explanation import Explanation
+from ...explain.notation import counted
+from ...pausing import pause_point
+from .likelihoods import Bells, Likelihood
+from .reasoning import explain_prediction
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class BayesModel(ProbabilityModel):
+    priors: Floats
+    likelihoods: tuple[Likelihood, ...]  # of the first inputs, in order
+
+    @property
+    def loss(self) -> Loss:
+        return cross_entropy
+
+    @property
+    def rows_at_once(self) -> int:
+        return min(65_536 // len(self.priors), super().rows_at_once * 8)
+
+    def log_priors(self, rows: int) -> Floats:
+        return np.repeat(np.log(self.priors)[:, None], rows, axis=1)
+
+    def add_evidence(self, scores: Floats, prepared: Floats, first: int = 0) -> Floats:
+        """Add the log likelihoods of the inputs from `first` on to `scores`, shaped (classes, rows), in place."""
+        for likelihood in self.likelihoods[first:]:
+            pause_point()
+            scores += likelihood.log_likelihoods(prepared)
+        return scores
+
+    def compute(self, prepared: Floats) -> Floats:
+        return softmax(self.add_evidence(self.log_priors(len(prepared)), prepared).T)
+
+    def grid_outputs(self, grid: Grid) -> Floats:
+        """Along the inputs' own axes, each score is a term in x plus a term in y."""
+        features = self.schema.preparation.features
+        if grid.axes is None or any(axis is not None and features[axis].level is not None for axis in grid.axes):
+            return super().grid_outputs(grid)
+        across, up = self.log_priors(len(grid.xs)), np.zeros((len(self.priors), len(grid.ys)))
+        for likelihood in self.likelihoods:
+            pause_point()
+            if isinstance(likelihood, Bells) and likelihood.column == grid.axes[0]:
+                across += likelihood.log_density(grid.xs)
+            elif isinstance(likelihood, Bells) and likelihood.column == grid.axes[1]:
+                up += likelihood.log_density(grid.ys)
+            else:
+                across += likelihood.log_likelihoods(grid.origin[None])
+        return probability_surface(grid, len(across), lambda band: across[:, None] + up[:, band, None])
+
+    def reason(self, prepared: Floats) -> Explanation:
+        return explain_prediction(self, prepared)
+
+    def describe(self) -> str:
+        inputs = counted(len(self.schema.preparation.names), "input")
+        return f"Naive Bayes for {len(self.priors)} classes, using {len(self.likelihoods):,} of {inputs}"

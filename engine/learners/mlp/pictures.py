@@ -1,0 +1,123 @@
+"""What the MLP's tab draws."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Flags, Floats, Ints
+from ...data.grid import Grid
+from ...data.viewport import Viewport
+from ...pausing import chunks
+from ...picking import staggered, stride
+from ...pictures.cloud import MOST_IN_A_CLOUD, Cloud
+from ...pictures.contours import contours
+from ...pictures.surface import CURVE_CELLS, LEVELS, Surface, canvas_grid, signed_shades
+from ...playback.frames import Scene
+from .advice import stuck_neurons
+from .algorithm import MLPRun
+from .model import NetworkModel
+
+MOST_THUMBNAILS = 12  # in a layer; a larger one is shown by its weights
+_THUMBNAIL_CELLS = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Insides:
+    """One entry a layer of neurons, from the inputs on."""
+
+    # Shades shaped (neurons, cells, cells); on a curve, heights in −1…1 shaped (neurons, cells). None if too many.
+    thumbnails: list[Floats | Ints | None]
+    stuck: list[Flags]
+    gradient_sizes: list[float]  # one a layer of links, for the step shown
+
+
+def _neuron_values(model: NetworkModel, grid: Grid, wanted: dict[int, slice]) -> dict[int, Floats]:
+    """Shaped (neurons, *grid.shape), by depth. Outputs are probabilities, or standardised values."""
+    parts: dict[int, list[Floats]] = {depth: [] for depth in wanted}
+    for band in chunks(len(grid.ys), model.rows_at_once // len(grid.xs)):
+        values, sums = model.forward(grid.rows(band))
+        last = sums[-1] if model.classes is None else model.finish(sums[-1])[:, -sums[-1].shape[1] :]
+        for depth, neurons in wanted.items():
+            parts[depth].append([*values, last][depth][:, neurons])
+    return {depth: np.concatenate(part).T.reshape(-1, *grid.shape) for depth, part in parts.items()}
+
+
+def _signed(model: NetworkModel, depth: int, values: Floats) -> Floats:
+    """In −1…1. Bounded activations keep their own scale, so that a weak neuron looks weak."""
+    hidden = 0 < depth < len(model.architecture.sizes) - 1
+    activation = model.architecture.activations[depth - 1] if hidden else None
+    if activation == "logistic":
+        return 2 * values - 1
+    return values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1.0 if hidden else 1e-300)
+
+
+def insides(scene: Scene, viewport: Viewport) -> Insides:
+    run, model = scene.run, scene.step.model
+    assert isinstance(run, MLPRun)
+    sizes = model.architecture.sizes
+    _, _, grid = canvas_grid(scene, viewport, _THUMBNAIL_CELLS)
+    wanted = {depth: slice(None) for depth, size in enumerate(sizes) if size <= MOST_THUMBNAILS}
+    thumbnails: list[Floats | Ints | None] = [None] * len(sizes)
+    for depth, values in _neuron_values(model, grid, wanted).items():
+        if depth == len(sizes) - 1 and model.classes is not None:
+            thumbnails[depth] = _output_shades(values, run.problem.class_ids)
+        elif scene.dataset.projection.shows_curve:
+            thumbnails[depth] = _signed(model, depth, values)[:, 0]
+        else:
+            thumbnails[depth] = signed_shades(_signed(model, depth, values), 1.0)
+
+    sample = run.prepared[:: stride(len(run.prepared), min(MOST_IN_A_CLOUD, model.rows_at_once))]
+    state = scene.step.state if scene.phase or scene.step.before is None else scene.step.before
+    slopes = model.architecture.layers(np.nan_to_num(run.gradient_after(state)))
+    gradient_sizes = [float(np.sqrt(np.mean(weights * weights))) for weights, _ in slopes]
+    stuck = [np.zeros(sizes[0], bool), *stuck_neurons(model, sample), np.zeros(sizes[-1], bool)]
+    return Insides(thumbnails, stuck, gradient_sizes)
+
+
+def _output_shades(probabilities: Floats, class_ids: Ints) -> Ints:
+    """In the classes' colours. A single output shows both of its classes."""
+    if len(probabilities) > 1:
+        return (probabilities * (LEVELS - 1)).astype(int) + class_ids[:, None, None] * LEVELS
+    return (np.abs(2 * probabilities - 1) * (LEVELS - 1)).astype(int) + class_ids[(probabilities > 0.5) * 1] * LEVELS
+
+
+def neuron_surface(scene: Scene, viewport: Viewport, depth: int, neuron: int) -> Surface | None:
+    """One neuron's output over the canvas."""
+    model = scene.step.model
+    sizes = model.architecture.sizes
+    if depth >= len(sizes) - 1 or neuron >= sizes[depth]:
+        return None
+    curve = scene.dataset.projection.shows_curve
+    xs, ys, grid = canvas_grid(scene, viewport, CURVE_CELLS if curve else 72 if scene.hurried else 160)
+    values = _neuron_values(model, grid, {depth: slice(neuron, neuron + 1)})[depth]
+    if curve:
+        return Surface(viewport, line=np.column_stack([xs, values[0, 0]]))
+    signed = _signed(model, depth, values)[0]
+    return Surface(viewport, signed_shades(signed, 1.0), signed=True, line=contours(xs, ys, signed))
+
+
+def hidden_view(scene: Scene) -> Cloud | None:
+    """The points as the last hidden layer sees them. The axes are those of the run's end, so they keep still."""
+    model, dataset = scene.step.model, scene.dataset
+    depth = len(model.architecture.sizes) - 2
+    if not depth:
+        return None
+    rows = staggered(len(dataset), min(MOST_IN_A_CLOUD, 8 * model.rows_at_once))
+    prepared = scene.remember("hidden rows", None, lambda: model.prepare(dataset.inputs.take(rows)))
+
+    def hidden(of: NetworkModel) -> Floats:
+        return np.concatenate([of.forward(prepared[part])[0][-1] for part in chunks(len(rows), of.rows_at_once)])
+
+    def choose_axes() -> tuple[Floats, Floats]:
+        end = hidden(scene.run.model(scene.timeline.frontier))
+        axes = np.eye(end.shape[1], 2)
+        if end.shape[1] > 2 and len(end) > 2:
+            axes = np.linalg.svd(end - end.mean(axis=0), full_matrices=False)[2][:2].T
+        return axes, end @ axes
+
+    version = scene.timeline.frontier.index if scene.settled else None
+    axes, last_places = scene.remember(hidden_view, version, choose_axes)
+    places, width = hidden(model) @ axes, model.architecture.sizes[depth]
+    names = [model.neuron_name(depth, j) if j < width else "" for j in (0, 1)]
+    titles = (names[0], names[1]) if width <= 2 else (f"main direction among {width} neurons", "second direction")
+    return Cloud(dataset, rows, places, titles, Viewport.around(np.vstack([places, last_places])))

@@ -1,0 +1,58 @@
+"""What the perceptron's tab draws."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from ...data.viewport import Viewport
+from ...pictures.lines import Line, canvas_line
+from ...pictures.why import example_at
+from ...playback.frames import Scene
+from .algorithm import PerceptronRun, Sample
+
+
+@dataclass(frozen=True)
+class Boundaries:
+    """One entry a unit."""
+
+    now: list[Line | None]
+    former: list[Line | None]  # before the latest change, for the units that it moved
+
+
+def boundaries(scene: Scene, viewport: Viewport) -> Boundaries:
+    state, threshold = scene.step.state, scene.step.model.threshold
+
+    def line(column: Floats) -> Line | None:
+        return canvas_line(scene, viewport, column[:-1], column[-1] - threshold)
+
+    former = state.weights if state.former is None else state.former
+    moved = (former != state.weights).any(axis=0)
+    return Boundaries(
+        [line(column) for column in state.weights.T],
+        [line(column) if changed else None for column, changed in zip(former.T, moved, strict=True)],
+    )
+
+
+def current_sample(scene: Scene, asked: tuple[float, float] | None) -> Sample | None:
+    """The place of "Why?" if there is one, or else what the step learned from."""
+    run, step = scene.run, scene.step
+    assert isinstance(run, PerceptronRun)
+    if asked:
+        return run.sample_of(step.state, np.append(step.model.prepare(example_at(scene, asked)), run.learns_bias))
+    return None if step.before is None else run.sample_after(step.before)
+
+
+def weights_through(run: PerceptronRun, weights: Floats, unit: int, grips: Floats) -> Floats | None:
+    """The parameters after one unit's line is laid through two places. None if no such weights exist."""
+    matrix = weights.reshape(run.layout).copy()
+    x, y = grips[1] - grips[0]
+    if not run.learns_bias and run.threshold:
+        if abs(np.linalg.det(grips)) <= 1e-6 * np.abs(grips).max() ** 2:
+            return None
+        matrix[:, unit] = np.linalg.solve(grips, np.full(2, run.threshold))
+    elif x or y:
+        # Only the direction matters, so the weights keep their size.
+        normal = np.array([-y, x]) / np.hypot(x, y) * np.hypot(*matrix[:2, unit])
+        matrix[:, unit] = np.append(normal, -normal @ grips[0])[: run.layout[0]]
+    return np.array([float(f"{weight:.4g}") for weight in matrix.ravel()])

@@ -1,0 +1,120 @@
+"""A fitted polynomial or plane."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from ...arrays import Floats
+from ...core.model import Model
+from ...data.scaling import Scaling
+from ...explain.explanation import Explanation, Formula
+from ...explain.expression import Mark, Number
+from ...explain.notation import DIGITS, YEAR, figure, power, rounded, subscript, weight_symbol
+from ...explain.sums import products
+from ...lazy import lazy
+from .basis import Basis, powers
+
+
+def weight_letter(basis: Basis) -> str:
+    """What the weights on a basis's columns are called. At degree 0 there is nothing to scale."""
+    return weight_symbol("w", basis.degree > 0 and not (basis.inputs.is_identity and basis.columns.is_identity))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class RegressionModel(Model):
+    basis: Basis
+    weights: Floats  # on the basis's columns, where descent happens
+    unique: bool  # False if other coefficients fit equally well
+    extent: Floats  # the largest size of each input in training, in the user's units
+    spread: float  # of the targets
+    refined: Floats | None = None
+
+    @lazy
+    def coefficients(self) -> Floats:
+        """In the user's units, w0 first."""
+        return self.basis.to_user_units(self.weights) if self.refined is None else self.refined
+
+    @property
+    def rows_at_once(self) -> int:
+        return 200_000 // (len(self.weights) + 8)
+
+    @property
+    def output_size(self) -> float:
+        return self.spread
+
+    def unscaled(self) -> Self:
+        schema = self.schema.unscaled()
+        basis = Basis(self.basis.degree, schema.preparation.scaling, Scaling.identity(len(self.weights) - 1))
+        return replace(self, schema=schema, basis=basis, weights=self.coefficients, refined=None)
+
+    def compute(self, prepared: Floats) -> Floats:
+        return self.basis.design(prepared) @ self.weights[:, None]
+
+    def _terms(self, names: list[str]) -> list[str]:
+        degree = self.basis.degree
+        return names if degree == 1 else [power(names[0], k) for k in range(1, degree + 1)]
+
+    @property
+    def column_names(self) -> list[str]:
+        """What the arithmetic calls the columns after the ones."""
+        if self.basis.columns.is_identity:
+            return self._terms(list(self.schema.preparation.symbols))
+        return [f"p{subscript(k)}" for k in range(1, len(self.weights))]
+
+    def equation(self) -> str:
+        """In the user's units, with enough digits to draw the same curve."""
+        digits = self._digits()
+        terms = self._terms([feature.term for feature in self.schema.preparation.features])
+        text = f"ŷ = {figure(self.coefficients[0], digits)}"
+        for coefficient, term in zip(self.coefficients[1:], terms, strict=True):
+            text += f" {'−' if coefficient < 0 else '+'} {figure(abs(coefficient), digits)}·{term}"
+        return text
+
+    def named_coefficients(self) -> list[tuple[str, float]]:
+        """The intercept, then each term's. A slope per second would be unreadable, so a date's is per year."""
+        features, (intercept, *slopes) = self.schema.preparation.features, self.coefficients.tolist()
+        terms = list(zip(self._terms([each.name for each in features]), slopes, strict=True))
+        for i, feature in enumerate(features if self.basis.degree == 1 else ()):
+            if feature.is_date:
+                terms[i] = f"{feature.name}, per year", slopes[i] * YEAR
+        return [("intercept", intercept), *terms]
+
+    def reads_like(self, other: "RegressionModel") -> bool:
+        """Whether the two show the same digits, in the equation and in the weights that descent moves."""
+        pairs = zip(self.weights, other.weights, strict=True)
+        return self.equation() == other.equation() and all(rounded(a) == rounded(b) for a, b in pairs)
+
+    def _digits(self) -> int:
+        """Terms that cancel, as they do far from x = 0, need more digits."""
+        reach = powers(self.extent[None], self.basis.degree)[0]
+        with np.errstate(all="ignore"):
+            for digits in range(DIGITS, 17):
+                lost = np.abs([rounded(c, digits) - c if np.isfinite(c) else 0.0 for c in self.coefficients])
+                if lost[0] + lost[1:] @ reach <= 5e-3 * self.spread:
+                    return digits
+        return 17
+
+    def reason(self, prepared: Floats) -> Explanation:
+        columns, scaling = self.basis.design(prepared[None])[0, 1:], self.basis.columns
+        lines = []
+        if self.basis.degree > 1:
+            symbol = self.schema.preparation.symbols[0]
+            for k, (name, value) in enumerate(zip(self.column_names, columns, strict=True)):
+                raised = Number(prepared[0]) ** (k + 1)
+                if not scaling.is_identity:
+                    rule = f"({power(symbol, k + 1)} − mean) / sd"
+                    lines.append(Formula(name, value, rule, (raised - scaling.centre[k]) / scaling.scale[k]))
+                elif k:
+                    lines.append(Formula(name, value, work=raised))
+        intercept = Number(self.weights[0], Mark("weight", 0))
+        terms = products(self.weights[1:], columns, lambda i: Mark("weight", i + 1), most=16)
+        value = float(self.compute(prepared[None])[0, 0])
+        w = weight_letter(self.basis)
+        rule = " + ".join([f"{w}₀", *(f"{w}{subscript(k + 1)} · {n}" for k, n in enumerate(self.column_names[:3]))])
+        work = intercept + terms if len(columns) else None
+        lines.append(Formula("ŷ", value, rule + " + …" * (len(columns) > 3), work))
+        return Explanation(f"The weighted sum gives {self.schema.target_name} = {figure(value)}.", tuple(lines))
+
+    def describe(self) -> str:
+        return self.equation() + ("" if self.unique else "  (these coefficients are not unique)")

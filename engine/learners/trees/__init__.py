@@ -1,0 +1,1 @@
+"""The decision tree, and the ensembles that are made of trees."""

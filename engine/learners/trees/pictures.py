@@ -1,0 +1,200 @@
+"""One tree as its views draw it: nodes in a diagram, rectangles on the canvas, and the gains behind a question."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...core.model import Schema
+from ...data.viewport import Viewport
+from ...explain.expression import Mark
+from ...explain.notation import figure, percent
+from ...lazy import lazy
+from ...pausing import chunks
+from ...picking import leading
+from ...pictures.surface import canvas_grid
+from ...playback.frames import Scene
+from . import explain as arithmetic
+from .algorithm import TreeRun
+from .layout import lay_out
+from .model import Tree
+from .regions import boxes
+from .schedule import NEVER
+from .search import CELLS_AT_ONCE, Search, halfway
+
+_CURVE_POINTS = 150
+
+
+@dataclass(frozen=True, eq=False)
+class TreePicture:
+    tree: Tree  # as it is at this step
+    whole: Tree  # with every question that it has at any step
+    across: Floats  # each node's place in the diagram, the same at every step
+    boxes: Floats | None  # each node's left, right, bottom and top on the canvas; None if they are not rectangles
+    answers: Floats  # (nodes, outputs): class shares, or one number
+    neutral: float  # the number that is neither high nor low
+    schema: Schema
+    class_ids: Ints  # empty if the answers are numbers
+    criterion: str
+    axes: tuple[int, int | None] | None  # the inputs along the canvas
+    weighted: bool = False  # a node's weight is a share of 1, not a count
+
+    @classmethod
+    def of(cls, scene: Scene, tree: Tree, answers: Floats, neutral: float) -> "TreePicture":
+        grid = canvas_grid(scene, Viewport(0, 1, 0, 1), 1)[2]
+        class_ids = scene.run.problem.class_ids[: answers.shape[1] * (answers.shape[1] > 1)]
+        criterion = scene.run.grower.criterion.name  # type: ignore[attr-defined]
+        rectangles = None if grid.axes is None else boxes([tree], grid)
+        return cls(
+            tree, tree, lay_out(tree), rectangles, answers, neutral, scene.run.schema, class_ids, criterion, grid.axes
+        )
+
+    @lazy
+    def span(self) -> tuple[float, int]:
+        """Of the diagram: the last place across, and the deepest level."""
+        return float(np.nanmax(self.across)), self.whole.height
+
+    @lazy
+    def reach(self) -> float:
+        """How far from neutral the numbers go."""
+        return float(np.abs(self.answers[self.whole.leaves] - self.neutral).max()) or 1.0
+
+    def colours(self, nodes: Ints) -> Ints:
+        """Each node's commonest class; for numbers, 1 above neutral and 0 below."""
+        answers = self.answers[nodes]
+        return self.class_ids[answers.argmax(axis=1)] if len(self.class_ids) else (answers[:, 0] > self.neutral) * 1
+
+    def label(self, node: int) -> str:
+        if self.tree.asks[node]:
+            return arithmetic.question(self.schema, self.tree, node, digits=4)
+        return arithmetic.answer(self.schema, self.answers[node], digits=3)
+
+    def size(self, node: int) -> str:
+        return f"{percent(self.tree.weight[node])} weight" if self.weighted else arithmetic.points(self.tree, node)
+
+    def details(self, node: int) -> str:
+        tree, value = self.tree, self.answers[node]
+        what = f"{arithmetic.question(self.schema, tree, node)}?" if tree.asks[node] else f"Leaf: {self.label(node)}."
+        parts = [self.size(node), f"{self.criterion} {figure(tree.impurity[node])}"]
+        if len(self.class_ids) and self.schema.classes is not None:
+            held = [k for k in leading(value, 4) if value[k]]
+            parts += [f"{self.schema.classes[k]} {percent(value[k])}" for k in held]
+        return f"{what} {', '.join(parts)}"
+
+    def box(self, node: int, viewport: Viewport) -> Viewport | None:
+        """The part of a node's rectangle that is in view, and a little beyond."""
+        if self.boxes is None:
+            return None
+        seen = Viewport(*_clipped(self.boxes[:, [node]], viewport)[:, 0].tolist())
+        return seen if (seen.size > 0).all() else None
+
+    def cuts(self, nodes: Ints, viewport: Viewport) -> tuple[Floats, Floats]:
+        """The two ends of the line that each of these nodes' questions draws, for those in view."""
+        if self.boxes is None:
+            return np.empty((0, 2)), np.empty((0, 2))
+        first = self.whole.left[nodes[self.whole.asks[nodes]]]
+        yes, no = (_clipped(self.boxes.take(side, axis=1), viewport) for side in (first, first + 1))
+        both = (yes[0] < yes[1]) & (yes[2] < yes[3]) & (no[0] < no[1]) & (no[2] < no[3])
+        return no[0::2].T[both], yes[1::2].T[both]
+
+    def trial_cut(self, node: int, question: tuple[int, float], viewport: Viewport) -> Floats | None:
+        """The two ends of the line that another input and threshold would draw in a node."""
+        region, (feature, threshold) = self.box(node, viewport), question
+        if region is None or self.axes is None or feature not in self.axes:
+            return None
+        ends = np.array(region).reshape(2, 2).T
+        ends[:, self.axes.index(feature)] = threshold
+        return ends
+
+    def leaf_at(self, place: Floats) -> int | None:
+        if self.boxes is None:
+            return None
+        left, right, bottom, top = self.boxes.take(self.tree.leaves, axis=1)
+        inside = self.tree.leaves[(left < place[0]) & (place[0] <= right) & (bottom < place[1]) & (place[1] <= top)]
+        return int(inside[0]) if len(inside) else None
+
+
+def _clipped(sides: Floats, viewport: Viewport) -> Floats:
+    left, right, bottom, top = viewport.zoomed(1.02, viewport.centre)
+    return np.concatenate([sides[:2].clip(left, right), sides[2:].clip(bottom, top)])
+
+
+def growing_tree(scene: Scene) -> TreePicture:
+    run = scene.run
+    assert isinstance(run, TreeRun)
+
+    def whole() -> TreePicture:
+        tree = run.schedule.grown.keeping(run.schedule.added < NEVER)
+        return TreePicture.of(scene, tree, tree.value, tree.value[0, 0])
+
+    return replace(scene.remember("whole tree", None, whole), tree=scene.step.model.tree)
+
+
+@dataclass(frozen=True, eq=False)
+class GainCurve:
+    feature: int
+    name: str
+    low: float  # the input's least and greatest values in the node
+    high: float
+    places: Floats  # threshold and gain, shaped (thresholds, 2); of a long list, the best of each stretch
+    gaps: Floats  # between the values either side of each threshold
+
+    @property
+    def peak(self) -> float:
+        return float(self.places[:, 1].max(initial=0.0))
+
+    def gap_at(self, threshold: float) -> float:
+        """The gap that a threshold lies in. For one that a long list leaves out, the narrowest."""
+        own = self.gaps[self.places[:, 0] == threshold]
+        return float((own if len(own) else self.gaps).min(initial=np.inf))
+
+
+@dataclass(frozen=True, eq=False)
+class Gains:
+    node: int
+    title: str
+    curves: list[GainCurve]  # in order if they are few, else the best first
+    winner: tuple[int, float, float] | None  # input, threshold and gain
+
+
+def gains(scene: Scene, focus: Mark | None) -> Gains:
+    run = scene.run
+    assert isinstance(run, TreeRun)
+    node = run.shown_node(scene.step.state, focus)
+    return scene.remember("gains", node, lambda: _gains_at(run, node))
+
+
+def _gains_at(run: TreeRun, node: int) -> Gains:
+    """The grower's own scan, run again for one node."""
+    tree, grower, features = run.schedule.grown, run.grower, run.schema.preparation.features
+    rows = tree.rows_at(node, run.prepared)
+    sample = grower.sample(run.problem.target[None], None).taking(rows, np.zeros(len(rows), dtype=int))
+    sizes, value = np.array([len(rows)]), tree.value[[node]]
+    search, curves = Search(grower.columns, grower.criterion, sample, sizes, value, grower.limits.in_leaf), []
+    for group in chunks(len(features), min(CELLS_AT_ONCE // len(rows), 50)):
+        columns = np.arange(len(features))[group]
+        for column, order, gained in zip(columns.tolist(), *search.scan(columns[:, None]), strict=True):
+            values = run.prepared[rows[order], column]
+            cuts = _best_of_stretches(np.flatnonzero(gained > -len(rows)), gained)
+            places = np.column_stack([halfway(values[cuts], values[cuts + 1]), gained[cuts].clip(0) / len(rows)])
+            gaps = values[cuts + 1] - values[cuts]
+            curves.append(GainCurve(column, features[column].name, values[0], values[-1], places, gaps))
+    winner = (int(tree.feature[node]), tree.threshold[node], tree.gain[node]) if tree.asks[node] else None
+    if len(curves) > 4:
+        curves.sort(key=lambda curve: (not winner or curve.feature != winner[0], -curve.peak))
+    where = f"depth {tree.depth[node]}" if node else "the root"
+    title = f"Fall in {grower.criterion.name} for the {arithmetic.points(tree, node)} at {where}"
+    drawn = f"; {grower.limits.tries} drawn at random could win" if grower.limits.tries else ""
+    return Gains(node, title + drawn, curves, winner)
+
+
+def _best_of_stretches(cuts: Ints, gained: Floats) -> Ints:
+    stretch = len(cuts) // _CURVE_POINTS
+    if stretch < 2:
+        return cuts
+    table = np.pad(cuts, (0, -len(cuts) % stretch), mode="edge").reshape(-1, stretch)
+    return table[np.arange(len(table)), gained[table].argmax(axis=1)]
+
+
+def tree_importances(scene: Scene) -> Floats:
+    return scene.step.model.importances

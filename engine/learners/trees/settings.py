@@ -1,0 +1,111 @@
+"""The settings that the tree learners share."""
+
+import math
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any, Self
+
+from ...core.kinds import Choice, Real, Whole
+from ...core.learner import Learner
+from ...core.run import M
+from ...core.settings import setting, task_setting
+from ...data.problem import Problem
+from ...data.tasks import CLASSIFICATION, REGRESSION
+from ...errors import InputError
+from .search import MOST_ROWS
+
+MOST_ESTIMATORS = 2000
+
+
+@dataclass(frozen=True)
+class _Criteria(Choice):
+    def options(self) -> tuple[Any, ...]:
+        return "gini", "entropy"  # regression has no choice to make
+
+
+@dataclass(frozen=True)
+class _InputCount(Real):
+    """A whole number counts inputs, and a fraction is a share of them."""
+
+    def expected(self) -> str:
+        return "a whole number from 1, a share between 0 and 1, None, " + " or ".join(map(repr, self.words))
+
+    def _normalise(self, value: Any) -> Any:
+        checked = super()._normalise(value)
+        if isinstance(checked, str) or checked < 1:
+            return checked
+        if checked == 1 and not isinstance(value, Integral):
+            return None  # the share 1.0 is all of them
+        return Whole(1, int(self.high)).check(checked)
+
+    def _read(self, text: str) -> Any:
+        return int(text) if text.strip().isdecimal() else super()._read(text)
+
+
+def inputs_to_try(max_features: float | str | None, width: int) -> int:
+    if isinstance(max_features, str):
+        return max(math.isqrt(width) if max_features == "sqrt" else int(math.log2(width)), 1)
+    if max_features is None:
+        return width
+    return max(int(max_features * width), 1) if max_features < 1 else min(int(max_features), width)
+
+
+def check_rows(problem: Problem) -> None:
+    if len(problem) > MOST_ROWS:
+        raise InputError(f"Trees learn from up to {MOST_ROWS:,} rows, but there are {len(problem):,}.")
+
+
+def max_depth_setting(default: int | None) -> Any:
+    kind = Whole(1, 10_000, none="No limit", suggested=(1, 2, 3, 4, 5, 6, 8, 12))
+    return setting(default, kind, "Depth", "The most questions on the way to a leaf. Deeper fits finer detail.")
+
+
+def min_samples_leaf_setting(**options: Any) -> Any:
+    kind = Whole(1, MOST_ROWS, suggested=(1, 2, 3, 5, 10, 20, 50))
+    return setting(1, kind, "Points a leaf", "The fewest points that a leaf may hold. More smooths the fit.", **options)
+
+
+def min_samples_split_setting() -> Any:
+    kind = Whole(2, MOST_ROWS, suggested=(2, 5, 10, 20, 50))
+    help = "The fewest points in a node that may be split. More stops a tree sooner."
+    return setting(2, kind, "Points to split", help, rare=True)
+
+
+def max_features_setting(default: str | None, help: str, **options: Any) -> Any:
+    words = ("sqrt", "log2") if default is None else (default, "sqrt", "log2")
+    kind = _InputCount(0, 1e6, above=True, words=words, none="All", suggested=(1, 2, 0.5))
+    return setting(default, kind, "Inputs tried", help, **options)
+
+
+def n_estimators_setting(default: int, help: str, label: str = "Trees") -> Any:
+    return setting(default, Whole(1, MOST_ESTIMATORS, suggested=(1, 3, 10, 25, 50, 100, 200, 500)), label, help)
+
+
+def rate_setting(default: float, help: str) -> Any:
+    return setting(default, Real(0, 10, above=True, suggested=(0.01, 0.03, 0.1, 0.3, 0.5, 1.0)), "Learning rate", help)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CriterionLearner(Learner[M]):
+    """A learner whose measure of impurity follows its task."""
+
+    tasks = (CLASSIFICATION, REGRESSION)
+
+    task: str = task_setting()
+    criterion: str = setting(
+        "gini",
+        _Criteria({"gini": "Gini", "entropy": "Entropy", "squared_error": "Squared error"}),
+        "Impurity",
+        "How the mixing of classes in a node is measured. Each question lowers it as far as it can.",
+        when=lambda learner: learner.task == CLASSIFICATION,
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.task == REGRESSION and self.criterion == "gini":
+            object.__setattr__(self, "criterion", "squared_error")
+        if (self.task == REGRESSION) != (self.criterion == "squared_error"):
+            raise InputError(f"The criterion {self.criterion!r} does not suit {self.task}.")
+
+    def for_task(self, task: str) -> Self:
+        return self if task == self.task else self.changed(task=task, criterion="gini")

@@ -1,1 +1,0 @@
-"""The parts of a support vector machine: kernels, the solver, the model and its commentary."""

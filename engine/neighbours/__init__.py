@@ -1,1 +1,0 @@
-"""The parts of k-nearest neighbours: distances, searching, voting and choosing k."""

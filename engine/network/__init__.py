@@ -1,1 +1,0 @@
-"""Layers of neurons: their passes, their arithmetic and their health."""

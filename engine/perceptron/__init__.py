@@ -1,1 +1,0 @@
-"""What the perceptron has to say."""

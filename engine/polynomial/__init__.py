@@ -1,1 +1,0 @@
-"""Polynomials and planes: their basis, exact fit and model."""

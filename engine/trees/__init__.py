@@ -1,1 +1,0 @@
-"""What the tree learners share: one grower, one kind of tree, and sums of trees."""

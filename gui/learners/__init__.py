@@ -1,0 +1,1 @@
+"""A folder for each learner's tab, named as in `engine/learners`."""

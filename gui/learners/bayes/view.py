@@ -1,0 +1,94 @@
+"""Naive Bayes on the canvas: each class's bells along the axes, and the ellipses that they make."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtGui import QPainter
+
+from engine.arrays import Floats
+from engine.explain.expression import Mark
+from engine.learners.bayes.algorithm import NaiveBayes
+from engine.learners.bayes.pictures import Footprint, footprint
+from engine.playback.frames import Picture, Probe
+from gui.drawing.strokes import pen, segments
+from gui.learners.bayes.likelihoods import LikelihoodsPage
+from gui.learners.bayes.shapes import CROWD, distance_to, draw_outline, fill_outline, is_lit
+from gui.tab.canvas.canvas import Canvas
+from gui.tab.context import TabContext
+from gui.tab.view import LearnerView
+from gui.widgets.theme import class_colour, theme, translucent
+
+_BELL_HEIGHT = 48  # pixels
+_GRIP = 5
+
+
+class NaiveBayesView(LearnerView):
+    title = "Naive Bayes"
+    heading = "What each class looks like"
+    learners = (NaiveBayes(),)
+    opens_finished = True
+
+    def __init__(self, context: TabContext, canvas: Canvas) -> None:
+        super().__init__(context, canvas)
+        self.likelihoods = LikelihoodsPage(context)
+        self.pages = (self.likelihoods,)
+
+    def probes(self) -> list[Probe]:
+        return [Probe(footprint, (self.canvas.shown,))]
+
+    def bells(self, found: Footprint) -> Iterator[tuple[int, int, Floats]]:
+        """Each bell's input, class and pixels. They stand on the bottom and left edges."""
+        for side, curves in enumerate(found.sides):
+            if curves:
+                pixels = self.canvas.to_pixels(np.stack([curves.values] * 2, axis=-1))
+                rise = curves.heights * _BELL_HEIGHT + 1
+                pixels[..., 1 - side] = rise if side else self.canvas.area.height() - rise
+                yield from ((curves.source, label, bell) for label, bell in enumerate(pixels))
+
+    def draw_under(self, painter: QPainter, picture: Picture) -> None:
+        found, spotlight = picture.answer(footprint), self.context.spotlight
+        if found is None:
+            return
+        class_ids = picture.step.run.problem.class_ids
+        roomy = len(class_ids) <= CROWD
+        for label, (inner, *outer) in enumerate(found.rings):
+            lit = any(is_lit(spotlight, curves.source, label) for curves in found.sides if curves)
+            draw_outline(painter, self.canvas.to_pixels(inner), class_ids[label], lit, 2 if roomy and outer else 1)
+            for ring in outer if roomy or lit else ():
+                draw_outline(painter, self.canvas.to_pixels(ring), class_ids[label], False, 1)
+        bells = list(self.bells(found))
+        # On paper first, or a bell over another class's ground would turn muddy.
+        for _, _, pixels in bells if roomy else ():
+            fill_outline(painter, pixels, translucent(theme().card, 0.9))
+        for source, label, pixels in bells:
+            lit = is_lit(spotlight, source, label)
+            if roomy or lit:
+                fill_outline(painter, pixels, translucent(class_colour(class_ids[label]), 0.4))
+            draw_outline(painter, pixels, class_ids[label], lit, 1.6 if roomy else 1)
+
+    def draw_over(self, painter: QPainter, picture: Picture) -> None:
+        found = picture.answer(footprint)
+        if found and found.centres is not None:
+            centres = self.canvas.to_pixels(found.centres)
+            for colour, reach, width in (theme().card, 7, 4), (theme().ink, 6, 1.8):
+                for arm in reach * np.eye(2):
+                    segments(painter, centres - arm, centres + arm, pen(colour, width))
+
+    def mark_at(self, place: Floats, picture: Picture) -> Mark | None:
+        found, pixel = picture.answer(footprint), self.canvas.to_pixels(place)
+        if found is None:
+            return None
+        lines = [(Mark("likelihood", (source, label)), pixels) for source, label, pixels in self.bells(found)]
+        for label, rings in enumerate(found.rings):
+            drawn = rings if len(found.rings) <= CROWD else rings[:1]
+            lines += [(Mark("class", label), self.canvas.to_pixels(ring)) for ring in drawn]
+        gaps = [distance_to(pixels, pixel) for _, pixels in lines]
+        return lines[gaps.index(min(gaps))][0] if gaps and min(gaps) <= _GRIP else None
+
+    def legend(self, picture: Picture) -> str:
+        found = picture.answer(footprint)
+        if not (found and found.rings):
+            return ""
+        if found.centres is None:
+            return "lines: mean ± σ"
+        return "ellipses: σ and 2σ" if len(found.rings) <= CROWD else "ellipses: σ"

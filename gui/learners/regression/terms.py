@@ -1,0 +1,46 @@
+"""Every coefficient of a fit to several inputs, as the equation is too long to read."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from engine.explain.expression import Mark
+from engine.explain.notation import counted, figure
+from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.strokes import LEFT, RIGHT, box, write
+from gui.tab.context import TabContext
+from gui.tab.view import Page
+from gui.widgets.theme import theme
+
+_LINE, _NARROWEST, _FIGURE = 18, 200, 70  # pixels
+
+
+class TermsPage(Diagram, Page):
+    title = "Terms"
+    hint = "What one more unit of an input adds to ŷ, with the others held still."
+
+    def __init__(self, context: TabContext) -> None:
+        super().__init__("Coefficients", context.spotlight)
+
+    def suits(self, context: TabContext) -> bool:
+        return not context.dataset.inputs.is_one_number
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        terms = self.picture.step.model.named_coefficients() if self.picture else []
+        lines = max(int(area.height() - 6) // _LINE, 2)
+        columns = max(min(-(-len(terms) // lines), int(area.width()) // _NARROWEST), 1)
+        shown = terms if len(terms) <= lines * columns else terms[: lines * columns - 1]
+        width = area.width() / columns
+
+        def cell(place: int) -> QRectF:
+            return QRectF(place // lines * width + 4, 4 + place % lines * _LINE, width - 16, _LINE)
+
+        for place, (name, value) in enumerate(shown):
+            rect, mark = cell(place), Mark("weight", place)
+            if self.spotlight.lights(mark):
+                box(painter, rect, theme().result)
+            write(painter, rect.adjusted(0, 0, -_FIGURE, 0), name, theme().muted, align=LEFT)
+            write(painter, rect, figure(value), align=RIGHT)
+            self.hotspots.append(Hotspot(rect, mark, tip=f"{name}: {figure(value, 10)}"))
+        if len(shown) < len(terms):
+            rest = f"and {counted(len(terms) - len(shown), 'more term')}"
+            write(painter, cell(len(shown)), rest, theme().muted, align=LEFT)

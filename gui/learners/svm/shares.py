@@ -1,0 +1,60 @@
+"""The score at one place, built up from each support vector's share."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from engine.explain.expression import Mark
+from engine.explain.notation import figure
+from engine.learners.svm.pictures import Shares, shares
+from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.strokes import LEFT, RIGHT, box, pen, segments, write
+from gui.tab.context import TabContext
+from gui.tab.view import Page
+from gui.widgets.theme import class_colour, signed_colour, theme
+
+_LINE, _NAMES, _FIGURES = 21, 84, 70  # pixels
+
+
+def share_colour(found: Shares, value: float) -> str:
+    """That of the class which the share speaks for."""
+    return signed_colour(value) if found.class_ids is None else class_colour(found.class_ids[int(value > 0)])
+
+
+class SharesPage(Diagram, Page):
+    title = "Shares"
+    hint = "A share is the multiplier times the kernel. Click with Why? to hold a place."
+
+    def __init__(self, context: TabContext) -> None:
+        super().__init__("Shares", context.spotlight)
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        found, colours = self.picture.answer(shares) if self.picture else None, theme()
+        if found is None or self.picture is None:
+            write(painter, area, "Point at the canvas to see what makes up the score there.", colours.muted, 13)
+            return
+        room = max(int(area.height() / _LINE) - 3, 2)
+        shown = len(found.rows) if len(found.rows) <= room else room - 1
+        lines: list[tuple[str, float, Mark | None]] = [
+            (f"point {row + 1}", value, Mark("row", row))
+            for row, value in zip(found.rows[:shown].tolist(), found.values.tolist(), strict=False)
+        ]
+        lines += [(f"{len(found.rows) - shown:,} more", found.rest(shown), None)] * (shown < len(found.rows))
+        lines += [("bias b", found.bias, None), ("f(x)", found.score, None)]
+        half = (area.width() - _NAMES - _FIGURES) / 2
+        middle, reach = _NAMES + half, max(abs(value) for _, value, _ in lines) or 1.0
+        classes = self.picture.job.dataset.classes
+        sides = [f"for {classes[i]}" for i in found.class_ids] if classes and found.class_ids else ["lowers", "raises"]
+        write(painter, QRectF(_NAMES, 0, half - 8, _LINE), f"← {sides[0]}", colours.muted, 11, RIGHT)
+        write(painter, QRectF(middle + 8, 0, half - 8, _LINE), f"{sides[1]} →", colours.muted, 11, LEFT)
+        for number, (name, value, mark) in enumerate(lines, 1):
+            rect, total = QRectF(0, number * _LINE, area.width(), _LINE), number == len(lines)
+            if total or self.spotlight.lights(mark):
+                box(painter, rect, colours.result if total else colours.glow)
+            self.hotspots.append(Hotspot(rect, mark))
+            bar = QRectF(middle, rect.top() + 5, half * value / reach, _LINE - 10).normalized()
+            box(painter, bar, share_colour(found, value) if mark or total else colours.faint, radius=2)
+            write(painter, QRectF(6, rect.top(), _NAMES - 8, _LINE), name, align=LEFT, bold=total)
+            write(painter, rect.adjusted(0, 0, -6, 0), figure(value), align=RIGHT, bold=total)
+        bottom = (len(lines) + 1) * _LINE
+        segments(painter, np.array([[middle, 4]]), np.array([[middle, bottom]]), pen(colours.muted))

@@ -1,0 +1,105 @@
+"""What every threshold of every input would gain in one node, with the winner marked."""
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from engine.arrays import Floats
+from engine.explain.expression import Mark
+from engine.explain.notation import amount, digits_apart, figure, spell_day
+from engine.learners.trees.explain import THRESHOLD_DIGITS, spell_threshold
+from engine.learners.trees.pictures import GainCurve, Gains, gains
+from engine.playback.frames import Probe
+from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.markers import CIRCLE, stamp
+from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, segments, write
+from gui.tab.context import TabContext
+from gui.tab.view import Page
+from gui.widgets.theme import theme
+
+_TWO_COLUMNS = 520  # pixels wide
+
+
+class GainsPage(Diagram, Page):
+    title = "Gains"
+    hint = "Point at a threshold to see it on the canvas."
+
+    def __init__(self, context: TabContext) -> None:
+        super().__init__("Gain against threshold", context.spotlight)
+        self._first = 0.0
+        self.plotted: list[tuple[QRectF, GainCurve, Floats]] = []
+
+    def probes(self) -> list[Probe]:
+        return [Probe(gains, (self.spotlight.selected,))]
+
+    def scrolled(self, pixel: Floats, notches: float) -> None:
+        self._first -= 2 * notches
+        self.redraw()
+
+    def hotspot_at(self, pixel: Floats) -> Hotspot | None:
+        for rect, curve, pixels in self.plotted:
+            if rect.contains(point(pixel)) and len(pixels):
+                threshold = float(curve.places[np.abs(pixels[:, 0] - pixel[0]).argmin(), 0])
+                return Hotspot(rect, Mark("threshold", (curve.feature, threshold)))
+        return None
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        found, self.plotted = self.picture.answer(gains) if self.picture else None, []
+        if found is None:
+            return
+        count = len(found.curves)
+        columns, rows = 1 + (count > 2 and area.width() >= _TWO_COLUMNS), min(count, 2)
+        self._first = float(np.clip(self._first, 0, max(count + count % 2 - columns * rows, 0)))
+        first = int(self._first) // 2 * 2
+        curves = found.curves[first : first + columns * rows]
+        more = f"{first + 1}–{first + len(curves)} of {count:,}: scroll" * (count > len(curves))
+        write(painter, QRectF(0, 2, area.width() - 6 * len(more), 18), found.title, theme().muted, 12, LEFT)
+        write(painter, QRectF(0, 2, area.width() - 4, 18), more, theme().muted, 11, RIGHT)
+        width, height = area.width() / columns, (area.height() - 24) / rows
+        top = max(curve.peak for curve in found.curves)
+        for place, curve in enumerate(curves):
+            cell = QRectF(width * (place % columns), 24 + height * (place // columns), width, height)
+            self._draw_panel(painter, cell.adjusted(52, 20, -10, -20), curve, found, top)
+
+    def _draw_panel(self, painter: QPainter, rect: QRectF, curve: GainCurve, found: Gains, top: float) -> None:
+        assert self.picture is not None
+        colours, is_date = theme(), self.picture.step.model.schema.preparation.features[curve.feature].is_date
+        winner = found.winner if found.winner and found.winner[0] == curve.feature else None
+
+        def to_pixels(places: Floats) -> Floats:
+            shares = (places - (curve.low, 0)) / (curve.high - curve.low or 1.0, top or 1.0)
+            return shares * (rect.width(), -rect.height()) + (rect.left(), rect.bottom())
+
+        for y, value, colour in ((rect.top(), top, colours.grid), (rect.bottom(), 0, colours.faint))[not top :]:
+            segments(painter, np.array([[rect.left(), y]]), np.array([[rect.right(), y]]), pen(colour))
+            write(painter, QRectF(rect.left() - 52, y - 8, 47, 16), amount(value, 2), colours.muted, 11, RIGHT)
+        write(painter, around(rect.left() - 18, rect.center().y(), 30), "gain", colours.muted, 11)
+        below = QRectF(rect.left(), rect.bottom() + 2, rect.width(), 16)
+        ends = curve.low, curve.high
+        low, high = (spell_day(end) if is_date else figure(end, digits_apart(ends)) for end in ends)
+        write(painter, below, low, colours.muted, 11, LEFT)
+        write(painter, below, high, colours.muted, 11, RIGHT)
+        margin = 7 * max(len(low), len(high)) + 4
+        write(painter, below.adjusted(margin, 0, -margin, 0), curve.name, colours.ink, 12, bold=bool(winner))
+        pixels, colour = to_pixels(curve.places), colours.positive if winner else colours.negative
+        self.plotted.append((rect.adjusted(0, -10, 0, 10), curve, pixels))
+        if not len(pixels):
+            write(painter, rect, "no threshold is possible", colours.muted)
+        polyline(painter, pixels, pen(colour, 1.6))
+        if len(pixels) <= 40:
+            stamp(painter, pixels, CIRCLE, 2.5, colour, colours.card, 0.5)
+        pointed = [
+            key[1] for key in self.spotlight.lit("threshold") if isinstance(key, tuple) and key[0] == curve.feature
+        ]
+        readings = curve.places[np.isin(curve.places[:, 0], pointed)].tolist() or [*([winner[1:]] if winner else [])]
+        for threshold, gain in readings:
+            pixel = to_pixels(np.array([threshold, gain]))
+            segments(painter, pixel[None], np.array([[pixel[0], rect.bottom()]]), pen(colours.ink, dashed=True))
+            disc(painter, point(pixel), 4.5, colour, pen(colours.card, 1.5))
+            place = spell_threshold(threshold, curve.gap_at(threshold), is_date, THRESHOLD_DIGITS)
+            text = f"{'' if pointed else 'best: '}≤ {place} gains {amount(gain)}"
+            width = min(6.1 * len(text) + 12, rect.width())
+            x = float(np.clip(pixel[0], rect.left() + width / 2, rect.right() - width / 2))
+            chip = around(x, pixel[1] - 14, width, 16)
+            box(painter, chip, colours.glow if pointed else colours.result)
+            write(painter, chip, text, size=11)

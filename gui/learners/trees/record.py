@@ -1,0 +1,87 @@
+"""Figures that an ensemble keeps of itself, against the number of trees."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from engine.arrays import Floats
+from engine.explain.expression import Mark
+from engine.explain.notation import amount
+from engine.learners.trees.adaboost.algorithm import AdaBoost
+from engine.learners.trees.ensemble_pictures import record
+from engine.learners.trees.forest.algorithm import RandomForest
+from engine.playback.frames import Picture, Position, Probe
+from gui.drawing.plot import Plot
+from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, segments, write
+from gui.tab.context import TabContext
+from gui.tab.view import Page
+from gui.widgets.theme import theme, translucent
+
+
+class RecordPage(Plot, Page):
+    def __init__(self, context: TabContext) -> None:
+        super().__init__(self.title)
+        self._context = context
+        self.axis("bottom").whole_numbers = True
+        self.add_layer(self._draw)
+        context.spotlight.changed.connect(self.redraw)
+
+    def probes(self) -> list[Probe]:
+        return [Probe(record)]
+
+    def show_picture(self, picture: Picture | None) -> None:
+        found = picture.answer(record) if picture else None
+        if found:
+            self.set_titles("tree", found.title)
+            self.show_range(found.viewport)
+        self.redraw()
+
+    def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
+        self.dragged(pixel)
+
+    def dragged(self, pixel: Floats) -> None:
+        self._context.player.go_to(Position(max(round(self.to_places(pixel)[0]), 0)))
+
+    def _draw(self, painter: QPainter) -> None:
+        picture, colours, area = self.picture, theme(), self.area
+        found = picture.answer(record) if picture else None
+        if picture is None or found is None:
+            return
+        self.draw_grid(painter, upright=False)
+        tones = {
+            name: colours.test if name == "test" else colours.ink if name == "ε" else colours.positive
+            for name in found.curves
+        }
+        for name, places in found.curves.items():
+            if self._context.spotlight.lights(Mark("curve", name)):
+                polyline(painter, self.to_pixels(places), pen(colours.glow, 6))
+            polyline(painter, self.to_pixels(places), pen(tones[name], 1.8))
+        x = float(self.to_pixels(np.array([picture.step.index, 0.0]))[0])
+        painter.fillRect(area.adjusted(x, 0, 0, 0), translucent(colours.card, 0.72))
+        segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        for line, (name, value) in enumerate(found.readings.items()):
+            disc(painter, point(self.to_pixels(np.array([picture.step.index, value]))), 3, tones[name])
+            write(
+                painter,
+                QRectF(0, 16 * line, area.width() - 18, 16),
+                f"{name} {amount(value, 3)}",
+                tones[name],
+                12,
+                RIGHT,
+            )
+
+
+class OutOfBagPage(RecordPage):
+    title = "Out of bag"
+    hint = "Each training point is judged only by the trees that never drew it."
+
+    def suits(self, context: TabContext) -> bool:
+        return isinstance(context.learner, RandomForest) and context.learner.bootstrap
+
+
+class SayPage(RecordPage):
+    title = "Say"
+    hint = "The lower a tree's weighted error ε, the more say α it has in the vote."
+
+    def suits(self, context: TabContext) -> bool:
+        return isinstance(context.learner, AdaBoost)

@@ -1,1 +1,0 @@
-"""The playhead, and the threads that compute what it shows."""

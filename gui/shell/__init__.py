@@ -1,0 +1,1 @@
+"""The program itself: the main window, its menus and the list of tabs."""

@@ -1,0 +1,57 @@
+"""Set up the process and run the window."""
+
+import gc
+import signal
+import sys
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from engine.compiled import load_in_background
+from gui.shell.window import MainWindow
+from gui.widgets.basics import configured
+from gui.widgets.theme import apply_theme
+
+_LOAD_DELAY = 300  # milliseconds for the first picture, before compiled code is loaded
+
+
+def start_application() -> QApplication:
+    from pyqtgraph.util.garbage_collector import GarbageCollector
+
+    application = configured(QApplication(sys.argv[:1]), applicationName="Fitscope")
+    apply_theme(application)
+    # Python's own collector would destroy widgets on whichever thread it ran.
+    application.setProperty("collector", GarbageCollector())
+    return application
+
+
+def report_errors_in(window: MainWindow) -> None:
+    """An unexpected error leaves the work open and says what happened."""
+    message = QMessageBox(
+        QMessageBox.Icon.Warning, "Fitscope", "Something went wrong. Your work is still here.", parent=window
+    )
+    message.setWindowModality(Qt.WindowModality.NonModal)
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        if not message.isVisible():
+            message.setDetailedText("".join(traceback.format_exception(error)))
+            QTimer.singleShot(0, message.show)  # the error may have come from inside a paint
+
+    sys.excepthook = report
+
+
+def run(path: Path | None = None) -> int:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = start_application()
+    window = MainWindow()
+    report_errors_in(window)
+    application.aboutToQuit.connect(window.pacer.stop)
+    window.show()
+    window.files.begin(path)
+    QTimer.singleShot(_LOAD_DELAY, load_in_background)
+    gc.freeze()
+    return application.exec()

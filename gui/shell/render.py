@@ -1,0 +1,142 @@
+"""`fitscope render`: a document's picture or animation, from a window that is never on a screen."""
+
+import os
+import signal
+import sys
+from argparse import Namespace
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import TracebackType
+
+from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from engine.document.files import load
+from engine.errors import InputError
+from gui.export.exporter import Exporter, Film, Steps
+from gui.export.figures import WHOLE, figures_of, page_buttons
+from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, widest
+from gui.shell.app import start_application
+from gui.shell.registry import SCREENS
+from gui.shell.window import MainWindow
+from gui.tab.base import Tab
+from gui.tab.learner_tab import LearnerTab
+
+FAILED, INTERRUPTED = 1, 130
+JUDGE = "Judge"  # that card's first page, whose own title is also a chart's
+
+
+def render(options: Namespace) -> int:
+    """Returns the exit code."""
+    # A home of its own keeps it from the user's recent files, recovery copies and window size.
+    with TemporaryDirectory(prefix="fitscope-", ignore_cleanup_errors=True) as home:
+        os.environ.update(FITSCOPE_HOME=home, QT_QPA_PLATFORM="offscreen")
+        qInstallMessageHandler(lambda _kind, _context, text: _pass_on(text))
+        application, window = start_application(), MainWindow()
+        exporter = Exporter(window.pacer, window)
+
+        def failed(cause: str) -> None:
+            print(f"fitscope render: {cause}", file=sys.stderr)
+            application.exit(FAILED)
+
+        def crashed(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+            sys.__excepthook__(kind, error, trace)
+            application.exit(FAILED)
+
+        sys.excepthook = crashed
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: application.exit(INTERRUPTED))
+        exporter.start(rendering(window, exporter, options), lambda _: application.exit(0), failed)
+        code = application.exec()
+        exporter.cancel()
+        window.close_without_asking()
+        return code
+
+
+def _pass_on(warning: str) -> None:
+    if not warning.startswith("This plugin does not support"):
+        print(warning, file=sys.stderr)
+
+
+def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Steps[None]:
+    _open(window, options.file, options.tab)
+    window.resize(*options.window)
+    window.show()
+    tab = window.tab_in_view
+    yield from exporter.settle(tab)
+    playhead = tab.playhead
+    if playhead and playhead.refusal:
+        raise InputError(f"There is no model to show. {playhead.refusal}")
+    title = _show_view(tab, options.view)  # before --at, as opening Judge may move the playhead
+    if options.at is not None:
+        playhead = tab.required_playhead()
+        playhead.show_place(options.at)
+        yield from exporter.settle(tab)
+        if playhead.last_place < options.at < sys.maxsize:
+            raise InputError(
+                f"There is no {playhead.unit_name} {options.at:,}. The run ends at {playhead.last_place:,}."
+            )
+    figure, path = (yield from exporter.figure(tab, title)), options.out
+    moving = path.suffix.lower() == ".gif"
+    most = widest(figure, MOST_GIF_SIDE if moving else MOST_SIDE)
+    width = options.width or min(figure.size.width() * (1 if moving else 2), most)
+    if not LEAST_WIDTH <= width <= most:
+        raise InputError(f"The width must be from {LEAST_WIDTH} to {most:,} pixels, not {width:,}.")
+    try:
+        if moving:
+            film = Film(
+                options.first, min(options.last, tab.required_playhead().last_place), options.frames, options.fps
+            )
+            yield from exporter.save_film(tab, title, width, film, path)
+        else:
+            yield from exporter.save_picture(tab, title, width, path)
+    except InputError as error:
+        raise InputError(f"{path} was not saved. {error}") from None
+
+
+def _open(window: MainWindow, path: Path, tab: str | None) -> None:
+    try:
+        snapshot = load(path, window.defaults).snapshot
+    except InputError as error:
+        raise InputError(f"{path} cannot be opened. {error}") from None
+    if tab is not None:
+        screens = [screen.title for screen in SCREENS]
+        title = _matching(tab, [*window.defaults.learners, *screens], "tab")
+        snapshot = replace(snapshot, screen=title) if title in screens else replace(snapshot, tab=title, screen=None)
+    window.restore(snapshot)
+
+
+def _view_names(page: QWidget) -> list[str]:
+    """The cards that are in view, and their other pages."""
+    return list({**_pages(page), **figures_of(page)})
+
+
+def _pages(page: QWidget) -> dict[str, QToolButton]:
+    cards = [figure.source for title, figure in figures_of(page).items() if title != WHOLE]
+    return {button.text(): button for card in cards for button in page_buttons(card) if button.isEnabled()}
+
+
+def _show_view(tab: Tab, name: str | None) -> str:
+    """Opens the Judge card or a card's page if need be, and gives the figure's title."""
+    page = tab
+    if name is None:
+        return next(iter(figures_of(page)))
+    name, names = WHOLE if name.casefold() == "all" else name, _view_names(page)
+    if isinstance(page, LearnerTab) and name.casefold() not in map(str.casefold, names):
+        page.judge_button.click()
+        assert page.judge is not None
+        if name.casefold() == JUDGE.casefold():
+            return page.judge.page.title
+        names += [JUDGE, *(each for each in _view_names(page) if each not in names)]
+    title = _matching(name, names, "view")
+    if button := _pages(page).get(title):
+        button.click()
+    return title
+
+
+def _matching(name: str, titles: list[str], noun: str) -> str:
+    for title in titles:
+        if title.casefold() == name.casefold():
+            return title
+    raise InputError(f"There is no {noun} “{name}”. There are: {', '.join(titles)}.")

@@ -1,0 +1,122 @@
+"""What the parts of one tab share, and the edits that they can make."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from engine.arrays import Floats
+from engine.core.learner import Learner
+from engine.core.run import WeightedRun
+from engine.data.dataset import Dataset
+from engine.explain.notice import Remedy
+from engine.playback.frames import START, Job, Origin, Picture, Position, Probe
+from engine.playback.history import lead_up
+from gui.widgets.spotlight import Spotlight
+from gui.work.document import Document
+from gui.work.pacer import Pacer
+from gui.work.player import Player
+
+
+class TabContext(QObject):
+    changed = Signal()  # the tab's job
+    complained = Signal(str)  # why an edit was refused
+
+    def __init__(
+        self,
+        tab: str,
+        document: Document,
+        pacer: Pacer,
+        probes: Callable[[], list[Probe]],
+        goal: Position,
+        parent: QObject,
+    ) -> None:
+        super().__init__(parent)
+        self.tab, self.document, self.pacer = tab, document, pacer
+        self.job: Job = document.workspace.job(tab, document.task)
+        self.spotlight = Spotlight(self)
+        self.player = Player(pacer, self, self.job, probes, goal)
+        self.spotlight.changed.connect(lambda: self.player.set_focus(self.spotlight.selected))
+        document.changed.connect(self.follow)
+
+    @property
+    def learner(self) -> Any:
+        return self.job.learner
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.job.dataset
+
+    @property
+    def picture(self) -> Picture | None:
+        """What is on screen. After an edit it belongs to the old job for a moment: use its own `job.dataset`."""
+        return self.player.picture
+
+    def follow(self) -> None:
+        job = self.document.workspace.job(self.tab, self.document.task)
+        if self.document.tab == self.tab and job != self.job:
+            self.job = job
+            self.player.set_job(job)
+            self.changed.emit()
+
+    def mention_if_left(self, old: Dataset) -> None:
+        """A table that goes out of sight would look like lost work."""
+        if old.source and self.document.task != old.task:
+            does = "numbers" if old.classes else "classes"
+            self.complained.emit(f"This learner predicts {does}, so it has other data. {old.source} is still open.")
+
+    def edit_data(self, title: str, dataset: Dataset, gesture: object = None, same_split: bool = True) -> None:
+        self.document.edit(title, self.document.workspace.with_edited_data(dataset, same_split), gesture)
+
+    def use_learner(self, title: str, learner: Learner[Any], gesture: object = None) -> None:
+        if learner != self.learner:
+            self.document.edit(title, self.document.workspace.with_learner(self.tab, learner), gesture)
+
+    def reset_settings(self, default: Learner[Any]) -> None:
+        self.document.edit("Reset settings", self.document.workspace.with_defaults(self.tab, default))
+
+    def change_settings(self, title: str, gesture: object = None, **changes: Any) -> None:
+        """Raises `InputError`, and changes nothing, if a value is not allowed."""
+        self.use_learner(title, self.learner.changed(**changes), gesture)
+
+    def apply(self, remedy: Remedy) -> None:
+        if remedy.learner is None:
+            self.change_settings(remedy.label, **remedy.changes)
+            return
+        for tab in self.document.workspace.learners:
+            for learner in self.document.workspace.choices(tab, self.document.task):
+                if type(learner).__name__ == remedy.learner:
+                    self.document.go_to(tab, self.document.task)
+                    changed = self.document.workspace.with_learner(tab, learner.changed(**remedy.changes))
+                    self.document.edit(remedy.label, changed)
+
+    def train_longer(self) -> None:
+        longer = self.learner.longer()
+        if longer:
+            self.player.hold_place()
+            self.use_learner("Train longer", longer)
+            self.player.play()
+
+    def continue_from(self, title: str, picture: Picture, parameters: Floats, gesture: object = None) -> None:
+        """Start a new run at these parameters. Its curves carry on from the picture's place."""
+        if not picture.job.dataset.learns_like(self.dataset):
+            # Its weights may have been trained on what are now test rows.
+            self.complained.emit("These weights belong to the earlier data. Wait for the picture to catch up.")
+            return
+        run, frame, earlier = picture.step.run, self.player.frame, picture.origin
+        assert isinstance(run, WeightedRun)
+        current = self.job.origin
+        if gesture is not None and gesture is self.document.gesture and current:
+            past = current.past
+        else:
+            past = earlier.past if earlier else None
+            if frame and frame.curves is not None:
+                past = lead_up(past, frame.curves, picture.time)
+        self._start_at(title, Origin(run.start_at(parameters), past, picture.time), gesture)
+
+    def start_afresh(self) -> None:
+        self._start_at("Start afresh", None)
+
+    def _start_at(self, title: str, origin: Origin | None, gesture: object = None) -> None:
+        self.document.edit(title, self.document.workspace.with_origin(self.tab, self.dataset.task, origin), gesture)
+        self.player.go_to(START)

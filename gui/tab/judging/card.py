@@ -1,0 +1,31 @@
+"""The card of judging pages. While it is in view, its page may draw on the canvas in the learner's place."""
+
+from gui.tab.canvas.canvas import Canvas
+from gui.tab.context import TabContext
+from gui.tab.judging.confusion import ConfusionPage
+from gui.tab.judging.folds import FoldsPage
+from gui.tab.judging.page import JudgingPage
+from gui.tab.judging.score_table import ScoresPage
+from gui.tab.judging.thresholds import ThresholdsPage
+from gui.tab.panels.inside import InsideCard
+
+
+class JudgeCard(InsideCard):
+    def __init__(self, context: TabContext, canvas: Canvas) -> None:
+        self._canvas = canvas
+        self.scores, self.confusion = ScoresPage(context), ConfusionPage(context, canvas)
+        self.thresholds, self.folds = ThresholdsPage(context, canvas), FoldsPage(context, canvas)
+        super().__init__(context, "Judge the model", (self.scores, self.confusion, self.thresholds, self.folds))
+
+    def open_page(self) -> None:
+        page = self.page
+        assert isinstance(page, JudgingPage)
+        self._canvas.guest = page if self.isVisible() and page.takes_canvas else None
+        self._canvas.painting.redraw()
+        super().open_page()
+
+    def showEvent(self, event: object) -> None:
+        self.open_page()
+
+    def hideEvent(self, event: object) -> None:
+        self.open_page()

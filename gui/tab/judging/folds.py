@@ -1,0 +1,135 @@
+"""Cross-validation of the tab's learner: each fold's score, and the folds on the canvas."""
+
+from contextlib import suppress
+from functools import lru_cache, partial
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from engine.errors import InputError
+from engine.evaluation.validation import FOLDS, POOLED, CrossValidation, assign_folds
+from engine.explain.expression import Mark
+from engine.explain.notation import figure, percent
+from engine.playback.frames import Picture
+from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.strokes import LEFT, RIGHT, box, disc, pen, segments, write
+from gui.tab.canvas.canvas import Canvas
+from gui.tab.context import TabContext
+from gui.tab.judging.page import JudgingPage, single_out
+from gui.tab.judging.validator import Validator
+from gui.tab.panels.settings_form import SettingRow
+from gui.widgets.basics import STRETCH, column, row, tooltip
+from gui.widgets.theme import theme
+
+
+class FoldsPage(QWidget, JudgingPage):
+    title = "Folds"
+    hint = "Each fold is scored by a finished model that never saw it. Test rows play no part."
+
+    def __init__(self, context: TabContext, canvas: Canvas) -> None:
+        super().__init__()
+        self._context, self._canvas = context, canvas
+        self._assigned = lru_cache(maxsize=1)(assign_folds)
+        self.validator = Validator(context.pacer, context.dataset, context)
+        self.diagram = _Folds(context, self)
+        self.count = SettingRow(FOLDS, self._recount, context.complained.emit)
+        self.count.show_value(self.validator.folds)
+        self.setLayout(column(self.diagram, row(self.count, STRETCH), spacing=0, grow=self.diagram))
+        self.validator.changed.connect(self.diagram.redraw)
+        context.changed.connect(self._follow)
+
+    def _recount(self, count: int) -> None:
+        self.validator.set_folds(count)
+        self.count.show_value(count)
+        self._canvas.painting.redraw()
+
+    def _follow(self) -> None:
+        self.validator.follow(self._context.dataset, [self._context.learner] if self.isVisible() else [])
+        self.diagram.redraw()
+
+    @property
+    def result(self) -> CrossValidation:
+        return next(iter(self.validator.results), CrossValidation())
+
+    def showEvent(self, event: object) -> None:
+        self._follow()
+
+    def hideEvent(self, event: object) -> None:
+        self.validator.follow(self._context.dataset, [])
+
+    def show_picture(self, picture: Picture | None) -> None: ...
+
+    @property
+    def fold(self) -> int:
+        """The one that the canvas shows."""
+        lit = self._context.spotlight.lit("fold")
+        return next((key for key in lit if isinstance(key, int) and key < self.validator.folds), 0)
+
+    def draw_over(self, painter: QPainter, picture: Picture) -> None:
+        dataset = self._context.dataset
+        with suppress(InputError):  # the page gives the reason
+            single_out(
+                painter,
+                self._canvas,
+                dataset,
+                np.flatnonzero(self._assigned(dataset, self.validator.folds) == self.fold),
+            )
+
+    def legend(self, picture: Picture) -> str:
+        return f"ringed: fold {self.fold + 1}"
+
+
+class _Folds(Diagram):
+    def __init__(self, context: TabContext, page: FoldsPage) -> None:
+        super().__init__("Cross-validation", context.spotlight)
+        self._context, self._page = context, page
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        result, count, colours = self._page.result, self._page.validator.folds, theme()
+        if result.reason:
+            write(painter, area, result.reason, colours.muted)
+            return
+        dataset = self._context.dataset
+        classify = dataset.classes is not None
+        text = percent if classify else partial(figure, digits=3)
+        scores, mean = result.scores, result.mean
+        summary = f"fitting fold {len(scores) + 1} of {count}…"
+        if result.complete:
+            summary = f"{result.name(dataset.task)} {text(mean)} ± {text(result.spread)}"
+        self.setToolTip(tooltip(POOLED) if result.pooled else "")
+        write(painter, QRectF(0, 4, area.width(), 24), summary, size=17, align=LEFT, bold=True)
+        write(painter, QRectF(0, 4, area.width() - 4, 24), "mean ± standard deviation", colours.muted, 11, RIGHT)
+
+        line = min((area.height() - 56) / count, 34)
+        blocks, dots = (QRectF(area.width() * left, 36, area.width() * 0.33, line * count) for left in (0.12, 0.51))
+        low = float(np.floor(min([0.9, *scores]) * 10) / 10)
+        for end, value, align in ((dots.left(), low, LEFT), (dots.right() - 60, 1.0, RIGHT)):
+            write(painter, QRectF(end, dots.bottom(), 60, 16), text(value), colours.muted, 11, align)
+        write(
+            painter, QRectF(blocks.left(), blocks.bottom(), blocks.width(), 16), "purple: held out", colours.muted, 11
+        )
+
+        def along(score: float) -> float:
+            return dots.left() + dots.width() * max(score - low, 0) / (1 - low)
+
+        for fold in range(count):
+            band, mark = QRectF(0, 36 + fold * line, area.width(), line), Mark("fold", fold)
+            if fold == self._page.fold:
+                box(painter, band, colours.result)
+            strip = QRectF(blocks.left(), band.top() + 0.2 * line, blocks.width(), 0.6 * line)
+            part = strip.width() / count
+            painter.fillRect(strip, colours.border)
+            painter.fillRect(QRectF(strip.left() + fold * part, strip.top(), part, strip.height()), colours.test)
+            y, score = band.center().y(), scores[fold] if fold < len(scores) else None
+            segments(painter, np.array([[dots.left(), y]]), np.array([[dots.right(), y]]), pen(colours.border))
+            if score is not None:
+                disc(painter, QPointF(along(score), y), min(4.5, line / 2 + 1), colours.test)
+            if line >= 11:
+                write(painter, band.adjusted(6, 0, 0, 0), f"fold {fold + 1}", size=12, align=LEFT)
+                write(painter, band.adjusted(0, 0, -6, 0), "" if score is None else text(score), size=12, align=RIGHT)
+            self.hotspots.append(Hotspot(band, mark, partial(self.spotlight.select, mark)))
+        if not np.isnan(mean):
+            ends = np.array([[along(mean), dots.top()], [along(mean), dots.bottom()]])
+            segments(painter, ends[:1], ends[1:], pen(colours.ink, dashed=True))

@@ -1,0 +1,213 @@
+"""Losses, scores or weights over a run, with the playhead."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from engine.arrays import Floats
+from engine.core.curves import Curves
+from engine.data.presets import data_name
+from engine.data.viewport import Viewport
+from engine.explain.expression import Mark
+from engine.explain.notation import amount
+from engine.playback.frames import Frame, Picture, Position
+from gui.drawing.plot import Plot
+from gui.drawing.strokes import LEFT, box, disc, pen, point, polyline, segments, write
+from gui.tab.context import TabContext
+from gui.widgets.basics import tooltip
+from gui.widgets.theme import theme, translucent
+
+LOSS, WEIGHTS, SCORES = "Loss", "Weights", "Scores"
+_MOST_WEIGHT_POINTS = 4000
+_MOST_NAMED_WEIGHTS = 4
+
+
+def _table(curves: Curves, subject: str) -> Floats:
+    """One column a curve."""
+    if subject == WEIGHTS:
+        return curves.weights
+    pair = (curves.train_loss, curves.test_loss) if subject == LOSS else (curves.train_score, curves.test_score)
+    return np.column_stack(pair)
+
+
+def _round_up(value: float) -> float:
+    """Coarse limits keep the axis still while the curves grow."""
+    if not 1e-300 < value < 1e300:
+        return 1.0
+    decade = 10 ** math.floor(math.log10(value))
+    return next(step * decade for step in (1, 1.5, 2, 3, 4, 5, 6, 8, 10.001) if step * decade >= value)
+
+
+@dataclass(frozen=True)
+class _Ghost:
+    curves: Curves
+    kind: object  # curves of another kind of run would mislead
+
+
+class Chart(Plot):
+    def __init__(self, context: TabContext) -> None:
+        super().__init__("Chart")
+        self._context = context
+        self.subject = LOSS
+        self.curves: Curves | None = None
+        self.ghost: _Ghost | None = None
+        self._past: Curves | None = None
+        self._kind: object = None
+        self._end = 1.0
+        self._gesture: object = None
+        self._lines = self.add_layer(self._draw_curves, cached=True)
+        self._head = self.add_layer(self._draw_playhead)
+        context.player.framed.connect(self._follow)
+        context.changed.connect(self._keep_ghost)
+        context.spotlight.changed.connect(self._head.update)
+
+    def show_subject(self, subject: str) -> None:
+        self.subject = subject
+        self._rescale()
+
+    def _keep_ghost(self) -> None:
+        """The run before an edit stays for comparison, through the whole of a gesture."""
+        picture = self._context.picture
+        if picture and data_name(picture.job.dataset) != data_name(self._context.dataset):
+            self.ghost = None  # a run on other data is nothing to compare with
+        elif self._context.document.gesture is not self._gesture and self.curves is not None:
+            self.ghost = _Ghost(self.curves, self._kind)
+        self._gesture = self._context.document.gesture
+
+    def _follow(self, frame: Frame) -> None:
+        picture = self._context.picture
+        if picture is None or (frame.picture and frame.curves is not None and frame.curves is not self.curves):
+            self.curves = frame.curves if picture else None
+            if picture:
+                run, origin = picture.step.run, picture.origin
+                self._past = origin.past if origin else None
+                # An iteration of full-batch descent is an epoch.
+                self._kind = picture.assessment.loss_name, run.units.largest.replace("iteration", "epoch")
+                # A limit that is far off would squeeze the curves into a corner.
+                steps = frame.length if frame.finished else min(frame.length, _round_up(2 * frame.reached))
+                self._end = (origin.time if origin else 0.0) + max(steps, 1) / run.steps_per_epoch
+            self._rescale()
+        if frame.picture:
+            self._head.update()
+
+    def _rescale(self) -> None:
+        picture = self._context.picture
+        if picture and self.curves is not None:
+            run, classify = picture.step.run, picture.job.dataset.classes is not None
+            title = {LOSS: picture.assessment.loss_name, WEIGHTS: "weight", SCORES: "accuracy" if classify else "R²"}
+            self.set_titles(run.units.largest, title[self.subject])
+            self.axis("bottom").whole_numbers = True
+            values = np.concatenate([_table(each, self.subject).ravel() for each in (self.curves, self._past) if each])
+            values = values[np.isfinite(values)]
+            low, high = float(values.min(initial=0.0)), float(values.max(initial=0.0))
+            low, high = -_round_up(-low) * (low < 0), _round_up(high)
+            if self.subject == SCORES:
+                low, high = max(low, -1.0), 1.0
+            room = 0.04 * (high - low)
+            self.show_range(Viewport(-0.01 * self._end, 1.01 * self._end, low - room, high + room))
+        self._lines.update()
+
+    def _colours(self, count: int) -> list[str]:
+        colours = theme()
+        if self.subject != WEIGHTS:
+            return [colours.ink, colours.test]
+        if count <= _MOST_NAMED_WEIGHTS:
+            return [colours.ink, colours.positive, colours.test, colours.faint][:count]
+        assert self.curves is not None
+        return [colours.positive if last > 0 else colours.negative for last in self.curves.weights[-1]]
+
+    def _pixels(self, curves: Curves, column: int, every: int = 1) -> Floats:
+        kept = np.unique([*range(0, len(curves), every), len(curves) - 1]) if every > 1 else slice(None)
+        return self.to_pixels(np.column_stack([curves.times[kept], _table(curves, self.subject)[kept, column]]))
+
+    def _draw_curves(self, painter: QPainter) -> None:
+        self.draw_grid(painter, upright=False)
+        if self.curves is None:
+            return
+        if self.ghost and self.ghost.kind == self._kind and self.subject != WEIGHTS:
+            polyline(painter, self._pixels(self.ghost.curves, 0), pen(theme().faint, 1.0, dashed=True))
+        count = _table(self.curves, self.subject).shape[1]
+        few = count <= _MOST_NAMED_WEIGHTS
+        for curves in (self._past, self.curves):
+            if curves is not None and _table(curves, self.subject).shape[1] == count:
+                every = 1 + len(curves) * count // _MOST_WEIGHT_POINTS
+                for column, colour in reversed(list(enumerate(self._colours(count)))):
+                    stroke = pen(colour, 1.8) if few else pen(translucent(colour, 0.6))
+                    polyline(painter, self._pixels(curves, column, every), stroke)
+
+    def _readings(self, picture: Picture) -> list[tuple[str, float]]:
+        if self.subject == WEIGHTS:
+            weights = picture.weights
+            few = len(weights) <= _MOST_NAMED_WEIGHTS
+            return [(picture.step.run.weight_name(i), weight) for i, weight in enumerate(weights)] if few else []
+        sides = {"train": picture.assessment.train, "test": picture.assessment.test}
+        return [(name, side.loss if self.subject == LOSS else side.score) for name, side in sides.items()]
+
+    def _mark(self, column: int) -> Mark:
+        return Mark("weight", column) if self.subject == WEIGHTS else Mark("curve", ("train", "test")[column])
+
+    def _draw_playhead(self, painter: QPainter) -> None:
+        picture, area, colours = self._context.picture, self.area, theme()
+        if picture is None or self.curves is None:
+            return
+        x = float(np.clip(self.to_pixels(np.array([picture.time, 0.0]))[0], 0, area.width()))
+        painter.fillRect(QRectF(x, 0, area.width() - x, area.height()), translucent(colours.card, 0.72))
+        count = _table(self.curves, self.subject).shape[1]
+        palette = self._colours(count)
+        for column in range(count):
+            if self._context.spotlight.lights(self._mark(column)):
+                polyline(painter, self._pixels(self.curves, column), pen(colours.glow, 6))
+                polyline(painter, self._pixels(self.curves, column), pen(palette[column], 1.8))
+        segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        on_right = x < area.width() - 130
+        readings = [(*reading, colour) for reading, colour in zip(self._readings(picture), palette, strict=False)]
+        readings = [each for each in readings if not math.isnan(each[1])]
+        texts = [f"{name} {amount(value, 3)}" for name, value, _ in readings]
+        width = 24 + 6.4 * max(map(len, texts), default=0)
+        for line, ((name, value, colour), text) in enumerate(zip(readings, texts, strict=True)):
+            top = min(area.height() * 0.55, area.height() - 16 * len(readings)) if self.subject == SCORES else 2
+            rect = QRectF(x + 6 if on_right else x - 6 - width, top + 16 * line, width, 16)
+            box(painter, rect, translucent(colours.card, 0.85))
+            write(painter, rect.adjusted(15, 0, 0, 0), text, colour, 12, LEFT)
+            on_curve = point(np.clip(self.to_pixels(np.array([picture.time, value])), -9, 9999))
+            for centre in (on_curve, QPointF(rect.left() + 7, rect.center().y())):  # hollow for test, as on the canvas
+                disc(painter, centre, 2.8, colours.card if name == "test" else colour, pen(colour, 1.4))
+        if self.ghost and self.ghost.kind == self._kind and self.subject != WEIGHTS:
+            rect = QRectF(area.width() - 130 if x < area.width() / 2 else 8, 3, 128, 14)
+            if abs(rect.center().x() - x) > 190:  # clear of the readings
+                box(painter, rect, translucent(colours.card, 0.85))
+                write(painter, rect, "dashed: the run before", colours.muted, 11)
+        if self.subject == WEIGHTS and len(picture.weights) > count:
+            write(
+                painter,
+                QRectF(4, 0, 300, 14),
+                f"the first {count} of {len(picture.weights):,}",
+                colours.muted,
+                11,
+                LEFT,
+            )
+
+    def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
+        self.dragged(pixel)
+
+    def dragged(self, pixel: Floats) -> None:
+        picture = self._context.picture
+        if picture:
+            steps = (self.to_places(pixel)[0] - picture.time) * picture.step.run.steps_per_epoch
+            self._context.player.go_to(Position(max(picture.step.index + round(steps), 0)))
+
+    def hovered(self, pixel: Floats | None) -> None:
+        mark, picture = None, self._context.picture
+        if pixel is not None and self.curves is not None:
+            time, value = self.to_places(pixel)
+            heights = np.array(
+                [np.interp(time, self.curves.times, each) for each in _table(self.curves, self.subject).T]
+            )
+            gaps = np.nan_to_num(np.abs(heights - value) / self.pixel_size[1], nan=np.inf)
+            mark = self._mark(int(gaps.argmin())) if gaps.min(initial=np.inf) < 6 else None
+        named = picture and mark and isinstance(mark.key, int) and mark.key < len(picture.weights)
+        self.setToolTip(tooltip(picture.step.run.weight_name(mark.key)) if named else "")  # type: ignore[union-attr, arg-type]
+        self._context.spotlight.point_at(mark)

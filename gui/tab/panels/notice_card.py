@@ -1,0 +1,89 @@
+"""What is wrong, in a sentence, with its remedies as buttons."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from engine.advice.notices import advise
+from engine.explain.notice import Notice, Remedy
+from engine.playback.frames import Ending, Frame
+from gui.tab.context import TabContext
+from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, scrolling
+from gui.work.client import Client
+
+_COMPLAINT_MILLISECONDS = 8000
+_MOST_REMEDIES = 2
+_NARROWEST, _WIDEST = 270, 350  # pixels that it may insist on, for its buttons
+
+
+class NoticeCard(Card):
+    def __init__(self, context: TabContext) -> None:
+        super().__init__("notice")
+        self._context = context
+        self.notices: tuple[Notice, ...] = ()
+        self.buttons: list[QPushButton] = []
+        self._diagnosis: tuple[Notice, ...] = ()
+        self._remarks: tuple[Notice, ...] = ()  # about a stored model
+        self._learner = context.learner
+        self._client = Client(context.pacer, self)
+        self._ending: Ending | None = None
+        self._area = scrolling(QWidget(), "Notices")
+        self.fill(column(self._area), (12, 7, 6, 4))
+        self._complaint = QTimer(self, singleShot=True, interval=_COMPLAINT_MILLISECONDS)
+        self._complaint.timeout.connect(self._show_standing)
+        context.document.hushed_changed.connect(self._show_standing)
+        context.player.framed.connect(self._follow)
+        context.complained.connect(self._complain)
+        context.changed.connect(self._complaint.stop)
+        context.player.changed.connect(lambda: self._client.set_active(context.player.active))
+        self.hide()
+
+    def _complain(self, reason: str) -> None:
+        self._show((Notice("refused", reason), *self._remarks, *self._diagnosis))
+        self._complaint.start()
+
+    def _follow(self, frame: Frame) -> None:
+        job, ending = frame.request.job, frame.ending
+        # While points are drawn the old advice stays until the new is ready, or it would blink.
+        if frame.refusal or job.learner != self._learner or self._context.player.behind:
+            self._diagnosis, self._learner, self._ending = (), job.learner, None
+        if self._ending is None or job != self._ending.job:
+            self._ending = None
+            self._client.cancel()
+        if ending and ending is not self._ending:
+            self._ending = ending
+            self._client.start(partial(advise, *ending), self._take_advice)
+        self._remarks = (frame.remark,) if frame.remark else ()
+        self._update()
+
+    def _take_advice(self, notices: tuple[Notice, ...]) -> None:
+        self._diagnosis = notices
+        self._update()
+
+    def _update(self) -> None:
+        if not self._complaint.isActive():
+            self._show_standing()
+
+    def _show_standing(self) -> None:
+        self._show(self._remarks + (() if self._context.document.hushed else self._diagnosis))
+
+    def _show(self, notices: tuple[Notice, ...]) -> None:
+        if notices == self.notices:
+            return
+        self.notices, self.buttons = notices, []
+        layout = column(spacing=5)
+        for notice in notices:
+            buttons = [button(each.label, partial(self._apply, each)) for each in notice.remedies[:_MOST_REMEDIES]]
+            layout.addWidget(label(notice.sentence, wrap=True))
+            layout.addLayout(row(*buttons, STRETCH, spacing=6))
+            self.buttons += buttons
+        layout.addStretch()
+        self._area.takeWidget().deleteLater()
+        self._area.setWidget(holder(layout))
+        self.setMinimumWidth(min(max(layout.minimumSize().width() + 30, _NARROWEST), _WIDEST))
+        self.setVisible(bool(notices))
+
+    def _apply(self, remedy: Remedy) -> None:
+        if self._learner == self._context.learner:
+            self._context.apply(remedy)

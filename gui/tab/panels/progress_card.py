@@ -1,0 +1,85 @@
+"""How the run goes: its charts, its table of steps, and the present scores."""
+
+import math
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+
+from engine.evaluation.assessment import Side
+from engine.explain.notation import decimals, percent
+from engine.playback.frames import Picture, Probe
+from gui.tab.context import TabContext
+from gui.tab.panels.chart import LOSS, SCORES, WEIGHTS, Chart
+from gui.tab.panels.steps_table import StepsTable
+from gui.widgets.basics import STRETCH, Caption, Card, column, row
+from gui.widgets.segments import Segments
+from gui.widgets.theme import theme
+
+STEPS = "Steps"
+_ROOMY, _NARROW = 92, 71  # a score's width, in pixels
+
+
+class Score(QWidget):
+    def __init__(self, side: str) -> None:
+        super().__init__()
+        self._side = side
+        self.figure, self.name = Caption("figure"), Caption()
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
+        self._names = "", ""  # in full, and for a narrow window
+        self.setLayout(column(self.figure, self.name, spacing=0))
+
+    def sizeHint(self) -> QSize:
+        return QSize(round(_ROOMY * theme().zoom), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(round(_NARROW * theme().zoom), super().sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        full, short = self._names
+        self.name.setText(full if self.name.fontMetrics().horizontalAdvance(full) + 4 < self.width() else short)
+
+    def show_side(self, side: Side | None, classify: bool) -> None:
+        name = f"{self._side} {'accuracy' if classify else 'R²'}"
+        if side is None or math.isnan(side.score):
+            self.figure.setText("–")
+            name = name if side is None else "y does not vary" if len(side.rows) else "no test points"
+        else:
+            self.figure.setText(percent(side.score) if classify else decimals(side.score))
+        self._names = name, self._side
+        self.resizeEvent(None)
+
+
+class ProgressCard(Card):
+    def __init__(self, context: TabContext) -> None:
+        super().__init__()
+        self._context = context
+        self.chart, self.table = Chart(context), StepsTable(context)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.chart)
+        self._stack.addWidget(self.table)
+        self.chooser = Segments({name: name for name in (LOSS, WEIGHTS, SCORES, STEPS)}, "Chart")
+        self.chooser.chosen.connect(self._open)
+        self.train, self.test = Score("train"), Score("test")
+        top = row(self.chooser, 8, STRETCH, self.train, self.test, spacing=0)
+        self.fill(column(top, self._stack, spacing=2, grow=self._stack), (10, 8, 8, 4))
+        context.player.pictured.connect(self._show)
+
+    def probes(self) -> list[Probe]:
+        return self.table.probes() if self.chooser.value == STEPS else []
+
+    def _open(self) -> None:
+        name = self.chooser.value
+        self._stack.setCurrentWidget(self.table if name == STEPS else self.chart)
+        if name != STEPS:
+            self.chart.show_subject(name)
+        self._context.player.refresh()
+
+    def _show(self, picture: Picture | None) -> None:
+        classify = (picture.job if picture else self._context.job).dataset.classes is not None
+        self.train.show_side(picture.assessment.train if picture else None, classify)
+        self.test.show_side(picture.assessment.test if picture else None, classify)
+        if picture and bool(len(picture.weights)) != (WEIGHTS in self.chooser.buttons):
+            names = [name for name in (LOSS, WEIGHTS, SCORES, STEPS) if name != WEIGHTS or len(picture.weights)]
+            self.chooser.offer({name: name for name in names})
+            self._open()

@@ -1,0 +1,84 @@
+"""Questions and messages about files. None runs an event loop of its own, so workers keep their turns."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+
+from gui.widgets.basics import STRETCH, Part, button, column, configured, label, row
+from gui.widgets.theme import theme
+
+_WIDTH = 500
+_LONGEST_NAME = 48
+
+
+class Answer(NamedTuple):
+    title: str
+    action: Callable[[], object] = lambda: None
+
+
+OK = Answer("OK")
+
+
+class Question(QDialog):
+    """Enter gives `default` and Escape gives `escape`. An answer that loses work stands apart, on the left."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        headline: str,
+        detail: str,
+        default: Answer = OK,
+        escape: Answer | None = None,
+        risky: Answer | None = None,
+    ) -> None:
+        super().__init__(parent)
+        configured(self, windowTitle="Fitscope", fixedWidth=_WIDTH)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.headline, self.detail = label(headline, "brand", wrap=True), label(detail, wrap=True)
+        self._answer = escape or default
+        self.buttons = {each.title: self._button(each) for each in (risky, escape, default) if each}
+        parts: list[Part] = [*self.buttons.values()]
+        parts.insert(1 if risky else 0, STRETCH)
+        layout = column(self.headline, self.detail, 12, row(*parts), spacing=8)
+        layout.setContentsMargins(22, 20, 22, 16)
+        self.setLayout(layout)
+        self.setFixedHeight(layout.totalHeightForWidth(_WIDTH))
+        configured(self.buttons[default.title], default=True).setFocus()
+        colours = theme()
+        self.setStyleSheet(f"QPushButton:default {{ background: {colours.ink}; color: {colours.card}; }}")
+        self.finished.connect(lambda: self._answer.action())
+        self.open()
+
+    def _button(self, answer: Answer) -> QPushButton:
+        def choose() -> None:
+            self._answer = answer
+            self.accept()
+
+        return configured(button(answer.title, choose), minimumWidth=84)
+
+
+def quoted(name: str) -> str:
+    half = _LONGEST_NAME // 2
+    return f"“{name}”" if len(name) <= _LONGEST_NAME else f"“{name[:half]}…{name[-half:]}”"
+
+
+def choose_file(
+    parent: QWidget, title: str, start: Path, kinds: list[str], chosen: Callable[[Path], None], saving: bool = False
+) -> QFileDialog:
+    """The caller asks before replacing a file, as only it knows the name that will really be used."""
+    dialog = QFileDialog(parent, title, str(start.parent if saving else start))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setNameFilters(kinds)
+    if saving:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.selectFile(start.name)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.resize(760, 480)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    dialog.open()
+    return dialog
