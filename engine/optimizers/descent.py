@@ -1,34 +1,29 @@
 """The training loop of every learner that follows a gradient."""
 
 import math
+import sys
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..core.roles import Cell
 from ..core.run import M, State, Units, WeightedRun
 from ..core.shuffling import Shuffler
 from ..errors import InputError
-from ..explain.explanation import Formula
-from ..explain.expression import Expression, Mark, Number
-from ..explain.notation import Precise, digits_apart
 from ..pausing import chunks, pause_point
 from .adam import Adam
 from .lbfgs import LBFGS
 from .sgd import SGD
-from .update import Update
 
 Optimizer = SGD | Adam | LBFGS
 
 SOLVERS = {"sgd": "SGD", "adam": "Adam", "lbfgs": "L-BFGS"}
 PATIENCE = 10  # epochs without progress, as in scikit-learn
 WORK_AT_ONCE = 8_000_000  # rows times parameters between pause points
-_MOST_ROWS_MARKED = 200
-_MODEST = 1e9  # a product of ten such numbers can still be squared
+_SAFE_SIZE = 1e9  # a product of ten such numbers can still be squared
 
 
 def make_optimizer(solver: str, rate: float, momentum: float) -> Optimizer:
@@ -42,6 +37,8 @@ def _take(values: Floats, rows: Ints | slice) -> Floats:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class DescentState(State):
+    """The weights and biases as one flat vector, and what the optimiser and the stopping rule remember."""
+
     parameters: Floats
     memory: Any  # the optimiser's own
     best_loss: float = math.inf
@@ -51,6 +48,8 @@ class DescentState(State):
 
 @dataclass(frozen=True)
 class Schedule:
+    """How a run descends: its optimiser, batches, penalties and end."""
+
     optimizer: Optimizer
     max_iter: int
     tol: float | None = None
@@ -61,9 +60,11 @@ class Schedule:
 
 
 class DescentRun(WeightedRun[DescentState, M]):
-    """A subclass gives the loss and gradient on any rows, and calls `plan` from its constructor."""
+    """A run that follows a gradient. A subclass gives the loss and its gradient, and calls `plan` when it is made."""
 
     runaway = 1e24  # a sum of squared parameters past this has diverged
+    steps_at_once = sys.maxsize  # the most that `take_steps` is asked for
+    reviews_epochs = True  # if not, `take_steps` may be asked to go past the end of an epoch
 
     def plan(self, schedule: Schedule, inputs: Floats, targets: Floats, penalised: Floats) -> None:
         """`penalised` is 1 for each weight and 0 for each bias."""
@@ -105,12 +106,12 @@ class DescentRun(WeightedRun[DescentState, M]):
         parameters = self.start.parameters if self.start else self.initial_parameters()
         optimizer = self.schedule.optimizer
         with np.errstate(all="ignore"):
-            # The cost takes a whole pass, which modest numbers can do without.
-            modest = all(np.linalg.norm(part) < _MODEST for part in (parameters, self.inputs, self.targets))
-            if not (modest or math.isfinite(self.cost(parameters))):
+            # The cost takes a whole pass, so it is checked only if some numbers are large.
+            safe = all(np.linalg.norm(part) < _SAFE_SIZE for part in (parameters, self.inputs, self.targets))
+            if not (safe or math.isfinite(self.cost(parameters))):
                 raise InputError("The numbers are too large to compute with. Standardise the inputs.")
             if isinstance(optimizer, LBFGS):
-                return DescentState(parameters=parameters, memory=optimizer.init(parameters, self._both))
+                return DescentState(parameters=parameters, memory=optimizer.init(parameters, self._cost_and_gradient))
         return DescentState(parameters=parameters, memory=optimizer.init(len(parameters)))
 
     def advance(self, state: DescentState, count: int) -> DescentState:
@@ -121,35 +122,46 @@ class DescentRun(WeightedRun[DescentState, M]):
                 if isinstance(optimizer, LBFGS):
                     state = self._search(optimizer, state)
                 else:
-                    state = self._descend(optimizer, state, end)
+                    state = self._descend(state, end)
         return state
 
-    def _descend(self, optimizer: SGD | Adam, state: DescentState, end: int) -> DescentState:
-        """Batches up to `end` or the end of the epoch."""
-        epoch, first = divmod(state.index, self.steps_per_epoch)
-        count = min(end - state.index, self.steps_per_epoch - first)
-        rows = self._rows(epoch, first, count)
-        inputs, targets, size = _take(self.inputs, rows), _take(self.targets, rows), self.batch_size
-        # These copies are changed in place, and then become the next state.
-        parameters, descent = state.parameters.copy(), optimizer.resume(state.memory)
-        for start in range(0, count * size, size):
-            pause_point()
-            batch = slice(start, start + size)
-            parameters += descent.change(self.gradient(parameters, inputs[batch], targets[batch]))
-            if not parameters.dot(parameters) < self.runaway:
-                last = self._descend(optimizer, state, state.index + start // size) if start else state
-                return DescentState(
-                    index=last.index + 1, stopped="diverged", parameters=last.parameters, memory=last.memory
-                )
+    def _descend(self, state: DescentState, end: int) -> DescentState:
+        """Some of the steps up to `end`."""
+        count = min(end - state.index, self.steps_at_once)
+        if self.reviews_epochs:
+            count = min(count, self.steps_per_epoch - state.index % self.steps_per_epoch)
+        parameters, memory, taken = self.take_steps(state, count)
+        if taken < count:
+            return DescentState(index=state.index + taken + 1, stopped="diverged", parameters=parameters, memory=memory)
         after = DescentState(
             index=state.index + count,
             parameters=parameters,
-            memory=descent.memory,
+            memory=memory,
             best_loss=state.best_loss,
             stale_epochs=state.stale_epochs,
             best_parameters=state.best_parameters,
         )
-        return self.review(state, after) if first + count == self.steps_per_epoch else after
+        return self.review(state, after) if after.index % self.steps_per_epoch == 0 else after
+
+    def take_steps(self, state: DescentState, count: int) -> tuple[Floats, Any, int]:
+        """The parameters and the optimiser's memory after `count` batches, and how many steps were taken.
+
+        It stops before a step that would diverge.
+        """
+        optimizer = self.schedule.optimizer
+        assert not isinstance(optimizer, LBFGS)
+        rows = self._rows(*divmod(state.index, self.steps_per_epoch), count)
+        inputs, targets = _take(self.inputs, rows), _take(self.targets, rows)
+        parameters, memory = state.parameters, state.memory
+        for step in range(count):
+            pause_point()
+            batch = slice(step * self.batch_size, (step + 1) * self.batch_size)
+            gradient = self.gradient(parameters, inputs[batch], targets[batch])
+            moved, new_memory = optimizer.update(parameters, gradient, memory, state.index + step + 1)
+            if not moved.dot(moved) < self.runaway:
+                return parameters, memory, step
+            parameters, memory = moved, new_memory
+        return parameters, memory, count
 
     def review(self, before: DescentState, after: DescentState) -> DescentState:
         """After each epoch: stop if the loss has not fallen by `tol` for a while."""
@@ -161,7 +173,7 @@ class DescentRun(WeightedRun[DescentState, M]):
         return replace(after, stopped="converged") if stale > PATIENCE else after
 
     def _search(self, optimizer: LBFGS, state: DescentState) -> DescentState:
-        change, memory = optimizer.update(state.parameters, state.memory, self._both)
+        change, memory = optimizer.update(state.parameters, state.memory, self._cost_and_gradient)
         flat = np.abs(memory.gradient).max() <= (self.schedule.tol or 1e-14)
         stopped: Any = "converged" if flat or not memory.length else None
         return DescentState(index=state.index + 1, stopped=stopped, parameters=state.parameters + change, memory=memory)
@@ -175,12 +187,8 @@ class DescentRun(WeightedRun[DescentState, M]):
         rows = self._rows(*divmod(state.index, self.steps_per_epoch), 1)
         return np.arange(*rows.indices(len(self.inputs))) if isinstance(rows, slice) else rows
 
-    def batch_marks(self, rows: Ints) -> tuple[Mark, ...]:
-        """Empty for a batch of all rows: ringing every point says nothing."""
-        return tuple(map(self.row_mark, rows[:_MOST_ROWS_MARKED])) if self.steps_per_epoch > 1 else ()
-
     def gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> Floats:
-        """Of the mean loss of these rows plus the penalty."""
+        """The gradient of the mean loss of these rows plus the penalty."""
         if len(inputs) <= self.rows_at_once:
             gradient = self.data_gradient(parameters, inputs, targets)
         else:
@@ -205,7 +213,7 @@ class DescentRun(WeightedRun[DescentState, M]):
         """`data_loss` for any number of rows."""
         return sum(share * self.data_loss(parameters, *part) for share, part in self._parts(inputs, targets))
 
-    def _both(self, parameters: Floats) -> tuple[float, Floats]:
+    def _cost_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
         loss, gradient = self.penalty(parameters), np.zeros(len(parameters))
         for share, part in self._parts(self.inputs, self.targets):
             part_loss, part_gradient = self.data_loss_and_gradient(parameters, *part)
@@ -225,50 +233,7 @@ class DescentRun(WeightedRun[DescentState, M]):
         with np.errstate(all="ignore"):
             return self.gradient(state.parameters, self.inputs[rows], self.targets[rows])
 
-    def focused_weight(self, before: DescentState, after: DescentState, focus: Mark | None) -> int:
-        """The selected parameter, or else the weight that moved most."""
-        if focus and focus.kind == "weight" and isinstance(focus.key, int) and focus.key < len(self.penalised):
-            return focus.key
-        moves = np.abs(after.parameters - before.parameters)
-        return int((moves * self.penalised if moves.dot(self.penalised) else moves).argmax())
-
-    def explain_gradient(self, before: DescentState, position: int, rule: str, work: Expression) -> Formula:
-        """One parameter's gradient, given the rule and work for the data's share. Adds the penalty's."""
-        weight, rows = Number(before.parameters[position], Mark("weight", position)), len(self.inputs)
-        if self.penalised[position] and self.schedule.l2:
-            rule, work = f"{rule} + α · {self.weight_letter} / m", work + self.schedule.l2 * weight / rows
-        if self.penalised[position] and self.schedule.l1:
-            sign = Number(np.sign(weight.exact))
-            rule, work = f"{rule} + λ · sign({self.weight_letter}) / m", work + self.schedule.l1 * sign / rows
-        return Formula("g", self.gradient_after(before)[position], rule, work, weight.mark)
-
     @property
     def cost_name(self) -> str:
         """What the Cost view calls the objective."""
         return "J"
-
-    def explain_cost(self, state: DescentState, loss_name: str) -> Formula:
-        """J, from the loss that the chart shows and the penalty that it leaves out."""
-        cost, curve = self.objective(state), Mark("curve", "train")
-        if not (self.schedule.l2 or self.schedule.l1):
-            return Formula("J", cost, loss_name, mark=curve)
-        penalty = self.penalty(state.parameters)
-        return Formula("J", cost, f"{loss_name} + penalty", Number(cost - penalty, curve) + penalty)
-
-    def explain_update(self, before: DescentState, after: DescentState, position: int, symbol: str) -> list[Formula]:
-        old, new = before.parameters[position], after.parameters[position]
-        gradient = self.gradient_after(before)[position]
-        update = Update(position, symbol, old, new, gradient, before.memory, after.memory)
-        return self.schedule.optimizer.explain(update)
-
-    def board_titles(self) -> Sequence[str]:
-        return "batch loss", "|gradient|", "moved most", "from", "change", "to"
-
-    def board_row(self, before: DescentState, after: DescentState) -> Sequence[Cell]:
-        rows, position = self.batch_after(before), self.focused_weight(before, after, None)
-        old, new = before.parameters[position], after.parameters[position]
-        with np.errstate(all="ignore"):
-            loss = self.mean_loss(before.parameters, self.inputs[rows], self.targets[rows])
-            size = float(np.linalg.norm(self.gradient_after(before)))
-        digits = digits_apart([old, new])
-        return loss, size, self.weight_name(position), Precise(old, digits), new - old, Precise(new, digits)

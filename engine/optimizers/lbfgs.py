@@ -11,10 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
-from ..explain.explanation import Formula
-from ..explain.notation import counted, digits_apart, figure
 from ..pausing import pause_point
-from .update import Update
 
 Objective = Callable[[Floats], tuple[float, Floats]]
 Pair = tuple[Floats, Floats, float]  # s, y, 1 / (s·y)
@@ -27,6 +24,8 @@ ENOUGH_FLATTENING = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Curvature:
+    """The memory of L-BFGS: the loss and gradient at the present weights, and the latest moves."""
+
     loss: float
     gradient: Floats
     pairs: tuple[Pair, ...] = ()
@@ -37,6 +36,8 @@ class Curvature:
 
 
 class LBFGS:
+    """L-BFGS. It uses all rows at each step, and has no learning rate."""
+
     def init(self, parameters: Floats, objective: Objective) -> Curvature:
         return Curvature(*objective(parameters))
 
@@ -51,19 +52,6 @@ class LBFGS:
         if curvature > 1e-10 * float(y @ y) and curvature > 1e-300:
             found = replace(found, pairs=(*memory.pairs, (s, y, 1 / curvature))[-REMEMBERED:])
         return s, found
-
-    def explain(self, update: Update) -> list[Formula]:
-        before, after = update.memory_before, update.memory_after
-        direction = after.direction[update.position]
-        source = f"−g bent by {counted(len(before.pairs), 'earlier move')}" if before.pairs else "along −g"
-        trials = after.trials[-3:]
-        digits = digits_apart([before.loss, *(loss for _, loss in trials)])
-        tried = "; ".join(f"t = {figure(t)} gave {figure(loss, digits)}" for t, loss in trials)
-        return [
-            Formula("d", direction, remark=f"direction: {source}"),
-            Formula("t", after.length, remark=f"line search from J = {figure(before.loss, digits)}: {tried}"),
-            update.formula("+ t · d", update.weight + after.length * replace(update.weight, exact=direction)),
-        ]
 
 
 def _direction(gradient: Floats, pairs: tuple[Pair, ...]) -> Floats:

@@ -1,47 +1,33 @@
-"""Gradient descent with classical momentum:  v ← μ·v − η·g,  w ← w + v."""
+"""Gradient descent with classical momentum. For a weight w with gradient g:
+
+v ← μ·v − η·g
+w ← w + v
+"""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
-from ..explain.explanation import Formula
-from ..explain.expression import Number
-from .update import Update
+
+
+def sgd_update(w: Any, g: Any, v: Any, rate: float, momentum: float) -> tuple[Any, Any]:
+    """The new w and v, of one weight or of an array of them."""
+    v = momentum * v - rate * g
+    return w + v, v
 
 
 @dataclass(frozen=True)
 class SGD:
+    """Gradient descent at a learning rate and a momentum. Its memory is (v,), the velocity."""
+
     rate: float
     momentum: float = 0.0
 
-    def init(self, size: int) -> Floats:
-        return np.zeros(size)
+    def init(self, size: int) -> tuple[Floats, ...]:
+        return (np.zeros(size),)
 
-    def resume(self, velocity: Floats) -> "SGDSteps":
-        return SGDSteps(self, velocity)
-
-    def explain(self, update: Update) -> list[Formula]:
-        push = self.rate * Number(update.gradient)
-        if not self.momentum:
-            return [update.formula("− η · g", update.weight - push)]
-        old, new = update.memory_before[update.position], update.memory_after[update.position]
-        return [
-            Formula("v", new, "μ · v − η · g", self.momentum * Number(old) - push, assigns=True),
-            update.formula("+ v", update.weight + new),
-        ]
-
-
-class SGDSteps:
-    """Some steps in a row, on a copy of the velocity."""
-
-    def __init__(self, sgd: SGD, velocity: Floats) -> None:
-        self.memory = velocity.copy()
-        self._rate, self._momentum = np.array(sgd.rate), np.array(sgd.momentum)  # NumPy takes arrays sooner
-
-    def change(self, gradient: Floats) -> Floats:
-        """To the parameters. Overwrites the gradient."""
-        gradient *= self._rate
-        self.memory *= self._momentum
-        self.memory -= gradient
-        return self.memory
+    def update(self, w: Floats, g: Floats, memory: tuple[Floats, ...], t: int) -> tuple[Floats, tuple[Floats, ...]]:
+        w, v = sgd_update(w, g, memory[0], self.rate, self.momentum)
+        return w, (v,)
