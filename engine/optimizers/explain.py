@@ -106,13 +106,11 @@ def _lbfgs(w: Number, before: Curvature, after: Curvature, position: int) -> _Up
     return lines, "+ t · d", w + after.length * replace(w, exact=d)
 
 
-@roles.table_columns.register(DescentRun)
 def table_columns(run: DescentRun[Any]) -> Sequence[str]:
     """The Steps table for a model with too many weights to list them all."""
     return "batch loss", "|gradient|", "moved most", "from", "change", "to"
 
 
-@roles.table_row.register(DescentRun)
 def table_row(run: DescentRun[Any], before: DescentState, after: DescentState) -> Sequence[roles.Cell]:
     rows, position = run.batch_after(before), focused_weight(run, before, after, None)
     old, new = before.parameters[position], after.parameters[position]

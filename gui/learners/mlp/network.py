@@ -42,6 +42,7 @@ _STRONG = 2.5  # a weight of this size gets the boldest link
 
 
 class NetworkPage(QWidget, Page):
+    id = "network"
     title = "Network"
     hint = "Dashed links are negative. Click a link for its arithmetic, or point at a neuron."
 

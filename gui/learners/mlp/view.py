@@ -13,6 +13,7 @@ from gui.tab.view import LearnerView, Page
 
 
 class HiddenPage(Scatter, Page):
+    id = "hidden_view"
     title = "Hidden view"
     hint = "The points as the last hidden layer sees them. The output only draws straight lines here."
 
