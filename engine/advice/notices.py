@@ -70,7 +70,7 @@ def _harms(remedy: Remedy, job: Job, trials: Trials) -> bool:
 def _remedied(remedy: Remedy, job: Job) -> Learner[Any]:
     if remedy.learner is None:
         return job.learner.changed(**remedy.changes)
-    learner = _OTHER_LEARNERS[remedy.learner].for_task(job.dataset.task)
+    learner = (_OTHER_LEARNERS.get(remedy.learner) or remedy.learner()).for_task(job.dataset.task)
     if job.dataset.source is not None:
         learner = learner.for_table(Shape.of(job.dataset))
     return learner.changed(**remedy.changes)

@@ -76,8 +76,8 @@ def titles(learners: Sequence[Learner[Any]], mixed_units: bool = False) -> list[
 
     def title(learner: Learner[Any]) -> str:
         apart = differences([other for other in learners if type(other) is type(learner)])
-        unscaled = mixed_units and not getattr(learner, "standardize", True)
-        unscaled &= all(setting.name != "standardize" for setting in apart)
+        unscaled = mixed_units and not learner.value_for("input_scaling", True)
+        unscaled &= all(setting.purpose != "input_scaling" for setting in apart)
         return " · ".join([learner.title, *(_stated(learner, setting) for setting in apart), *["unscaled"] * unscaled])
 
     return list(map(title, learners))
@@ -88,28 +88,21 @@ def brief(title: str) -> str:
     return title.removesuffix(" · unscaled").rpartition(" · ")[2]
 
 
-def _options(setting: Setting) -> tuple[Any, ...]:
-    return (False, True) if isinstance(setting.kind, Flag) else setting.kind.options()
-
-
 def raceable(learner: Learner[Any]) -> list[Setting]:
     """Those that leave the first weights alone come first."""
-    return sorted((each for each in offered(learner) if len(_options(each)) > 1), key=lambda each: each.restarts)
+    return sorted(learner.settings_to_vary(), key=lambda each: (each.restarts, learner.settings().index(each)))
 
 
 def suggested_values(setting: Setting) -> str:
     """A few values from across the setting's range, as `race` reads them."""
-    options = _options(setting)
-    count = min(len(options), _SUGGESTED_RUNNERS)
-    spread = (options[round(i * (len(options) - 1) / (count - 1))] for i in range(count))
-    return "; ".join(written(setting, value) for value in spread)
+    return "; ".join(written(setting, value) for value in setting.values_to_try(_SUGGESTED_RUNNERS))
 
 
 def race(learner: Learner[Any], setting: Setting, typed: str) -> list[Learner[Any]]:
     """The learner once for each typed value. All else, the seed included, stays as it is."""
     # A list's own values have commas between them, and a bare comma may be a decimal mark.
     gap = ";" if isinstance(setting.kind, Several) else r";|,\s"
-    named = {written(setting, value).casefold(): value for value in _options(setting)}
+    named = {written(setting, value).casefold(): value for value in setting.values_to_try()}
     parts = [part.strip() for part in re.split(gap, typed) if part.strip()]
     check_count(len(parts))
     values = [named[part.casefold()] if part.casefold() in named else setting.read(part) for part in parts]

@@ -14,12 +14,14 @@ from ..tables.typed_numbers import read_typed_number, split_typed_list, write_nu
 
 @dataclass(frozen=True, kw_only=True)
 class Kind(ABC):
+    """A set of allowed values, such as the whole numbers from 1 to 10."""
+
     suggested: tuple[Any, ...] = ()
     none: str | None = None  # what `None` is called, if it is allowed
 
     @abstractmethod
     def expected(self) -> str:
-        """Completes "It must be …"."""
+        """The allowed values, in words that complete the sentence "It must be …"."""
 
     @abstractmethod
     def _normalise(self, value: Any) -> Any: ...
@@ -45,6 +47,10 @@ class Kind(ABC):
     def options(self) -> tuple[Any, ...]:
         """Values worth offering in a list."""
         return (None, *self.suggested) if self.none else self.suggested
+
+    def values_to_try(self) -> tuple[Any, ...]:
+        """Values for a sweep or a race. Numbers are in rising order."""
+        return self.options()
 
 
 @dataclass(frozen=True)
@@ -78,6 +84,11 @@ class Real(Kind):
     def options(self) -> tuple[Any, ...]:
         return (*self.words, *super().options())
 
+    def values_to_try(self) -> tuple[Any, ...]:
+        if self.suggested:
+            return self.options()
+        return (*self.options(), *(value for value in (-1, 0, 1) if self.low <= value <= self.high))
+
 
 @dataclass(frozen=True)
 class Whole(Kind):
@@ -96,6 +107,9 @@ class Whole(Kind):
     def _read(self, text: str) -> float:
         return read_typed_number(text, whole=True)
 
+    def values_to_try(self) -> tuple[Any, ...]:
+        return (*self.suggested, None) if self.none else self.suggested  # None is "no limit", so it is the largest
+
 
 @dataclass(frozen=True)
 class Seed(Whole):
@@ -112,6 +126,9 @@ class Flag(Kind):
         if not isinstance(value, bool | np.bool_):
             raise TypeError
         return bool(value)
+
+    def values_to_try(self) -> tuple[Any, ...]:
+        return False, True
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,10 @@
 """A learner: frozen settings that turn data into a run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import Field, dataclass, fields, replace
 from functools import cache
+from inspect import cleandoc
+from textwrap import fill
 from typing import Any, ClassVar, Generic, Self
 
 from ..data.problem import Problem
@@ -11,20 +13,32 @@ from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
 from . import roles
 from .run import M, Run, Start, Step
-from .settings import Setting, declared
+from .settings import Purpose, Setting, declared
 
 SCALINGS = ("standardize", "standardize_target")
+_TELLING = "n_neighbors gamma degree max_depth C hidden_layer_sizes var_smoothing alpha n_estimators min_samples_leaf"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Learner(Generic[M]):
-    """Every field is declared with `setting`."""
+    """A method of learning with its settings, which cannot be changed. Every field is declared with `setting`."""
 
     title: ClassVar[str]
     tasks: ClassVar[tuple[str, ...]] = (CLASSIFICATION,)  # with two, there is a `task` setting
     several_targets: ClassVar[bool] = False
-    # Settings that restart a run, but from the weights that the user typed or continued from.
+    # The settings that most decide how closely the model follows its data, the most important first.
+    main_settings: ClassVar[tuple[str, ...]] = (*_TELLING.split(), "learning_rate")
+    # Settings that restart a run, but keep the weights that the user typed or continued from.
     weights_outlast: ClassVar[tuple[str, ...]] = SCALINGS
+
+    def __init_subclass__(cls) -> None:
+        """Add the list of settings to the class's docstring, for `help`."""
+        super().__init_subclass__()
+        # `dataclass` has not run yet, so the class's own fields are still plain attributes.
+        own = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
+        inherited = {field.name: field for field in fields(cls)}
+        entries = [_help_entry(name, field) for name, field in (inherited | own).items()]
+        cls.__doc__ = "\n".join([cleandoc(cls.__doc__ or ""), "", "Settings", "--------", *entries])
 
     def __post_init__(self) -> None:
         for setting in self.settings():
@@ -33,31 +47,63 @@ class Learner(Generic[M]):
     @classmethod
     @cache
     def settings(cls) -> tuple[Setting, ...]:
+        """The declarations of all the learner's settings, in order."""
         return declared(cls)
 
+    @classmethod
+    def setting_for(cls, purpose: Purpose) -> Setting | None:
+        """The learner's setting that has this purpose, or None if it has none."""
+        return next((each for each in cls.settings() if each.purpose == purpose), None)
+
+    def value_for(self, purpose: Purpose, default: Any = None) -> Any:
+        """The value of the setting that has this purpose, or `default` if the learner has none."""
+        setting = self.setting_for(purpose)
+        return getattr(self, setting.name) if setting else default
+
+    def settings_to_vary(self) -> list[Setting]:
+        """The settings that apply now and have several values to try, with `main_settings` first."""
+        found = [each for each in self.settings() if each.applies(self) and len(each.values_to_try()) > 1]
+        return sorted(found, key=lambda each: (*self.main_settings, each.name).index(each.name))
+
     def begin(self, problem: Problem, start: Start | None = None) -> Run[Any, M]:
-        """Only learners with parameters make use of `start`."""
+        """A new run on a problem. A learner with weights goes on from those of `start`, if that is given."""
         return roles.begin(self, problem, start)
 
     def fit(self, X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> M:
-        """The finished model. `problem` describes the keywords."""
+        """Learn from the rows `X` and their targets `y`, and return the finished model.
+
+        `X` is a 2-D array, a list of rows, a dict of columns or a data frame. `y` has one class or number for each row.
+        `positive` is the one of two classes that weights and scores refer to; by default it is the later one.
+        With `fill_labels`, a missing value in a text column becomes the column's most common label.
+        The learner itself does not change. Bad input raises `InputError`.
+        """
         run = self.begin(self.problem(X, y, positive, fill_labels))
         return run.model(run.finish())
 
     def steps(self, X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> Iterator[Step[Any, M]]:
-        """Every step of the run, from step 0. Bad input is refused at once."""
+        """An iterator over every step of learning, from step 0, which is before any learning.
+
+        The arguments are those of `fit`, and the last step's model is the one that `fit` returns.
+        Bad input raises `InputError` at once, before the first step is asked for.
+        """
         return _walk(self.begin(self.problem(X, y, positive, fill_labels)))
 
     @property
     def weighs_inputs(self) -> bool:
-        """Whether each unit of a first layer has one weight an input. If so, its model has `input_weights`."""
+        """Whether each unit of a first layer has one weight per input. If so, the model has `input_weights`."""
         return False
 
+    @property
+    def hidden_neurons(self) -> int | None:
+        """The number of neurons in hidden layers, or None if the learner is not a network."""
+        return None
+
     def changed(self, **changes: Any) -> Self:
+        """A copy of the learner with other values for some settings."""
         return replace(self, **changes)
 
     def restored(self, **saved: Any) -> Self:
-        """With settings from a file. Override it where earlier releases saved what is now refused."""
+        """A copy with settings from a file. Override it if earlier releases saved values that are now refused."""
         return self.changed(**saved)
 
     def differences(self, other: Self) -> dict[str, Any]:
@@ -66,7 +112,7 @@ class Learner(Generic[M]):
         return {name: value for name, value in values.items() if value != getattr(other, name)}
 
     def with_defaults(self, **defaults: Any) -> Self:
-        """Other values for those of these settings that are still at their declared defaults."""
+        """A copy with these values, but only for the settings that are still at their declared defaults."""
         untouched = {each.name for each in fields(self) if getattr(self, each.name) == each.default}
         return self.changed(**{name: value for name, value in defaults.items() if name in untouched})
 
@@ -75,22 +121,23 @@ class Learner(Generic[M]):
         return self if task == self.current_task else self.changed(task=task)
 
     def for_shape(self, shape: Shape) -> Self:
-        """Without settings that are left over from other data and would be refused for this."""
+        """A copy without any setting that was made for other data and would be refused for data of this shape."""
         return self
 
     def for_table(self, shape: Shape) -> Self:
-        """With the settings that suit a table. Its columns have unrelated units, so they are standardised."""
-        return self.changed(**{name: True for name in SCALINGS if hasattr(self, name)})
+        """A copy with the settings that suit a table. Its columns have unrelated units, so they are standardised."""
+        scalings = self.setting_for("input_scaling"), self.setting_for("target_scaling")
+        return self.changed(**{each.name: True for each in scalings if each})
 
     def finished_at_once(self) -> Self:
-        """The same model by the most direct way, for when nobody is watching the steps."""
+        """A learner that reaches the same model in the quickest way, for when the steps are not shown."""
         return self
 
     def longer(self) -> Self | None:
-        """The same run with a later end, if the learner has a limit to raise."""
-        limit = getattr(self, "max_iter", None)
+        """A copy whose run may go on for twice as long, or None if there is no limit that can be raised."""
+        limit = self.setting_for("run_length")
         try:
-            return self.changed(max_iter=2 * limit) if limit and limit > 0 else None
+            return self.changed(**{limit.name: 2 * getattr(self, limit.name)}) if limit else None
         except InputError:
             return None
 
@@ -100,13 +147,11 @@ class Learner(Generic[M]):
 
     @property
     def current_task(self) -> str:
+        """What the learner is set to do: "classification" or "regression"."""
         return getattr(self, "task", self.tasks[0])
 
     def problem(self, X: Any, y: Any, positive: Any = None, fill_labels: bool = False) -> Problem:
-        """`positive` is the one of two classes that weights and scores speak for; by default, the later.
-
-        With `fill_labels`, a gap in a text input takes the commonest label, and is no label of its own.
-        """
+        """The data, checked and in the form that a run learns from. The arguments are those of `fit`."""
         problem = Problem.of(X, y, classify=self.current_task == CLASSIFICATION)
         if positive is not None:
             problem = problem.with_positive(positive)
@@ -117,6 +162,13 @@ class Learner(Generic[M]):
         if problem.target.ndim == 2 and not self.several_targets:
             return replace(problem, target=problem.target[:, 0])
         return problem
+
+
+def _help_entry(name: str, field: Field[Any]) -> str:
+    setting = field.metadata["setting"]
+    values = setting.kind.expected() + (f", or None ({setting.kind.none})" if setting.kind.none else "")
+    text = f"{setting.label}. {setting.help} It must be {values}."
+    return f"{name} = {field.default!r}\n" + fill(text, 88, initial_indent="    ", subsequent_indent="    ")
 
 
 def _walk(run: Run[Any, M]) -> Iterator[Step[Any, M]]:

@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..data.grid import Grid
 from ..data.preparation import Preparation
 from ..data.problem import Problem
+from ..data.scaling import Scaling
 from ..explain.explanation import Explanation
 from ..explain.expression import Mark
 from ..lazy import lazy
@@ -31,16 +32,28 @@ class State:
 
 
 class Units(NamedTuple):
-    """What the transport calls a step, a group of steps and a part of one."""
+    """The words on screen for a step, for a group of steps, and for a part of a step."""
 
     step: str
     epoch: str | None = None
     phase: str | None = None
+    step_is_epoch: bool = False  # each step reads every row once, though it has another name
 
     @property
     def largest(self) -> str:
         """What a run's length is counted in."""
         return self.epoch or self.step
+
+    @property
+    def common(self) -> str:
+        """The same, but a pass over all rows is always "epoch". Runs that agree in this can share a time axis."""
+        return "epoch" if self.step_is_epoch else self.largest
+
+
+class HasScaling:
+    """A part of a model that holds a `Scaling`, and so may be among a `Start`'s `scalings`."""
+
+    scaling: Scaling
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +63,7 @@ class Start:
     parameters: Floats
     layout: tuple[int, ...]
     schema: Schema
-    scalings: tuple[Any, ...] = ()  # any further scaling that the learner keeps
+    scalings: tuple[Any, ...] = ()  # any others that the learner keeps, each a `Scaling` or a `HasScaling`
 
     def suits(self, problem: Problem, layout: tuple[int, ...]) -> bool:
         old, new = self.schema.classes, problem.classes

@@ -1,9 +1,9 @@
-"""A setting is declared once. The declaration drives validation, the form and its tooltips."""
+"""A learner's settings. One declaration gives a setting its checks, its row in the form, and its help."""
 
 import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
@@ -12,27 +12,49 @@ from .kinds import Choice, Flag, Kind, Seed, Whole
 
 MOST_ITERATIONS = 100_000_000
 
+# The jobs that settings of several learners have in common. Shared code asks for a setting by its job, not its name.
+Purpose = Literal[
+    "run_length", "input_scaling", "target_scaling", "learning_rate", "optimizer", "momentum", "initial_weights"
+]
+_RESTRAINING = "n_neighbors alpha l1 ccp_alpha var_smoothing epsilon min_samples_leaf min_samples_split tol"
+
 
 @dataclass(frozen=True)
 class Setting:
+    """The declaration of one setting: the values that it allows, and what the rest of the program must know of it."""
+
     kind: Kind
     label: str
     help: str
     rare: bool = False  # folded away in the form
     when: Callable[[Any], bool] | None = None  # offered only if this holds for the learner
     restarts: bool = False  # changing it gives up "Continue from here"
+    simpler: Literal["lower", "higher"] | None = None  # which values give a simpler model, if either
+    purpose: Purpose | None = None
     name: str = ""
 
     def applies(self, learner: Any) -> bool:
+        """Whether the form offers this setting, given the learner's other settings."""
         return self.when is None or self.when(learner)
 
+    def values_to_try(self, most: int | None = None) -> tuple[Any, ...]:
+        """Values for a sweep or a race, the simplest model first. `most` picks so many, evenly spread."""
+        values = self.kind.values_to_try()
+        if self.simpler == "higher" or self.name in _RESTRAINING.split():
+            values = values[::-1]
+        if most is None or len(values) <= most:
+            return values
+        return tuple(values[round(i * (len(values) - 1) / (most - 1))] for i in range(most))
+
     def check(self, value: Any) -> Any:
+        """The value in its plain form. Raises `InputError` if it is not allowed."""
         try:
             return self.kind.check(value)
         except (ValueError, TypeError, OverflowError):
             raise self._refusal(f"{self.label} ({self.name})", value) from None
 
     def read(self, text: str) -> Any:
+        """The value that a user means by this text. Raises `InputError` if it is not allowed."""
         try:
             return self.kind.check(self.kind.read(text))
         except AmbiguousNumberError:
@@ -72,13 +94,14 @@ def seed_setting(help: str, **options: Any) -> Any:
 
 def standardize_setting(default: bool = True, **options: Any) -> Any:
     help = "Shift and scale each input to mean 0 and deviation 1, using the training rows only."
-    return setting(default, Flag(), "Standardise inputs", help, restarts=True, **options)
+    return setting(default, Flag(), "Standardise inputs", help, restarts=True, purpose="input_scaling", **options)
 
 
 def standardize_target_setting(help: str, **options: Any) -> Any:
-    return setting(False, Flag(), "Standardise the target", help, restarts=True, **options)
+    return setting(False, Flag(), "Standardise the target", help, restarts=True, purpose="target_scaling", **options)
 
 
 def max_iter_setting(default: int, label: str = "Epochs", **options: Any) -> Any:
     kind = Whole(1, MOST_ITERATIONS, suggested=(10, 30, 100, 300, 1000, 3000, 10_000))
-    return setting(default, kind, label, "The longest that the run may go on. More trains longer.", **options)
+    help = "The longest that the run may go on. More trains longer."
+    return setting(default, kind, label, help, purpose="run_length", **options)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..core.kinds import Choice, Kind, Real, Seed, Several, Whole
+from ..core.kinds import Choice, Kind, Real, Several, Whole
 from ..core.learner import Learner
 from ..core.settings import Setting
 from ..errors import InputError
@@ -12,16 +12,6 @@ from .lab import Lab
 
 MOST_VALUES = 30
 _WIDTHS = (1, 2, 3, 4, 8, 16, 32)
-# The usual names of settings that decide how closely a model can follow its data, the most telling first.
-_TELLING = (
-    *("n_neighbors", "gamma", "degree", "max_depth", "C", "hidden_layer_sizes"),
-    *("var_smoothing", "alpha", "n_estimators", "min_samples_leaf", "learning_rate"),
-)
-# Raising one of these makes a model simpler. Their values are tried downwards, so that the simplest comes first.
-_RESTRAINING = (
-    *("n_neighbors", "alpha", "l1", "ccp_alpha", "var_smoothing", "epsilon"),
-    *("min_samples_leaf", "min_samples_split", "tol"),
-)
 
 
 @dataclass(frozen=True)
@@ -89,22 +79,18 @@ def setting_named(learner: Learner[Any], name: str) -> Setting | None:
 
 def _values(setting: Setting) -> tuple[Any, ...]:
     kind = setting.kind
-    if isinstance(kind, Choice):
-        return kind.options()
     if isinstance(kind, Several):
         return _WIDTHS if isinstance(kind.each, Whole) else ()
-    if isinstance(kind, Seed) or not isinstance(kind, Real | Whole):
-        return ()
-    values = kind.suggested or tuple(value for value in (-1, 0, 1) if kind.low <= value <= kind.high)
-    values += (None,) * (isinstance(kind, Whole) and kind.none is not None)  # for a count, none is no limit
-    return values[::-1] if setting.name in _RESTRAINING else values
+    if isinstance(kind, Real):  # a word such as "scale" has no place on a chart's axis
+        return tuple(value for value in setting.values_to_try() if isinstance(value, int | float))
+    return setting.values_to_try() if isinstance(kind, Choice | Whole) else ()
 
 
 def dials(learner: Learner[Any], choices: bool = False) -> dict[str, Dial]:
     """By name, the most telling first. With `choices`, settings that are picked from a list come last."""
-    found = [Dial(each, _values(each)) for each in learner.settings() if each.applies(learner)]
+    found = [Dial(each, _values(each)) for each in learner.settings_to_vary()]
     found = [dial for dial in found if len(dial.values) > 1 and (choices or dial.is_numeric)]
-    found.sort(key=lambda dial: (not dial.is_numeric, (*_TELLING, dial.name).index(dial.name)))
+    found.sort(key=lambda dial: not dial.is_numeric)
     return {dial.name: dial for dial in found}
 
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
 class Remedy:
     label: str
     changes: Mapping[str, object] = field(default_factory=dict)  # to the learner's settings
-    learner: str | None = None  # or the class name of another learner to try
+    learner: Any = None  # the class of another learner to try instead
+
+    def suggests(self, learner: object) -> bool:
+        return self.learner in (type(learner), type(learner).__name__)
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,7 @@ class TabContext(QObject):
             return
         for tab in self.document.workspace.learners:
             for learner in self.document.workspace.choices(tab, self.document.task):
-                if type(learner).__name__ == remedy.learner:
+                if remedy.suggests(learner):
                     self.document.go_to(tab, self.document.task)
                     changed = self.document.workspace.with_learner(tab, learner.changed(**remedy.changes))
                     self.document.edit(remedy.label, changed)
