@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..core.curves import Curves
 from ..data.viewport import Viewport
 from ..picking import stride, strided_to_end
-from .entrant import Result
+from .pinned_run import FinishedFit
 
 PER_CENT = 100
 _MOST_SAMPLES = 140
@@ -21,13 +21,13 @@ class Place(NamedTuple):
     place: float = math.inf  # at infinity it follows the end of every run
     counted: bool = False  # in each run's own units, not in per cent of its length
 
-    def step_in(self, result: Result) -> int:
+    def step_in(self, result: FinishedFit) -> int:
         steps = self.place * (result.steps_per_unit if self.counted else result.length / PER_CENT)
         return result.length if self.place == math.inf else min(round(steps), result.length)
 
 
 @dataclass(frozen=True)
-class Axis:
+class SharedAxis:
     unit: str | None = None  # None is per cent of each run
     end: float = PER_CENT
 
@@ -41,22 +41,22 @@ class Axis:
             return "Each model plays the same share of its own run. An epoch and a tree are not the same work."
         return f"All models are at the same {self.unit}, until they end. That need not be the same work."
 
-    def line(self, result: Result, curves: Curves, subject: str) -> Floats:
+    def line(self, result: FinishedFit, curves: Curves, subject: str) -> Floats:
         """One of a run's curves along this axis, thinned so that many can be told apart."""
         places = curves.times if self.unit else curves.steps * (PER_CENT / max(result.length, 1))
         kept = strided_to_end(len(curves), stride(len(curves), _MOST_SAMPLES))
         return np.column_stack([places, getattr(curves, subject)])[kept]
 
 
-def counted_axis(results: Sequence[Result], one_kind: bool) -> Axis | None:
+def counted_axis(results: Sequence[FinishedFit], one_kind: bool) -> SharedAxis | None:
     """Counts can be compared if they count the same thing, or if one kind of learner makes them all."""
     units = sorted({result.unit for result in results})
     if not units or (len(units) > 1 and not one_kind):
         return None
-    return Axis(" or ".join(units), max(math.ceil(max(result.span for result in results)), 1))
+    return SharedAxis(" or ".join(units), max(math.ceil(max(result.span for result in results)), 1))
 
 
-def fairness(results: Sequence[Result]) -> str:
+def fairness(results: Sequence[FinishedFit]) -> str:
     """What the runs of a race really share, found by looking at them."""
     weights, batches = {result.first_weights for result in results}, {result.first_batch for result in results}
     facts = []
@@ -70,7 +70,7 @@ def fairness(results: Sequence[Result]) -> str:
     return " ".join(facts)
 
 
-def chart_range(axis: Axis, lines: Sequence[Floats], is_score: bool) -> Viewport:
+def chart_range(axis: SharedAxis, lines: Sequence[Floats], is_score: bool) -> Viewport:
     """For curves shaped (samples, 2). One run that blows up must not flatten the others."""
     heights = [line[np.isfinite(line[:, 1]), 1] for line in lines]
     heights = [each for each in heights if len(each)]

@@ -7,13 +7,13 @@ import numpy as np
 from ..arrays import Ints
 from ..explain.notation import counted, figure
 from ..pictures.surface import LEVELS, canvas_outputs
-from .entrant import Tile
+from .pinned_run import CellPicture
 
 
 @dataclass(frozen=True, eq=False)
 class Disagreement:
-    tiles: tuple[Tile, Tile]
-    shades: Ints | None  # strengths over the tiles' viewport; None where the two are curves
+    pictures: tuple[CellPicture, CellPicture]
+    shades: Ints | None  # strengths over the pictures' viewport; None where the two are curves
     rows: Ints  # those that the two put in different classes
     summary: str
 
@@ -24,24 +24,24 @@ def _winners(shades: Ints, cells: int) -> Ints:
     return shades[up][:, across] // LEVELS
 
 
-def disagreement(tiles: tuple[Tile, Tile]) -> Disagreement:
-    """The tiles are of one data set and one viewport."""
-    first, second = tiles
+def disagreement(pictures: tuple[CellPicture, CellPicture]) -> Disagreement:
+    """The pictures are of one data set and one viewport."""
+    first, second = pictures
     dataset, ours, theirs = first.dataset, first.assessment.outputs_by_row(), second.assessment.outputs_by_row()
     if dataset.classes is None:
         shades = None if dataset.projection.shows_curve else _gaps(first, second)
         summary = f"{figure(float(np.abs(ours - theirs).mean()), 3)} apart on average"
-        return Disagreement(tiles, shades, np.arange(0), summary)
+        return Disagreement(pictures, shades, np.arange(0), summary)
     rows = np.flatnonzero(ours.argmax(axis=1) != theirs.argmax(axis=1))
     assert first.surface.shades is not None and second.surface.shades is not None
     cells = max(len(first.surface.shades), len(second.surface.shades))
     differ = _winners(first.surface.shades, cells) != _winners(second.surface.shades, cells)
-    return Disagreement(tiles, differ * (LEVELS - 1), rows, f"on {len(rows):,} of {counted(len(dataset), 'point')}")
+    return Disagreement(pictures, differ * (LEVELS - 1), rows, f"on {len(rows):,} of {counted(len(dataset), 'point')}")
 
 
-def _gaps(first: Tile, second: Tile) -> Ints:
+def _gaps(first: CellPicture, second: CellPicture) -> Ints:
     """Full strength where two regressions are as far apart as the training targets' deviation."""
     cells = min(first.surface.cells, second.surface.cells)
-    ours, theirs = (canvas_outputs(tile.scene, first.view.viewport, cells)[2][..., 0] for tile in (first, second))
+    ours, theirs = (canvas_outputs(picture.scene, first.view.viewport, cells)[2][..., 0] for picture in (first, second))
     shares = np.fmin(np.abs(ours - theirs) / max(float(first.assessment.train.target.std()), 1e-300), 1.0)
     return (shares * (LEVELS - 1)).astype(int)

@@ -15,7 +15,7 @@ from ..data.dataset import Dataset
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..experiments.catalogue import EXPERIMENTS
 from ..experiments.lab import Lab, thinned
-from ..experiments.record import MOST_RECORDS, Record
+from ..experiments.record import MOST_RECORDS, ExperimentRecord
 from ..experiments.report import Report, Result
 from ..experiments.scaling import standardised
 from ..pausing import chunks
@@ -32,7 +32,7 @@ _FIGURES = {name: kind for name, kind in get_type_hints(Result).items() if name 
 _TASKS = (CLASSIFICATION, REGRESSION)
 
 
-def write_records(records: Sequence[Record], workspace: Workspace) -> dict[str, Any]:
+def write_records(records: Sequence[ExperimentRecord], workspace: Workspace) -> dict[str, Any]:
     """A tree for `pack`. Data that the workspace holds is named by its task, and not written twice."""
     datasets: list[Dataset] = []
 
@@ -49,7 +49,7 @@ def write_records(records: Sequence[Record], workspace: Workspace) -> dict[str, 
     return {"data": data, "runs": runs, "checksum": _checksum(runs, datasets)}
 
 
-def read_records(entry: Entry, workspace: Workspace) -> tuple[Record, ...]:
+def read_records(entry: Entry, workspace: Workspace) -> tuple[ExperimentRecord, ...]:
     """Raises `InputError` if they are damaged, or are not of the data that the file now holds."""
     datasets = []
     for each in entry.only("data", "runs", "checksum")["data"].each():
@@ -62,7 +62,7 @@ def read_records(entry: Entry, workspace: Workspace) -> tuple[Record, ...]:
     return tuple(_read_record(each, learners, datasets) for each in runs)
 
 
-def _write_record(record: Record, position: Callable[[Dataset], int]) -> dict[str, Any]:
+def _write_record(record: ExperimentRecord, position: Callable[[Dataset], int]) -> dict[str, Any]:
     experiment = record.experiment
     return {
         "name": experiment.name,
@@ -77,13 +77,13 @@ def _write_record(record: Record, position: Callable[[Dataset], int]) -> dict[st
     }
 
 
-def _read_record(entry: Entry, learners: tuple[Learner[Any], ...], datasets: list[Dataset]) -> Record:
+def _read_record(entry: Entry, learners: tuple[Learner[Any], ...], datasets: list[Dataset]) -> ExperimentRecord:
     entry.only("name", "options", "learner", "others", "data", "textbook", "fits", "report", "results")
     learner, dataset = read_learner(entry["learner"], learners), datasets[entry["data"].whole(0, len(datasets) - 1)]
     kind, lab = EXPERIMENTS[entry["name"].one_of(EXPERIMENTS)], Lab(learner, dataset)
     experiment = kind.with_options(**entry["options"].table()).prepared(lab)
     results = tuple(_read_result(each, learners, datasets) for each in entry["results"].each(1))
-    return Record(
+    return ExperimentRecord(
         experiment,
         tuple(experiment.controls(lab)),
         learner,

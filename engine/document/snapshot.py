@@ -10,7 +10,7 @@ from ..core.model import Model
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..data.viewport import Viewport
 from ..errors import InputError
-from ..experiments.record import Record
+from ..experiments.record import ExperimentRecord
 from ..playback.frames import END, Job, Position
 from ..playback.stepping import Unit
 from ..playback.stored import StoredModel
@@ -53,7 +53,7 @@ class Snapshot:
     task: str
     places: Mapping[str, TabPlace] = field(default_factory=dict)  # by tab; one that was never shown has none
     screen: str | None = None  # the title of the tab in view, if that is not a learner's
-    experiments: tuple[Record, ...] = ()  # the one on show is last; a file has them in a section of their own
+    experiments: tuple[ExperimentRecord, ...] = ()  # the one on show is last; a file has them in a section of their own
 
 
 def snapshot_to_data(snapshot: Snapshot, shelf: Shelf | None = None) -> dict[str, Any]:

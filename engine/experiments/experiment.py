@@ -14,7 +14,7 @@ from .report import Report
 
 
 @dataclass(frozen=True)
-class Textbook:
+class TextbookCase:
     """A case in which the lesson is plain: data, and any learner that has these settings."""
 
     recipe: Recipe
@@ -37,7 +37,7 @@ class Experiment(ABC):
     name: ClassVar[str]
     title: ClassVar[str]
     question: ClassVar[str]
-    textbook: ClassVar[Mapping[str, Textbook]]  # by task
+    textbook: ClassVar[Mapping[str, TextbookCase]]  # by task
 
     @classmethod
     def with_options(cls, **options: Any) -> Self:
@@ -52,26 +52,29 @@ class Experiment(ABC):
         changes: dict[str, Any] = {name: value, **({stale: None} if stale else {})}
         return replace(self, **changes)
 
-    def suited(self, lab: Lab) -> Self:
+    def with_defaults(self, lab: Lab) -> Self:
         """With every open option chosen. Raises `InputError` if the learner has nothing to vary."""
         return self
 
     @abstractmethod
     def controls(self, lab: Lab) -> Sequence[Setting]:
-        """The options of a suited experiment, declared as a learner's settings are."""
+        """Its options, declared as a learner's settings are. Call it on the result of `with_defaults`."""
 
     @abstractmethod
-    def carry_out(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, lab: Lab) -> Iterator[Report]:
         """First the plan, then a report for each new result. Only the last has a finding."""
 
     def prepared(self, lab: Lab) -> Self:
         """Suited and checked."""
         lab.dataset.training_problem()  # no rows, or one class, is said before anything else
-        suited = self.suited(lab)
-        return replace(suited, **{each.name: each.check(getattr(suited, each.name)) for each in suited.controls(lab)})
+        full = self.with_defaults(lab)
+        return replace(
+            with_defaults,
+            **{each.name: each.check(getattr(with_defaults, each.name)) for each in with_defaults.controls(lab)},
+        )
 
     def run(self, learner: Learner[Any], dataset: Dataset, others: Sequence[Learner[Any]] = ()) -> Report:
         """The last report, for when nobody is watching."""
         lab = Lab(learner, dataset, others)
-        *_, last = self.prepared(lab).carry_out(lab)
+        *_, last = self.prepared(lab).reports(lab)
         return last

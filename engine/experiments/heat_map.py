@@ -8,7 +8,7 @@ from ..core.settings import Setting
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..evaluation.validation import FOLDS
 from .dials import Dial, choose, dials, menu
-from .experiment import Experiment, Textbook
+from .experiment import Experiment, TextbookCase
 from .lab import Lab
 from .report import Report, Result
 from .sweep import NOISY_MOONS, NOISY_SINE, with_fit_finding
@@ -29,8 +29,8 @@ class HeatMap(Experiment):
     title = "Sweep two settings"
     question = "Which pair of settings works best together?"
     textbook: ClassVar = {
-        CLASSIFICATION: Textbook(NOISY_MOONS, ("C", "gamma")),
-        REGRESSION: Textbook(NOISY_SINE, ("C", "gamma")),
+        CLASSIFICATION: TextbookCase(NOISY_MOONS, ("C", "gamma")),
+        REGRESSION: TextbookCase(NOISY_SINE, ("C", "gamma")),
     }
 
     setting: str | None = None
@@ -47,7 +47,7 @@ class HeatMap(Experiment):
             return across, choose(lab, offered, None)
         return across, choose(lab, offered, self.second).over(self.second_values)
 
-    def suited(self, lab: Lab) -> Self:
+    def with_defaults(self, lab: Lab) -> Self:
         across, up = self._dials(lab)
         return replace(self, setting=across.name, values=across.values, second=up.name, second_values=up.values)
 
@@ -61,7 +61,7 @@ class HeatMap(Experiment):
             FOLDS,
         )
 
-    def carry_out(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, lab: Lab) -> Iterator[Report]:
         (across, up), folds = self._dials(lab), lab.folds(self.folds)
         plan = tuple(
             Result(
@@ -89,9 +89,9 @@ class HeatMap(Experiment):
         yield report
         for position, result in enumerate(plan):
             result = lab.validated(result, folds)
-            report = report.with_result(position, lab.sketched(result) if position in corners else result)
+            report = report.with_result(position, lab.with_thumbnail(result) if position in corners else result)
             yield report
-        report = with_fit_finding(report.judged())
+        report = with_fit_finding(report.with_best_marked())
         assert report.best is not None
-        report = report.with_result(report.best, lab.sketched(report.results[report.best]))
+        report = report.with_result(report.best, lab.with_thumbnail(report.results[report.best]))
         yield replace(report, pictured=tuple(dict.fromkeys((*corners[:2], report.best or 0, *corners[2:]))))

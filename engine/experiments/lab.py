@@ -20,7 +20,7 @@ from ..pausing import pause_point
 from ..playback.frames import Job
 from ..playback.recording import Recording
 from .report import Measure, Result, Trace
-from .sketches import Easel
+from .thumbnails import ThumbnailFrame
 
 _SAMPLES = 120  # of a traced run
 _MOST_NUMBERS = 2_000_000  # in the weights kept of one
@@ -43,8 +43,8 @@ class Lab:
         return Measure.of(self.dataset)
 
     @lazy
-    def easel(self) -> Easel:
-        return Easel(self.dataset)
+    def frame(self) -> ThumbnailFrame:
+        return ThumbnailFrame(self.dataset)
 
     def data(self) -> Dataset:
         return self.dataset
@@ -96,8 +96,8 @@ class Lab:
             run = learner.begin(dataset.training_problem())
             return run, run.finish()
 
-    def sketched(self, result: Result, easel: Easel | None = None) -> Result:
-        """With a picture of the model that its tab would end on. Give an easel if its data lies elsewhere."""
+    def with_thumbnail(self, result: Result, frame: ThumbnailFrame | None = None) -> Result:
+        """With a picture of the model that its tab would end on. Give a frame if its data lies elsewhere."""
         if result.refusal:
             self.fitted += 1
             return result
@@ -106,7 +106,7 @@ class Lab:
             run, state = self.fit(result.learner, dataset)
         except InputError as error:
             return replace(result, refusal=str(error))
-        return replace(result, sketch=(easel or self.easel).sketch(run, state, dataset))
+        return replace(result, thumbnail=(frame or self.frame).thumbnail(run, state, dataset))
 
     def traced(self, result: Result, keep_weights: bool = False) -> Iterator[Result]:
         """Again and again with a longer trace of its run on all training rows, and at last with its picture."""
@@ -143,11 +143,11 @@ class Lab:
             if ended:
                 break
             yield result
-        verdict = "diverged" if state.status == "diverged" else ""
-        yield replace(result, sketch=self.easel.sketch(run, state, self.dataset), verdict=verdict)
+        remark = "diverged" if state.status == "diverged" else ""
+        yield replace(result, thumbnail=self.frame.thumbnail(run, state, self.dataset), remark=remark)
 
 
-def dealt(dataset: Dataset, *seed: int) -> Ints:
+def shuffled_rows(dataset: Dataset, *seed: int) -> Ints:
     """The training rows in a seeded order, any beginning of which has the classes in about their true shares."""
     rows = np.random.default_rng([dataset.split_seed, 4, *seed]).permutation(np.flatnonzero(~dataset.is_test))
     if dataset.classes is None:
@@ -160,9 +160,9 @@ def dealt(dataset: Dataset, *seed: int) -> Ints:
 
 
 def thinned(dataset: Dataset, count: int, *seed: int) -> Dataset:
-    """With only the first `count` training rows dealt, and all of the test rows."""
+    """The data set with only the first `count` of `shuffled_rows`, and all of the test rows."""
     kept = dataset.is_test.copy()
-    kept[dealt(dataset, *seed)[:count]] = True
+    kept[shuffled_rows(dataset, *seed)[:count]] = True
     return replace(
         dataset,
         inputs=dataset.inputs.take(kept),

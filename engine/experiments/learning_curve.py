@@ -13,7 +13,7 @@ from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
 from ..explain.notation import counted
-from .experiment import Experiment, Textbook
+from .experiment import Experiment, TextbookCase
 from .lab import Lab, thinned
 from .report import Report, Result
 
@@ -26,8 +26,8 @@ class LearningCurve(Experiment):
     title = "More and more data"
     question = "Would more data help?"
     textbook: ClassVar = {
-        CLASSIFICATION: Textbook(Recipe("spirals", 750, 0.4), ("gamma",), {"C": 10, "gamma": 2}),
-        REGRESSION: Textbook(Recipe("sine", 300, 0.7), ("degree", "alpha"), {"degree": 5}),
+        CLASSIFICATION: TextbookCase(Recipe("spirals", 750, 0.4), ("gamma",), {"C": 10, "gamma": 2}),
+        REGRESSION: TextbookCase(Recipe("sine", 300, 0.7), ("degree", "alpha"), {"degree": 5}),
     }
 
     folds: int = 5
@@ -35,7 +35,7 @@ class LearningCurve(Experiment):
     def controls(self, lab: Lab) -> Sequence[Setting]:
         return (FOLDS,)
 
-    def carry_out(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, lab: Lab) -> Iterator[Report]:
         folds = lab.folds(self.folds)
         most = min(int(np.count_nonzero(~fold.is_test)) for fold in folds)
         classes = max(lab.dataset.training_problem().class_count, 1)
@@ -53,7 +53,7 @@ class LearningCurve(Experiment):
         yield report
         for position, (size, result) in enumerate(zip(sizes, plan, strict=True)):
             result = lab.validated(result, folds, partial(thinned, count=size))
-            report = report.with_result(position, lab.sketched(result))
+            report = report.with_result(position, lab.with_thumbnail(result))
             yield report
         yield _with_finding(report)
 

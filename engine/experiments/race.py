@@ -18,7 +18,7 @@ from ..explain.notation import amount, figure
 from ..optimizers.descent import SOLVERS
 from ..pictures.landscape import Terrain, survey
 from .dials import Dial, choose, dials, menu, setting_named
-from .experiment import Experiment, Textbook
+from .experiment import Experiment, TextbookCase
 from .lab import Lab
 from .report import Report, Result, Trace, spread_over
 
@@ -56,7 +56,7 @@ def _runner(lab: Lab, dial: Dial, learner: Learner[Any], value: Any) -> Result:
     return Result(name, learner, lab.data, name)
 
 
-def _contests(learner: Learner[Any]) -> dict[str, Dial]:
+def _raceable(learner: Learner[Any]) -> dict[str, Dial]:
     solver, rate = dials(learner, choices=True).get("solver"), dials(_with_rate(learner)).get("learning_rate")
     found = {"solver": solver} if solver and set(solver.values) <= set(SOLVERS) else {}
     if rate:
@@ -72,8 +72,8 @@ class Race(Experiment):
     title = "Race solvers or rates"
     question = "Which way down is the quickest?"
     textbook: ClassVar = {
-        CLASSIFICATION: Textbook(Recipe("moons", 300, 0.5), ("solver", "C"), {"max_iter": 300, "tol": None}),
-        REGRESSION: Textbook(
+        CLASSIFICATION: TextbookCase(Recipe("moons", 300, 0.5), ("solver", "C"), {"max_iter": 300, "tol": None}),
+        REGRESSION: TextbookCase(
             Recipe("line", 51, 0.5),
             ("degree", "learning_rate"),
             {"standardize": False, "max_iter": 300},
@@ -85,19 +85,19 @@ class Race(Experiment):
     values: Sequence[Any] | None = None
 
     def _dial(self, lab: Lab) -> Dial:
-        offered = _contests(lab.watched)
+        offered = _raceable(lab.watched)
         return choose(lab, offered, self.setting or next(iter(offered))).over(self.values, MOST_RUNNERS)
 
-    def suited(self, lab: Lab) -> Self:
+    def with_defaults(self, lab: Lab) -> Self:
         dial = self._dial(lab)
         return replace(self, setting=dial.name, values=dial.values)
 
     def controls(self, lab: Lab) -> Sequence[Setting]:
-        offered = _contests(lab.watched)
+        offered = _raceable(lab.watched)
         dial = choose(lab, offered, self.setting)
         return menu(offered, "setting", "Race"), *[dial.control("values", MOST_RUNNERS)] * dial.is_numeric
 
-    def carry_out(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, lab: Lab) -> Iterator[Report]:
         dial = self._dial(lab)
         learner = _with_rate(lab.watched) if dial.is_numeric else lab.watched
         plan = tuple(_runner(lab, dial, learner, value) for value in dial.values)
@@ -163,8 +163,8 @@ def _with_finding(report: RaceReport) -> RaceReport:
     deepest, last = min(runners, key=lambda runner: runner[1].costs[-1])
     if last.costs[-1] < 0.9 * first.costs[-1]:
         words.append(f"{deepest.title} ends lowest, at {amount(last.costs[-1], 3)}.")
-    if winner.verdict != "diverged" and not tied[1:]:
-        report = report.with_result(report.results.index(winner), replace(winner, verdict="quickest"))
+    if winner.remark != "diverged" and not tied[1:]:
+        report = report.with_result(report.results.index(winner), replace(winner, remark="quickest"))
     return replace(report, finding=" ".join(words), shows_lesson=len(tied) < len(runners))
 
 

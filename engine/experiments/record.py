@@ -17,7 +17,7 @@ MOST_DATA_BYTES = 200_000_000  # of the data sets that they ran on; the latest r
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class ExperimentRecord:
     experiment: Experiment  # with its open options chosen
     controls: tuple[Setting, ...]
     learner: Learner[Any]
@@ -52,7 +52,7 @@ def same_data(one: Dataset, other: Dataset) -> bool:
     return all(getattr(one, name) == getattr(other, name) for name in plain) and all(np.array_equal(*a) for a in arrays)
 
 
-def with_record(records: Sequence[Record], latest: Record) -> tuple[Record, ...]:
+def with_record(records: Sequence[ExperimentRecord], latest: ExperimentRecord) -> tuple[ExperimentRecord, ...]:
     """With `latest` last, instead of any of the same experiment, learner and data. The oldest give way at a limit."""
     kind = type(latest.experiment)
     kept = [*(each for each in records if not each.is_of(kind, latest.learner, latest.dataset)), latest]
@@ -61,6 +61,6 @@ def with_record(records: Sequence[Record], latest: Record) -> tuple[Record, ...]
     return tuple(kept)
 
 
-def _data_bytes(records: Sequence[Record]) -> int:
+def _data_bytes(records: Sequence[ExperimentRecord]) -> int:
     datasets = {each.dataset for each in records}
     return sum(dataset.inputs.values.nbytes for dataset in datasets) if len(datasets) > 1 else 0

@@ -12,8 +12,8 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..explain.notation import amount, decimals, percent
 from ..lazy import lazy
-from .rulers import Ruler, whole_percent
-from .sketches import Sketch
+from .chart_axes import ChartAxis, whole_percent
+from .thumbnails import Thumbnail
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,11 @@ class Measure:
     def write(self, error: float) -> str:
         return percent(error) if self.counts_mistakes and not np.isnan(error) else amount(error, 3)
 
-    def ruler(self, errors: list[float]) -> Ruler:
+    def chart_axis(self, errors: list[float]) -> ChartAxis:
         """One mistake in a hundred is not blown up to fill a chart."""
-        return Ruler.linear([*errors, 0.1], whole_percent) if self.counts_mistakes else Ruler.fitting(errors, 0.05)
+        return (
+            ChartAxis.linear([*errors, 0.1], whole_percent) if self.counts_mistakes else ChartAxis.fitting(errors, 0.05)
+        )
 
     def clearly_above(self, error: float, other: float) -> bool:
         return error - other > max(self.negligible, 0.1 * other)
@@ -69,8 +71,8 @@ class Result:
     title: str = ""  # the label in full
     errors: Floats = field(default_factory=lambda: np.empty((0, 2)))  # a fold a row: training, validation
     refusal: str = ""
-    verdict: str = ""
-    sketch: Sketch | None = None
+    remark: str = ""
+    thumbnail: Thumbnail | None = None
     trace: Trace | None = None
     score: float | None = None  # the cross-validated accuracy or R², as Judge and Compare give it
     pooled_error: float | None = None  # the RMSE of all out-of-fold predictions, where the folds are pooled
@@ -111,7 +113,7 @@ class Report:
             raise InputError(self.results[-1].refusal)
         return found
 
-    def judged(self, tie: float = 1e-12) -> Self:
+    def with_best_marked(self, tie: float = 1e-12) -> Self:
         """With the best marked, and whatever is clearly worse named for its fault.
 
         The best is the first whose error is no more than a share `tie` above the least.
@@ -120,12 +122,12 @@ class Report:
         least = min(result.validation for result in scored)
         best = next((each for each in scored if each.validation <= least * (1 + tie)), scored[0])
 
-        def verdict(result: Result) -> str:
+        def remark(result: Result) -> str:
             if not self.measure.clearly_above(result.validation, best.validation):
                 return "best" if result is best else ""
             return "underfit" if result.training > best.training else "overfit"
 
-        results = tuple(replace(result, verdict=verdict(result)) for result in self.results)
+        results = tuple(replace(result, remark=remark(result)) for result in self.results)
         return replace(self, results=results, best=self.results.index(best))
 
     def describe(self, position: int) -> str:

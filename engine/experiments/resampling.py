@@ -22,11 +22,11 @@ from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..explain.notation import counted
 from .dials import Dial, choose, dials, menu
-from .experiment import Experiment, Textbook
-from .lab import Lab, dealt, thinned
+from .experiment import Experiment, TextbookCase
+from .lab import Lab, shuffled_rows, thinned
 from .report import Report, Result
-from .sketches import Sketch
 from .sweep import NOISY_MOONS
+from .thumbnails import Thumbnail
 
 MOST_FANS, _SHARE, _PICTURED = 4, 0.6, 8
 _COUNT = Setting(Whole(2, 200, suggested=(10, 20, 50)), "Samples", "How many fits make a fan.", name="count")
@@ -35,7 +35,7 @@ _COUNT = Setting(Whole(2, 200, suggested=(10, 20, 50)), "Samples", "How many fit
 @dataclass(frozen=True, eq=False)
 class Fan:
     lines: tuple[Floats, ...]  # each fit's curve or boundary
-    mean: Sketch  # of their answers
+    mean: Thumbnail  # of their answers
     bias: float  # squared, with the noise, which cannot be told from it
     variance: float
 
@@ -57,7 +57,7 @@ class FanReport(Report):
         return min(parts[-1], 5 * parts[-2:][0]) or parts[-1] or 1.0
 
 
-class _Tally:
+class _HeldOutAnswers:
     """Each training row's answers from the fits that left it out, as running means and sums of squares."""
 
     def __init__(self, dataset: Dataset) -> None:
@@ -88,8 +88,8 @@ class Resampling(Experiment):
     title = "Resample and refit"
     question = "Is the error bias, or variance?"
     textbook: ClassVar = {
-        CLASSIFICATION: Textbook(NOISY_MOONS, ("gamma",), options={"values": (0.01, 1.0, 100.0)}),
-        REGRESSION: Textbook(Recipe("sine", 51, 0.7), ("degree", "alpha"), options={"values": (1, 5, 11)}),
+        CLASSIFICATION: TextbookCase(NOISY_MOONS, ("gamma",), options={"values": (0.01, 1.0, 100.0)}),
+        REGRESSION: TextbookCase(Recipe("sine", 51, 0.7), ("degree", "alpha"), options={"values": (1, 5, 11)}),
     }
 
     setting: str | None = None
@@ -104,14 +104,14 @@ class Resampling(Experiment):
         middle = [own] if own in between or isinstance(own, str) else between[len(between) // 2 :][:1]
         return replace(dial, values=(simple, *middle, flexible))
 
-    def suited(self, lab: Lab) -> Self:
+    def with_defaults(self, lab: Lab) -> Self:
         dial = self._usual(lab).over(self.values, MOST_FANS)
         return replace(self, setting=dial.name, values=dial.values)
 
     def controls(self, lab: Lab) -> Sequence[Setting]:
         return menu(dials(lab.learner), "setting", "Setting"), self._usual(lab).control("values", MOST_FANS), _COUNT
 
-    def carry_out(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, lab: Lab) -> Iterator[Report]:
         dial, problem = self._usual(lab).over(self.values, MOST_FANS), lab.dataset.training_problem()
         size = max(int(_SHARE * len(problem)), problem.class_count, 1)
         if size >= len(problem):
@@ -119,7 +119,7 @@ class Resampling(Experiment):
         heads = [Result(dial.phrase(value), dial.set(lab.learner, value), lab.data) for value in dial.values]
         middle = heads[len(heads) // 2]
         singles = [
-            Result(f"Sample {i + 1}", middle.learner, partial(thinned, lab.dataset, size, i), verdict=middle.label)
+            Result(f"Sample {i + 1}", middle.learner, partial(thinned, lab.dataset, size, i), remark=middle.label)
             for i in range(min(self.count, _PICTURED))
         ]
         summary = "The shade is their vote" if problem.class_count else "The bold line is their mean"
@@ -135,38 +135,38 @@ class Resampling(Experiment):
         yield report
         for position, head in enumerate(heads):
             try:
-                for i, (fan, sketch) in enumerate(self._fans(lab, head, size)):
+                for i, (fan, thumbnail) in enumerate(self._fans(lab, head, size)):
                     report = replace(report, fans=(*report.fans[:position], fan, *report.fans[position + 1 :]))
                     if head is middle and i < len(singles):
-                        report = report.with_result(len(heads) + i, replace(singles[i], sketch=sketch))
+                        report = report.with_result(len(heads) + i, replace(singles[i], thumbnail=thumbnail))
                     yield report
             except InputError as error:
                 report = report.with_result(position, replace(head, refusal=str(error)))
                 report = replace(report, fans=(*report.fans[:position], None, *report.fans[position + 1 :]))
         yield _with_finding(report)
 
-    def _fans(self, lab: Lab, head: Result, size: int) -> Iterator[tuple[Fan, Sketch]]:
+    def _fans(self, lab: Lab, head: Result, size: int) -> Iterator[tuple[Fan, Thumbnail]]:
         """The fan after each further fit, and that fit's picture."""
-        dataset, easel, tally = lab.dataset, lab.easel, _Tally(lab.dataset)
+        dataset, frame, answers = lab.dataset, lab.frame, _HeldOutAnswers(lab.dataset)
         lines: list[Floats] = []
         total: Any = 0.0
         for i in range(self.count):
-            sample, left_out = thinned(dataset, size, i), dealt(dataset, i)[size:]
+            sample, left_out = thinned(dataset, size, i), shuffled_rows(dataset, i)[size:]
             run, state = lab.fit(head.learner, sample)
             model, class_ids = run.model(state), run.problem.class_ids  # every sample has every class
             with np.errstate(all="ignore"):
                 outputs = model.outputs(run.schema.preparation.apply(dataset.inputs.take(left_out)))
-                tally.add(left_out, class_ids[outputs.argmax(axis=1)] if len(class_ids) else outputs[:, 0])
-                bias, variance = tally.split()
+                answers.add(left_out, class_ids[outputs.argmax(axis=1)] if len(class_ids) else outputs[:, 0])
+                bias, variance = answers.split()
             if not np.isfinite(bias + variance):
                 raise InputError("Its predictions are too large to score.")
-            plane = easel.outputs(run, state)
-            own = easel.surface(plane, class_ids, model.decisive_gap)
+            plane = frame.outputs(run, state)
+            own = frame.surface(plane, class_ids, model.decisive_gap)
             total = total + (np.eye(len(class_ids))[plane.argmax(axis=-1)] if len(class_ids) else plane)
-            mean = easel.surface(total / (i + 1), class_ids, 1.0)
+            mean = frame.surface(total / (i + 1), class_ids, 1.0)
             lines.append(own.line)
-            fan = Fan(tuple(lines), Sketch(mean, *easel.points(dataset)), bias, variance)
-            yield fan, Sketch(own, *easel.points(sample))
+            fan = Fan(tuple(lines), Thumbnail(mean, *frame.points(dataset)), bias, variance)
+            yield fan, Thumbnail(own, *frame.points(sample))
 
 
 def _with_finding(report: FanReport) -> FanReport:

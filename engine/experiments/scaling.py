@@ -21,10 +21,10 @@ from ..evaluation.validation import FOLDS
 from ..explain.notation import amount, series
 from ..pausing import pause_point
 from .dials import setting_named
-from .experiment import Experiment, Textbook
+from .experiment import Experiment, TextbookCase
 from .lab import Lab
 from .report import Report, Result
-from .sketches import Easel
+from .thumbnails import ThumbnailFrame
 
 _STRETCH = Setting(
     Real(1, 1e9, none="Automatic", suggested=(1.0, 10.0, 100.0, 1000.0)),
@@ -43,8 +43,8 @@ class ScaledInputs(Experiment):
     title = "Scaled or unscaled"
     question = "Which learners care about the units of their inputs?"
     textbook: ClassVar = {
-        CLASSIFICATION: Textbook(Recipe("circles", 200, 0.3), ("n_neighbors",)),
-        REGRESSION: Textbook(Recipe("sine", 51, 0.3), ("hidden_layer_sizes",)),
+        CLASSIFICATION: TextbookCase(Recipe("circles", 200, 0.3), ("n_neighbors",)),
+        REGRESSION: TextbookCase(Recipe("sine", 51, 0.3), ("hidden_layer_sizes",)),
     }
 
     stretch: float | None = None
@@ -53,9 +53,9 @@ class ScaledInputs(Experiment):
     def controls(self, lab: Lab) -> Sequence[Setting]:
         return _STRETCH, FOLDS
 
-    def carry_out(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, lab: Lab) -> Iterator[Report]:
         dataset, change = _stretched(lab.dataset, self.stretch)
-        folds, easel = lab.folds(self.folds, dataset), Easel(dataset)
+        folds, frame = lab.folds(self.folds, dataset), ThumbnailFrame(dataset)
         plan: list[Result] = []
         for learner in (lab.learner, *(each for each in lab.others if type(each) is not type(lab.learner))):
             # Only the inputs' units may differ between the two.
@@ -66,7 +66,7 @@ class ScaledInputs(Experiment):
                 raw, scaled = (learner.changed(standardize=on) for on in (False, True))
                 data = partial(_same, dataset)
             for variant, source, how in ((raw, partial(_same, dataset), "unscaled"), (scaled, data, "scaled")):
-                plan.append(Result(learner.title, variant, source, f"{learner.title}, {how}", verdict=how))
+                plan.append(Result(learner.title, variant, source, f"{learner.title}, {how}", remark=how))
         lab.planned = len(plan) * (self.folds + 1)
         method = f"{change} Scored by {lab.folds_in_words(self.folds)}."
         report = Report(measure=lab.measure, method=method, results=tuple(plan), pictured=(0, 1))
@@ -76,9 +76,9 @@ class ScaledInputs(Experiment):
             result = plan[position]
             # A learner with no such setting is handed standardised data instead.
             if position % 2 and result.learner is plan[position - 1].learner:
-                result = lab.sketched(lab.validated(result, folds, standardised), Easel(result.data()))
+                result = lab.with_thumbnail(lab.validated(result, folds, standardised), ThumbnailFrame(result.data()))
             else:
-                result = lab.sketched(lab.validated(result, folds), easel)
+                result = lab.with_thumbnail(lab.validated(result, folds), frame)
             report = report.with_result(position, result)
             yield report
         yield _with_finding(report)

@@ -13,7 +13,7 @@ from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
 from ..explain.notation import amount, percent
-from .experiment import Experiment, Textbook
+from .experiment import Experiment, TextbookCase
 from .lab import Lab
 from .report import Measure, Report, Result
 
@@ -27,8 +27,8 @@ class ManySeeds(Experiment):
     title = "Many seeds"
     question = "How much of the result is luck?"
     textbook: ClassVar = {
-        CLASSIFICATION: Textbook(Recipe("spirals", 300, 0.2), (), {"hidden_layer_sizes": (4,), **_SMALL_NETWORK}),
-        REGRESSION: Textbook(
+        CLASSIFICATION: TextbookCase(Recipe("spirals", 300, 0.2), (), {"hidden_layer_sizes": (4,), **_SMALL_NETWORK}),
+        REGRESSION: TextbookCase(
             Recipe("sine", 100, 0.3), (), {"hidden_layer_sizes": (4,), "activation": "relu", **_SMALL_NETWORK}
         ),
     }
@@ -39,7 +39,7 @@ class ManySeeds(Experiment):
     def controls(self, lab: Lab) -> Sequence[Setting]:
         return _COUNT, FOLDS
 
-    def carry_out(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, lab: Lab) -> Iterator[Report]:
         learner = lab.learner
         seeded = [each.name for each in learner.settings() if isinstance(each.kind, Seed) and each.applies(learner)]
         if not seeded:
@@ -62,12 +62,12 @@ class ManySeeds(Experiment):
         yield _with_finding(report)
 
 
-def merit(measure: Measure, result: Result) -> float:
+def validation_score(measure: Measure, result: Result) -> float:
     """Validation accuracy, or for regression the validation RMSE."""
     return 1 - result.validation if measure.counts_mistakes else result.validation
 
 
-def merit_name(measure: Measure) -> str:
+def validation_score_name(measure: Measure) -> str:
     return "validation accuracy" if measure.counts_mistakes else "validation RMSE"
 
 
@@ -78,7 +78,7 @@ def _with_finding(report: Report) -> Report:
         raise InputError(scored[0].refusal)
     low, high = costs[:, 1].min(), costs[:, 1].max()
     apart = high - low > max(0.2 * low, 0.005 * costs[:, 0].mean())
-    merits = np.array([merit(measure, result) for result in scored])
+    scores = np.array([validation_score(measure, result) for result in scored])
     errors = [result.validation for result in scored]
     lucky = measure.clearly_above(max(errors), min(errors))
     span = amount(low, 3) if amount(low, 3) == amount(high, 3) else f"{amount(low, 3)} to {amount(high, 3)}"
@@ -89,12 +89,12 @@ def _with_finding(report: Report) -> Report:
     else:
         words = f"All {len(scored)} seeds end at about the same training cost, {span}."
     write = percent if measure.counts_mistakes else measure.write
-    if np.ptp(merits) > 1e-12:
+    if np.ptp(scores) > 1e-12:
         words += (
-            f" The {merit_name(measure)} runs from {write(merits.min())} to {write(merits.max())}: "
-            f"mean {write(merits.mean())}, deviation {write(merits.std())}."
+            f" The {validation_score_name(measure)} runs from {write(scores.min())} to {write(scores.max())}: "
+            f"mean {write(scores.mean())}, deviation {write(scores.std())}."
         )
     else:
-        words += f" Each has a {merit_name(measure)} of {write(merits[0])}."
+        words += f" Each has a {validation_score_name(measure)} of {write(scores[0])}."
     words += " One run alone could mislead you." if lucky else " Luck hardly changes the score here."
     return replace(report, finding=words, shows_lesson=bool(apart and lucky))

@@ -11,12 +11,12 @@ from ..errors import InputError
 from ..pausing import pause_point
 from .experiment import Experiment
 from .lab import Lab
-from .record import Record
+from .record import ExperimentRecord
 from .report import Report
 
 
 @dataclass(frozen=True, eq=False)
-class Progress:
+class ExperimentState:
     experiment: Experiment  # with its open options chosen, once there are `controls`
     controls: tuple[Setting, ...] | None = None
     report: Report | None = None
@@ -30,17 +30,17 @@ class Session:
     ) -> None:
         self.lab = Lab(learner, dataset, others)
         self._learner, self._others = learner, others
-        self._progress = Progress(experiment)
+        self._progress = ExperimentState(experiment)
 
     @classmethod
-    def recalled(cls, record: Record) -> Self:
+    def recalled(cls, record: ExperimentRecord) -> Self:
         """One that has ended already."""
         session = cls(record.experiment, record.learner, record.dataset, record.others)
-        session._progress = Progress(record.experiment, record.controls, record.report, ended=True)
+        session._progress = ExperimentState(record.experiment, record.controls, record.report, ended=True)
         session.lab.fitted = session.lab.planned = record.fits
         return session
 
-    def record(self, is_textbook: bool) -> Record | None:
+    def record(self, is_textbook: bool) -> ExperimentRecord | None:
         """None unless it has ended with results."""
         progress, lab = self._progress, self.lab
         if not (progress.ended and progress.report):
@@ -48,20 +48,22 @@ class Session:
         took_part = {type(result.learner) for result in progress.report.results} - {type(self._learner)}
         others = tuple(other for other in self._others if type(other) in took_part)
         experiment, controls, report = progress.experiment, progress.controls or (), progress.report
-        return Record(experiment, controls, self._learner, lab.dataset, others, report, lab.planned, is_textbook)
+        return ExperimentRecord(
+            experiment, controls, self._learner, lab.dataset, others, report, lab.planned, is_textbook
+        )
 
     @property
-    def latest(self) -> Progress:
+    def latest(self) -> ExperimentState:
         """Safe to read from another thread, while `finish` waits at a pause point."""
         return self._progress
 
-    def finish(self) -> Progress:
+    def finish(self) -> ExperimentState:
         """Carry out the whole experiment. `latest` fills in meanwhile."""
         try:
             experiment = self._progress.experiment.prepared(self.lab)
-            self._progress = Progress(experiment, tuple(experiment.controls(self.lab)))
+            self._progress = ExperimentState(experiment, tuple(experiment.controls(self.lab)))
             pause_point()
-            for report in experiment.carry_out(self.lab):
+            for report in experiment.reports(self.lab):
                 self._progress = replace(self._progress, report=report)
                 pause_point()
             self._progress = replace(self._progress, ended=True)

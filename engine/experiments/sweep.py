@@ -9,7 +9,7 @@ from ..data.dataset import Recipe
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..evaluation.validation import FOLDS
 from .dials import choose, dials, menu
-from .experiment import Experiment, Textbook
+from .experiment import Experiment, TextbookCase
 from .lab import Lab
 from .report import Report, Result
 
@@ -22,15 +22,15 @@ class Sweep(Experiment):
     title = "Sweep a setting"
     question = "Where does underfitting end and overfitting begin?"
     textbook: ClassVar = {
-        CLASSIFICATION: Textbook(NOISY_MOONS, ("gamma",)),
-        REGRESSION: Textbook(Recipe("cubic", 51, 0.7), ("degree", "alpha")),
+        CLASSIFICATION: TextbookCase(NOISY_MOONS, ("gamma",)),
+        REGRESSION: TextbookCase(Recipe("cubic", 51, 0.7), ("degree", "alpha")),
     }
 
     setting: str | None = None
     values: Sequence[Any] | None = None
     folds: int = 5
 
-    def suited(self, lab: Lab) -> Self:
+    def with_defaults(self, lab: Lab) -> Self:
         dial = choose(lab, dials(lab.learner), self.setting).over(self.values)
         return replace(self, setting=dial.name, values=dial.values)
 
@@ -38,7 +38,7 @@ class Sweep(Experiment):
         offered = dials(lab.learner)
         return menu(offered, "setting", "Setting"), choose(lab, offered, self.setting).control("values"), FOLDS
 
-    def carry_out(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, lab: Lab) -> Iterator[Report]:
         dial, folds = choose(lab, dials(lab.learner), self.setting).over(self.values), lab.folds(self.folds)
         plan = tuple(Result(dial.write(v), dial.set(lab.learner, v), lab.data, dial.phrase(v)) for v in dial.values)
         lab.planned = len(plan) * (self.folds + 1)
@@ -46,25 +46,25 @@ class Sweep(Experiment):
         report = Report(measure=lab.measure, method=method, results=plan, across=dial.label)
         yield report
         for position, result in enumerate(plan):
-            report = report.with_result(position, lab.sketched(lab.validated(result, folds)))
+            report = report.with_result(position, lab.with_thumbnail(lab.validated(result, folds)))
             yield report
-        yield with_fit_finding(report.judged(tie=0.01))  # the simplest comes first, and is not beaten by a hair
+        yield with_fit_finding(report.with_best_marked(tie=0.01))  # the simplest comes first, and wins a near tie
 
 
 def with_fit_finding(report: Report) -> Report:
-    """For a judged report. Names the best result, and the worst underfit and overfit if there are any."""
+    """Once the best is marked: names the best result, and the worst underfit and overfit if there are any."""
     assert report.best is not None
     best, write = report.results[report.best], report.measure.write
     under, over = (
-        max((r for r in report.results if r.verdict == verdict), key=lambda r: r.validation, default=None)
-        for verdict in ("underfit", "overfit")
+        max((r for r in report.results if r.remark == remark), key=lambda r: r.validation, default=None)
+        for remark in ("underfit", "overfit")
     )
     rivals = [result.validation for result in report.scored() if result is not best]
     tied = any(error < best.validation or write(error) == write(best.validation) for error in rivals)
     nearly = ", within 1% of the least" * (min(rivals, default=best.validation) < 0.999999 * best.validation)
     rank = "ties for" if tied else "does"
     words = [f"{best.title} {rank} best, with a validation error of {write(best.validation)}{nearly}."]
-    first = next(result for result in report.scored() if result.verdict in ("", "best"))
+    first = next(result for result in report.scored() if result.remark in ("", "best"))
     if first is not best and not tied:
         words.append(f"{first.title} is already about as good, at {write(first.validation)}.")
     if under:

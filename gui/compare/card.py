@@ -1,4 +1,4 @@
-"""The grid in the canvas's place, under the canvas's own tools."""
+"""Compare's main card: the canvas's tools and legend around a grid of models."""
 
 from functools import partial
 
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout
 from engine.comparison.lineup import brief
 from engine.explain.notation import figure, spell_day
 from gui.compare.context import CompareContext, pin_icon
-from gui.compare.grid import Grid
+from gui.compare.grid import CellGrid
 from gui.tab.canvas.card import CanvasCard
 from gui.widgets.basics import Caption, configured, holder, label, row, tooltip
 from gui.widgets.fields import Menu
@@ -22,7 +22,7 @@ class GridCard(CanvasCard):
     def __init__(self, context: CompareContext) -> None:
         super().__init__(context)
         self._compared = context
-        self.grid = Grid(context, self.canvas)
+        self.grid = CellGrid(context, self.canvas)
         self.pair = Menu("First model of the disagreement"), Menu("Second model of the disagreement")
         for side, menu in enumerate(self.pair):
             configured(menu, minimumWidth=90, maximumWidth=180, minimumContentsLength=12)
@@ -38,7 +38,7 @@ class GridCard(CanvasCard):
         layout.replaceWidget(self.canvas, self.grid)
         layout.setSpacing(4)
         self.canvas.hide()
-        self.grid.conductor.changed.connect(self._mirror_pair)
+        self.grid.playhead.changed.connect(self._mirror_pair)
         self.canvas.box.sigRangeChanged.connect(self._write_axes)
         context.changed.connect(self._write_axes)
         self.canvas.asked.connect(self._write_axes)
@@ -48,17 +48,17 @@ class GridCard(CanvasCard):
         return next(each for each in self.findChildren(QBoxLayout) if each.indexOf(widget) >= 0)  # type: ignore[call-overload]
 
     def _pick(self, side: int, place: int) -> None:
-        conductor, chosen = self.grid.conductor, self._compared.learners[place]
-        pair = list(conductor.pair)
+        playhead, chosen = self.grid.playhead, self._compared.learners[place]
+        pair = list(playhead.pair)
         if len(pair) == 2:
             # Choosing the other side's model swaps the two.
             pair[1 - side] = pair[side] if pair[1 - side] == chosen else pair[1 - side]
             pair[side] = chosen
         self._mirrored = None
-        conductor.pick(*pair)
+        playhead.pick(*pair)
 
     def _mirror_pair(self) -> None:
-        context, pair = self._compared, self.grid.conductor.pair
+        context, pair = self._compared, self.grid.playhead.pair
         if (context.titles, context.learners, pair) == self._mirrored:
             return
         self._mirrored = context.titles, context.learners, pair
@@ -78,4 +78,6 @@ class GridCard(CanvasCard):
             ends = (spell_day(edge) if title in dataset.dates else figure(edge, 3) for edge in edges)
             name = "" if dataset.source else f"{title}, "  # the bar above names a table's axes
             parts.append(f"{way}: {name}{_few(labels) if labels else ' to '.join(ends)}")
-        self._axes.setText("   ".join(["red ring: wrong"] * self.canvas.rings_mistakes + parts) + "  ")
+        if self.canvas.rings_mistakes:
+            parts.insert(0, "red ring: wrong")
+        self._axes.setText("   ".join(parts) + "  ")

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPixmap, QPolygonF
 
 from engine.arrays import Floats, Ints
-from engine.comparison.contest import Entry
+from engine.comparison.comparison import PinState
 from engine.comparison.disagreement import Disagreement
-from engine.comparison.entrant import Tile
 from engine.comparison.lineup import brief
+from engine.comparison.pinned_run import CellPicture
 from engine.data.dataset import Dataset
 from engine.explain.notation import decimals, percent
 from gui.drawing.layer import exporting
@@ -64,17 +64,17 @@ def score_text(score: float, dataset: Dataset) -> str:
     return decimals(score) if dataset.classes is None or np.isnan(score) else percent(score)
 
 
-def progress_text(entry: Entry) -> str:
-    result, tile = entry.result, entry.tile
-    if not (result and tile):
+def progress_text(state: PinState) -> str:
+    result, picture = state.result, state.picture
+    if not (result and picture):
         return ""
-    if tile.step == result.length and result.status == "diverged":
+    if picture.step == result.length and result.status == "diverged":
         return "diverged"
-    done, last = (-(-steps // result.steps_per_unit) for steps in (tile.step, result.length))
+    done, last = (-(-steps // result.steps_per_unit) for steps in (picture.step, result.length))
     return f"{result.unit} {done:,}/{last:,}"
 
 
-class Brushwork:
+class CellPainter:
     """Paints in the canvas's pixels, which every cell's plot shares."""
 
     def __init__(self, canvas: Canvas) -> None:
@@ -109,11 +109,11 @@ class Brushwork:
             self._points = key, pixmap
         return self._points[1]
 
-    def model(self, painter: QPainter, place: int, tile: Tile, colour: str) -> None:
-        surface, colours = tile.surface, theme()
+    def model(self, painter: QPainter, place: int, picture: CellPicture, colour: str) -> None:
+        surface, colours = picture.surface, theme()
         if surface.shades is None:
             self.points(painter)
-            self._line(painter, tile, colour, 2.0)
+            self._line(painter, picture, colour, 2.0)
             return
         kept = self._images.get(place)
         if kept is None or kept[0] is not surface.shades or kept[2] != colours:
@@ -124,29 +124,29 @@ class Brushwork:
         polyline(painter, self._canvas.to_pixels(surface.line), pen(translucent(colours.ink, 0.45)))
         self.points(painter)
         if self._canvas.rings_mistakes:
-            self._ring(painter, tile.dataset, tile.assessment.wrong_rows, colours.warning)
+            self._ring(painter, picture.dataset, picture.assessment.wrong_rows, colours.warning)
 
     def _ring(self, painter: QPainter, dataset: Dataset, rows: Ints, colour: str) -> None:
         rows = rows[np.isin(rows, drawn_rows(dataset))]
         pixels = self._canvas.to_pixels(dataset.coordinates[rows])
         draw_rings(painter, pixels, self.radius + 2, colour, 0.8, self._canvas.painting.piles)
 
-    def _line(self, painter: QPainter, tile: Tile, colour: str, width: float) -> None:
-        polyline(painter, self._canvas.to_pixels(tile.surface.line), pen(colour, width))
+    def _line(self, painter: QPainter, picture: CellPicture, colour: str, width: float) -> None:
+        polyline(painter, self._canvas.to_pixels(picture.surface.line), pen(colour, width))
 
     def disagreement(self, painter: QPainter, found: Disagreement, colours: list[str]) -> None:
-        canvas, first = self._canvas, found.tiles[0]
+        canvas, first = self._canvas, found.pictures[0]
         if found.shades is not None:
             painter.drawImage(canvas.to_rect(first.view.viewport), shaded_image(found.shades, (theme().test,), 0.3))
         else:
-            ours, theirs = (canvas.to_pixels(tile.surface.line[::3]) for tile in found.tiles)
+            ours, theirs = (canvas.to_pixels(picture.surface.line[::3]) for picture in found.pictures)
             outline = np.clip(np.nan_to_num(np.vstack([ours, theirs[::-1]])), -2000, 4000)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(translucent(theme().test, 0.25))
             painter.drawPolygon(QPolygonF(list(map(point, outline))))
         self.points(painter, faint=True)
-        for tile, colour in zip(found.tiles, colours, strict=False):
-            self._line(painter, tile, colour, 1.0 if first.view.cells < 100 and found.shades is not None else 1.5)
+        for picture, colour in zip(found.pictures, colours, strict=False):
+            self._line(painter, picture, colour, 1.0 if first.view.cells < 100 and found.shades is not None else 1.5)
         self._ring(painter, first.dataset, found.rows, theme().ink)
 
     def marks(self, painter: QPainter, answer: str | None) -> None:

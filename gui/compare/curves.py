@@ -8,8 +8,8 @@ from engine.arrays import Floats
 from engine.comparison.axis import chart_range, fairness
 from engine.comparison.lineup import differences, is_race
 from engine.explain.expression import Mark
-from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext, pin_colour
+from gui.compare.playhead import ComparePlayhead
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import pen, polyline, segments
 from gui.widgets.basics import Caption, Card, column, row, tooltip
@@ -26,9 +26,9 @@ _TIPS = {
 
 
 class CurveChart(Plot):
-    def __init__(self, context: CompareContext, conductor: Conductor) -> None:
+    def __init__(self, context: CompareContext, playhead: ComparePlayhead) -> None:
         super().__init__("Curves")
-        self._context, self._conductor = context, conductor
+        self._context, self._playhead = context, playhead
         self.lines: dict[int, Floats] = {}  # by pin
         self._old: set[int] = set()  # pins whose line is of earlier data
         self._curves = self.add_layer(self._draw_curves, cached=True)
@@ -36,20 +36,20 @@ class CurveChart(Plot):
         self._place = -1.0
         self.axis("bottom").whole_numbers = True
         context.spotlight.changed.connect(self._head.update)
-        conductor.changed.connect(self._follow_playhead)
+        playhead.changed.connect(self._follow_playhead)
 
     def show_subject(self, subject: str, title: str) -> None:
-        axis = self._conductor.axis
-        traces = {place: entry.trace for place, entry in enumerate(self._conductor.entries) if entry.trace}
-        self.lines = {place: axis.line(*trace, subject) for place, trace in traces.items()}
-        self._old = {place for place, entry in enumerate(self._conductor.entries) if not entry.trace_is_current}
+        axis = self._playhead.axis
+        pins = list(enumerate(self._playhead.pin_states))
+        self.lines = {place: axis.line(*pin.history, subject) for place, pin in pins if pin.history}
+        self._old = {place for place, pin in pins if not pin.curves_are_current}
         self.set_titles(axis.title, title)
         self.show_range(chart_range(axis, list(self.lines.values()), is_score=subject != LOSS))
         self._curves.update()
 
     def _follow_playhead(self) -> None:
-        if self._place != self._conductor.shown_place:
-            self._place = self._conductor.shown_place
+        if self._place != self._playhead.shown_place:
+            self._place = self._playhead.shown_place
             self._head.update()
 
     def _draw_curves(self, painter: QPainter) -> None:
@@ -63,7 +63,7 @@ class CurveChart(Plot):
 
     def _draw_playhead(self, painter: QPainter) -> None:
         area, colours = self.area, theme()
-        x = float(self.to_pixels(np.array([self._conductor.shown_place, 0.0]))[0])
+        x = float(self.to_pixels(np.array([self._playhead.shown_place, 0.0]))[0])
         painter.fillRect(QRectF(x, 0, area.width() - x, area.height()), translucent(colours.card, 0.72))
         for place, line in self.lines.items():
             if self._context.spotlight.lights(Mark("pin", place)):
@@ -75,7 +75,7 @@ class CurveChart(Plot):
         self.dragged(pixel)
 
     def dragged(self, pixel: Floats) -> None:
-        self._conductor.go_to(round(float(self.to_places(pixel)[0])))
+        self._playhead.go_to(round(float(self.to_places(pixel)[0])))
 
     def hovered(self, pixel: Floats | None) -> None:
         nearest, reach = None, 6.0
@@ -89,25 +89,25 @@ class CurveChart(Plot):
 
 
 class CurveCard(Card):
-    def __init__(self, context: CompareContext, conductor: Conductor) -> None:
+    def __init__(self, context: CompareContext, playhead: ComparePlayhead) -> None:
         super().__init__()
-        self._context, self._conductor = context, conductor
-        self.chart, self.note = CurveChart(context, conductor), Caption(right=True)
+        self._context, self._playhead = context, playhead
+        self.chart, self.note = CurveChart(context, playhead), Caption(right=True)
         self.subjects = Segments(_NAMES, "Curves", _TIPS)
         self.subjects.chosen.connect(self._mirror)
         top = row(self.subjects, self.note, grow=self.note)
         self.fill(column(top, self.chart, spacing=0, grow=self.chart), (10, 6, 10, 2))
         self._shown: object = None
-        conductor.changed.connect(self._mirror)
+        playhead.changed.connect(self._mirror)
 
     def _mirror(self) -> None:
-        conductor, learners = self._conductor, self._context.learners
-        traces = [(entry.trace, entry.trace_is_current) for entry in conductor.entries]
-        state = self.subjects.value, conductor.axis, learners, traces
+        playhead, learners = self._playhead, self._context.learners
+        histories = [(state.history, state.curves_are_current) for state in playhead.pin_states]
+        state = self.subjects.value, playhead.axis, learners, histories
         if state == self._shown:
             return
         self._shown = state
-        losses = {result.assessment.loss_name for result in conductor.results}
+        losses = {result.assessment.loss_name for result in playhead.results}
         self.subjects.buttons[LOSS].setEnabled(len(losses) == 1)
         if self.subjects.value == LOSS and len(losses) > 1:
             self.subjects.show_value(TRAINING)
@@ -117,6 +117,6 @@ class CurveCard(Card):
             tested = self._context.dataset.is_test.any()
             self.note.setText("If you choose by test rows, they act as validation." if tested else "No test rows.")
         elif is_race(learners):
-            self.note.setText(fairness(conductor.results) or f"Only “{differences(learners)[0].label}” differs.")
+            self.note.setText(fairness(playhead.results) or f"Only “{differences(learners)[0].label}” differs.")
         else:
             self.note.setText("")

@@ -9,14 +9,14 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Floats
-from engine.comparison.contest import Entry
+from engine.comparison.comparison import PinState
 from engine.comparison.disagreement import Disagreement
-from engine.comparison.entrant import View
 from engine.comparison.lineup import description
+from engine.comparison.pinned_run import CellView
 from gui.compare import cells
-from gui.compare.cells import Brushwork, Cell
-from gui.compare.conductor import Conductor
+from gui.compare.cells import Cell, CellPainter
 from gui.compare.context import CompareContext, pin_colour
+from gui.compare.playhead import ComparePlayhead
 from gui.drawing.diagram import Hotspot
 from gui.drawing.pointer import PointerEvents, zoomed
 from gui.drawing.strokes import LEFT, box, disc, pen, point, write
@@ -49,10 +49,10 @@ def arrange(count: int, width: float, height: float) -> list[Cell]:
     return [Cell(QRectF(x, y, across, down)) for x, y in corners]
 
 
-class Grid(PointerEvents, QWidget):
+class CellGrid(PointerEvents, QWidget):
     """One widget paints all cells, as ten plots would cost more than a frame.
 
-    An unseen canvas the size of one cell keeps the view and the tools, and gets the pointer of whichever cell has it.
+    A hidden canvas the size of one cell keeps the view and the tools, and gets the pointer of whichever cell has it.
     """
 
     def __init__(self, context: CompareContext, canvas: Canvas) -> None:
@@ -61,12 +61,12 @@ class Grid(PointerEvents, QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(400, 200)
         self._context, self.canvas = context, canvas
-        self.conductor = Conductor(context, self._view)
+        self.playhead = ComparePlayhead(context, self._view)
         self.cells: list[Cell] = []
-        self._brushwork = Brushwork(canvas)
+        self._cell_painter = CellPainter(canvas)
         self._painted: list[object] = []
         self._pair: object = None
-        self._under: Cell | None = None  # the pointer; it stays the same through a drag
+        self._under: Cell | None = None  # the cell under the pointer; it stays the same through a drag
         for side in ("left", "bottom"):
             canvas.axis(side).hide()
         canvas.parts.setContentsMargins(0, 0, 0, 0)
@@ -77,15 +77,15 @@ class Grid(PointerEvents, QWidget):
         for signal in (context.changed, context.spotlight.changed):
             signal.connect(self._update_plots)
         context.pins_changed.connect(self._arrange)
-        self.conductor.changed.connect(self._update_changed)
+        self.playhead.changed.connect(self._update_changed)
 
-    def _view(self, moving: bool) -> View:
+    def _view(self, moving: bool) -> CellView:
         side = min(self.canvas.area.width(), self.canvas.area.height())
         sharp, coarse = (256, 80) if side > 260 else (160, 48)
-        return View(self.canvas.shown, coarse if moving else sharp, self.canvas.why_place)
+        return CellView(self.canvas.shown, coarse if moving else sharp, self.canvas.why_place)
 
     def _moved(self) -> None:
-        self.conductor.refresh(moving=True)
+        self.playhead.refresh(moving=True)
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -93,7 +93,10 @@ class Grid(PointerEvents, QWidget):
 
     def _arrange(self) -> None:
         count, canvas, zoom = len(self._context.pins), self.canvas, theme().zoom
-        self.cells, self._under = arrange(max(count + (count > 1), 1), self.width() / zoom, self.height() / zoom), None
+        self.cells, self._under = (
+            arrange(count + 1 if count > 1 else 1, self.width() / zoom, self.height() / zoom),
+            None,
+        )
         size = self.cells[0].plot.size()
         canvas.resize((size * zoom).toSize())
         canvas.resizeEvent(None)  # Qt sends none to a hidden widget
@@ -105,13 +108,13 @@ class Grid(PointerEvents, QWidget):
     # Painting
 
     def _update_changed(self) -> None:
-        conductor = self.conductor
+        playhead = self.playhead
         shown: list[object] = [
-            (e.tile, e.refusal, self.conductor.awaits(e) and e.reached + 1) for e in conductor.entries
+            (e.picture, e.refusal, self.playhead.awaits(e) and e.reached + 1) for e in playhead.pin_states
         ]
         shown.append(self._disagreement)
-        if conductor.pair != self._pair:
-            self._pair = conductor.pair
+        if playhead.pair != self._pair:
+            self._pair = playhead.pair
             self.update()
         for place, cell in enumerate(self.cells):
             if shown[place : place + 1] != self._painted[place : place + 1]:
@@ -127,81 +130,83 @@ class Grid(PointerEvents, QWidget):
             self.update(zoomed(self._under.plot))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        entries, region = self.conductor.entries, event.region()
+        pin_states, region = self.playhead.pin_states, event.region()
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme().card)
             painter.scale(theme().zoom, theme().zoom)
             painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
-            for place, cell in enumerate(self.cells if entries else ()):
-                entry = entries[place] if place < len(entries) else None
+            for place, cell in enumerate(self.cells if pin_states else ()):
+                state = pin_states[place] if place < len(pin_states) else None
                 # Text is a third of a cell's cost, and often has not changed.
                 for rect, draw in ((cell.header, self._head), (cell.plot, self._plot), (cell.footer, self._foot)):
                     if region.intersects(zoomed(rect)):
-                        draw(painter, cell, place, entry)
+                        draw(painter, cell, place, state)
 
     def _pair_colours(self) -> list[str]:
-        return [pin_colour(self._context.learners.index(learner)) for learner in self.conductor.pair]
+        return [pin_colour(self._context.learners.index(learner)) for learner in self.playhead.pair]
 
     @property
     def _disagreement(self) -> Disagreement | None:
-        conductor = self.conductor
-        late = any(conductor.awaits(conductor.standing.entries.get(each) or Entry()) for each in conductor.pair)
-        return None if late else conductor.standing.disagreement
+        playhead = self.playhead
+        late = any(playhead.awaits(playhead.state.pin_states.get(each) or PinState()) for each in playhead.pair)
+        return None if late else playhead.state.disagreement
 
-    def _head(self, painter: QPainter, cell: Cell, place: int, entry: Entry | None) -> None:
-        if entry:
+    def _head(self, painter: QPainter, cell: Cell, place: int, state: PinState | None) -> None:
+        if state:
             cells.draw_header(painter, cell, self._context.titles[place], pin_colour(place))
             return
         for i, colour in enumerate(self._pair_colours()):
             disc(painter, QPointF(cell.rect.left() + 5 + 11 * i, cell.header.center().y()), 4.5, colour)
         write(painter, cell.header.adjusted(25, 0, 0, 0), "Where these two disagree", align=LEFT, bold=True)
 
-    def _plot(self, painter: QPainter, cell: Cell, place: int, entry: Entry | None) -> None:
+    def _plot(self, painter: QPainter, cell: Cell, place: int, state: PinState | None) -> None:
         canvas, found = self.canvas, self._disagreement
         painter.save()
         painter.setClipRect(cell.plot)
         painter.translate(cell.plot.topLeft())
-        if entry:
-            self._draw_model(painter, place, entry)
+        if state:
+            self._draw_model(painter, place, state)
         elif found:
-            self._brushwork.disagreement(painter, found, self._pair_colours())
+            self._cell_painter.disagreement(painter, found, self._pair_colours())
         else:
-            few = len(self.conductor.pair) < 2
+            few = len(self.playhead.pair) < 2
             words = "This needs two models that accept the data." if few else "Waiting for both models."
             cells.write_wrapped(painter, canvas.area, words)
-        if not (entry and entry.refusal):
-            self._brushwork.marks(painter, entry.tile.answer if entry and entry.tile else None)
+        if not (state and state.refusal):
+            self._cell_painter.marks(painter, state.picture.answer if state and state.picture else None)
         if cell is self._under and canvas.pointer is not None and canvas.tool.radius:
             disc(painter, point(canvas.pointer), canvas.tool.radius, None, pen(theme().ink, dashed=True))
         painter.restore()
         edge = pen(theme().ink if place in self._context.spotlight.lit("pin") else theme().border)
         box(painter, cell.plot.adjusted(0.5, 0.5, -0.5, -0.5), None, edge, 0)
 
-    def _draw_model(self, painter: QPainter, place: int, entry: Entry) -> None:
+    def _draw_model(self, painter: QPainter, place: int, state: PinState) -> None:
         area = self.canvas.area
-        if entry.tile:
-            self._brushwork.model(painter, place, entry.tile, pin_colour(place))
+        if state.picture:
+            self._cell_painter.model(painter, place, state.picture, pin_colour(place))
         else:
-            self._brushwork.points(painter)
-        if entry.refusal or self.conductor.awaits(entry):
-            painter.fillRect(area, translucent(theme().card, 0.92 if entry.refusal else 0.45))
-        if entry.refusal:
+            self._cell_painter.points(painter)
+        if state.refusal or self.playhead.awaits(state):
+            painter.fillRect(area, translucent(theme().card, 0.92 if state.refusal else 0.45))
+        if state.refusal:
             empty = not len(self._context.dataset)
-            cells.write_wrapped(painter, area, "Draw some points, or choose a preset." if empty else entry.refusal)
+            cells.write_wrapped(painter, area, "Draw some points, or choose a preset." if empty else state.refusal)
 
-    def _foot(self, painter: QPainter, cell: Cell, _place: int, entry: Entry | None) -> None:
-        if entry is None:
+    def _foot(self, painter: QPainter, cell: Cell, _place: int, state: PinState | None) -> None:
+        if state is None:
             found = self._disagreement
             cells.draw_footer(painter, cell, found.summary if found else "")
-        elif self.conductor.awaits(entry):
-            cells.draw_footer(painter, cell, f"learning: step {entry.reached:,}" if entry.reached else "learning…")
-        elif tile := entry.tile:
-            sides = tile.assessment.train, tile.assessment.test
-            train, test = (cells.score_text(side.score, tile.dataset) for side in sides)
-            if tile.dataset.classes is None:
+        elif self.playhead.awaits(state):
+            cells.draw_footer(painter, cell, f"learning: step {state.reached:,}" if state.reached else "learning…")
+        elif picture := state.picture:
+            sides = picture.assessment.train, picture.assessment.test
+            train, test = (cells.score_text(side.score, picture.dataset) for side in sides)
+            if picture.dataset.classes is None:
                 train, test = f"R² {train}", f"R² {test}"
-            scores = [f"train {train}  test {test}", f"test {test}"] if len(sides[1].rows) else [f"train {train}"] * 2
-            cells.draw_footer(painter, cell, cells.progress_text(entry), scores[cell.rect.width() < 290])
+            full = short = f"train {train}"
+            if len(picture.assessment.test.rows):
+                full, short = f"train {train}  test {test}", f"test {test}"
+            cells.draw_footer(painter, cell, cells.progress_text(state), short if cell.rect.width() < 290 else full)
 
     # The pointer
 

@@ -6,16 +6,16 @@ from engine.comparison import lineup
 from engine.core.settings import Setting
 from engine.document.workspace import Pin
 from engine.errors import InputError
-from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext
+from gui.compare.playhead import ComparePlayhead
 from gui.widgets.basics import button, column, label, row, tooltip
 from gui.widgets.fields import Menu, TextField
 
 
 class PinPanel(QWidget):
-    def __init__(self, context: CompareContext, conductor: Conductor) -> None:
+    def __init__(self, context: CompareContext, playhead: ComparePlayhead) -> None:
         super().__init__()
-        self._context, self._conductor = context, conductor
+        self._context, self._playhead = context, playhead
         self._choices: list[Pin] = []  # every tab's learners, as they are set now
         self._runners: list[Pin] = []  # those that suit the task
         self._settings: list[Setting] = []
@@ -59,8 +59,8 @@ class PinPanel(QWidget):
             self._refuse(str(error))
             return
         self.error.hide()
-        self._conductor.go_to(0)
-        self._conductor.play()
+        self._playhead.go_to(0)
+        self._playhead.play()
 
     def _mirror(self) -> None:
         document = self._context.document

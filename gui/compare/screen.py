@@ -8,6 +8,7 @@ from gui.compare.card import GridCard
 from gui.compare.context import CompareContext
 from gui.compare.curves import CurveCard
 from gui.compare.pins import PinPanel
+from gui.compare.playhead import ComparePlayhead
 from gui.compare.table import ScoreCard
 from gui.compare.transport import CompareTransport
 from gui.tab.base import Screen
@@ -27,21 +28,21 @@ class CompareScreen(Screen):
         super().__init__(document, pacer)
         self.context = context = CompareContext(self.title, document, pacer, self)
         self.card = GridCard(context)
-        self.grid, self.canvas, self.conductor = self.card.grid, self.card.canvas, self.card.grid.conductor
-        self.playhead = self.conductor
+        self.grid, self.canvas = self.card.grid, self.card.canvas
+        self.playhead: ComparePlayhead = self.grid.playhead
         self.validator = Validator(pacer, context.dataset, self)
-        for changed in (context.changed, context.pins_changed, self.conductor.changed):
+        for changed in (context.changed, context.pins_changed, self.playhead.changed):
             changed.connect(self._validate)
         self._validate()
         self.data = DataPanel(context, self.canvas, self._toggle_values)
         self.data.tasks.chosen.disconnect()  # it would go to a learner's tab
         self.data.tasks.chosen.connect(context.choose_task)
         self.data.truth.clicked.connect(lambda: self.grid.update())
-        self.pins = PinPanel(context, self.conductor)
-        self.scores = ScoreCard(context, self.conductor, self.validator)
-        self.curves = CurveCard(context, self.conductor)
+        self.pins = PinPanel(context, self.playhead)
+        self.scores = ScoreCard(context, self.playhead, self.validator)
+        self.curves = CurveCard(context, self.playhead)
         self.values: ValuesCard | None = None
-        self.transport = CompareTransport(self.conductor)
+        self.transport = CompareTransport(self.playhead)
         self.invitation = self._invite()
         self._lower_right, self._main = QStackedWidget(), QStackedWidget()
         self._arrange()
@@ -67,9 +68,9 @@ class CompareScreen(Screen):
 
     def _validate(self) -> None:
         """A learner is cross-validated once its own fit has ended, so that an endless one holds up no other."""
-        context, conductor = self.context, self.conductor
-        self.validator.client.set_active(conductor.active and not conductor.editing)
-        self.validator.follow(context.dataset, context.learners, conductor.fitted)
+        context, playhead = self.context, self.playhead
+        self.validator.client.set_active(playhead.active and not playhead.editing)
+        self.validator.follow(context.dataset, context.learners, playhead.fitted)
 
     def _invite(self) -> Card:
         def centred(*parts: QWidget) -> QWidget:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
-from engine.comparison.contest import Entry
+from engine.comparison.comparison import PinState
 from engine.comparison.lineup import description
 from engine.comparison.ranking import ranking, too_close_to_call
 from engine.evaluation.assessment import Side
@@ -14,15 +14,15 @@ from engine.evaluation.validation import FOLDS, POOLED, CrossValidation
 from engine.explain.expression import Mark
 from engine.explain.notation import decimals, figure
 from gui.compare.cells import score_text
-from gui.compare.conductor import Conductor
 from gui.compare.context import CompareContext, pin_icon
+from gui.compare.playhead import ComparePlayhead
 from gui.drawing.strokes import LEFT, RIGHT
 from gui.tab.judging.validator import Validator
 from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import Caption, Card, column, configured, label, row, tooltip
 from gui.widgets.theme import font, theme
 
-Words = tuple[str, str]  # a cell's text and its tooltip
+TextAndTip = tuple[str, str]
 
 _COLUMNS = (
     ("Model", 0, "Double-click a model to open it in its tab."),
@@ -37,7 +37,7 @@ def duration(seconds: float) -> str:
     return f"{figure(seconds, 3)} s" if seconds >= 1 else f"{figure(seconds * 1000, 2)} ms"
 
 
-class Table(QTableWidget):
+class RankingTable(QTableWidget):
     def __init__(self, context: CompareContext) -> None:
         super().__init__(0, len(_COLUMNS))
         self._context = context
@@ -75,10 +75,10 @@ class Table(QTableWidget):
 
 
 class ScoreCard(Card):
-    def __init__(self, context: CompareContext, conductor: Conductor, validator: Validator) -> None:
+    def __init__(self, context: CompareContext, playhead: ComparePlayhead, validator: Validator) -> None:
         super().__init__()
-        self._context, self._conductor, self._validator = context, conductor, validator
-        self.table, self.note = Table(context), Caption()
+        self._context, self._playhead, self._validator = context, playhead, validator
+        self.table, self.note = RankingTable(context), Caption()
         self.folds = SettingRow(FOLDS, validator.set_folds, context.complained.emit)
         self.folds.editor.setFixedWidth(56)
         self.folds.setFixedWidth(96)
@@ -87,7 +87,7 @@ class ScoreCard(Card):
         self.setMinimumWidth(450)  # or the models' names would be squeezed out
         self._shown: object = None
         self._rows: list[object] = []
-        conductor.changed.connect(self._mirror)
+        playhead.changed.connect(self._mirror)
         validator.changed.connect(self._mirror)
 
     def changeEvent(self, event: QEvent) -> None:
@@ -96,12 +96,12 @@ class ScoreCard(Card):
             self.table.fit_columns()
             self._mirror()
 
-    def _side(self, side: Side) -> Words:
+    def _side(self, side: Side) -> TextAndTip:
         reason = "These rows' targets do not vary." if len(side.rows) else "There are no test rows."
         tip = reason if math.isnan(side.score) else f"On {len(side.rows):,} rows"
         return score_text(side.score, self._context.dataset), tip
 
-    def _validation(self, validation: CrossValidation) -> Words:
+    def _validation(self, validation: CrossValidation) -> TextAndTip:
         dataset = self._context.dataset
         if validation.reason:
             return "–", validation.reason
@@ -109,37 +109,37 @@ class ScoreCard(Card):
             return f"{len(validation.scores)} of {self._validator.folds} folds", ""
         spread = decimals(validation.spread) if dataset.classes is None else f"{100 * validation.spread:.1f}"
         folds = ", ".join(score_text(score, dataset) for score in validation.scores[:20])
-        tip = f"Folds: {folds}{'…' * (len(validation.scores) > 20)}"
+        tip = f"Folds: {folds}{'…' if len(validation.scores) > 20 else ''}"
         return f"{score_text(validation.mean, dataset)} ± {spread}", f"{tip}. {POOLED}" if validation.pooled else tip
 
-    def _words(self, place: int, entry: Entry, validation: CrossValidation) -> list[Words]:
-        title, result = (self._context.titles[place], description(self._context.learners[place])), entry.result
-        if entry.refusal:
-            return [title, *[("–", entry.refusal)] * 4]
-        if result is None or self._conductor.awaits(entry):
+    def _words(self, place: int, state: PinState, validation: CrossValidation) -> list[TextAndTip]:
+        title, result = (self._context.titles[place], description(self._context.learners[place])), state.result
+        if state.refusal:
+            return [title, *[("–", state.refusal)] * 4]
+        if result is None or self._playhead.awaits(state):
             return [title, self._validation(validation), *[("…", "")] * 3]
         sides = map(self._side, (result.assessment.train, result.assessment.test))
         return [title, self._validation(validation), *sides, (duration(result.seconds), "")]
 
     def _mirror(self) -> None:
         context, validator, table = self._context, self._validator, self.table
-        entries, validations = self._conductor.entries, validator.results
-        known = [(entry.result, entry.refusal, self._conductor.awaits(entry)) for entry in entries]
+        pin_states, validations = self._playhead.pin_states, validator.results
+        known = [(state.result, state.refusal, self._playhead.awaits(state)) for state in pin_states]
         state = context.titles, validator.folds, known, validations
         if state == self._shown:
             return
         self._shown = state
         self.folds.show_value(validator.folds)
         # Rows that moved with every fold could not be read.
-        if validator.complete or len(table.order) != len(entries):
+        if validator.complete or len(table.order) != len(pin_states):
             table.order = ranking(validations)
         self._write_note(validations)
-        table.setRowCount(len(entries))
-        best = validations[table.order[0]].mean if entries and validator.complete else math.nan
+        table.setRowCount(len(pin_states))
+        best = validations[table.order[0]].mean if pin_states and validator.complete else math.nan
         rows: list[object] = []
         for line, place in enumerate(table.order):
             words, leads = (
-                self._words(place, entries[place], validations[place]),
+                self._words(place, pin_states[place], validations[place]),
                 math.isclose(validations[place].mean, best),
             )
             rows.append((place, words, leads))
@@ -148,7 +148,7 @@ class ScoreCard(Card):
                     item = QTableWidgetItem(text) if spot else QTableWidgetItem(pin_icon(place), text)
                     configured(item, toolTip=tooltip(tip), textAlignment=RIGHT if spot else LEFT)
                     item.setFont(font(round(12 * theme().zoom), leads and spot < 2))
-                    if entries[place].refusal or (spot == 1 and not validations[place].complete):
+                    if pin_states[place].refusal or (spot == 1 and not validations[place].complete):
                         item.setForeground(QColor(theme().muted))
                     table.setItem(line, spot, item)
         self._rows = rows
@@ -158,8 +158,8 @@ class ScoreCard(Card):
         if not self._validator.complete:
             self.note.setText(f"{score}; cross-validating…")
         elif validations and all(validation.reason for validation in validations):
-            pairs = zip(validations, self._conductor.entries, strict=True)
-            self.note.setText(next((validation.reason or "" for validation, entry in pairs if not entry.refusal), ""))
+            pairs = zip(validations, self._playhead.pin_states, strict=True)
+            self.note.setText(next((validation.reason or "" for validation, state in pairs if not state.refusal), ""))
         elif too_close_to_call(validations):
             self.note.setText(f"{score}; the lead is within the folds' spread")
         else:

@@ -8,9 +8,9 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from engine.arrays import Floats
 from engine.data.viewport import Viewport
+from engine.experiments.chart_axes import ChartAxis, darkness
 from engine.experiments.heat_map import HeatReport
 from engine.experiments.report import Report
-from engine.experiments.rulers import Ruler, darkness
 from engine.explain.expression import Mark
 from gui.drawing.markers import CIRCLE, class_shape, draw_rings, stamp
 from gui.drawing.plot import Plot
@@ -39,7 +39,7 @@ def draw_legend(painter: QPainter, left: float, top: float, entries: Sequence[tu
 
 
 class ResultChart(Plot):
-    """Override `rulers`, `draw` and `result_at`."""
+    """Override `chart_axes`, `draw` and `result_at`."""
 
     name: str  # for screen readers
 
@@ -47,11 +47,11 @@ class ResultChart(Plot):
         super().__init__(self.name)
         self.spotlight, self._open = spotlight, open_result
         self.report: Report | None = None
-        self.across = self.up = Ruler(0, 1, ())
+        self.across = self.up = ChartAxis(0, 1, ())
         self.add_layer(self._draw)
         spotlight.changed.connect(self.redraw)
 
-    def rulers(self, report: Report) -> tuple[Ruler, str, Ruler, str]:
+    def chart_axes(self, report: Report) -> tuple[ChartAxis, str, ChartAxis, str]:
         """Across and up, each with its title."""
         raise NotImplementedError
 
@@ -64,7 +64,7 @@ class ResultChart(Plot):
 
     def show_report(self, report: Report) -> None:
         self.report = report
-        across, across_title, up, up_title = self.rulers(report)
+        across, across_title, up, up_title = self.chart_axes(report)
         for side, old, new in (("bottom", self.across, across), ("left", self.up, up)):
             if new != old:
                 self.axis(side).setTicks([list(new.ticks)] if new.ticks else None)
@@ -115,10 +115,10 @@ class ErrorCurves(ResultChart):
 
     name = "Training and validation error"
 
-    def rulers(self, report: Report) -> tuple[Ruler, str, Ruler, str]:
+    def chart_axes(self, report: Report) -> tuple[ChartAxis, str, ChartAxis, str]:
         labels = [result.label for result in report.results]
         errors = [error for result in report.results for error in (result.training, result.validation)]
-        return Ruler.of_labels(labels), report.across, report.measure.ruler(errors), report.measure.name
+        return ChartAxis.of_labels(labels), report.across, report.measure.chart_axis(errors), report.measure.name
 
     def draw(self, painter: QPainter, report: Report) -> None:
         colours, results = theme(), report.results
@@ -150,9 +150,9 @@ class ErrorCurves(ResultChart):
 class HeatChart(ResultChart):
     name = "Heat map of validation error"
 
-    def rulers(self, report: Report) -> tuple[Ruler, str, Ruler, str]:
+    def chart_axes(self, report: Report) -> tuple[ChartAxis, str, ChartAxis, str]:
         assert isinstance(report, HeatReport)
-        return Ruler.of_labels(report.columns), report.across, Ruler.of_labels(report.rows), report.up
+        return ChartAxis.of_labels(report.columns), report.across, ChartAxis.of_labels(report.rows), report.up
 
     def result_at(self, pixel: Floats, report: Report) -> int | None:
         x, y = self.to_places(pixel).round().astype(int).tolist()
@@ -188,11 +188,11 @@ class PairChart(ResultChart):
 
     name = "Validation error, unscaled and standardised"
 
-    def rulers(self, report: Report) -> tuple[Ruler, str, Ruler, str]:
+    def chart_axes(self, report: Report) -> tuple[ChartAxis, str, ChartAxis, str]:
         names = [result.learner.title.replace(" ", "\n") for result in report.results[::2]]
         errors = [result.validation for result in report.results]
-        up = report.measure.ruler(errors)
-        return Ruler.of_labels(names), "", up, f"validation error: {report.measure.name}"
+        up = report.measure.chart_axis(errors)
+        return ChartAxis.of_labels(names), "", up, f"validation error: {report.measure.name}"
 
     def result_at(self, pixel: Floats, report: Report) -> int | None:
         position = int(np.floor(2 * self.to_places(pixel)[0] + 1))

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPixmap
 from engine.arrays import Floats
 from engine.experiments.report import Report, Result, spread_over
 from engine.experiments.resampling import Fan, FanReport
-from engine.experiments.sketches import Sketch
+from engine.experiments.thumbnails import Thumbnail
 from engine.explain.expression import Mark
 from engine.explain.notation import amount
 from gui.drawing.diagram import Diagram, Hotspot
@@ -28,15 +28,15 @@ MOST_THUMBNAILS, _GAP, _CAPTION = 8, 10, 36
 _TIP = "Click to open it in its tab."
 
 
-def _pixels(sketch: Sketch, rect: QRectF, places: Floats) -> Floats:
-    view = sketch.surface.viewport
+def _pixels(thumbnail: Thumbnail, rect: QRectF, places: Floats) -> Floats:
+    view = thumbnail.surface.viewport
     with np.errstate(all="ignore"):
         shares = (places - (view.left, view.top)) / (view.size * (1, -1))
         return shares * (rect.width(), rect.height()) + (rect.left(), rect.top())
 
 
-def _draw_ground(painter: QPainter, rect: QRectF, sketch: Sketch) -> None:
-    surface, colours = sketch.surface, theme()
+def _draw_ground(painter: QPainter, rect: QRectF, thumbnail: Thumbnail) -> None:
+    surface, colours = thumbnail.surface, theme()
     if surface.shades is not None:
         image = (
             signed_image(surface.shades, 0.55) if surface.signed else shaded_image(surface.shades, colours.classes, 0.3)
@@ -44,16 +44,16 @@ def _draw_ground(painter: QPainter, rect: QRectF, sketch: Sketch) -> None:
         painter.drawImage(rect, image)
 
 
-def _draw_data(painter: QPainter, rect: QRectF, sketch: Sketch) -> None:
-    radius = round(min(rect.width() / 70, 2.6) + (len(sketch.places) < 60) * 0.7, 1)
-    draw_points(painter, _pixels(sketch, rect, sketch.places), sketch.class_ids, radius=max(radius, 1.2))
+def _draw_data(painter: QPainter, rect: QRectF, thumbnail: Thumbnail) -> None:
+    radius = round(min(rect.width() / 70, 2.6) + (0.7 if len(thumbnail.places) < 60 else 0.0), 1)
+    draw_points(painter, _pixels(thumbnail, rect, thumbnail.places), thumbnail.class_ids, radius=max(radius, 1.2))
 
 
-def _draw_sketch(painter: QPainter, rect: QRectF, sketch: Sketch) -> None:
-    _draw_ground(painter, rect, sketch)
-    _draw_data(painter, rect, sketch)
-    stroke = pen(theme().positive, 2) if sketch.surface.shades is None else pen(translucent(theme().ink, 0.6))
-    polyline(painter, _pixels(sketch, rect, sketch.surface.line), stroke)
+def _draw_thumbnail(painter: QPainter, rect: QRectF, thumbnail: Thumbnail) -> None:
+    _draw_ground(painter, rect, thumbnail)
+    _draw_data(painter, rect, thumbnail)
+    stroke = pen(theme().positive, 2) if thumbnail.surface.shades is None else pen(translucent(theme().ink, 0.6))
+    polyline(painter, _pixels(thumbnail, rect, thumbnail.surface.line), stroke)
 
 
 class _Pictures(Diagram):
@@ -99,19 +99,14 @@ class _Pictures(Diagram):
                     draw(inner, QRectF(0, 0, rect.width(), rect.height()), subject)
                 self._kept[position] = key, pixmap
             painter.drawPixmap(rect.topLeft(), self._kept[position][1])
-        best = position == self.report.best
-        edge = (
-            pen(colours.glow, 4)
-            if self.spotlight.lights(mark)
-            else pen(colours.ink, 2)
-            if best
-            else pen(colours.border)
-        )
+        edge = pen(colours.ink, 2) if position == self.report.best else pen(colours.border)
+        if self.spotlight.lights(mark):
+            edge = pen(colours.glow, 4)
         box(painter, rect, None, edge, 3)
         self.hotspots.append(Hotspot(rect, mark, partial(self._open, position), "" if result.refusal else _TIP))
 
 
-class Gallery(_Pictures):
+class ThumbnailRow(_Pictures):
     def __init__(self, spotlight: Spotlight, open_result: Opener) -> None:
         super().__init__("The models", spotlight, open_result)
 
@@ -135,7 +130,7 @@ class Gallery(_Pictures):
         room = all(0 < painter.fontMetrics().horizontalAdvance(result.title) < pitch - 4 for result in results)
         for place, (position, result) in enumerate(zip(positions, results, strict=True)):
             rect = QRectF(left + (place + 0.5) * pitch - width / 2, 2, width, height)
-            self.frame(painter, rect, position, result.sketch, _draw_sketch)
+            self.frame(painter, rect, position, result.thumbnail, _draw_thumbnail)
             line = QRectF(left + place * pitch, rect.bottom() + 3, pitch, 17)
             name = result.title if room and self.report.across else result.label
             write(painter, line, name, run_colour(position) if result.trace else None, bold=True)
@@ -144,9 +139,9 @@ class Gallery(_Pictures):
     @staticmethod
     def _note(painter: QPainter, line: QRectF, report: Report, result: Result) -> None:
         score = report.measure.write(result.validation) if result.scored else ""
-        if result.trace and not score and result.verdict != "diverged":
+        if result.trace and not score and result.remark != "diverged":
             score = f"cost {amount(result.trace.costs[-1], 3)}"
-        text = " · ".join(filter(None, [score, result.verdict]))
+        text = " · ".join(filter(None, [score, result.remark]))
         write(painter, line, text, theme().test if result.scored else theme().muted, 11)
 
 

@@ -1,4 +1,4 @@
-"""The classic lessons about error on unseen data, one click each."""
+"""The Experiments tab: it runs the chosen experiment on a learner and data, and shows the results."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -11,11 +11,11 @@ from engine.data.presets import OPENING_PRESETS, PRESETS, default_recipe, genera
 from engine.errors import InputError
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.experiment import Experiment
-from engine.experiments.record import Record, same_data
+from engine.experiments.record import ExperimentRecord, same_data
 from engine.experiments.report import Report
-from engine.experiments.session import Progress, Session
+from engine.experiments.session import ExperimentState, Session
 from engine.explain.notation import counted, figure
-from gui.experiments.board import Board
+from gui.experiments.results import ResultsPanel
 from gui.experiments.setup import SetUp
 from gui.tab.base import Screen
 from gui.widgets.basics import Caption, button, column, configured, row
@@ -41,8 +41,10 @@ def _name_of(dataset: Dataset) -> str:
     recipe = dataset.recipe
     if recipe is None:
         return dataset.source or "drawing"
-    noise = f", noise {figure(recipe.noise)}" * (recipe.noise != PRESETS[recipe.preset].noise)
-    return PRESETS[recipe.preset].title + noise + ", edited" * recipe.edited
+    name = PRESETS[recipe.preset].title
+    if recipe.noise != PRESETS[recipe.preset].noise:
+        name += f", noise {figure(recipe.noise)}"
+    return f"{name}, edited" if recipe.edited else name
 
 
 class ExperimentsScreen(Screen):
@@ -55,7 +57,7 @@ class ExperimentsScreen(Screen):
         self._chosen_in: Subject | None = None  # the state of the document in which the subject was chosen
         self._begun = False  # on this document
         self._to_keep: Session | None = None  # its results go into the document when it ends
-        self._unasked = False  # it is the newcomer's first case, which is nobody's work
+        self._unasked = False  # it began by itself on first opening, so its results are not unsaved work
         # States of the document that came of opening a result. In them the results stay, with this subject.
         self._visited: dict[Subject, Subject] = {}
         self.shows_textbook = False
@@ -65,7 +67,7 @@ class ExperimentsScreen(Screen):
         self.client = Client(pacer, self)
         self.client.set_active(False)
         self.setup = SetUp(self.run, self._change_option)
-        self.board = Board(self.open_result, self.use_textbook)
+        self.results = ResultsPanel(self.open_result, self.use_textbook)
         self.toggle = button("Cancel", self.space)
         self.toggle.setFixedWidth(96)
         self.status = Caption("muted")
@@ -74,7 +76,7 @@ class ExperimentsScreen(Screen):
         footer = configured(QFrame(), objectName="transport")
         footer.setLayout(row(self.toggle, self.status, self.bar, spacing=14, grow=self.bar))
         footer.setContentsMargins(GAP, 7, 16, 7)
-        body = row(self.setup, self.board, spacing=GAP, grow=self.board)
+        body = row(self.setup, self.results, spacing=GAP, grow=self.results)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setLayout(column(body, footer, spacing=0, grow=body))
         self.setup.source.chosen.connect(self.use_textbook)
@@ -86,7 +88,7 @@ class ExperimentsScreen(Screen):
 
     @property
     def report(self) -> Report | None:
-        return self.board.report
+        return self.results.report
 
     def run(self, name: str, textbook: bool | None = None, **options: Any) -> None:
         """Start one of `EXPERIMENTS`, on its textbook case, on the document's work, or by default as things are set.
@@ -141,7 +143,7 @@ class ExperimentsScreen(Screen):
         super().set_active(active)
         self._active = active
         self.client.set_active(active)
-        self.board.spotlight.point_at(None)
+        self.results.spotlight.point_at(None)
         self._follow()
 
     def escape(self) -> None:
@@ -170,7 +172,7 @@ class ExperimentsScreen(Screen):
         self.client.cancel()
 
     def _follow(self) -> None:
-        """Results stay until the user asks for others. Only an empty board takes up the document's work."""
+        """Results stay until the user asks for others. Only an empty panel takes up the document's work."""
         if not self._active or self.document.screen != self.title:
             return
         now, progress = self._in_document(), self.progress
@@ -239,7 +241,7 @@ class ExperimentsScreen(Screen):
     def _offer_subjects(self) -> None:
         subject, learners, datasets = self.subject, self._learners(), self.document.workspace.datasets
         caveat = self._caveat()
-        self.board.show_caveat(caveat)
+        self.results.show_caveat(caveat)
         self.setup.source.show_value(None if caveat and not self.shows_textbook else self.shows_textbook)
         self.setup.learner.offer([(learner.title, learner) for learner in learners], subject.learner.title)
         tasks = {task for learner in learners for task in learner.tasks}
@@ -252,7 +254,7 @@ class ExperimentsScreen(Screen):
         if current not in (*presets, *(title for title, _ in entries)):
             entries.append((current, subject.dataset))
         self.setup.data.offer([*entries, *presets.items()], current)
-        self.board.show_subject(subject.name, subject.dataset.projection.is_slice(subject.dataset))
+        self.results.show_subject(subject.name, subject.dataset.projection.is_slice(subject.dataset))
 
     # The experiment
 
@@ -266,7 +268,7 @@ class ExperimentsScreen(Screen):
                 return
         self._start(experiment)
 
-    def _recall(self, record: Record) -> None:
+    def _recall(self, record: ExperimentRecord) -> None:
         self._to_keep = None
         self._begin(Session.recalled(record))
 
@@ -288,7 +290,7 @@ class ExperimentsScreen(Screen):
         self._mirror()
 
     @property
-    def progress(self) -> Progress | None:
+    def progress(self) -> ExperimentState | None:
         return self.session.latest if self.session else None
 
     def _change_option(self, name: str, value: Any) -> None:
@@ -318,14 +320,12 @@ class ExperimentsScreen(Screen):
         fitted = planned if progress.ended and not progress.refusal else min(session.lab.fitted, planned)
         self.bar.setValue(0 if progress.refusal else round(self.bar.maximum() * fitted / max(planned, 1)))
         count = f"{int(fitted):,} of {counted(planned, 'fit')}"
-        done = (
-            ""
-            if progress.refusal
-            else f"Done: {counted(planned, 'fit')}"
-            if progress.ended
-            else f"Cancelled at {count}"
-        )
-        self.status.setText(count * bool(planned) if running else done)
+        if running:
+            self.status.setText(count if planned else "")
+        elif progress.refusal:
+            self.status.setText("")
+        else:
+            self.status.setText(f"Done: {counted(planned, 'fit')}" if progress.ended else f"Cancelled at {count}")
         if (progress, running) == self._shown:
             return
         if progress.controls is not None or not running:  # until then the old options stay, rather than flicker
@@ -334,4 +334,4 @@ class ExperimentsScreen(Screen):
         self.toggle.setText("Cancel" if running else "Run again")
         task = self.subject.dataset.task
         case = None if running or self.shows_textbook else progress.experiment.textbook[task]
-        self.board.show_progress(progress, running, bool(case and case.learner_among(self._learners(), task)))
+        self.results.show_progress(progress, running, bool(case and case.learner_among(self._learners(), task)))

@@ -54,7 +54,7 @@ class SetUp(QWidget):
             "Source",
             {
                 False: "The learner and the data of the tab that you came from.",
-                True: "For each experiment, a learner and data on which its lesson is plain.",
+                True: "For each experiment, a learner and data on which its lesson is easy to see.",
             },
         )
         self.learner, self.data = Picker("Learner"), Picker("Data")

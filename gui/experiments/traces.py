@@ -7,10 +7,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
+from engine.experiments.chart_axes import ChartAxis, whole_percent
 from engine.experiments.race import RaceReport, time_unit
 from engine.experiments.report import Report
-from engine.experiments.rulers import Ruler, whole_percent
-from engine.experiments.seeds import merit, merit_name
+from engine.experiments.seeds import validation_score, validation_score_name
 from engine.explain.notation import figure
 from gui.drawing.markers import CIRCLE, class_shape, stamp
 from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, write
@@ -19,16 +19,16 @@ from gui.tab.cost import draw_terrain
 from gui.widgets.theme import theme, translucent
 
 # Neither the classes' colours nor the purple of validation. None is the theme's ink.
-_RUNNERS = ("#c8437f", None, "#0f9aa8", "#b8621b", "#6b8e23", "#4763c9", "#7f8a9b", "#8c564b")
+_RUN_COLOURS = ("#c8437f", None, "#0f9aa8", "#b8621b", "#6b8e23", "#4763c9", "#7f8a9b", "#8c564b")
 _REACH = 14  # pixels
 
 
 def run_colour(position: int) -> str:
-    return _RUNNERS[position % len(_RUNNERS)] or theme().ink
+    return _RUN_COLOURS[position % len(_RUN_COLOURS)] or theme().ink
 
 
-def _draw_runner(painter: QPainter, pixel: Floats, position: int) -> None:
-    """Each has a shape of its own too."""
+def _draw_marker(painter: QPainter, pixel: Floats, position: int) -> None:
+    """Each run has its own shape as well as its own colour."""
     stamp(painter, pixel[None], class_shape(position), 5, run_colour(position), theme().card, 1.0)
 
 
@@ -53,7 +53,7 @@ class _LineChart(ResultChart):
             polyline(painter, line, pen(colour, 1.8))
             if dotted:
                 stamp(painter, line, CIRCLE, 1.8, colour, colour, 0.5)
-            _draw_runner(painter, line[-1], position)
+            _draw_marker(painter, line[-1], position)
 
 
 def _distance(pixel: Floats, line: Floats) -> float:
@@ -69,14 +69,14 @@ def _near(pixels: Floats) -> Floats:
 class CostCurves(_LineChart):
     name = "Training cost of each run"
 
-    def rulers(self, report: Report) -> tuple[Ruler, str, Ruler, str]:
+    def chart_axes(self, report: Report) -> tuple[ChartAxis, str, ChartAxis, str]:
         traces = [result.trace for result in report.results if result.trace]
         longest = max((trace.times[-1] for trace in traces), default=1.0)
         first = min((trace.times[1] for trace in traces if len(trace.times) > 1), default=1.0)
-        across = Ruler.decades(first / 2, longest) if longest > 30 * first else Ruler.linear([max(longest, 1)])
+        across = ChartAxis.decades(first / 2, longest) if longest > 30 * first else ChartAxis.linear([max(longest, 1)])
         ceiling = 3 * max((trace.costs[0] for trace in traces), default=1.0)  # a diverging run leaves by the top
         costs = np.concatenate([np.empty(0), *(np.minimum(trace.costs, ceiling or np.inf) for trace in traces)])
-        return across, time_unit(report), Ruler.fitting(costs), "training cost"
+        return across, time_unit(report), ChartAxis.fitting(costs), "training cost"
 
     def lines(self, report: Report) -> dict[int, Floats]:
         start = self.across.value_at(self.across.low)  # step 0 lies at the edge of a logarithmic axis
@@ -97,19 +97,19 @@ class CostCurves(_LineChart):
         width = 7 * max(map(len, names)) + 26
         box(painter, QRectF(right - width, 0, width, 18 * len(names) + 4), translucent(theme().card, 0.85))
         for position, name in enumerate(names):
-            _draw_runner(painter, np.array([right - 9, 18 * position + 11]), position)
+            _draw_marker(painter, np.array([right - 9, 18 * position + 11]), position)
             write(painter, QRectF(0, 18 * position + 2, right - 20, 18), name, align=RIGHT)
 
 
 class RacePaths(_LineChart):
     name = "Paths on the cost surface"
 
-    def rulers(self, report: Report) -> tuple[Ruler, str, Ruler, str]:
+    def chart_axes(self, report: Report) -> tuple[ChartAxis, str, ChartAxis, str]:
         assert isinstance(report, RaceReport)
         if report.terrain is None:
-            return Ruler.of_labels([""]), "", Ruler.of_labels([""]), ""
+            return ChartAxis.of_labels([""]), "", ChartAxis.of_labels([""]), ""
         viewport, titles = report.terrain.viewport, report.terrain.titles
-        return Ruler(*viewport[:2], ()), titles[0], Ruler(*viewport[2:], ()), titles[1]
+        return ChartAxis(*viewport[:2], ()), titles[0], ChartAxis(*viewport[2:], ()), titles[1]
 
     def lines(self, report: Report) -> dict[int, Floats]:
         assert isinstance(report, RaceReport)
@@ -139,16 +139,16 @@ class SeedEnds(_LineChart):
 
     def _ends(self, report: Report) -> dict[int, tuple[float, float]]:
         return {
-            position: (result.trace.costs[-1], merit(report.measure, result))
+            position: (result.trace.costs[-1], validation_score(report.measure, result))
             for position, result in enumerate(report.results)
             if result.trace and result.scored
         }
 
-    def rulers(self, report: Report) -> tuple[Ruler, str, Ruler, str]:
+    def chart_axes(self, report: Report) -> tuple[ChartAxis, str, ChartAxis, str]:
         ends = np.array(list(self._ends(report).values())).reshape(-1, 2)
-        across = Ruler.linear(ends[:, 0], from_zero=False)
-        up = Ruler.linear(ends[:, 1], whole_percent if report.measure.counts_mistakes else figure, from_zero=False)
-        return across, "training cost at the end", up, merit_name(report.measure)
+        across = ChartAxis.linear(ends[:, 0], from_zero=False)
+        up = ChartAxis.linear(ends[:, 1], whole_percent if report.measure.counts_mistakes else figure, from_zero=False)
+        return across, "training cost at the end", up, validation_score_name(report.measure)
 
     def lines(self, report: Report) -> dict[int, Floats]:
         return {position: _near(self.pixels([x], [y])) for position, (x, y) in self._ends(report).items()}
@@ -160,7 +160,7 @@ class SeedEnds(_LineChart):
         for position, (pixel,) in self.lines(report).items():
             if position == lit:
                 draw_glow(painter, pixel)
-            _draw_runner(painter, pixel, position)
+            _draw_marker(painter, pixel, position)
             rect = around(pixel[0], pixel[1] - 15, 46, 14)
             if not any(rect.intersects(other) for other in labelled):
                 write(painter, rect, report.results[position].label, theme().muted, 11)

@@ -6,7 +6,7 @@ from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 from engine.data.tasks import CLASSIFICATION
 from engine.document.snapshot import Snapshot
 from engine.document.workspace import Workspace
-from engine.experiments.record import Record, with_record
+from engine.experiments.record import ExperimentRecord, with_record
 
 UNDO_LIMIT = 500
 UNDO_BYTES = 500_000_000  # each edit of a table is a copy of it
@@ -23,7 +23,7 @@ class Document(QObject):
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
         super().__init__(parent)
         self.workspace = workspace
-        self.experiments: tuple[Record, ...] = ()  # Undo leaves these alone, as each says what it ran on
+        self.experiments: tuple[ExperimentRecord, ...] = ()  # Undo leaves these alone, as each says what it ran on
         # Where the user is. Moving about is not an edit.
         self.tab = next(iter(workspace.learners))
         self.task = CLASSIFICATION
@@ -63,7 +63,7 @@ class Document(QObject):
         self._show(snapshot.workspace, snapshot.tab, snapshot.task, snapshot.screen)
         self.mark_saved(snapshot if saved else None)
 
-    def keep(self, record: Record, is_work: bool) -> None:
+    def keep(self, record: ExperimentRecord, is_work: bool) -> None:
         """Make an experiment's results the latest. If they are work, the document then has unsaved changes."""
         self.experiments = with_record(self.experiments, record)
         if is_work:

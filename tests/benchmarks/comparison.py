@@ -15,7 +15,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import engine
-from engine.comparison.entrant import Entrant
+from engine.comparison.pinned_run import PinnedRun
 from engine.comparison.ranking import ValidationQueue
 from engine.data.presets import default_recipe, generate
 from engine.evaluation.validation import assign_folds
@@ -50,7 +50,7 @@ def compare(learner, estimator, dataset):
     folds, means = PredefinedSplit(assign_folds(dataset, FOLDS)[~dataset.is_test]), {}
 
     def ours():
-        Entrant(learner, dataset, dataset.training_problem()).fit(math.inf)
+        PinnedRun(learner, dataset, dataset.training_problem()).fit(math.inf)
         means["ours"] = ValidationQueue(dataset, FOLDS).serve([learner], math.inf)[learner].mean
 
     def theirs():

@@ -63,11 +63,11 @@ def main():
     def move(elapsed):
         QTest.mouseMove(screen.grid, circling(elapsed))
 
-    screen.conductor.play()
+    screen.playhead.play()
     meter.measure("playing", None)
     screen.validator.set_folds(10)
     meter.measure("playing and cross-validating", None)
-    screen.conductor.go_to(math.inf)
+    screen.playhead.go_to(math.inf)
     spin(60, until=lambda: screen.at_rest)
     screen.validator.set_folds(20)
     meter.measure("cross-validating, pointer moving", move, until=lambda: screen.validator.complete)

@@ -13,9 +13,9 @@ from sklearn.preprocessing import StandardScaler
 import engine
 from engine import KNN, MLP, SVM, DecisionTree, InputError, NaiveBayes, Perceptron, RandomForest, Regression
 from engine.comparison import lineup
-from engine.comparison.axis import Axis, Place, chart_range, counted_axis, fairness
-from engine.comparison.contest import Contest, Order
-from engine.comparison.entrant import View
+from engine.comparison.axis import Place, SharedAxis, chart_range, counted_axis, fairness
+from engine.comparison.comparison import Comparison, ComparisonRequest
+from engine.comparison.pinned_run import CellView
 from engine.comparison.ranking import ValidationQueue, ranking, too_close_to_call
 from engine.core.kinds import Choice, Flag
 from engine.core.learner import Learner
@@ -28,7 +28,7 @@ from engine.data.viewport import Viewport
 from engine.evaluation.validation import CrossValidation, assign_folds
 from engine.pausing import Cancelled, pausing_with
 
-VIEW = View(Viewport(-5, 5, -5, 5), 24)
+VIEW = CellView(Viewport(-5, 5, -5, 5), 24)
 KINDS = [kind for kind in vars(engine).values() if isinstance(kind, type) and issubclass(kind, Learner)]
 
 
@@ -44,9 +44,9 @@ def points(preset="moons", size=60):
     return generate(replace(default_recipe(preset), size=size))
 
 
-def settled(order, contest=None):
-    contest = contest or Contest()
-    return next(each for each in (contest.serve(order, 0.01) for _ in range(5000)) if each.traced)
+def settled(order, comparison=None):
+    comparison = comparison or Comparison()
+    return next(each for each in (comparison.serve(order, 0.01) for _ in range(5000)) if each.charted)
 
 
 def judged(learners, dataset, folds=3):
@@ -65,40 +65,42 @@ def setting_of(learner, name):
 @pytest.mark.parametrize("preset", ["moons", "sine"])
 def test_each_cell_ends_at_its_learners_own_fit_or_says_why_not(preset):
     dataset = points(preset)
-    for learner, entry in settled(Order(EVERYONE, dataset, VIEW)).entries.items():
+    for learner, pin in settled(ComparisonRequest(EVERYONE, dataset, VIEW)).pin_states.items():
         if dataset.task not in learner.tasks:
-            assert entry.refusal.startswith(f"{learner.title} predicts") and entry.tile is None
+            assert pin.refusal.startswith(f"{learner.title} predicts") and pin.picture is None
             continue
         model = fitted(learner, dataset)
         expected = model.outputs(model.prepare(dataset.inputs.values[dataset.is_test]))
-        assert entry.tile.assessment.test.outputs == pytest.approx(expected)
-        assert entry.result.seconds > 0
-        assert entry.trace[1].test_score[-1] == pytest.approx(entry.result.assessment.test.score)
+        assert pin.picture.assessment.test.outputs == pytest.approx(expected)
+        assert pin.result.seconds > 0
+        assert pin.history[1].test_score[-1] == pytest.approx(pin.result.assessment.test.score)
 
 
 def test_the_playhead_finds_the_true_step_on_either_axis():
     dataset, short, long = points(), MLP(max_iter=4), MLP(max_iter=10)
     steps = list(long.steps(dataset.inputs.values[~dataset.is_test], dataset.target[~dataset.is_test]))
-    epoch, contest = steps[0].run.steps_per_epoch, Contest()
+    epoch, comparison = steps[0].run.steps_per_epoch, Comparison()
     for playhead, epochs in ((Place(6, True), (4, 6)), (Place(50), (2, 5)), (Place(0), (0, 0))):
-        entries = settled(Order((short, long), dataset, VIEW, playhead), contest).entries.values()
-        for entry, wanted in zip(entries, epochs, strict=True):
-            assert entry.tile.step == wanted * epoch
+        pin_states = settled(ComparisonRequest((short, long), dataset, VIEW, playhead), comparison).pin_states.values()
+        for pin, wanted in zip(pin_states, epochs, strict=True):
+            assert pin.picture.step == wanted * epoch
             true = steps[wanted * epoch]
-            assert np.array_equal(entry.tile.assessment.train.outputs, true.model.outputs(true.run.prepared))
+            assert np.array_equal(pin.picture.assessment.train.outputs, true.model.outputs(true.run.prepared))
 
 
 def test_only_like_units_share_a_counted_axis():
     learners = MLP(max_iter=4), Perceptron(max_iter=9), RandomForest(n_estimators=3), MLP(solver="lbfgs", max_iter=7)
-    mlp, perceptron, forest, lbfgs = (e.result for e in settled(Order(learners, points(), VIEW)).entries.values())
-    assert counted_axis([mlp, perceptron], False) == Axis("epoch", 9)
+    mlp, perceptron, forest, lbfgs = (
+        e.result for e in settled(ComparisonRequest(learners, points(), VIEW)).pin_states.values()
+    )
+    assert counted_axis([mlp, perceptron], False) == SharedAxis("epoch", 9)
     assert counted_axis([mlp, forest], False) is None
-    assert counted_axis([mlp, lbfgs], True) == Axis("epoch or iteration", 7)
+    assert counted_axis([mlp, lbfgs], True) == SharedAxis("epoch or iteration", 7)
 
 
 def test_a_run_that_blows_up_leaves_the_chart_readable():
     lines = [np.array([[0, 1.0], [1, 0.2]]), np.array([[0, 1.0], [1, 1e30], [2, np.nan]])]
-    assert chart_range(Axis(), lines, is_score=False).top == pytest.approx(2.1)
+    assert chart_range(SharedAxis(), lines, is_score=False).top == pytest.approx(2.1)
 
 
 @pytest.mark.parametrize(
@@ -114,8 +116,8 @@ def test_a_race_says_what_its_runs_really_share(name, values, said):
     learner = MLP(max_iter=2, random_state=7)
     runners = lineup.race(learner, setting_of(learner, name), values)
     assert [setting.name for setting in lineup.differences(runners)] == [name]
-    entries = settled(Order(tuple(runners), points(), VIEW)).entries.values()
-    assert fairness([entry.result for entry in entries]) == said
+    pin_states = settled(ComparisonRequest(tuple(runners), points(), VIEW)).pin_states.values()
+    assert fairness([pin.result for pin in pin_states]) == said
 
 
 def test_runners_see_the_same_batches_to_the_end():
@@ -152,7 +154,7 @@ def test_titles_say_what_differs_within_a_kind():
 
 def test_disagreement_is_where_the_predictions_differ():
     dataset, pair = points(), (NaiveBayes(), KNN(n_neighbors=1))
-    found = settled(Order(pair, dataset, VIEW, pair=pair)).disagreement
+    found = settled(ComparisonRequest(pair, dataset, VIEW, pair=pair)).disagreement
     first, second = (fitted(learner, dataset) for learner in pair)
     rows = np.flatnonzero(first.predict(dataset.inputs.values) != second.predict(dataset.inputs.values))
     assert len(rows) and np.array_equal(found.rows, rows)
@@ -164,7 +166,7 @@ def test_disagreement_is_where_the_predictions_differ():
 def test_regressions_disagree_by_their_mean_gap():
     dataset, pair = points("sine"), (Regression(), DecisionTree())
     first, second = (fitted(learner, dataset).predict(dataset.inputs.values) for learner in pair)
-    found = settled(Order(pair, dataset, VIEW, pair=pair)).disagreement
+    found = settled(ComparisonRequest(pair, dataset, VIEW, pair=pair)).disagreement
     assert float(found.summary.split()[0]) == pytest.approx(np.abs(first - second).mean(), rel=0.01)
 
 
@@ -177,30 +179,30 @@ def test_a_table_with_text_and_gaps_is_compared_on_any_axes(classes, projection)
     target = (a * c > 0).astype(int) if classes else a * c
     dataset = Dataset(inputs, target, classes, np.arange(80) % 4 == 0, projection=projection)
     pair = SVM(), DecisionTree()
-    standing = settled(Order(pair, dataset, VIEW._replace(question=(0.0, 1.0)), pair=pair))
-    assert standing.disagreement.shades.any()
-    assert all(entry.tile.answer for entry in standing.entries.values())
+    state = settled(ComparisonRequest(pair, dataset, VIEW._replace(question=(0.0, 1.0)), pair=pair))
+    assert state.disagreement.shades.any()
+    assert all(pin.picture.answer for pin in state.pin_states.values())
 
 
 def test_new_data_refits_and_new_axes_do_not():
-    contest, order = Contest(), Order((KNN(),), points(), VIEW)
-    result = settled(order, contest).entries[KNN()].result
+    comparison, order = Comparison(), ComparisonRequest((KNN(),), points(), VIEW)
+    result = settled(order, comparison).pin_states[KNN()].result
     turned = replace(order, dataset=replace(order.dataset, projection=Projection(1, 0)))
-    assert settled(turned, contest).entries[KNN()].result is result
+    assert settled(turned, comparison).pin_states[KNN()].result is result
     more = replace(order, dataset=editing.add_points(order.dataset, np.zeros((1, 2))))
-    rows = settled(more, contest).entries[KNN()].result.assessment.train.rows
+    rows = settled(more, comparison).pin_states[KNN()].result.assessment.train.rows
     assert len(rows) == len(result.assessment.train.rows) + 1
 
 
 def test_an_endless_run_holds_up_no_other():
-    contest, order = Contest(), Order((MLP(max_iter=10**7), NaiveBayes()), points(), VIEW)
-    slow, fast = [contest.serve(order, 0.005) for _ in range(5)][-1].entries.values()
+    comparison, order = Comparison(), ComparisonRequest((MLP(max_iter=10**7), NaiveBayes()), points(), VIEW)
+    slow, fast = [comparison.serve(order, 0.005) for _ in range(5)][-1].pin_states.values()
     assert slow.reached and not slow.current
-    assert fast.current and fast.tile
+    assert fast.current and fast.picture
 
 
 def test_cancelled_work_changes_no_result():
-    order, contest, calls = Order(EVERYONE, points(), VIEW, Place(60)), Contest(), itertools.count(1)
+    order, comparison, calls = ComparisonRequest(EVERYONE, points(), VIEW, Place(60)), Comparison(), itertools.count(1)
 
     def sometimes():
         if next(calls) % 23 == 0:
@@ -209,11 +211,15 @@ def test_cancelled_work_changes_no_result():
     for _ in range(30):
         try:
             with pausing_with(sometimes):
-                contest.serve(order, 0.005)
+                comparison.serve(order, 0.005)
         except Cancelled:
             continue
-    for ours, plain in zip(settled(order, contest).entries.values(), settled(order).entries.values(), strict=True):
-        assert ours.refusal or ours.tile.assessment.test.outputs == pytest.approx(plain.tile.assessment.test.outputs)
+    for ours, plain in zip(
+        settled(order, comparison).pin_states.values(), settled(order).pin_states.values(), strict=True
+    ):
+        assert ours.refusal or ours.picture.assessment.test.outputs == pytest.approx(
+            plain.picture.assessment.test.outputs
+        )
 
 
 def test_folds_score_as_in_scikit_learn_with_scaling_refitted():
@@ -247,9 +253,9 @@ def test_test_rows_reach_no_model_and_no_ranking(preset):
     target = np.where(tested, 1 - dataset.target, dataset.target)
     spoilt = replace(dataset, inputs=replace(dataset.inputs, values=values), target=target)
     assert judged(EVERYONE, dataset) == judged(EVERYONE, spoilt)
-    before, after = (settled(Order(EVERYONE, each, VIEW)).entries for each in (dataset, spoilt))
+    before, after = (settled(ComparisonRequest(EVERYONE, each, VIEW)).pin_states for each in (dataset, spoilt))
     for learner in (learner for learner in EVERYONE if dataset.task in learner.tasks):
-        old, new = before[learner].tile, after[learner].tile
+        old, new = before[learner].picture, after[learner].picture
         assert np.array_equal(old.assessment.train.outputs, new.assessment.train.outputs)
         assert np.array_equal(old.surface.line, new.surface.line, equal_nan=True)
         assert not np.array_equal(old.assessment.test.target, new.assessment.test.target)
@@ -264,11 +270,11 @@ def test_a_lead_within_the_folds_spread_is_too_close_to_call():
 def test_rows_set_aside_for_stopping_early_are_compared_and_marked_too(preset):
     dataset, stopping = points(preset), engine.MLP(early_stopping=True, validation_fraction=0.5, max_iter=1)
     learners = stopping, engine.KNN()
-    found = settled(Order(learners, dataset, VIEW, pair=learners)).disagreement
+    found = settled(ComparisonRequest(learners, dataset, VIEW, pair=learners)).disagreement
     ours, theirs = (fitted(learner, dataset).predict(dataset.inputs.values) for learner in learners)
     if dataset.classes:
         assert found.rows.tolist() == np.flatnonzero(ours != theirs).tolist()
-        assert sorted(found.tiles[0].assessment.wrong_rows) == np.flatnonzero(ours != dataset.target).tolist()
+        assert sorted(found.pictures[0].assessment.wrong_rows) == np.flatnonzero(ours != dataset.target).tolist()
     else:
         assert float(found.summary.split()[0]) == pytest.approx(np.abs(ours - theirs).mean(), rel=0.01)
 
@@ -281,4 +287,7 @@ def test_every_switch_and_choice_can_be_compared(learner):
             for value in {Flag: (True, False), Choice: setting.kind.options()}.get(type(setting.kind), ()):
                 with suppress(InputError):  # not every value suits the task
                     pair = learner.changed(**{setting.name: value}), KNN(n_neighbors=2)
-                    assert settled(Order(pair, dataset, VIEW, pair=pair)).disagreement, (setting.name, value)
+                    assert settled(ComparisonRequest(pair, dataset, VIEW, pair=pair)).disagreement, (
+                        setting.name,
+                        value,
+                    )

@@ -16,14 +16,14 @@ from engine.data.projection import Projection
 from engine.errors import InputError
 from engine.evaluation.validation import assign_folds
 from engine.experiments.catalogue import EXPERIMENTS
+from engine.experiments.chart_axes import ChartAxis
 from engine.experiments.dials import dials
 from engine.experiments.heat_map import HeatMap
-from engine.experiments.lab import Lab, dealt, thinned
+from engine.experiments.lab import Lab, shuffled_rows, thinned
 from engine.experiments.learning_curve import LearningCurve
 from engine.experiments.race import Race
 from engine.experiments.report import spread_over
 from engine.experiments.resampling import Resampling
-from engine.experiments.rulers import Ruler
 from engine.experiments.scaling import ScaledInputs
 from engine.experiments.seeds import ManySeeds
 from engine.experiments.session import Session
@@ -71,9 +71,9 @@ def table(classify, projection=None):
 
 def brief(kind, learner, dataset):
     """The experiment with few values and folds."""
-    suited = kind().prepared(Lab(learner, dataset))
-    ends = {name: tuple(value[:2]) for name, value in vars(suited).items() if name.endswith("values")}
-    return replace(suited, **ends, **{name: 2 for name in vars(suited) if name in ("folds", "count")})
+    with_defaults = kind().prepared(Lab(learner, dataset))
+    ends = {name: tuple(value[:2]) for name, value in vars(with_defaults).items() if name.endswith("values")}
+    return replace(with_defaults, **ends, **{name: 2 for name in vars(with_defaults) if name in ("folds", "count")})
 
 
 def test_a_sweep_of_degrees_equals_scikit_learns_validation_curve():
@@ -104,7 +104,7 @@ def test_the_heat_map_equals_scikit_learns_grid_search():
     report = HeatMap(values=gammas, second_values=Cs).run(SVM(tol=1e-6), MOONS)
     assert [result.validation for result in report.results] == pytest.approx(1 - search.cv_results_["mean_test_score"])
     assert report.best == search.best_index_ and report.best in report.pictured
-    assert all(report.results[i].sketch for i in report.pictured)
+    assert all(report.results[i].thumbnail for i in report.pictured)
 
 
 def test_width_varies_every_hidden_layer():
@@ -133,12 +133,12 @@ def all_of(report):
     for result in report.results:
         parts += [
             result.learner,
-            result.verdict,
+            result.remark,
             result.errors.tobytes(),
             result.trace and result.trace.costs.tobytes(),
         ]
-        if result.sketch:
-            parts += [result.sketch.surface.line.tobytes(), result.sketch.places.tobytes()]
+        if result.thumbnail:
+            parts += [result.thumbnail.surface.line.tobytes(), result.thumbnail.places.tobytes()]
             data = result.data()
             parts.append(data.inputs.values[~data.is_test].tobytes())
     return parts + [(fan.bias, fan.variance) for fan in getattr(report, "fans", ())]
@@ -171,7 +171,7 @@ def test_every_experiment_suits_every_learner_or_says_why_not(learner):
                 assert learner.title in str(error)
                 refused.add(name)
             else:
-                assert report.finding and "nan" not in report.finding and any(r.sketch for r in report.results)
+                assert report.finding and "nan" not in report.finding and any(r.thumbnail for r in report.results)
     assert refused <= {"race", "seeds"}
     assert ("race" in refused) != hasattr(learner, "learning_rate")
 
@@ -184,8 +184,8 @@ def test_pictures_follow_any_projection(classify, projection):
     dataset = table(classify, projection)
     for kind in (LearningCurve, ScaledInputs, Resampling):
         report = brief(kind, KNN(n_neighbors=1), dataset).run(KNN(n_neighbors=1), dataset)
-        sketch = report.results[-1].sketch
-        assert np.isfinite(sketch.places).all() and sketch.surface.viewport.holds(sketch.places)
+        thumbnail = report.results[-1].thumbnail
+        assert np.isfinite(thumbnail.places).all() and thumbnail.surface.viewport.holds(thumbnail.places)
 
 
 def test_a_table_of_many_inputs_is_not_swept_over_degree():
@@ -208,7 +208,7 @@ def test_racers_share_their_start_and_end_where_their_own_runs_do():
 
 def test_rates_race_by_descent_on_the_true_bowl_and_one_diverges():
     report = Race(values=(0.01, 0.5, 2.1)).run(Regression(), preset_dataset("line"))
-    assert [result.verdict for result in report.results] == ["", "quickest", "diverged"]
+    assert [result.remark for result in report.results] == ["", "quickest", "diverged"]
     assert report.paths[1] == pytest.approx(report.results[1].trace.weights)
     assert report.terrain.viewport.holds(report.paths[1]) and report.terrain.viewport.size.max() < 20
 
@@ -231,7 +231,7 @@ def test_the_targets_units_play_no_part_in_the_scaling_experiment():
 
 def test_the_learning_curves_samples_are_nested_and_hold_every_class():
     dataset = preset_dataset("unbalanced")
-    order = dealt(dataset)
+    order = shuffled_rows(dataset)
     assert sorted(order) == np.flatnonzero(~dataset.is_test).tolist()
     assert set(dataset.target[order[:2]]) == {0, 1} and dataset.target[order[:50]].sum() in (5, 6)
     report = LearningCurve().run(NaiveBayes(), dataset)
@@ -247,7 +247,7 @@ def test_bias_and_variance_add_up_to_the_error_on_rows_left_out(learner, dataset
     for result, fan in zip(report.results, report.fans, strict=False):
         answers = np.full((6, len(dataset)), np.nan)
         for i in range(6):
-            sample, rows = thinned(dataset, size, i), dealt(dataset, i)[size:]
+            sample, rows = thinned(dataset, size, i), shuffled_rows(dataset, i)[size:]
             answers[i, rows] = result.learner.fit(*training(sample)[:2]).predict(dataset.inputs.values[rows])
         seen = ~np.isnan(answers).all(axis=0)
         # For two classes coded 0 and 1, the squared error is the share wrong.
@@ -291,6 +291,6 @@ def test_thumbnails_keep_both_ends_and_the_best():
 
 @pytest.mark.parametrize("values", [[], [0, 0], [np.nan, 0.3], [1e-15, 1, 2], [0.5, 0.9], [0.3, 4e9], [1e100] * 2])
 def test_a_ruler_holds_any_errors(values):
-    ruler = Ruler.fitting(values)
-    assert ruler.low < ruler.high and 1 < len(ruler.ticks) < 12
-    assert not (ruler.place(values) > ruler.high).any()
+    chart_axis = ChartAxis.fitting(values)
+    assert chart_axis.low < chart_axis.high and 1 < len(chart_axis.ticks) < 12
+    assert not (chart_axis.place(values) > chart_axis.high).any()

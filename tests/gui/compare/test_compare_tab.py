@@ -57,7 +57,7 @@ def column(screen, place):
 
 
 def steps(screen):
-    return [entry.tile.step for entry in screen.conductor.entries if entry.tile]
+    return [pin_state.picture.step for pin_state in screen.playhead.pin_states if pin_state.picture]
 
 
 def spot(screen, cell, place):
@@ -69,7 +69,7 @@ def test_one_click_pins_all_nine_and_ranks_them_by_cross_validation(user):
     assert screen.invitation.isVisible() and not screen.transport.play.isEnabled()
     user.press("Pin all learners")
     assert len(screen.context.pins) == 9 and len(screen.grid.cells) == 10
-    assert "predicts numbers" in screen.conductor.entries[2].refusal
+    assert "predicts numbers" in screen.playhead.pin_states[2].refusal
     assert column(screen, 0)[-1] == "Regression"
     means = [float(text.split("%")[0]) for text in column(screen, 1)[:-1]]
     assert means == sorted(means, reverse=True)
@@ -81,8 +81,8 @@ def test_one_click_pins_all_nine_and_ranks_them_by_cross_validation(user):
 
     user.press("Regression")
     assert user.window.screen_in_view is screen
-    assert sum(entry.refusal is None for entry in screen.conductor.entries) == 6
-    assert "R²" in screen.scores.note.text() and "apart" in screen.conductor.standing.disagreement.summary
+    assert sum(pin_state.refusal is None for pin_state in screen.playhead.pin_states) == 6
+    assert "R²" in screen.scores.note.text() and "apart" in screen.playhead.state.disagreement.summary
 
 
 def test_one_transport_moves_every_model(user):
@@ -97,12 +97,12 @@ def test_one_transport_moves_every_model(user):
     speed = screen.transport.speed
     user.click(speed, QPointF(speed.width() - 2, 8))
     user.key(Key.Key_Space)
-    assert steps(screen) == ends and not screen.conductor.playing
+    assert steps(screen) == ends and not screen.playhead.playing
 
 
 def test_a_race_varies_one_setting_on_an_axis_of_epochs_and_can_be_undone(user):
     screen = pinned(user, "kNN")
-    screen.conductor.set_speed(8.0)
+    screen.playhead.set_speed(8.0)
     user.pick(screen.pins.setting, "Learning rate")
     user.type(screen.pins.values, "0.1; fast")
     user.press("Start the race")
@@ -112,7 +112,7 @@ def test_a_race_varies_one_setting_on_an_axis_of_epochs_and_can_be_undone(user):
     assert screen.context.titles == ["MLP · Learning rate: 0.001", "MLP · Learning rate: 0.1"]
     assert screen.curves.note.text() == "Same first weights. Same batches."
     user.key(Key.Key_Home)
-    assert screen.conductor.standing.disagreement.summary == "on 0 of 60 points"
+    assert screen.playhead.state.disagreement.summary == "on 0 of 60 points"
     user.key(Key.Key_Right, times=2)
     assert screen.transport.place.text() == "Epoch 2 of 6"
     user.press("Loss")
@@ -130,11 +130,11 @@ def test_drawing_in_any_cell_refits_them_all(user):
     user.click(screen.grid, spot(screen, 1, (2.0, -2.0)))
     dataset = screen.context.dataset
     assert dataset.coordinates[-1] == pytest.approx((2, -2), abs=0.06) and len(dataset) == 61
-    assert all(entry.tile.dataset is dataset for entry in screen.conductor.entries)
+    assert all(pin_state.picture.dataset is dataset for pin_state in screen.playhead.pin_states)
 
     user.press("Why?")
     user.click(screen.grid, spot(screen, 2, (2.0, -2.0)))
-    assert [entry.tile.answer for entry in screen.conductor.entries] == ["A", "B"]
+    assert [pin_state.picture.answer for pin_state in screen.playhead.pin_states] == ["A", "B"]
 
     user.press("Brush")
     QTest.mousePress(screen.grid, LEFT, PLAIN, spot(screen, 0, (-2, 0)).toPoint())
@@ -145,7 +145,7 @@ def test_drawing_in_any_cell_refits_them_all(user):
     assert screen.context.dataset is dataset and user.window.screen_in_view is screen
 
     user.press("Clear")
-    assert all("no training points" in entry.refusal for entry in screen.conductor.entries)
+    assert all("no training points" in pin_state.refusal for pin_state in screen.playhead.pin_states)
 
 
 def test_any_two_can_be_chosen_for_the_disagreement(user):
@@ -156,7 +156,7 @@ def test_any_two_can_be_chosen_for_the_disagreement(user):
     first, second = (
         learner.fit(X[rows], dataset.target[rows]).predict(X) for learner in (NaiveBayes(), DecisionTree())
     )
-    assert np.array_equal(screen.conductor.standing.disagreement.rows, np.flatnonzero(first != second))
+    assert np.array_equal(screen.playhead.state.disagreement.rows, np.flatnonzero(first != second))
 
 
 def test_a_pin_opens_on_the_finished_model(user):
@@ -189,7 +189,7 @@ def test_a_slow_refit_shows_no_figures_of_the_earlier_data(user):
     assert column(screen, 2) == ["100.0%"]
     QTest.mouseClick(screen.data.presets["xor"], LEFT)
     user.wait_until(lambda: column(screen, 2) == ["…"])
-    assert not screen.conductor.entries[0].trace_is_current
+    assert not screen.playhead.pin_states[0].curves_are_current
 
 
 def test_an_endless_run_can_be_left_and_unpinned(user):
@@ -198,7 +198,7 @@ def test_an_endless_run_can_be_left_and_unpinned(user):
     screen.pin("MLP")
     screen.pin("Naive Bayes")
     user.wait_until(lambda: screen.validator.results[1].complete)
-    assert screen.conductor.entries[1].tile and not screen.conductor.entries[0].current
+    assert screen.playhead.pin_states[1].picture and not screen.playhead.pin_states[0].current
     user.click(screen.grid, screen.grid.cells[0].unpin.center())
     assert column(screen, 0) == ["Naive Bayes"]
 
@@ -212,4 +212,4 @@ def test_a_table_is_compared_on_whole_rows_with_its_inputs_standardised(user):
     dataset = screen.context.dataset
     user.click(screen.grid, spot(screen, 1, dataset.coordinates[~dataset.is_test][0]))
     row = screen.canvas.why_place.row
-    assert screen.conductor.entries[0].tile.answer == dataset.classes[dataset.target[row]]
+    assert screen.playhead.pin_states[0].picture.answer == dataset.classes[dataset.target[row]]

@@ -56,8 +56,8 @@ class Experimenter:
         return self.finish()
 
     def open_thumbnail(self, place):
-        gallery = self.screen.board.gallery
-        self.click(gallery, gallery.hotspots[place].rect.center().toPoint())
+        thumbnails = self.screen.results.thumbnails
+        self.click(thumbnails, thumbnails.hotspots[place].rect.center().toPoint())
         return self.user.settle()
 
 
@@ -79,13 +79,13 @@ def come_from(open_window):
 def test_it_sweeps_the_tabs_learner_and_a_click_opens_a_result_undoably(come_from):
     lab = come_from("Regression", preset_dataset("cubic"))
     report, screen, before = lab.finish(), lab.screen, lab.document.workspace
-    assert screen.board.finding.text().startswith("Degree = 3 ties for best")  # 4 is better only by a hair
-    assert screen.status.text() == "Done: 96 fits" and not screen.board.textbook.isVisible()
+    assert screen.results.finding.text().startswith("Degree = 3 ties for best")  # 4 is better only by a hair
+    assert screen.status.text() == "Done: 96 fits" and not screen.results.textbook.isVisible()
 
-    chart = screen.board.charts[0]
+    chart = screen.results.charts[0]
     spot = lab.user.spot((9, chart.shown.centre[1]), chart)
     QTest.mouseMove(chart.viewport(), spot)
-    assert screen.board.detail.text().startswith("Degree = 9. Training error")
+    assert screen.results.detail.text().startswith("Degree = 9. Training error")
     lab.click(chart, spot)
     picture = lab.user.settle()
     assert lab.user.window.screen_in_view is None and picture.job.learner.degree == 9 and picture.step.state.stopped
@@ -102,8 +102,8 @@ def test_easy_data_offers_a_textbook_case_that_leaves_the_document_alone(come_fr
     assert lab.finish().shows_lesson and screen.shows_textbook  # where a newcomer starts
     lab.click(screen.setup.source.buttons[False])
     assert not lab.finish().shows_lesson
-    lab.click(screen.board.textbook)
-    assert lab.finish().shows_lesson and screen.board.subject.text() == "SVM on Moons, noise 0.8"
+    lab.click(screen.results.textbook)
+    assert lab.finish().shows_lesson and screen.results.subject.text() == "SVM on Moons, noise 0.8"
     assert lab.run("learning curve").shows_lesson and lab.document.workspace is before
 
     picture = lab.open_thumbnail(1)
@@ -112,7 +112,7 @@ def test_easy_data_offers_a_textbook_case_that_leaves_the_document_alone(come_fr
     assert lab.document.workspace == before
     lab.enter()
     lab.pick(screen.setup.learner, "Naive Bayes")
-    assert not screen.setup.source.value and screen.board.subject.text() == "Naive Bayes on Spirals, noise 0.4"
+    assert not screen.setup.source.value and screen.results.subject.text() == "Naive Bayes on Spirals, noise 0.4"
 
 
 def test_each_experiment_is_one_click_and_its_thumbnail_is_the_model_that_opens(come_from):
@@ -120,9 +120,9 @@ def test_each_experiment_is_one_click_and_its_thumbnail_is_the_model_that_opens(
     screen, edits = lab.screen, lab.document.history.index()
     for name in EXPERIMENTS:
         report = lab.run(name)
-        assert report.finding == screen.board.finding.text() and screen.setup.experiments[name].isChecked()
+        assert report.finding == screen.results.finding.text() and screen.setup.experiments[name].isChecked()
         assert screen.minimumSizeHint().width() <= 1280 and screen.minimumSizeHint().height() <= 660
-        result = report.results[screen.board.gallery.hotspots[1].mark.key]
+        result = report.results[screen.results.thumbnails.hotspots[1].mark.key]
         picture = lab.open_thumbnail(1)
         run = result.learner.begin(result.data().training_problem())
         assert np.array_equal(picture.weights, run.weights(run.finish()))
@@ -166,7 +166,7 @@ def test_the_learner_the_data_and_the_options_can_be_picked(come_from):
     assert len(lab.type("folds", "3").results[2].errors) == 3
     for text, reason in (("2 many", "Values must be"), ("4", "at least two")):
         assert len(lab.type("values", text).results) == 3 and reason in setup.error.text()
-    assert "500 folds need at least" in (lab.type("folds", "500") or lab.screen.board.message.text())
+    assert "500 folds need at least" in (lab.type("folds", "500") or lab.screen.results.message.text())
     lab.type("folds", "2")
     assert lab.pick(setup.options["setting"].editor, "Points a leaf").results[0].label == "50"
     assert lab.pick(setup.learner, "Naive Bayes").measure.counts_mistakes and setup.data.currentText() == "Yours: Blobs"
@@ -175,23 +175,23 @@ def test_the_learner_the_data_and_the_options_can_be_picked(come_from):
 def test_the_heat_map_and_the_races_surface_open_what_is_clicked(come_from):
     lab = come_from("Regression")
     report = lab.run("heat map")
-    chart = lab.screen.board.charts[0]
+    chart = lab.screen.results.charts[0]
     lab.click(chart, lab.user.spot((2, 1), chart))
     assert (lab.user.settle().job.learner.degree, lab.user.tab.context.learner.alpha) == (2, 10)
     lab.user.undo()
     lab.enter().run("race", values=(0.001, 1.5))
-    report, chart = lab.finish(), lab.screen.board.charts[1]
+    report, chart = lab.finish(), lab.screen.results.charts[1]
     lab.click(chart, lab.user.spot(report.paths[1][1], chart))
     assert lab.user.settle().job.learner.learning_rate == 1.5
 
 
 def test_a_refusal_is_said_in_place_and_undo_runs_again(come_from):
     lab = come_from("kNN", editing.clear(preset_dataset("blobs")))
-    board = lab.screen.board
-    assert lab.finish() is None and board.message.text() == "There are no training points yet."
+    results = lab.screen.results
+    assert lab.finish() is None and results.message.text() == "There are no training points yet."
     lab.user.key(Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier, settle=False)
     assert lab.finish().finding
-    assert lab.run("race") is None and "nothing to race" in board.message.text() and board.textbook.isVisible()
+    assert lab.run("race") is None and "nothing to race" in results.message.text() and results.textbook.isVisible()
 
 
 def test_a_lesson_can_start_an_experiment(come_from):

@@ -27,12 +27,12 @@ def test_a_glance_at_another_tab_or_experiment_keeps_the_results(lab):
     screen, report = lab.screen, lab.screen.report
     lab.user.open_tab("kNN")
     lab.enter()
-    assert lab.finish() is report and screen.board.subject.text() == "Regression on Cubic"
-    assert screen.board.caveat.isVisible() and "now kNN on Cubic" in screen.board.caveat.text()
+    assert lab.finish() is report and screen.results.subject.text() == "Regression on Cubic"
+    assert screen.results.caveat.isVisible() and "now kNN on Cubic" in screen.results.caveat.text()
     assert lab.run("learning curve").results[0].learner.title == "Regression"
     assert lab.run("sweep") is report
-    lab.click(screen.board.run_on_tab)
-    assert lab.finish().results[0].learner.title == "kNN" and not screen.board.caveat.isVisible()
+    lab.click(screen.results.run_on_tab)
+    assert lab.finish().results[0].learner.title == "kNN" and not screen.results.caveat.isVisible()
     lab.pick(screen.setup.learner, "Regression")
     assert screen.report is report
 
@@ -42,14 +42,14 @@ def test_results_of_earlier_data_say_so_until_undo_brings_it_back(lab):
     lab.user.open_tab("Regression")
     lab.user.tab.context.edit_data("Split", lab.user.dataset.resplit(0.5, 1))
     lab.enter()
-    assert lab.finish() is report and "other data than" in screen.board.caveat.text()
+    assert lab.finish() is report and "other data than" in screen.results.caveat.text()
     assert screen.setup.source.value is None and "Yours" not in screen.setup.data.currentText()
     lab.document.history.undo()
-    assert not screen.board.caveat.isVisible() and screen.setup.data.currentText() == "Yours: Cubic"
+    assert not screen.results.caveat.isVisible() and screen.setup.data.currentText() == "Yours: Cubic"
 
 
 def test_earlier_data_and_settings_are_still_named_after_further_clicks(lab):
-    screen, caveat = lab.screen, lab.screen.board.caveat
+    screen, caveat = lab.screen, lab.screen.results.caveat
     lab.user.open_tab("Regression")
     lab.user.tab.context.change_settings("Set", alpha=1)
     lab.enter()
@@ -87,7 +87,7 @@ def test_results_are_saved_and_recovered_without_a_fit(lab, open_window, own_fol
     for user in (opened, recovered):
         other = Experimenter(user)
         other.screen = user.window.screen_in_view
-        assert other.finish().finding == findings["resampling"] and not other.screen.board.caveat.isVisible()
+        assert other.finish().finding == findings["resampling"] and not other.screen.results.caveat.isVisible()
         assert {name: other.run(name).finding for name in findings} == findings
         assert user.window.isWindowModified() == (user is recovered)
     assert len(other.open_thumbnail(0).step.run.problem) < sum(~lab.screen.subject.dataset.is_test)
@@ -99,7 +99,7 @@ def test_a_new_document_has_no_results_and_a_newcomers_first_case_is_not_unsaved
     answer(lab.user, "Don’t save")
     assert not lab.document.experiments
     lab.enter()
-    assert lab.finish() is not report and lab.screen.board.subject.text() == "Regression on Line"
+    assert lab.finish() is not report and lab.screen.results.subject.text() == "Regression on Line"
     newcomer = Experimenter(open_window(screens=[ExperimentsScreen]))
     newcomer.enter()
     assert newcomer.finish().finding and not newcomer.user.window.isWindowModified()

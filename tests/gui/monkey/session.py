@@ -101,7 +101,7 @@ class Session:
         began = worked = monotonic()
         while True:
             page = window.screen_in_view or window.tab
-            clock = getattr(page, "player", None) or getattr(page, "conductor", None)
+            clock = getattr(page, "player", None) or getattr(page, "playhead", None)
             if clock and clock.playing:
                 clock.pause()
             turn_of_events()

@@ -121,10 +121,12 @@ class Watch:
 
     def check_comparison(self, window):
         document = window.document
-        dataset, entries = document.workspace.datasets[document.task], window.screen_in_view.conductor.entries
+        dataset, entries = document.workspace.datasets[document.task], window.screen_in_view.playhead.pin_states
         if len(entries) != len(document.workspace.pins):
             self.fault("stale pins")
-        if any(entry.tile and not entry.refusal and not entry.tile.dataset.learns_like(dataset) for entry in entries):
+        if any(
+            entry.picture and not entry.refusal and not entry.picture.dataset.learns_like(dataset) for entry in entries
+        ):
             self.fault("stale comparison")
 
     def check_pixels(self, window, folder):

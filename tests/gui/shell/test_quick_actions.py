@@ -45,10 +45,10 @@ def test_the_last_experiments_options_do_not_reach_the_next(user):
 
 
 def test_a_result_of_an_earlier_report_is_not_lit(user):
-    board = experiments(user).board
-    user.wait_until(lambda: board.report)
-    board.spotlight.point_at(Mark(RESULT, len(board.report.results)))
-    assert board.spotlight.pointed is None
+    results = experiments(user).results
+    user.wait_until(lambda: results.report)
+    results.spotlight.point_at(Mark(RESULT, len(results.report.results)))
+    assert results.spotlight.pointed is None
 
 
 def test_half_typed_text_goes_with_its_setting(user):

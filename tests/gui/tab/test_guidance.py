@@ -71,7 +71,7 @@ def test_beside_a_lesson_in_a_small_window_no_button_loses_its_words(user):
     for title in ("Experiments", "Lessons", "Compare"):
         window.document.go_to_screen(title, "classification")
     window.screen_in_view.context.pin_all()
-    user.wait_until(lambda: window.screen_in_view.conductor.results)
+    user.wait_until(lambda: window.screen_in_view.playhead.results)
     assert window.width() == 980
 
 

@@ -18,9 +18,9 @@ def test_every_learner_can_be_pinned_on_a_table_after_the_textbook_gate(user):
     document.go_to_screen("Compare", CLASSIFICATION)
     screen = user.window.screen_in_view
     screen.context.pin_all()
-    user.wait_until(lambda: screen.conductor.at_rest, seconds=60)
+    user.wait_until(lambda: screen.playhead.at_rest, seconds=60)
     refused = [
-        pin.tab for pin, entry in zip(screen.context.pins, screen.conductor.entries, strict=True) if entry.refusal
+        pin.tab for pin, entry in zip(screen.context.pins, screen.playhead.pin_states, strict=True) if entry.refusal
     ]
     assert refused == ["Regression"]
 

@@ -13,10 +13,10 @@ from engine.experiments.report import Report
 from engine.experiments.resampling import Resampling
 from engine.experiments.scaling import ScaledInputs
 from engine.experiments.seeds import ManySeeds
-from engine.experiments.session import Progress
+from engine.experiments.session import ExperimentState
 from engine.experiments.sweep import Sweep
 from gui.experiments.charts import ErrorCurves, HeatChart, Opener, PairChart, ResultChart, lit_result
-from gui.experiments.pictures import Fans, Gallery
+from gui.experiments.pictures import Fans, ThumbnailRow
 from gui.experiments.traces import CostCurves, RacePaths, SeedEnds
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, tooltip
 from gui.widgets.panes import GAP
@@ -36,7 +36,7 @@ _SLICE = "The models use every input. The pictures are on the canvas's axes, wit
 _HINT = "Click any result to put its settings and data in its tab. Undo brings yours back."
 
 
-class Board(QWidget):
+class ResultsPanel(QWidget):
     def __init__(self, open_result: Opener, use_textbook: Callable[[bool], None]) -> None:
         super().__init__()
         self._open, self.spotlight = open_result, Spotlight(self)
@@ -53,15 +53,15 @@ class Board(QWidget):
             column(row(self.question, self.subject, grow=self.subject), self.method, self._stack, grow=self._stack)
         )
 
-        self.gallery, self.detail = Gallery(self.spotlight, open_result), Caption(right=True)
-        self._gallery_card = Card()
+        self.thumbnails, self.detail = ThumbnailRow(self.spotlight, open_result), Caption(right=True)
+        self._thumbnail_card = Card()
         self._heading = label("", "heading")
         heading = row(self._heading, self.detail, grow=self.detail)
-        self._gallery_card.fill(column(heading, self.gallery, grow=self.gallery), (12, 10, 12, 2))
+        self._thumbnail_card.fill(column(heading, self.thumbnails, grow=self.thumbnails), (12, 10, 12, 2))
 
         self.finding = configured(label(wrap=True), alignment=Qt.AlignmentFlag.AlignTop)
         self.textbook = button(
-            "Show a textbook case", lambda: use_textbook(True), "A learner and data on which the lesson is plain."
+            "Show a textbook case", lambda: use_textbook(True), "A learner and data on which the lesson is easy to see."
         )
         finding_card = Card()
         words = column(label("FINDING", "heading"), self.finding, spacing=4, grow=self.finding)
@@ -72,35 +72,37 @@ class Board(QWidget):
         self._caveat_card = Card("notice")
         self._caveat_card.fill(row(self.caveat, self.run_on_tab, grow=self.caveat), (12, 6, 8, 6))
         self._caveat_card.hide()
-        layout = column(self._caveat_card, chart_card, self._gallery_card, finding_card, spacing=GAP)
+        layout = column(self._caveat_card, chart_card, self._thumbnail_card, finding_card, spacing=GAP)
         layout.setStretch(1, 7)
         layout.setStretch(2, 3)
-        self._gallery_card.setMinimumHeight(176)
+        self._thumbnail_card.setMinimumHeight(176)
         self.setLayout(layout)
         self.spotlight.changed.connect(self._describe)
 
     def show_subject(self, name: str, sliced: bool) -> None:
         self.subject.setText(name)
         self._sliced = sliced
-        self._heading.setToolTip(tooltip(_SLICE * sliced))
+        self._heading.setToolTip(tooltip(_SLICE if sliced else ""))
 
     def show_caveat(self, words: str) -> None:
         """How the results differ from the user's present work, if they do."""
         self.caveat.setText(words)
         self._caveat_card.setVisible(bool(words))
 
-    def show_progress(self, progress: Progress, running: bool, offers_textbook: bool) -> None:
+    def show_progress(self, progress: ExperimentState, running: bool, offers_textbook: bool) -> None:
         report, kind = progress.report, type(progress.experiment)
         self.question.setText(kind.question)
         self.method.setText(report.method if report else "")
         if report is not self.report:
-            self.report = self.gallery.report = report
-            self.gallery.redraw()
+            self.report = self.thumbnails.report = report
+            self.thumbnails.redraw()
             self._describe()
             if report:
                 self._show_charts(kind, report)
-        scored = report is not None and kind not in (Race, Resampling)
-        self._heading.setText("THE MODELS" + " ON A SLICE" * self._sliced + ", WITH THEIR VALIDATION ERRORS" * scored)
+        heading = "THE MODELS ON A SLICE" if self._sliced else "THE MODELS"
+        if report is not None and kind not in (Race, Resampling):
+            heading += ", WITH THEIR VALIDATION ERRORS"
+        self._heading.setText(heading)
         if report is None:
             self.message.setText(progress.refusal)
             self._stack.setCurrentWidget(self.message)

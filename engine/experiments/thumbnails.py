@@ -17,13 +17,13 @@ _CELLS, _CURVE_CELLS, _MOST_POINTS = 80, 240, 300
 
 
 @dataclass(frozen=True, eq=False)
-class Sketch:
+class Thumbnail:
     surface: Surface
     places: Floats  # of the training rows, or a sample of them
     class_ids: Ints | None
 
 
-class Easel:
+class ThumbnailFrame:
     """Pictures models as the canvas would for this data set, all in one frame."""
 
     def __init__(self, dataset: Dataset) -> None:
@@ -61,6 +61,6 @@ class Easel:
         line = borders(xs, ys, heights)
         return Surface(self.viewport, shades, signed=self._dataset.classes is None, line=line, cells=_CELLS)
 
-    def sketch(self, run: Run[Any, Any], state: State, dataset: Dataset) -> Sketch:
+    def thumbnail(self, run: Run[Any, Any], state: State, dataset: Dataset) -> Thumbnail:
         surface = self.surface(self.outputs(run, state), run.problem.class_ids, run.model(state).decisive_gap)
-        return Sketch(surface, *self.points(dataset))
+        return Thumbnail(surface, *self.points(dataset))

@@ -1,4 +1,4 @@
-"""The one playhead of all compared models, and the turns on the worker that keep up with it."""
+"""Compare's playhead. It moves all pinned models together, and asks the worker for their pictures."""
 
 import math
 from collections.abc import Callable
@@ -6,9 +6,9 @@ from functools import partial
 from time import perf_counter
 from typing import Any
 
-from engine.comparison.axis import Axis, Place, counted_axis
-from engine.comparison.contest import Contest, Entry, Order, Standing
-from engine.comparison.entrant import Result, View
+from engine.comparison.axis import Place, SharedAxis, counted_axis
+from engine.comparison.comparison import Comparison, ComparisonRequest, ComparisonState, PinState
+from engine.comparison.pinned_run import CellView, FinishedFit
 from engine.core.learner import Learner
 from engine.errors import InputError
 from gui.compare.context import CompareContext
@@ -16,24 +16,24 @@ from gui.work.playhead import QUICK, Playhead
 
 # In seconds:
 _PLAY_TIME = 8.0  # of the whole axis, at the usual speed
-_PATIENCE = 0.5  # with work that an edit has overtaken
+_PATIENCE = 0.5  # how long work on older data may go on before it is cancelled
 
 
-class Conductor(Playhead):
-    def __init__(self, context: CompareContext, view: Callable[[bool], View]) -> None:
+class ComparePlayhead(Playhead):
+    def __init__(self, context: CompareContext, view: Callable[[bool], CellView]) -> None:
         """`view` is told whether the picture is moving."""
         super().__init__(context.pacer, context)
         self._context, self._view = context, view
-        self._contest = Contest()
-        self.standing = Standing()
-        self.axis = Axis()
-        self.counted: Axis | None = None  # on offer if the runs' own units can be compared
+        self._comparison = Comparison()
+        self.state = ComparisonState()
+        self.axis = SharedAxis()
+        self.counted: SharedAxis | None = None  # on offer if the runs' own units can be compared
         self.place = math.inf
         self.speed = 1.0
         self._prefers_shares = False
         self._picked: tuple[Learner[Any], ...] = ()
-        self._sent: Order | None = None
-        self._answered: Order | None = None
+        self._sent: ComparisonRequest | None = None
+        self._answered: ComparisonRequest | None = None
         self._sent_at = self._clock = self._edited_at = 0.0
         context.changed.connect(self._follow_data)
         context.pins_changed.connect(self._follow_pins)
@@ -41,21 +41,21 @@ class Conductor(Playhead):
     # What is shown
 
     @property
-    def entries(self) -> list[Entry]:
-        """One a pin."""
-        return [self.standing.entries.get(learner) or Entry() for learner in self._context.learners]
+    def pin_states(self) -> list[PinState]:
+        """In the order of the pins."""
+        return [self.state.pin_states.get(learner) or PinState() for learner in self._context.learners]
 
     @property
-    def results(self) -> list[Result]:
-        return [entry.result for entry in self.entries if entry.result]
+    def results(self) -> list[FinishedFit]:
+        return [state.result for state in self.pin_states if state.result]
 
     @property
     def fitted(self) -> list[Learner[Any]]:
         """The learners whose fit to the present data has ended, the quickest first."""
         seconds = {}
-        for learner, entry in zip(self._context.learners, self.entries, strict=True):
-            if entry.refusal or (entry.tile and entry.tile.dataset.learns_like(self._context.dataset)):
-                seconds[learner] = entry.result.seconds if entry.result else 0.0
+        for learner, state in zip(self._context.learners, self.pin_states, strict=True):
+            if state.refusal or (state.picture and state.picture.dataset.learns_like(self._context.dataset)):
+                seconds[learner] = state.result.seconds if state.result else 0.0
         return sorted(seconds, key=seconds.__getitem__)
 
     @property
@@ -65,29 +65,29 @@ class Conductor(Playhead):
     @property
     def pair(self) -> tuple[Learner[Any], ...]:
         """The two that the user picked, or else the first two that accept the data."""
-        able = [each for each, entry in zip(self._context.learners, self.entries, strict=True) if not entry.refusal]
+        able = [each for each, state in zip(self._context.learners, self.pin_states, strict=True) if not state.refusal]
         return tuple(dict.fromkeys(each for each in (*self._picked, *able) if each in able))[:2]
 
     @property
     def editing(self) -> bool:
         return self._hurried and perf_counter() - self._edited_at < QUICK
 
-    def awaits(self, entry: Entry) -> bool:
-        """What is known of it is of other data. In a drag, a moment's lag is no cause to say so."""
-        return not entry.current and not (entry.tile and self.editing)
+    def awaits(self, state: PinState) -> bool:
+        """Whether the pin is shown as still learning. During a drag its last picture stands in."""
+        return not state.current and not (state.picture and self.editing)
 
     @property
     def drawn(self) -> bool:
         """The cells show what was last asked for, at full sharpness."""
-        return self.standing.drawn and not self._hurried and self._answered == self._order()
+        return self.state.drawn and not self._hurried and self._answered == self._request()
 
     @property
     def at_rest(self) -> bool:
-        return not self.entries or (self.drawn and self.standing.traced and not self.playing)
+        return not self.pin_states or (self.drawn and self.state.charted and not self.playing)
 
     @property
     def refusal(self) -> str | None:
-        return None if self.entries else "No learners are pinned yet."
+        return None if self.pin_states else "No learners are pinned yet."
 
     @property
     def unit_name(self) -> str:
@@ -148,7 +148,7 @@ class Conductor(Playhead):
         self.changed.emit()
 
     def _choose_axis(self) -> None:
-        old, self.axis = self.axis, Axis() if self._prefers_shares or not self.counted else self.counted
+        old, self.axis = self.axis, SharedAxis() if self._prefers_shares or not self.counted else self.counted
         if old.unit != self.axis.unit and self.place < math.inf:
             self.place *= self.axis.end / old.end
 
@@ -162,10 +162,11 @@ class Conductor(Playhead):
 
     # Turns on the worker
 
-    def _order(self) -> Order:
-        context, playhead = self._context, Place(self.place, self.axis.unit is not None)
+    def _request(self) -> ComparisonRequest:
+        context = self._context
+        place = Place(self.place, counted=self.axis.unit is not None)
         view = self._view(self._hurried or self.playing)
-        return Order(context.learners, context.dataset, view, playhead, self.pair, self.editing)
+        return ComparisonRequest(context.learners, context.dataset, view, place, self.pair, self.editing)
 
     def _send(self, seconds: float) -> None:
         now, sent, context = perf_counter(), self._sent, self._context
@@ -178,22 +179,22 @@ class Conductor(Playhead):
             if self.place >= self.axis.end:
                 self.place, self.playing = math.inf, False
         self._clock = self._sent_at = now
-        self._sent = self._order()
-        self._client.start(partial(self._contest.serve, self._sent, seconds), self._show, self._fail)
+        self._sent = self._request()
+        self._client.start(partial(self._comparison.serve, self._sent, seconds), self._show, self._fail)
 
     def _fail(self, error: InputError) -> None:
-        self._contest, self.playing = Contest(), False
-        refusal = Entry(str(error), current=True)
-        self.standing = Standing(dict.fromkeys(self._context.learners, refusal))
+        self._comparison, self.playing = Comparison(), False
+        refusal = PinState(str(error), current=True)
+        self.state = ComparisonState(dict.fromkeys(self._context.learners, refusal))
         self.changed.emit()
 
-    def _show(self, result: Standing) -> None:
-        self.standing, self._answered = result, self._sent
-        entries, learners = self.entries, self._context.learners
-        if all(entry.result or entry.refusal for entry in entries):
+    def _show(self, result: ComparisonState) -> None:
+        self.state, self._answered = result, self._sent
+        pin_states, learners = self.pin_states, self._context.learners
+        if all(state.result or state.refusal for state in pin_states):
             self.counted = counted_axis(self.results, len(set(map(type, learners))) == 1)
             self._choose_axis()
             self.playing &= bool(self.results)
-        if self.playing or not result.traced or self._answered != self._order():
+        if self.playing or not result.charted or self._answered != self._request():
             self._ask_for_turn(wait_for_frame=self.playing or self._hurried)
         self.changed.emit()

@@ -14,7 +14,7 @@ _WIDE = 12  # values that span more than this factor are spaced by their logarit
 
 
 @dataclass(frozen=True)
-class Ruler:
+class ChartAxis:
     """Lays values out between `low` and `high`, which are places on the chart."""
 
     low: float
@@ -33,11 +33,11 @@ class Ruler:
         return title + ", log scale" * self.logarithmic
 
     @classmethod
-    def of_labels(cls, labels: Sequence[str]) -> "Ruler":
+    def of_labels(cls, labels: Sequence[str]) -> "ChartAxis":
         return cls(-0.5, len(labels) - 0.5, tuple((float(i), label) for i, label in enumerate(labels)))
 
     @classmethod
-    def linear(cls, values: Any, write: Callable[[float], str] | None = None, from_zero: bool = True) -> "Ruler":
+    def linear(cls, values: Any, write: Callable[[float], str] | None = None, from_zero: bool = True) -> "ChartAxis":
         values = _finite(values)
         low, high = 0.0 if from_zero else values.min(initial=np.inf), values.max(initial=0.0)
         low = min(low, high)
@@ -50,7 +50,7 @@ class Ruler:
         return cls(float(low), float(high), tuple(zip(ticks.tolist(), texts, strict=True)))
 
     @classmethod
-    def decades(cls, low: float, high: float) -> "Ruler":
+    def decades(cls, low: float, high: float) -> "ChartAxis":
         bottom, top = float(np.log10(low)), float(np.log10(high))
         room, span = max(0.06 * (top - bottom), 0.05), top - bottom
         firsts = (1, 2, 5) if span < 2.2 else (1,)
@@ -61,7 +61,7 @@ class Ruler:
         return cls(bottom, top, tuple(zip(np.log10(values).tolist(), number_ticks(values), strict=True)), True)
 
     @classmethod
-    def fitting(cls, values: Any, depth: float = 1e-3) -> "Ruler":
+    def fitting(cls, values: Any, depth: float = 1e-3) -> "ChartAxis":
         """Logarithmic if the values need it. It then reaches down to `depth` times their median, at most."""
         values = _finite(values)
         positive = values[values > 0]

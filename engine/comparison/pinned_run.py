@@ -20,7 +20,7 @@ from ..playback.recording import Recording
 from .lineup import for_task
 
 
-class View(NamedTuple):
+class CellView(NamedTuple):
     """What all cells show of the plane."""
 
     viewport: Viewport
@@ -29,7 +29,7 @@ class View(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class FinishedFit:
     """A finished fit."""
 
     unit: str  # an epoch where the run has them, else a step
@@ -47,11 +47,11 @@ class Result:
 
 
 @dataclass(frozen=True, eq=False)
-class Tile:
+class CellPicture:
     """One cell's picture."""
 
     scene: Scene
-    view: View
+    view: CellView
     surface: Surface
     answer: str | None  # to the view's question
 
@@ -68,13 +68,13 @@ class Tile:
         return self.scene.assessment
 
 
-class Entrant:
+class PinnedRun:
     """Each piece of work stops near a deadline, and goes on from there when it is called again."""
 
     def __init__(self, learner: Learner[Any], dataset: Dataset, problem: Problem) -> None:
         """`problem` is the data set's training rows, which all entrants share."""
         self.recording = Recording(Job(for_task(learner, dataset.task), dataset), problem)
-        self.result: Result | None = None
+        self.result: FinishedFit | None = None
 
     @property
     def reached(self) -> int:
@@ -91,7 +91,7 @@ class Entrant:
             return
         first, last = timeline.state(0), timeline.frontier
         weights = run.weights(first)
-        self.result = Result(
+        self.result = FinishedFit(
             run.units.largest,
             run.steps_per_epoch,
             last.index,
@@ -102,7 +102,7 @@ class Entrant:
             run.batch_after(first).tobytes() if isinstance(run, DescentRun) else None,
         )
 
-    def tile(self, step: int, view: View) -> Tile:
+    def picture(self, step: int, view: CellView) -> CellPicture:
         """Call once the fit has ended."""
         assert self.result is not None
         recording = self.recording
@@ -110,7 +110,7 @@ class Entrant:
         at = Step(recording.run, recording.timeline.state(step), None)
         scene = recording.scene(at, assessment=known, hurried=True, settled=True)
         answer = None if view.question is None else _answer(scene, view.question)
-        return Tile(scene, view, surface(scene, view.viewport, view.cells), answer)
+        return CellPicture(scene, view, surface(scene, view.viewport, view.cells), answer)
 
 
 def _answer(scene: Scene, place: tuple[float, float]) -> str:
