@@ -21,6 +21,7 @@ _TWO_COLUMNS = 520  # pixels wide
 
 
 class GainsPage(Diagram, Page):
+    id = "gains"
     title = "Gains"
     hint = "Point at a threshold to see it on the canvas."
 

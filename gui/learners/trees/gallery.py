@@ -162,6 +162,7 @@ class Thumbnails(Diagram):
 
 
 class GalleryPage(QWidget, Page):
+    id = "trees"
     title = "Trees"
 
     def __init__(self, canvas: Canvas) -> None:

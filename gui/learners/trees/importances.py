@@ -17,6 +17,7 @@ from gui.widgets.theme import theme
 
 
 class ImportancePage(Diagram, Page):
+    id = "importance"
     title = "Importance"
     hint = "From training points only, so inputs with many values gain."
 

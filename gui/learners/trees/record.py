@@ -72,6 +72,7 @@ class RecordPage(Plot, Page):
 
 
 class OutOfBagPage(RecordPage):
+    id = "out_of_bag"
     title = "Out of bag"
     hint = "Each training point is judged only by the trees that never drew it."
 
@@ -80,6 +81,7 @@ class OutOfBagPage(RecordPage):
 
 
 class SayPage(RecordPage):
+    id = "alpha"
     title = "Say"
     hint = "The lower a tree's weighted error ε, the more say α it has in the vote."
 

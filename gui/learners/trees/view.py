@@ -20,6 +20,7 @@ from gui.widgets.theme import theme
 
 
 class TreePage(TreeDiagram, Page):
+    id = "tree"
     title = "Tree"
     hint = "Click a node for its sums. Scroll to zoom, drag to pan."
 
