@@ -69,8 +69,8 @@ class Experiment(ABC):
         lab.dataset.training_problem()  # no rows, or one class, is said before anything else
         full = self.with_defaults(lab)
         return replace(
-            with_defaults,
-            **{each.name: each.check(getattr(with_defaults, each.name)) for each in with_defaults.controls(lab)},
+            full,
+            **{each.name: each.check(getattr(full, each.name)) for each in full.controls(lab)},
         )
 
     def run(self, learner: Learner[Any], dataset: Dataset, others: Sequence[Learner[Any]] = ()) -> Report:
