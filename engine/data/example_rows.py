@@ -18,14 +18,23 @@ class Examples:
     inputs: Inputs
     original: Original | None = None  # the table that they came from, with its ids and other columns
     notes: tuple[str, ...] = ()
+    set_aside: tuple["Examples", ...] = ()  # for data with other inputs, until that data comes back
 
     @classmethod
     def none_for(cls, dataset: Dataset) -> "Examples":
         return cls(dataset.inputs.take(np.arange(0)))
 
     def suit(self, dataset: Dataset) -> bool:
-        ours, theirs = self.inputs, dataset.inputs
-        return ours.names == theirs.names and list(map(bool, ours.levels)) == list(map(bool, theirs.levels))
+        return _same_columns(self.inputs, dataset.inputs)
+
+    def kept_for(self, dataset: Dataset) -> "Examples | None":
+        """These, or those set aside, if any have the data's inputs."""
+        return next((each for each in (self, *self.set_aside) if each.suit(dataset)), None)
+
+    def in_place_of(self, old: "Examples") -> "Examples":
+        """Only the old rows with the same inputs are replaced. The others are set aside."""
+        earlier = (replace(old, set_aside=()), *old.set_aside)
+        return replace(self, set_aside=tuple(each for each in earlier if not _same_columns(each.inputs, self.inputs)))
 
     def with_usual_row(self, dataset: Dataset) -> "Examples":
         usual, known = dataset.usual_row.copy(), list(self.inputs.levels)
@@ -44,6 +53,10 @@ class Examples:
             text = _in_unit(name, text, unit, answers)
         inputs = with_cell(self.inputs, row, position, text, dataset.dates)
         return replace(self, inputs=inputs, original=self.original and self.original.with_cells_edited(row, name))
+
+
+def _same_columns(one: Inputs, other: Inputs) -> bool:
+    return one.names == other.names and list(map(bool, one.levels)) == list(map(bool, other.levels))
 
 
 def _in_unit(name: str, text: str, unit: str, answers: Options) -> str:

@@ -90,14 +90,16 @@ def write_examples(examples: Examples) -> dict[str, Any]:
         "rows": inputs.values,
         "notes": examples.notes,
         "table": original and write_original(original),
+        "set_aside": [write_examples(each) for each in examples.set_aside],
     }
 
 
 def read_examples(entry: Entry) -> Examples:
-    inputs = _read_inputs(entry.only("inputs", "named", "rows", "notes", "table"))
+    inputs = _read_inputs(entry.only("inputs", "named", "rows", "notes", "table", "set_aside"))
     entry["rows"].require(len(inputs), "at least one row")
     notes = tuple(note.text() for note in entry.get("notes", []).each())
-    return Examples(inputs, entry.get("table").maybe(lambda given: _read_table(given, inputs)), notes)
+    original = entry.get("table").maybe(lambda given: _read_table(given, inputs))
+    return Examples(inputs, original, notes, tuple(map(read_examples, entry.get("set_aside", []).each())))
 
 
 def _read_table(entry: Entry, inputs: Inputs) -> Original:

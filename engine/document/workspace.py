@@ -68,7 +68,8 @@ class Workspace:
         return replace(self, datasets={**self.datasets, dataset.task: dataset}, origins=origins)
 
     def with_examples(self, task: str, examples: Examples) -> "Workspace":
-        return replace(self, examples={**self.examples, task: examples})
+        old = self.examples.get(task)
+        return replace(self, examples={**self.examples, task: examples.in_place_of(old) if old else examples})
 
     def with_edited_data(self, dataset: Dataset, same_split: bool = True) -> "Workspace":
         """As `with_new_data` if it is other data altogether. Else the settings stay, and so do untrained weights."""

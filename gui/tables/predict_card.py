@@ -30,6 +30,7 @@ from gui.widgets.grids import ROW_HEIGHT, GridModel, Index, Role, cell_data, gri
 from gui.widgets.theme import font, theme
 
 _HINT = "Type over a cell, or paste or open a table. The selected row is worked out below."
+_SET_ASIDE = "Type over a cell, or paste or open a table. Your rows for other inputs are kept for that data."
 
 
 def _with_unit(name: str, dataset: Dataset) -> str:
@@ -128,11 +129,12 @@ class PredictCard(Card):
         if not self.isVisible():
             return
         kept = self._kept = document.workspace.examples.get(dataset.task)
-        examples = kept if kept and kept.suit(dataset) else Examples.none_for(dataset).with_usual_row(dataset)
+        suiting = kept.kept_for(dataset) if kept else None
+        examples = suiting or Examples.none_for(dataset).with_usual_row(dataset)
         self.model.show_predictions(0, [])
         self.model.show(examples, dataset)
         self._show_predictions()
-        self.notes.setText(" ".join(examples.notes)[:400] or _HINT)
+        self.notes.setText(" ".join(examples.notes)[:400] or (_SET_ASIDE if kept and not suiting else _HINT))
         if not self.table.currentIndex().isValid():
             self.table.setCurrentIndex(self.model.index(0, 1))
         self._explain(self.table.currentIndex())
