@@ -45,8 +45,10 @@ class Kind(QWidget):
         self.format = Segments(self.formats, "Format")
         self.format.chosen.connect(self.changed)
         self.note = label("", "muted", wrap=True)
+        self.error = label("", "error", wrap=True)
+        self.error.hide()
         self.form = configured(QFormLayout(), horizontalSpacing=10, verticalSpacing=8)
-        self.setLayout(column(self.form, 6, self.note, STRETCH))
+        self.setLayout(column(self.form, 6, self.error, self.note, STRETCH))
         if len(self.formats) > 1:
             self.form.addRow("Format", self.format)
 
@@ -71,8 +73,14 @@ class Kind(QWidget):
     def add_number(self, name: str, low: int, high: int, value: int, suffix: str = "") -> QSpinBox:
         box = configured(WholeNumberBox(), accessibleName=name, minimum=low, maximum=high, value=value, suffix=suffix)
         configured(box, keyboardTracking=False, buttonSymbols=QSpinBox.ButtonSymbols.NoButtons, minimumHeight=26)
+        box.refused.connect(self._refuse)
+        box.lineEdit().textEdited.connect(self.error.hide)
         self.form.addRow(name, box)
         return box
+
+    def _refuse(self, reason: str) -> None:
+        self.error.setText(reason)
+        self.error.show()
 
 
 class _Drawn(Kind):

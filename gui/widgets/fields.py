@@ -1,5 +1,6 @@
 """Controls that hold a value. They report only what the user does, and ignore a passing wheel."""
 
+from math import nan
 from time import monotonic
 from typing import Any, cast
 
@@ -7,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QStyle, QStyleOptionComboBox
 
-from engine.tables.typed_numbers import read_typed_number
+from engine.tables.typed_numbers import AmbiguousNumberError, read_typed_number
 from gui.widgets.basics import configured
 
 _HANDLE = 14  # pixels wide, as in the style sheet
@@ -120,23 +121,34 @@ class TextField(QLineEdit):
 class WholeNumberBox(QSpinBox):
     """A spin box that reads what is typed as every other field does, whatever the system's locale."""
 
-    def _read(self, text: str) -> int | None:
+    refused = Signal(str)  # why what was typed gave way to the old value
+
+    def _read(self, text: str) -> int | str:
+        """The number, or what is wrong with the text."""
+        text = text.removesuffix(self.suffix()).strip()
         try:
-            number = read_typed_number(text.removesuffix(self.suffix()), whole=True)
+            number = read_typed_number(text, whole=True)
+        except AmbiguousNumberError as error:
+            return str(error)
         except ValueError:
-            return None
-        return int(number) if number.is_integer() and self.minimum() <= number <= self.maximum() else None
+            number = nan
+        if number.is_integer() and self.minimum() <= number <= self.maximum():
+            return int(number)
+        return f"{self.accessibleName()} must be a whole number from {self.minimum():,} to {self.maximum():,}."
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        state = QValidator.State.Intermediate if self._read(text) is None else QValidator.State.Acceptable
+        state = QValidator.State.Intermediate if isinstance(self._read(text), str) else QValidator.State.Acceptable
         return state, text, position
 
     def fixup(self, text: str) -> str:
+        """Qt calls this when an entry is finished and cannot be accepted."""
+        if isinstance(reason := self._read(text), str):
+            self.refused.emit(reason)
         return text  # Qt's would drop the locale's thousands marks, and so turn 1,5 into 15
 
     def valueFromText(self, text: str) -> int:
         number = self._read(text)
-        return self.value() if number is None else number
+        return self.value() if isinstance(number, str) else number
 
 
 class Menu(QComboBox):
