@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats
+from .scaling import is_constant
 
 
 def power_of_two(value: float) -> float:
@@ -25,7 +26,7 @@ class Viewport(NamedTuple):
         if not len(places):
             return cls(-empty, empty, -empty, empty)
         low, high = places.min(axis=0), places.max(axis=0)
-        room = np.where(high > low, (high - low) * margin, np.maximum(np.abs(low) * 0.1, 1.0))
+        room = np.where(is_constant(low, high), np.maximum(np.abs(low) * 0.1, 1.0), (high - low) * margin)
         room = np.maximum(room, np.maximum(np.abs(low) * 1e-12, 1e-100))
         (left, bottom), (right, top) = (low - room).tolist(), (high + room).tolist()
         return cls(left, right, bottom, top)

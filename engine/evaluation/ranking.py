@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
+from ..explain.notation import rounded
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,11 @@ class Ranking:
 
     def entry_at(self, threshold: float) -> int:
         return int(np.count_nonzero(self.thresholds >= threshold)) - 1
+
+    def digits_for(self, threshold: float) -> int:
+        """The fewest, from three, at which the printed threshold calls the same rows positive."""
+        entry = self.entry_at(threshold)
+        return next((digits for digits in range(3, 17) if self.entry_at(rounded(threshold, digits)) == entry), 17)
 
     def threshold_for(self, entry: int) -> float:
         """Halfway to the next score, so that the boundary runs between points and not through one."""

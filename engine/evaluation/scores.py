@@ -52,6 +52,6 @@ def value_scores(actual: Floats, predicted: Floats) -> dict[str, Score]:
         "MAE": Score(float(np.abs(actual - predicted).mean())),
         "half MSE": Score(sums.sse / (2 * len(actual))),
         "SSE": Score(sums.sse),
-        "SSR": Score(sums.ssr if sums.ssr > 1e-24 * sums.sst else 0.0),  # the mean's own is only rounding error
+        "SSR": Score(sums.ssr),
         "SST": Score(sums.sst),
     }

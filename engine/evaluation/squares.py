@@ -44,4 +44,7 @@ def squares(actual: Floats, fitted: Floats) -> SumsOfSquares:
     sst = float(spread @ spread)
     if is_constant(actual[0], actual[-1]) and is_constant(actual.min(), actual.max()):  # the first test is quick
         sst = 0.0
-    return SumsOfSquares(sst, float(errors @ errors), float(explained @ explained), float(actual[0] + mean))
+    sse, ssr = float(errors @ errors), float(explained @ explained)
+    if ssr < 1e-24 * sst:  # the predictions are the mean, but for rounding
+        sse, ssr = sst, 0.0
+    return SumsOfSquares(sst, sse, ssr, float(actual[0] + mean))

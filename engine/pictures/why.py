@@ -11,10 +11,11 @@ from ..data.dataset import Dataset
 from ..data.inputs import Inputs
 from ..data.labels import MISSING_LABEL
 from ..explain.explanation import Explanation
-from ..explain.notation import figure
+from ..explain.notation import digits_within, figure
 from ..playback.frames import Scene
 
 _MOST_LINES_FIRST, _MOST_PREPARATION_LINES = 4, 24
+_DIGITS_OF_A_ROW = 12
 
 
 class Query(tuple[float, float]):
@@ -91,13 +92,21 @@ def _verdict(scene: Scene, place: tuple[float, float]) -> str:
     return f".  Its true class is {dataset.classes[dataset.target[rows[0]]][:40]}, so the model is {verdict}."
 
 
+def _digits_of_a_click(dataset: Dataset, position: int, value: float) -> int:
+    values = dataset.inputs.values[:, position]
+    spread = np.fmax.reduce(values, initial=value) - np.fmin.reduce(values, initial=value)
+    return digits_within(value, spread / 1000, 6)
+
+
 def _heading(dataset: Dataset, place: tuple[float, float], row: Inputs) -> str:
     projection, parts = dataset.projection, []
     for position in projection.columns:
         column = input_column(row, position, dataset.dates)
         value = column.values[0]
         gap = MISSING_LABEL if column.levels else "–"
-        text = figure(value, 6) if column.kind == "number" else column.spell(value) or gap
+        # A row's value is given as it was typed. A click is only as exact as a pixel.
+        digits = _DIGITS_OF_A_ROW if isinstance(place, Query) else _digits_of_a_click(dataset, position, value)
+        text = figure(value, digits) if column.kind == "number" else column.spell(value) or gap
         parts.append(f"{column.name[:40]} = {text[:40]}")
     where = ",  ".join(parts) or f"({figure(place[0])}, {figure(place[1])}) on the components"
     if not projection.is_slice(dataset):

@@ -1,10 +1,12 @@
 """What one column looks like: classes or a measurement, and whether it is of any use to learn from."""
 
 from dataclasses import dataclass
+from math import isclose
 
 import numpy as np
 
 from ..arrays import Floats
+from ..explain.notation import ROUNDING_ERROR
 from ..pausing import pause_point
 from .column_names import ColumnName
 from .labels import label_counts
@@ -38,7 +40,9 @@ def profile(table: Table, name: str, is_first: bool) -> Profile:
     words, values = ColumnName.of(name), table.columns[name][~table.missing(name)]
     levels = np.unique(values)
     if table.kinds[name] == "date" or len(levels) < 2 or (levels != np.round(levels)).any():
-        return Profile(words, len(levels), False, _sameness(len(levels)))
+        only_rounding = len(levels) > 1 and isclose(levels[0], levels[-1], rel_tol=ROUNDING_ERROR)
+        distinct = 1 if only_rounding else len(levels)
+        return Profile(words, distinct, False, _sameness(distinct))
     # R calls the row numbers of a file that it has read back "X".
     is_from_r = name == "X" and "Y" not in table.columns and len(values) >= _ROWS_TO_JUDGE and levels[0] == 1
     if flaw := _identifies_rows(ColumnName(()) if is_from_r else words, values, levels, is_first):

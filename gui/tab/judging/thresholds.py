@@ -148,8 +148,9 @@ class ThresholdsPage(QWidget, JudgingPage):
         entry = ranking.entry_at(found.threshold)
         hits, alarms = ranking.hits[entry], ranking.false_alarms[entry]
         precision = f", precision {percent(hits / (hits + alarms))}" if hits + alarms else ""
+        threshold = figure(found.threshold, ranking.digits_for(found.threshold))
         self.reading.setText(
-            f"{'Probability' if found.is_probability else 'Score'} ≥ {figure(found.threshold, 3)} finds {hits:,} of "
+            f"{'Probability' if found.is_probability else 'Score'} ≥ {threshold} finds {hits:,} of "
             f"{ranking.hits[-1]:,}, with {counted(int(alarms), 'false alarm')}{precision}"
         )
 
