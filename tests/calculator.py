@@ -4,6 +4,9 @@ import math
 import re
 from itertools import combinations
 
+from engine.explain.explanation import Explanation
+from engine.explain.working import formulas_in
+
 FUNCTIONS = {
     "sqrt": math.sqrt,
     "exp": lambda x: math.exp(min(x, 709)),
@@ -82,3 +85,19 @@ def check_comparisons(explanation):
         rivals = [formula for formula in formulas if re.match(family, formula.name) and " ≈ " not in str(formula)]
         for a, b in combinations(rivals, 2):
             assert _result(a) != _result(b) or not _differ(a.result, b.result), f"{a}\n{b}"
+
+
+def check_working(explanation, rows=6):
+    """`check_arithmetic` for the whole working, details and tables too."""
+    working = explanation.working()
+    formulas = [formula for section in working.sections for formula in formulas_in(section.blocks, rows)]
+    assert not re.search(r"\bnan\b", working.text(rows=rows))
+    worked = sum(check_arithmetic(Explanation("A line of the working.", (formula,))) for formula in formulas)
+    for formula in formulas:
+        for terms in formula.work.long_sums() if formula.work else ():
+            rest = next(each for each in formula.work.operands() if each.terms is terms)
+            hidden = int(re.sub(r"\D", "", rest.remark))
+            if hidden <= 200:
+                values = [terms.term(i).value(17) for i in range(terms.count - hidden, terms.count)]
+                assert abs(math.fsum(values) - rest.exact) <= 1e-9 * math.fsum(map(abs, values)), str(formula)
+    return worked

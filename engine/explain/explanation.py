@@ -1,100 +1,66 @@
-"""An explanation: a sentence, formulas with their numbers, and what to highlight."""
+"""The explanation of a step or a prediction: a short form for the card, and the whole working behind it."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 
 from ..lazy import lazy
-from .expression import Expression, Mark, Token
-from .notation import DIGITS, ROUNDING_ERROR, digits_apart, figure, rounded
+from .expression import Mark
+from .formula import Formula, compared
+from .latex import as_latex
+from .lines import Line, Reading, as_text, lines_of
+from .notation import DIGITS
+from .working import Section
 
-_CALCULATOR_DIGITS = 10
-_VANISHING = 1e-290  # learners cut exponents short, so a result this small stands for anything smaller
-
-
-@dataclass(frozen=True)
-class Formula:
-    """`name = rule = work = result`. The result is the learner's own; `work` only shows how to check it."""
-
-    name: str
-    result: float
-    rule: str = ""
-    work: Expression | None = None
-    mark: Mark | None = None
-    remark: str = ""
-    assigns: bool = False  # written with ←
-    digits: int = DIGITS  # the fewest for the result
-
-    @lazy
-    def _result_digits(self) -> int:
-        """An update gets enough to show that it changes something."""
-        olds = self.work.numbers() if self.assigns and self.work else []
-        return max([self.digits, *(digits_apart([old, self.result], self.digits) for old in olds)])
-
-    @lazy
-    def tokens(self) -> tuple[Token, ...]:
-        equals = Token(" = ", "operator")
-        tokens = [Token(self.name, "symbol", self.mark), Token(" ← ", "operator") if self.assigns else equals]
-        if self.rule:
-            tokens += [Token(self.rule, "symbol"), equals]
-        result = figure(self.result, self.digits)
-        if self.work is not None:
-            digits, result = self._precision(self.work)
-            tokens += [*self.work.tokens(digits), equals if result else Token(" ≈ ", "operator")]
-        tokens.append(Token(result or "0", "result", self.mark))
-        if self.remark:
-            tokens.append(Token(f"   {self.remark}", "remark"))
-        return tuple(tokens)
-
-    def _precision(self, work: Expression) -> tuple[int, str]:
-        """The fewest digits at which the printed operands give the printed result, and that result.
-
-        It is empty if terms cancel further than a calculator could follow, or if the result all but vanishes.
-        """
-        exact, shown = float(self.result), self._result_digits
-        if not math.isfinite(exact):
-            return DIGITS, figure(exact)
-        if 0 < abs(exact) < _VANISHING:
-            return DIGITS, ""
-        for digits in range(shown, 18):
-            try:
-                by_hand, size = work.value(digits), work.size()
-                if digits > _CALCULATOR_DIGITS and abs(exact) <= size / 10**_CALCULATOR_DIGITS < math.inf:
-                    return DIGITS, ""
-                # Numbers that cancel leave only rounding error, which is 0 by hand.
-                if max(abs(by_hand), abs(exact)) <= min(ROUNDING_ERROR * size, 1e-12):
-                    return digits, "0"
-                # A result that ends in a 5 could be rounded either way, so it keeps that digit.
-                nudge = 10.0 ** -(shown + 3)
-                halfway = rounded(by_hand * (1 - nudge), shown) != rounded(by_hand * (1 + nudge), shown)
-                if rounded(by_hand, shown + halfway) == rounded(exact, shown + halfway):
-                    return digits, figure(exact, shown + halfway)
-                # So close that only the order of adding parts them.
-                if abs(by_hand - exact) <= ROUNDING_ERROR * min(size, 1e8 * abs(exact)):
-                    return digits, figure(by_hand, shown)
-            except (ArithmeticError, ValueError):
-                continue  # too few digits made a divisor 0
-        return 17, figure(exact, shown)
-
-    def __str__(self) -> str:
-        return "".join(token.text for token in self.tokens)
-
-
-def compared(formulas: Sequence[Formula], *others: float) -> list[Formula]:
-    """These formulas, with enough digits to put their results in order among themselves and against `others`."""
-    digits = digits_apart([*(formula.result for formula in formulas), *others])
-    return [replace(formula, digits=digits) if digits > formula.digits else formula for formula in formulas]
+__all__ = ["Explanation", "Formula", "Working", "compared"]
 
 
 @dataclass(frozen=True)
 class Explanation:
+    """A sentence and the few formulas that matter most. `working()` gives the whole solution that they are part of."""
+
     sentence: str
     formulas: tuple[Formula, ...] = ()
     highlights: tuple[Mark, ...] = ()
+    # Called only when the working is looked at. Without it, the formulas are the whole working.
+    sections: Callable[[], Sequence[Section]] | None = field(default=None, compare=False, repr=False)
 
     def marked(self, kind: str) -> list[object]:
         """The keys of the highlights of one kind."""
         return [mark.key for mark in self.highlights if mark.kind == kind]
 
+    def working(self) -> "Working":
+        return self._working
+
+    @lazy
+    def _working(self) -> "Working":
+        sections = self.sections() if self.sections else [Section("Arithmetic", self.formulas)]
+        return Working(self.sentence, tuple(section for section in sections if section.blocks))
+
     def __str__(self) -> str:
         return "\n".join([self.sentence, *(f"  {formula}" for formula in self.formulas)])
+
+
+@dataclass(frozen=True, repr=False)
+class Working:
+    """The whole solution of a step or a prediction, in numbered sections. `str` gives it as text."""
+
+    sentence: str
+    sections: tuple[Section, ...]
+
+    def lines(self, digits: int = DIGITS, rows: int = 50) -> list[Line]:
+        """With all details open, and at most about `rows` rows of each table."""
+        return lines_of(self.sections, Reading(digits, open_rows=rows, all_open=True))
+
+    def text(self, digits: int = DIGITS, rows: int = 50) -> str:
+        """As plain text, with `digits` significant digits and at most about `rows` rows of each table."""
+        return f"{self.sentence}\n\n{as_text(self.lines(digits, rows))}".rstrip()
+
+    def latex(self, digits: int = DIGITS, rows: int = 50) -> str:
+        """As a LaTeX document. The arguments are those of `text`."""
+        return as_latex([("", self.sentence, self.lines(digits, rows))])
+
+    def __str__(self) -> str:
+        return self.text()
+
+    def __repr__(self) -> str:
+        return f"Working({', '.join(section.title for section in self.sections)})"

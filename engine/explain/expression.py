@@ -4,7 +4,7 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from typing import Literal, NamedTuple
 
@@ -30,6 +30,13 @@ class Token(NamedTuple):
     mark: Mark | None = None
 
 
+class Terms(NamedTuple):
+    """All the terms of a long sum, each made only when it is looked at."""
+
+    count: int  # type: ignore[assignment]
+    term: Callable[[int], "Expression"]
+
+
 class Expression(ABC):
     binding = 4  # how tightly it holds together; looser parts need brackets
     __array_ufunc__ = None  # so that NumPy's numbers leave the arithmetic to us
@@ -47,8 +54,15 @@ class Expression(ABC):
         """The scale of the numbers involved, against which rounding error is judged."""
 
     @abstractmethod
+    def operands(self) -> list["Number"]:
+        """From left to right."""
+
     def numbers(self) -> list[float]:
-        """The operands, from left to right."""
+        return [float(operand.exact) for operand in self.operands()]
+
+    def long_sums(self) -> list[Terms]:
+        """Those that are written with only their first few terms."""
+        return [operand.terms for operand in self.operands() if operand.terms]
 
     def __add__(self, other: "Operand") -> "Expression":
         return Operation("+", self, _lift(other))
@@ -98,6 +112,7 @@ class Number(Expression):
     exact: float
     mark: Mark | None = None
     remark: str = ""
+    terms: Terms | None = field(default=None, compare=False, repr=False)  # of the sum whose end it stands for
 
     def value(self, digits: int) -> float:
         return rounded(float(self.exact), digits)
@@ -111,8 +126,8 @@ class Number(Expression):
     def size(self) -> float:
         return abs(float(self.exact))
 
-    def numbers(self) -> list[float]:
-        return [float(self.exact)]
+    def operands(self) -> list["Number"]:
+        return [self]
 
 
 _OPERATIONS = {"+": operator.add, "−": operator.sub, "·": operator.mul, "/": operator.truediv}
@@ -142,8 +157,8 @@ class Operation(Expression):
         left, right = self.left.size(), self.right.size()
         return left * right if self.sign == "·" else left + right
 
-    def numbers(self) -> list[float]:
-        return self.left.numbers() + self.right.numbers()
+    def operands(self) -> list[Number]:
+        return self.left.operands() + self.right.operands()
 
 
 @dataclass(frozen=True)
@@ -163,12 +178,12 @@ class Power(Expression):
         base = abs(self.base.value(17))
         return self.base.size() * base ** (self.exponent - 1) if self.exponent else 1.0
 
-    def numbers(self) -> list[float]:
-        return self.base.numbers()
+    def operands(self) -> list[Number]:
+        return self.base.operands()
 
 
 @dataclass(frozen=True)
-class Call(Expression):
+class FunctionCall(Expression):
     name: str
     function: Callable[..., float]
     arguments: tuple[Expression, ...]
@@ -187,12 +202,12 @@ class Call(Expression):
     def size(self) -> float:
         return abs(self.value(17)) * max(1.0, *(argument.size() for argument in self.arguments))
 
-    def numbers(self) -> list[float]:
-        return [number for argument in self.arguments for number in argument.numbers()]
+    def operands(self) -> list[Number]:
+        return [operand for argument in self.arguments for operand in argument.operands()]
 
 
 def _function(name: str, function: Callable[..., float]) -> Callable[..., Expression]:
-    return lambda *arguments: Call(name, function, tuple(map(_lift, arguments)))
+    return lambda *arguments: FunctionCall(name, function, tuple(map(_lift, arguments)))
 
 
 log2 = _function("log₂", math.log2)
@@ -207,15 +222,15 @@ largest = _function("max", lambda *values: max(values))
 smallest = _function("min", lambda *values: min(values))
 
 
-def sum_of_rest(value: float, count: int) -> Number:
-    """One number that stands for the last terms of a long sum."""
-    return Number(value, remark=f"sum of {count:,} more")
+def sum_of_rest(value: float, count: int, terms: Terms | None = None) -> Number:
+    """One number that stands for the last `count` terms of a long sum. With all its `terms`, the reader can open it."""
+    return Number(value, remark=f"sum of {count:,} more", terms=terms)
 
 
 def total(terms: Iterable[Operand], most: int = MOST_TERMS) -> Expression:
     """The terms added up. Past `most`, the rest stand as one number."""
     parts = [_lift(term) for term in terms] or [Number(0.0)]
     if len(parts) > most:
-        rest = parts[most - 1 :]
-        parts[most - 1 :] = [sum_of_rest(math.fsum(part.value(17) for part in rest), len(rest))]
+        rest, whole = parts[most - 1 :], Terms(len(parts), parts.__getitem__)
+        parts = [*parts[: most - 1], sum_of_rest(math.fsum(part.value(17) for part in rest), len(rest), whole)]
     return reduce(operator.add, parts)

@@ -13,6 +13,18 @@ FIRST_DATE, LAST_DATE = -62_135_596_800, 253_402_300_799  # the years 1 to 9999,
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# Unicode's marks for a piece of text that stands apart from what is round it.
+LITERAL_START, LITERAL_END = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
+
+
+def literal(text: object) -> str:
+    """A user's own word, such as a class or a column, inside a symbol or a rule. It is never read as mathematics."""
+    return f"{LITERAL_START}{without_quoting(str(text))}{LITERAL_END}"
+
+
+def without_quoting(text: str) -> str:
+    """Plain text, from text with `literal` parts."""
+    return text.replace(LITERAL_START, "").replace(LITERAL_END, "")
 
 
 def subscript(number: int) -> str:

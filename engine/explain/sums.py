@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import SupportsFloat
 
 from ..arrays import Floats
-from .expression import MOST_TERMS, Expression, Mark, Number, sum_of_rest, total
+from .expression import MOST_TERMS, Expression, Mark, Number, Terms, sum_of_rest, total
 
 Marker = Callable[[int], Mark | None]
 MOST_GAPS = 4  # terms of a distance
@@ -20,7 +20,7 @@ def shortened(
     """`count` terms. Past `most`, the last is one number, `rest(i)`, for all those from position i on."""
     if count <= most:
         return [term(i) for i in range(count)]
-    return [*map(term, range(most - 1)), sum_of_rest(float(rest(most - 1)), count - most + 1)]
+    return [*map(term, range(most - 1)), sum_of_rest(float(rest(most - 1)), count - most + 1, Terms(count, term))]
 
 
 def summed(values: Floats, mark: Marker = _unmarked, most: int = MOST_TERMS) -> Expression:

@@ -1,0 +1,216 @@
+"""A working as the lines that are on show, with every number written out. Text, LaTeX and the window draw these."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from ..pausing import pause_point
+from .expression import Mark, Terms, Token
+from .formula import Formula
+from .notation import DIGITS, figure, without_quoting
+from .notice import Remedy
+from .working import FIRST_ROWS, Block, Details, Entry, Row, Rule, Section, ValueTable
+
+Place = tuple[int, ...]  # a section's position, then a block's in it, and so on inwards
+Tokens = tuple[Token, ...]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the reader has chosen to see a working."""
+
+    digits: int = DIGITS
+    # The details, long sums and tables that are open, each with the first row in view, or None for the usual one.
+    opened: tuple[tuple[Place, int | None], ...] = ()
+    open_rows: int = 50  # that an opened table shows at a time
+    all_open: bool = False  # all details and tables, as for print
+
+
+@dataclass(frozen=True)
+class HeadingLine:
+    place: Place
+    number: int
+    title: str
+
+
+@dataclass(frozen=True)
+class TextLine:
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True)
+class EquationLine:
+    place: Place
+    tokens: Tokens
+    remark: str
+    formula: Formula | None = None  # None for a rule
+    opens: bool = False  # it has a long sum, whose terms `Reading.opened` can list
+
+
+@dataclass(frozen=True)
+class TableCell:
+    tokens: Tokens  # plain text is one remark
+    formula: Formula | None = None
+
+
+@dataclass(frozen=True)
+class TableRow:
+    cells: tuple[TableCell, ...]
+    mark: Mark | None = None
+    chosen: bool = False
+
+
+@dataclass(frozen=True)
+class TableLines:
+    place: Place
+    columns: Sequence[str]
+    rows: tuple[TableRow, ...]
+    footer: TableRow | None
+    first: int  # the position of the first row that is shown
+    count: int
+
+    @property
+    def extent(self) -> str:
+        """Which rows these are, unless they are all of them."""
+        if len(self.rows) == self.count:
+            return ""
+        return f"Rows {self.first + 1:,} to {self.first + len(self.rows):,} of {self.count:,}"
+
+
+@dataclass(frozen=True)
+class DetailsLine:
+    place: Place
+    title: str
+    is_open: bool
+
+
+@dataclass(frozen=True)
+class ButtonLine:
+    place: Place
+    remedy: Remedy
+
+
+Line = HeadingLine | TextLine | EquationLine | TableLines | DetailsLine | ButtonLine
+
+
+def lines_of(sections: Sequence[Section], reading: Reading) -> list[Line]:
+    lines: list[Line] = []
+    for position, section in enumerate(sections):
+        lines.append(HeadingLine((position,), position + 1, section.title))
+        lines += _lines(section.blocks, (position,), reading, dict(reading.opened))
+    return lines
+
+
+def _lines(
+    blocks: Sequence[Block], parent: Place, reading: Reading, opened: Mapping[Place, int | None]
+) -> Iterator[Line]:
+    for position, block in enumerate(blocks):
+        pause_point()
+        place = (*parent, position)
+        if isinstance(block, str):
+            yield TextLine(place, block)
+        elif isinstance(block, Rule):
+            yield EquationLine(place, (Token(block.text, "symbol"),), block.remark)
+        elif isinstance(block, Formula):
+            formula = with_digits(block, reading.digits)
+            sums = formula.work.long_sums() if formula.work else []
+            yield EquationLine(place, formula.equation, formula.remark, formula, bool(sums))
+            for number, terms in enumerate(sums if place in opened else ()):
+                yield _table(_table_of_terms(terms, reading.digits), (*place, number), reading, opened)
+        elif isinstance(block, ValueTable):
+            yield _table(block, place, reading, opened)
+        elif isinstance(block, Details):
+            is_open = reading.all_open or place in opened
+            yield DetailsLine(place, block.title, is_open)
+            if is_open:
+                yield from _lines(block.blocks(), place, reading, opened)
+        else:
+            yield ButtonLine(place, block)
+
+
+def _at_least(digits: int, needed: int) -> int:
+    """A number that needs more than the usual digits to be told from another keeps them."""
+    return max(digits, needed) if needed > DIGITS else digits
+
+
+def with_digits(formula: Formula, digits: int) -> Formula:
+    wanted = _at_least(digits, formula.digits)
+    return formula if wanted == formula.digits else replace(formula, digits=wanted)
+
+
+def _table_of_terms(terms: Terms, digits: int) -> ValueTable:
+    def row(position: int) -> Row:
+        term = terms.term(position)
+        tokens = list(term.tokens(digits))
+        mark = next((token.mark for token in tokens if token.mark), None)
+        return Row((f"{position + 1:,}", Rule("".join(token.text for token in tokens)), term.value(17)), mark)
+
+    return ValueTable(("term", "worked", "value"), terms.count, row)
+
+
+def _table(table: ValueTable, place: Place, reading: Reading, opened: Mapping[Place, int | None]) -> TableLines:
+    size = reading.open_rows if reading.all_open or place in opened else FIRST_ROWS
+    if table.count <= size + 2:  # a link to two more rows would take as much room as they do
+        size = table.count
+    first = opened.get(place)
+    if first is None:
+        first = 0 if table.around < size else table.around - size // 2
+    first = max(min(first, table.count - size), 0)
+    rows = []
+    for position in range(first, first + size):
+        pause_point()
+        rows.append(_row(table.row(position), reading.digits))
+    footer = _row(Row(table.footer), reading.digits) if table.footer else None
+    return TableLines(place, table.columns, tuple(rows), footer, first, table.count)
+
+
+def _row(row: Row, digits: int) -> TableRow:
+    return TableRow(tuple(_cell(entry, digits) for entry in row.cells), row.mark, row.chosen)
+
+
+def _cell(entry: Entry, digits: int) -> TableCell:
+    if isinstance(entry, str):
+        return TableCell((Token(entry, "remark"),))
+    if isinstance(entry, Rule):
+        return TableCell((Token(entry.text, "symbol"),))
+    if isinstance(entry, Formula):
+        formula = with_digits(entry, digits)
+        return TableCell((Token(formula.equation[-1].text, "number", formula.mark),), formula)
+    return TableCell((Token(figure(entry, _at_least(digits, getattr(entry, "digits", DIGITS))), "number"),))
+
+
+def as_text(lines: Sequence[Line]) -> str:
+    """Plain text, with a table's columns lined up by spaces."""
+    sections = (group for _, group in groupby(lines, lambda line: line.place[0]))
+    return "\n\n".join("\n".join(text for line in section for text in _text_lines(line)) for section in sections)
+
+
+def _text_lines(line: Line) -> list[str]:
+    if isinstance(line, HeadingLine):
+        return [f"{line.number}. {line.title}"]
+    if isinstance(line, TextLine):
+        return [f"  {line.text}"]
+    if isinstance(line, EquationLine):
+        return [f"  {plain_text(line.tokens)}   {without_quoting(line.remark)}".rstrip()]
+    if isinstance(line, DetailsLine):
+        return [f"  {line.title}:" if line.is_open else f"  [{line.title}]"]
+    if isinstance(line, ButtonLine):
+        return []
+    grid = table_text(line)
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    texts = ["  " + "  ".join(map(str.rjust, cells, widths)).rstrip() for cells in grid]
+    return [*texts, f"  ({line.extent})"] if line.extent else texts
+
+
+def table_text(table: TableLines) -> list[list[str]]:
+    """The titles, and then each row's cells."""
+    rows = [*table.rows, table.footer] if table.footer else table.rows
+    return [
+        [without_quoting(title) for title in table.columns],
+        *([plain_text(c.tokens) for c in r.cells] for r in rows),
+    ]
+
+
+def plain_text(tokens: Tokens) -> str:
+    return without_quoting("".join(token.text for token in tokens))
