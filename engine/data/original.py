@@ -58,7 +58,7 @@ class Original:
         for name in labels:
             spellings[name] = Spelling(kind="text")
         others = np.setdiff1d(np.arange(len(table)), rows, assume_unique=True)
-        wanted = [name for name in used if name in table.dressed or _has_missing_label(table, name)]
+        wanted = [name for name in used if name in table.formatted or _has_missing_label(table, name)]
         cells = Cells(partial(_written, table, unused, {name: names[name] for name in wanted}, spellings))
         return cls(spellings, unused, cells if unused or wanted else Cells({}), rows, inputs.take(others), others)
 

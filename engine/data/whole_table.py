@@ -93,7 +93,7 @@ def data_table(dataset: Dataset) -> Table:
         {name: kinds[name] for name in order},
         spellings=spellings,
         reread=reread,
-        dressed=frozenset(written),
+        formatted=frozenset(written),
     )
 
 

@@ -42,7 +42,7 @@ class StoredModel:
         return cls(_TOO_LARGE if size_of(model) > MOST_MODEL_BYTES else sealed(write_part(model)))
 
 
-class Revival:
+class RestoredModel:
     """A stored model on a run's data. `notice` is what the user should know of it."""
 
     _step: Step[Any, Any] | None = None  # None once there is no reason, or no way, to show it

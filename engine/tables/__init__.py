@@ -3,7 +3,7 @@
 from .dates import to_datetime
 from .labels import case_variants, merge_case
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_LINE_LENGTH, MAX_ROWS, MAX_UNPACKED_BYTES
-from .options import NO_SEPARATOR, SPACES, AmbiguityError, Choice, Options
+from .options import NO_SEPARATOR, SPACES, AmbiguityError, Interpretation, Options
 from .proposal import Proposal, propose
 from .reading import read_pasted, read_table
 from .spreadsheet import safe_cell
@@ -20,8 +20,8 @@ __all__ = [
     "NO_SEPARATOR",
     "SPACES",
     "AmbiguityError",
-    "Choice",
     "Declared",
+    "Interpretation",
     "Kind",
     "Options",
     "Proposal",

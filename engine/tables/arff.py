@@ -13,11 +13,11 @@ from .body import Body
 from .cells import Cell, Row
 from .dates import read_date
 from .decoding import Text
-from .layout import Layout
+from .layout import TableLayout
 from .limits import check_shape
 from .options import Progress
 from .plain_blocks import PlainBlocks
-from .roles import FREE_TEXT, Role
+from .roles import FREE_TEXT, ColumnRole
 from .wording import quoted
 
 _START = re.compile(r"@(?:relation|attribute)\s", re.IGNORECASE)
@@ -49,12 +49,14 @@ class ArffSource:
     def __init__(self, text: Text) -> None:
         self._text = text
         self._names: list[Cell] = []
-        self._roles: list[Role] = []
+        self._roles: list[ColumnRole] = []
         self._date_formats: dict[int, str] = {}
         self._omitted: list[str] = []  # what a sparse row means by leaving a column out
         self._target = "class"
         data_line = self._read_header()
-        self.layout: Layout | None = Layout(self._names, len(self._names), 0, data_line + 1, [], self._with_target())
+        self.layout: TableLayout | None = TableLayout(
+            self._names, len(self._names), 0, data_line + 1, [], self._with_target()
+        )
 
     def _read_header(self) -> int:
         """Take in the attributes, and give the line of `@data`."""
@@ -82,14 +84,14 @@ class ArffSource:
             labels = [_unquoted(token) for token in tokens[: tokens.index("}")]]
             if "," in rest and not _SPECIAL.search(rest):
                 labels = [label.strip() for label in rest.partition("}")[0].split(",")]
-            role, omitted = Role("text", labels=frozenset(labels), missing=_MISSING), labels[0] if labels else "?"
+            role, omitted = ColumnRole("text", labels=frozenset(labels), missing=_MISSING), labels[0] if labels else "?"
         elif kind in ("numeric", "real", "integer"):
-            role, omitted = Role("number"), "0"
+            role, omitted = ColumnRole("number"), "0"
         elif kind == "string":
-            role, omitted = Role("text", left_out=FREE_TEXT, missing=_MISSING), "?"
+            role, omitted = ColumnRole("text", left_out=FREE_TEXT, missing=_MISSING), "?"
         elif kind == "date":
             self._date_formats[len(self._names)] = " ".join(map(_unquoted, tokens)) or "yyyy-MM-dd'T'HH:mm:ss"
-            role, omitted = Role("date"), "1970-01-01"
+            role, omitted = ColumnRole("date"), "1970-01-01"
         elif kind == "relational":
             raise InputError(
                 f"{quoted(name)} is a relational attribute: each of its cells holds a whole table. Fitscope needs "
@@ -104,7 +106,7 @@ class ArffSource:
         self._roles.append(role)
         self._omitted.append(omitted)
 
-    def _with_target(self) -> list[Role]:
+    def _with_target(self) -> list[ColumnRole]:
         """ARFF marks no target. By custom it is the attribute called class, or else the last."""
         usable = [at for at, role in enumerate(self._roles) if role.kind != "date" and not role.left_out]
         named = [at for at in usable if str(self._names[at]).lower() == self._target]

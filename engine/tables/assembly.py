@@ -13,25 +13,25 @@ from ..explain.notation import counted
 from ..pausing import pause_point
 from .body import Body
 from .cells import Row
-from .columns import Column, cells_of, classify, labels_of
+from .columns import ParsedColumn, cells_of, classify, labels_of
 from .conventions import MARKS, Convention, shown_by, values_of
-from .grid import Grid, Plan, RawColumn
-from .layout import Layout, find_layout, name_columns
+from .grid import CellGrid, RawColumn, ReadingPlan
+from .layout import TableLayout, find_layout, name_columns
 from .limits import check_shape
 from .options import Options, Progress
 from .orange import orange_layout
 from .planning import plan_from
-from .roles import Role, declared_by
+from .roles import ColumnRole, declared_by
 from .table import Kind, Spelling, Table, check_column
 from .units import to_one_unit
 
 _ROWS_TO_SHOW_A_MARK = 1000
 
 
-class Source(Protocol):
+class RowSource(Protocol):
     separator: str | None
     positional: bool
-    layout: Layout | None  # where the format fixes it
+    layout: TableLayout | None  # where the format fixes it
 
     def sample(self) -> list[Row]:
         """The first rows."""
@@ -40,7 +40,7 @@ class Source(Protocol):
         """Give `body` every row, from the start."""
 
 
-def assemble(source: Source, options: Options, progress: Progress) -> Table:
+def assemble(source: RowSource, options: Options, progress: Progress) -> Table:
     sample = source.sample()
     layout = source.layout
     if layout is None and options.get("header") is not False:
@@ -76,7 +76,7 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
         pause_point()
         name = column.name
         if column.kind == "text":
-            values[name], spellings[name] = labels_of(column, roles.get(name, Role())), Spelling(kind="text")
+            values[name], spellings[name] = labels_of(column, roles.get(name, ColumnRole())), Spelling(kind="text")
         else:
             values[name], spellings[name] = _values(column, conventions[column.kind], plan, like.get(name, {}), options)
         notes += column.notes
@@ -93,7 +93,7 @@ def assemble(source: Source, options: Options, progress: Progress) -> Table:
         format="Orange" if roles else None,
         declared=declared_by(roles),
         spellings=spellings,
-        dressed=frozenset(column.name for column in columns.values() if _is_dressed(column)),
+        formatted=frozenset(column.name for column in columns.values() if _is_formatted(column)),
         reread=partial(_written, source, layout, plan, options, places),
     )
 
@@ -107,7 +107,7 @@ def _side(said: Options | Spelling, kind: Kind) -> int | None:
 
 
 def _values(
-    column: Column, convention: Convention, plan: Plan, like: Spelling, options: Options
+    column: ParsedColumn, convention: Convention, plan: ReadingPlan, like: Spelling, options: Options
 ) -> tuple[Floats, Spelling]:
     values, side = values_of(column, convention, _side(like, column.kind))
     spelling = Spelling(kind=column.kind)
@@ -125,7 +125,7 @@ def _values(
     return values, spelling
 
 
-def _like(names: list[str], layout: Layout, options: Options) -> dict[str, Spelling]:
+def _like(names: list[str], layout: TableLayout, options: Options) -> dict[str, Spelling]:
     """The earlier table's spellings, matched by name in any letter case, or by position if there is no header."""
     like = options.get("like") or {}
     if layout.header is None:
@@ -134,28 +134,35 @@ def _like(names: list[str], layout: Layout, options: Options) -> dict[str, Spell
     return {name: like.get(name, folded[name.casefold()]) for name in names if name.casefold() in folded}
 
 
-def _fed(source: Source, layout: Layout, plan: Plan, grid: Grid, options: Options, progress: Progress) -> Body:
+def _fed(
+    source: RowSource, layout: TableLayout, plan: ReadingPlan, grid: CellGrid, options: Options, progress: Progress
+) -> Body:
     body = Body(layout, grid, plan.numeric, footer=options.get("footer") is not False, positional=source.positional)
     source.feed(body, progress)
     return body
 
 
 def _written(
-    source: Source, layout: Layout, plan: Plan, options: Options, places: dict[str, int], names: Sequence[str]
+    source: RowSource,
+    layout: TableLayout,
+    plan: ReadingPlan,
+    options: Options,
+    places: dict[str, int],
+    names: Sequence[str],
 ) -> dict[str, Array]:
     """Read the same rows again, with the named columns as words."""
     wanted = {places[name] for name in names}
-    grid = Grid(replace(plan, numeric=tuple(guess and at not in wanted for at, guess in enumerate(plan.numeric))))
+    grid = CellGrid(replace(plan, numeric=tuple(guess and at not in wanted for at, guess in enumerate(plan.numeric))))
     _fed(source, layout, plan, grid, options, lambda share: None)
     raws = grid.columns()
     return {name: cells_of(raws[places[name]]) for name in names}
 
 
 def _read_columns(
-    source: Source, layout: Layout, plan: Plan, options: Options, progress: Progress
-) -> tuple[dict[int, Column], list[str]]:
+    source: RowSource, layout: TableLayout, plan: ReadingPlan, options: Options, progress: Progress
+) -> tuple[dict[int, ParsedColumn], list[str]]:
     """The columns that are kept, by their place in the file, and the notes so far."""
-    body = _fed(source, layout, plan, Grid(plan), options, progress)
+    body = _fed(source, layout, plan, CellGrid(plan), options, progress)
     if not body.grid.row_count:
         raise InputError("The table has a header but no rows of data.")
     raws = body.grid.columns()
@@ -178,7 +185,7 @@ def _read_columns(
     return columns, body.notes() + notes
 
 
-def _revised(plan: Plan, columns: dict[int, Column]) -> Plan:
+def _revised(plan: ReadingPlan, columns: dict[int, ParsedColumn]) -> ReadingPlan:
     """Take back the guesses that proved wrong. Each revision only guesses less, so revising ends."""
     wrong = {index for index, column in columns.items() if column.kind != "number" and column.raw.number_count}
     if plan.decimal and _shown(columns, "number") - {MARKS.index(plan.decimal)}:
@@ -186,7 +193,7 @@ def _revised(plan: Plan, columns: dict[int, Column]) -> Plan:
     return replace(plan, numeric=tuple(guess and index not in wrong for index, guess in enumerate(plan.numeric)))
 
 
-def _shown(columns: dict[int, Column], kind: Kind) -> set[int]:
+def _shown(columns: dict[int, ParsedColumn], kind: Kind) -> set[int]:
     return {side for column in columns.values() if column.kind == kind for side in shown_by(column)}
 
 
@@ -194,12 +201,12 @@ def _has_repeats(raw: RawColumn) -> bool:
     return len(raw.words) + len(np.unique(np.delete(raw.values, raw.word_rows))) < len(raw.values)
 
 
-def _is_dressed(column: Column) -> bool:
+def _is_formatted(column: ParsedColumn) -> bool:
     values = column.raw.values
     if column.kind == "text":
         return False
     return any(column.raw.words) or bool(max(np.fmax.reduce(values), -np.fmin.reduce(values)) >= 2**53)
 
 
-def _has_dots(column: Column) -> bool:
+def _has_dots(column: ParsedColumn) -> bool:
     return column.kind == "number" and not shown_by(column) and any("." in word[1:] for word in column.raw.words)

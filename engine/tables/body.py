@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from ..errors import InputError
 from ..explain.notation import counted
 from .cells import Cell, Row, as_text, filled, joined, look_of
-from .grid import Block, Grid
-from .layout import Layout
+from .grid import Block, CellGrid
+from .layout import TableLayout
 from .wording import listed, quoted
 
 # The label of a row that sums up the others. Those that are also names or codes open no footer, but may go on with one.
@@ -26,7 +26,9 @@ _LONGEST_FOOTER = 20
 class Body:
     """Passes rows of data on to a grid, and keeps count of the rest."""
 
-    def __init__(self, layout: Layout, grid: Grid, numeric: Sequence[bool], *, footer: bool, positional: bool) -> None:
+    def __init__(
+        self, layout: TableLayout, grid: CellGrid, numeric: Sequence[bool], *, footer: bool, positional: bool
+    ) -> None:
         """`numeric` marks the columns of numbers, by which remarks are told from data.
 
         With `positional`, nothing marks an empty cell, so a short row cannot be filled in.

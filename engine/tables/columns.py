@@ -18,8 +18,8 @@ from .durations import DURATIONS, THREE_FIELDS, read_duration
 from .grid import RawColumn
 from .month_dates import YEAR_OF_DAYS, are_years, month_and_number, read_month_date
 from .numerals import Readings, read_number
-from .options import AmbiguityError, Choice
-from .roles import Role
+from .options import AmbiguityError, Interpretation
+from .roles import ColumnRole
 from .spreadsheet import plain_cell
 from .table import Kind
 from .wording import listed, quoted
@@ -38,7 +38,7 @@ _FRACTIONS, _PLAIN = "plain fractions", "plain numbers"
 
 
 @dataclass
-class Column:
+class ParsedColumn:
     """A column whose kind is known. `readings` has a row for each word and a column for each convention."""
 
     name: str
@@ -59,9 +59,9 @@ class Column:
         self.notes.append(f"In {quoted(self.name)}, {rest}")
 
 
-def classify(name: str, raw: RawColumn, kind: Kind | None, month_years: bool | None) -> Column:
+def classify(name: str, raw: RawColumn, kind: Kind | None, month_years: bool | None) -> ParsedColumn:
     """Decide a column's kind, unless `kind` gives it. `month_years` says whether Jan-15 is in 2015."""
-    column = Column(name, raw)
+    column = ParsedColumn(name, raw)
     if kind == "text" or (kind is None and _is_plainly_text(raw)):
         return column
     missing = np.array(_each(is_missing_value, raw.words), bool)
@@ -122,7 +122,7 @@ def _month_dates(raw: RawColumn) -> list[str]:
 def _year_or_day(name: str, word: str) -> AmbiguityError:
     year, day = (to_datetime(each.first) for year in (True, False) if (each := read_month_date(word, year=year)))
     month, date = f"{year:%B %Y}", f"{day.day} {day:%B}"
-    choices = Choice(month, {"month_years": True}), Choice(date, {"month_years": False})
+    choices = Interpretation(month, {"month_years": True}), Interpretation(date, {"month_years": False})
     return AmbiguityError(f"In {quoted(name)}, does {quoted(word)} mean {month} or {date}?", name, word, choices)
 
 
@@ -197,7 +197,7 @@ def _are_strays(raw: RawColumn, readable: Flags, stray: Flags, good: int, bad: i
     return varied and (4 * bad <= good or int(stray.sum()) <= 3)
 
 
-def _note_losses(column: Column, stray: Flags, missing: Flags, units: set[str]) -> None:
+def _note_losses(column: ParsedColumn, stray: Flags, missing: Flags, units: set[str]) -> None:
     words = column.raw.words
     if stray.any():
         column.note(
@@ -220,7 +220,7 @@ def _note_losses(column: Column, stray: Flags, missing: Flags, units: set[str]) 
         column.note("years of two digits are read as 1969 to 2068.")
 
 
-def _note_marks(column: Column, missing: Flags) -> None:
+def _note_marks(column: ParsedColumn, missing: Flags) -> None:
     if missing.any():
         marks = [word for word in column.words(missing) if word]
         how = ["empty"] * (len(marks) < int(missing.sum())) + [f"marked {listed(marks)}"] * bool(marks)
@@ -256,7 +256,7 @@ def cells_of(raw: RawColumn) -> Array:
     return np.array(words, object).take(raw.codes)
 
 
-def labels_of(column: Column, role: Role) -> Array:
+def labels_of(column: ParsedColumn, role: ColumnRole) -> Array:
     """The values of a text column."""
     words = column.raw.words
     marks = role.missing or MISSING_LABELS

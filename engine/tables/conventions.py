@@ -6,16 +6,16 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from .cells import as_text
-from .columns import Column
+from .columns import ParsedColumn
 from .dates import to_datetime
-from .options import AmbiguityError, Choice
+from .options import AmbiguityError, Interpretation
 from .wording import quoted
 
 MARKS = (".", ",")
 _NAMES = {"number": ("a decimal point", "a decimal comma"), "date": ("the day first", "the month first")}
 
 
-def shown_by(column: Column) -> set[int]:
+def shown_by(column: ParsedColumn) -> set[int]:
     """The conventions (0 or 1, as in `Readings`) that some cell of the column needs."""
     unreadable = np.isnan(column.readings)
     return {side for side in (0, 1) if (unreadable[:, 1 - side] & ~unreadable[:, side]).any()}
@@ -33,7 +33,7 @@ class Convention:
         return self.chosen if self.chosen is not None else min(self.shown) if len(self.shown) == 1 else None
 
 
-def values_of(column: Column, convention: Convention, earlier: int | None) -> tuple[Floats, int | None]:
+def values_of(column: ParsedColumn, convention: Convention, earlier: int | None) -> tuple[Floats, int | None]:
     """The values of a column of numbers or dates, and the convention that it follows, if it shows one.
 
     `earlier` is the convention of this column in a table that this one is read like.
@@ -67,19 +67,19 @@ def values_of(column: Column, convention: Convention, earlier: int | None) -> tu
     return values, settled
 
 
-def _question(column: Column, index: int, reason: str = "") -> AmbiguityError:
+def _question(column: ParsedColumn, index: int, reason: str = "") -> AmbiguityError:
     value, readings = column.raw.words[index], column.readings[index].tolist()
     if column.kind == "date":
         first, second = (f"{moment.day} {moment:%B} {moment.year}" for moment in map(to_datetime, readings))
         choices = (
-            Choice(f"Day first: {first}", {"day_first": True}),
-            Choice(f"Month first: {second}", {"day_first": False}),
+            Interpretation(f"Day first: {first}", {"day_first": True}),
+            Interpretation(f"Month first: {second}", {"day_first": False}),
         )
     else:
         first, second = map(as_text, readings)
         choices = (
-            Choice(f"Decimal point: {first}", {"decimal": "."}),
-            Choice(f"Decimal comma: {second}", {"decimal": ","}),
+            Interpretation(f"Decimal point: {first}", {"decimal": "."}),
+            Interpretation(f"Decimal comma: {second}", {"decimal": ","}),
         )
     question = f"{reason}In {quoted(column.name)}, does {quoted(value)} mean {first} or {second}?"
     return AmbiguityError(question, column.name, value, choices)

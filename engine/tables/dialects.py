@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..pausing import pause_point
 from .alignment import find_cuts, split_at
 from .cells import look_of
-from .options import NO_SEPARATOR, SPACES, AmbiguityError, Choice
+from .options import NO_SEPARATOR, SPACES, AmbiguityError, Interpretation
 from .records import Lines, Records
 from .wording import quoted
 
@@ -97,7 +97,10 @@ def _commas_are_in_numbers(lines: list[str]) -> bool:
 
 
 def _one_column_or_two(name: str, value: str) -> AmbiguityError:
-    choices = (Choice("One number", {"separator": NO_SEPARATOR}), Choice("Two columns", {"separator": ","}))
+    choices = (
+        Interpretation("One number", {"separator": NO_SEPARATOR}),
+        Interpretation("Two columns", {"separator": ","}),
+    )
     return AmbiguityError(f"Under {quoted(name)}, is {quoted(value)} one number or two columns?", name, value, choices)
 
 

@@ -26,7 +26,7 @@ class Vocabulary(dict[str, int]):
 
 
 @dataclass(frozen=True)
-class Plan:
+class ReadingPlan:
     """The columns whose plain numbers are converted as they are read, and the decimal mark that those use."""
 
     numeric: tuple[bool, ...]
@@ -55,8 +55,8 @@ class RawColumn:
         return len(self.values) - len(self.word_rows)
 
 
-class Grid:
-    def __init__(self, plan: Plan) -> None:
+class CellGrid:
+    def __init__(self, plan: ReadingPlan) -> None:
         self.plan = plan
         self.vocabulary = Vocabulary()
         self.row_count = 0

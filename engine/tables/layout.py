@@ -11,8 +11,8 @@ from ..pausing import pause_point
 from .cells import Cell, Row, as_text, filled, is_time, joined, look_of
 from .limits import check_shape
 from .numerals import UNIT, read_number
-from .options import AmbiguityError, Choice, Options
-from .roles import Role
+from .options import AmbiguityError, Interpretation, Options
+from .roles import ColumnRole
 from .spreadsheet import plain_cell
 from .wording import listed, quoted
 
@@ -21,7 +21,7 @@ _PROFILE_ROWS = 30
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """`header` has a cell for each column, or is None. Data starts at `first_line`."""
 
     header: list[Cell] | None
@@ -29,11 +29,11 @@ class Layout:
     skip_rows: int
     first_line: int
     notes: list[str]
-    roles: list[Role] = field(default_factory=list)  # for each column, if the file declares them
+    roles: list[ColumnRole] = field(default_factory=list)  # for each column, if the file declares them
     row_names: bool = False
 
 
-def find_layout(sample: list[Row], options: Options) -> Layout:
+def find_layout(sample: list[Row], options: Options) -> TableLayout:
     skip_rows = options.get("skip_rows")
     rows = [row for row in sample if filled(row.cells) and row.line > (skip_rows or 0)]
     if not rows:
@@ -49,7 +49,7 @@ def find_layout(sample: list[Row], options: Options) -> Layout:
     if not has_header:
         notes.append("There is no header, so the columns are numbered.")
         width = max(len(row.cells) for row in rows[start:] if not _is_comment(row) or row is rows[start])
-        return Layout(None, width, top.line - 1, top.line, notes)
+        return TableLayout(None, width, top.line - 1, top.line, notes)
     header, last = shape.padded(top), top
     if options.get("header") is None and any(look_of(cell) == "value" for cell in header):
         notes.append(f"Row {top.line:,} is read as the header, although it has numbers or dates in it.")
@@ -64,7 +64,7 @@ def find_layout(sample: list[Row], options: Options) -> Layout:
     if len(body) > 1 and shape.is_units(body[0]):
         last = body[0]
         notes.append(f"Skipped row {last.line:,}, which gives units: {quoted(joined(last.cells))}.")
-    return Layout(header, len(header), top.line - 1, last.line + 1, notes, row_names=row_names)
+    return TableLayout(header, len(header), top.line - 1, last.line + 1, notes, row_names=row_names)
 
 
 def title_notes(sample: list[Row], first_line: int) -> list[str]:
@@ -86,7 +86,10 @@ def _are_row_names(header: Row, below: list[Row], width: int) -> bool:
         return True
     name = as_text(header.cells[0])
     question = f"The header is one name short. Is {quoted(cells[0])} the name of its row, or its {quoted(name)}?"
-    choices = Choice("The row's name", {"row_names": True}), Choice(f"Its {quoted(name)}", {"row_names": False})
+    choices = (
+        Interpretation("The row's name", {"row_names": True}),
+        Interpretation(f"Its {quoted(name)}", {"row_names": False}),
+    )
     raise AmbiguityError(question, name, cells[0], choices)
 
 
@@ -257,7 +260,7 @@ def _outranks(row: Row, earlier: Row, shape: _Shape) -> bool:
     return len(names) > 1 and (apart or half_worded)
 
 
-def name_columns(layout: Layout, kept: list[int]) -> tuple[list[str], list[str]]:
+def name_columns(layout: TableLayout, kept: list[int]) -> tuple[list[str], list[str]]:
     """A distinct name for each kept column, and notes on those that were changed."""
     if layout.header is None:
         return [f"Column {place}" for place in range(1, len(kept) + 1)], []

@@ -9,10 +9,10 @@ from ..pausing import pause_point
 from .body import Body
 from .cells import BATCH_CELLS, Cell, Row
 from .decoding import Text
-from .layout import Layout
+from .layout import TableLayout
 from .limits import MAX_COLUMNS, check_shape
 from .options import Options, Progress
-from .roles import Role
+from .roles import ColumnRole
 from .wording import quoted
 
 _NUMBER = r"[-+]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:e[-+]?+\d++)?+|nan|inf)"
@@ -52,8 +52,8 @@ class LibsvmSource:
                 check_shape(rows, max(indexes, default=0) + 1)
         self._first = 0 if 0 in indexes else 1
         names: list[Cell] = [f"Feature {index}" for index in range(self._first, max(indexes, default=0) + 1)]
-        roles = [Role("number")] * len(names) + [Role(is_target=True)]
-        self.layout: Layout | None = Layout([*names, "label"], len(roles), 0, 1, [], roles)
+        roles = [ColumnRole("number")] * len(names) + [ColumnRole(is_target=True)]
+        self.layout: TableLayout | None = TableLayout([*names, "label"], len(roles), 0, 1, [], roles)
 
     def sample(self) -> list[Row]:
         return []

@@ -7,7 +7,7 @@ from typing import NamedTuple
 CURRENCY = r"(?:US|R|A|C)?\$|[€£¥₹₩₽₺]|EUR|USD|GBP|CHF|kr|zł"
 UNIT = rf"{CURRENCY}|%|‰|°[CF]?|[kcmµn]?m[²³]?|[kmµ]?g|lbs?|m?[lL]|m?s|min|h|km/h|m/s|mph"
 
-_DRESSED = re.compile(
+_FORMATTED_NUMBER = re.compile(
     rf"([-+]?)\s*({CURRENCY})?\s*([-+]?)((?:[0-9]|[.,][0-9])[0-9.,' ]*?)"
     rf"([eE][-+]?[0-9]+)?(-?)\s*({UNIT})?"
 )
@@ -53,7 +53,7 @@ def read_number(text: str) -> Readings | None:
         text = text.translate(_LOOKALIKES)
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
-    match = _DRESSED.fullmatch(text) if len(text) < 400 else None
+    match = _FORMATTED_NUMBER.fullmatch(text) if len(text) < 400 else None
     if match is None:
         return None
     before, currency, after, digits, exponent, behind, unit = match.groups("")

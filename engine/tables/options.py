@@ -35,7 +35,7 @@ class Options(TypedDict, total=False):
 
 
 @dataclass(frozen=True)
-class Choice:
+class Interpretation:
     """One answer to a question: the words for its button, and the options to read again with."""
 
     label: str
@@ -45,7 +45,7 @@ class Choice:
 class AmbiguityError(InputError):
     """The table can be read in two ways. A window shows `question`, and a button for each choice."""
 
-    def __init__(self, question: str, column: str, value: str, choices: tuple[Choice, ...]) -> None:
+    def __init__(self, question: str, column: str, value: str, choices: tuple[Interpretation, ...]) -> None:
         super().__init__(question, column, value, choices)
         self.question, self.column, self.value, self.choices = question, column, value, choices
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ..pausing import pause_point
 from .cells import Cell, Row, as_text, filled
-from .layout import Layout, title_notes
-from .roles import FREE_TEXT, Role
+from .layout import TableLayout, title_notes
+from .roles import FREE_TEXT, ColumnRole
 from .table import Kind
 
 _KINDS: dict[str, Kind] = {
@@ -28,7 +28,7 @@ _PREFIXED = re.compile(r"(?=[^#])([cimw]?)([CDST]?)([cimw]?)#(\S.*)")
 _UNESCAPED_SPACE = re.compile(r"(?<!\\) +")
 
 
-def orange_layout(sample: list[Row], skip_rows: int) -> Layout | None:
+def orange_layout(sample: list[Row], skip_rows: int) -> TableLayout | None:
     """None if the first rows are not such a header."""
     rows = [row for row in sample if filled(row.cells) and row.line > skip_rows]
     for start in range(min(len(rows), _MOST_TITLES + 1)):
@@ -38,7 +38,7 @@ def orange_layout(sample: list[Row], skip_rows: int) -> Layout | None:
     return None
 
 
-def _three_rows(rows: list[Row], *, is_first: bool) -> Layout | None:
+def _three_rows(rows: list[Row], *, is_first: bool) -> TableLayout | None:
     if len(rows) < 3 or filled(rows[0].cells) < filled(rows[1].cells) - 1:
         return None
     top, names = rows[0]
@@ -62,14 +62,14 @@ def _three_rows(rows: list[Row], *, is_first: bool) -> Layout | None:
     if not is_header:
         return None
     roles = [_role(kind, _words(flag)) for kind, flag in zip(types, flags, strict=True)]
-    return Layout(names, len(names), top - 1, last + 1, [], roles)
+    return TableLayout(names, len(names), top - 1, last + 1, [], roles)
 
 
 def _has_whole_flag(cells: list[str]) -> bool:
     return any(all(map(_FLAG.fullmatch, _words(cell))) for cell in filter(_WHOLE_FLAG.search, cells))
 
 
-def _one_row(row: Row, *, is_first: bool) -> Layout | None:
+def _one_row(row: Row, *, is_first: bool) -> TableLayout | None:
     matches = [_PREFIXED.fullmatch(as_text(cell)) for cell in row.cells]
     found = [match for match in matches if match]
     # One name such as C#7 or S#2 is too little to go by.
@@ -77,17 +77,17 @@ def _one_row(row: Row, *, is_first: bool) -> Layout | None:
     if not flagged and not (is_first and (len(found) > 1 or any(match[0][0] not in "CST" for match in found))):
         return None
     names: list[Cell] = [match[4] if match else cell for match, cell in zip(matches, row.cells, strict=True)]
-    roles = [_role(match[2].lower(), [match[1], match[3]]) if match else Role() for match in matches]
-    return Layout(names, len(names), row.line - 1, row.line + 1, [], roles)
+    roles = [_role(match[2].lower(), [match[1], match[3]]) if match else ColumnRole() for match in matches]
+    return TableLayout(names, len(names), row.line - 1, row.line + 1, [], roles)
 
 
-def _role(kind: str, flags: list[str]) -> Role:
+def _role(kind: str, flags: list[str]) -> ColumnRole:
     letters = [flag[0] for flag in flags if _FLAG.fullmatch(flag) and "=" not in flag]
     reasons = [_REASONS[letter] for letter in letters if letter in _REASONS]
     if kind in _FREE_TEXT and "c" not in letters:
         reasons.append(FREE_TEXT)
     labels = frozenset(_words(kind)) if " " in kind else None
-    return Role(
+    return ColumnRole(
         "text" if labels else _KINDS.get(kind),
         is_target="c" in letters and not reasons,
         left_out=reasons[0] if reasons else None,

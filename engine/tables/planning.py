@@ -2,14 +2,16 @@
 
 from ..pausing import pause_point
 from .cells import Row, is_missing_value
-from .grid import Plan
-from .layout import Layout
+from .grid import ReadingPlan
+from .layout import TableLayout
 from .numerals import PLAIN, read_number
 
 _ROWS = 25
 
 
-def plan_from(sample: list[Row], layout: Layout, separator: str | None, decimal: str | None) -> tuple[Plan, set[str]]:
+def plan_from(
+    sample: list[Row], layout: TableLayout, separator: str | None, decimal: str | None
+) -> tuple[ReadingPlan, set[str]]:
     """The plan, and the decimal marks that the sample's columns of numbers show beyond doubt."""
     rows = [row.cells for row in sample if row.line >= layout.first_line][:_ROWS]
     numeric, marks = [], set()
@@ -27,4 +29,4 @@ def plan_from(sample: list[Row], layout: Layout, separator: str | None, decimal:
     if decimal is None and len(marks) < 2:
         # Where semicolons separate, 1.234 is as likely to be a thousand and more.
         decimal = min(marks) if marks else None if separator == ";" else "."
-    return Plan(tuple(numeric), decimal), marks
+    return ReadingPlan(tuple(numeric), decimal), marks

@@ -35,7 +35,7 @@ def read_table(path: str | os.PathLike[str], *, progress: Progress | None = None
     check_options(options)
     path = Path(path)
     name = quoted(path.name or str(path))
-    report = _Rising(progress)
+    report = _RisingProgress(progress)
     try:
         if not path.is_file():
             problem = (
@@ -62,7 +62,7 @@ def read_pasted(text: str, *, progress: Progress | None = None, **options: Unpac
     """Read a table from text, as `read_table` does from a file."""
     check_options(options)
     check_bytes(len(text))
-    report = _Rising(progress)
+    report = _RisingProgress(progress)
     table = _read_text(text.encode(errors="replace"), options | {"encoding": "utf-8"}, report)
     report.finish()
     return replace(table, encoding=None)
@@ -106,7 +106,7 @@ def _read_workbook(file: BinaryIO, packed: bool, options: Options, progress: Pro
     return replace(table, sheets=source.sheets, sheet=source.sheet, notes=notes)
 
 
-class _Rising:
+class _RisingProgress:
     """Reports progress that never goes back, even when the rows are read twice."""
 
     def __init__(self, progress: Progress | None) -> None:

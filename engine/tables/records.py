@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..errors import InputError
 from .cells import look_of
-from .options import SPACES, AmbiguityError, Choice
+from .options import SPACES, AmbiguityError, Interpretation
 from .wording import quoted
 
 # Looking for the mark that closes a stray one means reading lines twice, which must not go on for ever.
@@ -137,7 +137,10 @@ class Records:
             f"Line {number:,} opens a quotation mark that closes on line {number + len(lines) - 1:,}: {quoted(line)}. "
             f"Are these {len(lines):,} lines rows of their own, or one row with line breaks in a cell?"
         )
-        choices = Choice("Rows of their own", {"quoted_breaks": False}), Choice("One row", {"quoted_breaks": True})
+        choices = (
+            Interpretation("Rows of their own", {"quoted_breaks": False}),
+            Interpretation("One row", {"quoted_breaks": True}),
+        )
         raise AmbiguityError(question, "", line, choices)
 
     def _alone(self, number: int, start: int, *, stray: bool = True) -> list[str]:

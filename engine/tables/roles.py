@@ -9,7 +9,7 @@ FREE_TEXT = "The file declares it as free text."
 
 
 @dataclass(frozen=True)
-class Role:
+class ColumnRole:
     kind: Kind | None = None
     is_target: bool = False
     left_out: str | None = None  # the reason
@@ -17,7 +17,7 @@ class Role:
     missing: frozenset[str] | None = None  # the marks of a missing label, where the format has its own
 
 
-def declared_by(roles: Mapping[str, Role]) -> Declared:
+def declared_by(roles: Mapping[str, ColumnRole]) -> Declared:
     """Of several targets the first is taken. The others would give its answer away, so they are no inputs."""
     targets = [name for name, role in roles.items() if role.is_target]
     left_out = {name: role.left_out for name, role in roles.items() if role.left_out}

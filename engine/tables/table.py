@@ -56,7 +56,7 @@ class Table:
     format: str | None = None  # "ARFF", "Orange" or "LIBSVM", whose layout is not guessed
     declared: Declared = field(default_factory=Declared)
     spellings: Mapping[str, Spelling] = field(default_factory=dict, repr=False)
-    dressed: frozenset[str] = frozenset()  # columns of numbers or dates whose values lose some of what was written
+    formatted: frozenset[str] = frozenset()  # columns of numbers or dates whose values lose some of what was written
     reread: Callable[[Sequence[str]], dict[str, Array]] | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:

@@ -8,7 +8,7 @@ from .body import SUMMARY, Body
 from .cells import BATCH_CELLS, Row
 from .decoding import Text
 from .dialects import DECLARATION, SEPARATORS, find_dialect
-from .layout import Layout
+from .layout import TableLayout
 from .limits import check_shape
 from .options import SPACES, Options
 from .plain_blocks import PlainBlocks
@@ -16,7 +16,7 @@ from .records import Lines, Records
 
 
 class TextSource:
-    layout: Layout | None = None
+    layout: TableLayout | None = None
 
     def __init__(self, text: Text, options: Options) -> None:
         self._text = text

@@ -8,9 +8,9 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from .cells import as_text
-from .columns import Column
+from .columns import ParsedColumn
 from .durations import DURATIONS, THREE_FIELDS, TWO_FIELDS
-from .options import AmbiguityError, Choice, Factors
+from .options import AmbiguityError, Factors, Interpretation
 from .wording import quoted
 
 # The units that convert into one another, each with its size. No unit at all is a plain fraction.
@@ -27,7 +27,7 @@ _SIZES: tuple[Mapping[str, float], ...] = (
 )
 
 
-def to_one_unit(column: Column, values: Floats, wanted: str | None, factors: Factors) -> str:
+def to_one_unit(column: ParsedColumn, values: Floats, wanted: str | None, factors: Factors) -> str:
     """Convert `values` in place, and give their unit. Without `wanted`, only durations can need it."""
     present = set(column.units) - {""}
     if wanted is None:
@@ -47,7 +47,7 @@ def to_one_unit(column: Column, values: Floats, wanted: str | None, factors: Fac
     return wanted
 
 
-def _factor(column: Column, values: Floats, rows: list[int], unit: str, wanted: str, factors: Factors) -> float:
+def _factor(column: ParsedColumn, values: Floats, rows: list[int], unit: str, wanted: str, factors: Factors) -> float:
     """What turns the values in `rows` from `unit` to `wanted`, where that needs no asking."""
     value, largest = float(values[rows[0]]), float(np.abs(values[rows]).max())
     word = np.flatnonzero(column.raw.word_rows == rows[0])
@@ -56,7 +56,9 @@ def _factor(column: Column, values: Floats, rows: list[int], unit: str, wanted: 
 
     def asked(question: str, *answers: tuple[str, float]) -> AmbiguityError:
         known = factors.get(column.name, {})
-        choices = (Choice(label, {"factors": {**factors, column.name: {**known, unit: by}}}) for label, by in answers)
+        choices = (
+            Interpretation(label, {"factors": {**factors, column.name: {**known, unit: by}}}) for label, by in answers
+        )
         return AmbiguityError(question, column.name, cell, tuple(choices))
 
     if not unit and (wanted not in ("%", "‰") or largest > 1):

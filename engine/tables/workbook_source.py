@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..pausing import pause_point
 from .body import Body
 from .cells import BATCH_CELLS, Cell, Row, filled
-from .layout import Layout
+from .layout import TableLayout
 from .limits import check_shape
 from .options import Options
 from .wording import listed, quoted
@@ -24,7 +24,7 @@ _SAMPLE_ROWS = 100
 class WorkbookSource:
     separator: str | None = None
     positional = False
-    layout: Layout | None = None
+    layout: TableLayout | None = None
 
     def __init__(self, file: BinaryIO, packed: bool, options: Options) -> None:
         self._skip_rows = options.get("skip_rows") or 0

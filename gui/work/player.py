@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 from engine.core.run import Run
 from engine.errors import InputError
 from engine.explain.expression import Mark
-from engine.playback.director import Director
+from engine.playback.frame_server import FrameServer
 from engine.playback.frames import END, START, Frame, Job, Picture, Position, Probe, Request
 from engine.playback.stepping import Unit, in_units, stepped, units_of
 from engine.playback.stored import StoredModel
@@ -45,7 +45,7 @@ class Player(Playhead):
         self._unit: Unit = "step"
         self._probes = probes
         self._focus: Mark | None = None
-        self._director = Director()
+        self._director = FrameServer()
         self.goal_epoch = 0  # steps an epoch in the run that the goal was set in
         self._sent: Request | None = None
         self._sent_goal: Position | None = None  # the user's goal at the time
@@ -258,7 +258,7 @@ class Player(Playhead):
 
     def _fail(self, error: InputError) -> None:
         assert self._sent is not None
-        self._director = Director()
+        self._director = FrameServer()
         self._show(Frame(self._sent, refusal=str(error)))
 
     def _show(self, frame: Frame) -> None:

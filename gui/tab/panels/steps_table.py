@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QMenu
 
 from engine.core.roles import Cell
 from engine.explain.notation import Precise, figure
-from engine.playback.board import MOST_COPIED_ROWS, Board, board, board_text
 from engine.playback.frames import Frame, Position, Probe
+from engine.playback.step_rows import MOST_COPIED_ROWS, StepRows, step_rows, step_rows_text
 from gui.drawing.strokes import RIGHT, pen, write
 from gui.tab.context import TabContext
 from gui.widgets.basics import configured
@@ -33,7 +33,7 @@ class StepsTable(QAbstractScrollArea):
         copy = QKeySequence(QKeySequence.StandardKey.Copy).toString(QKeySequence.SequenceFormat.NativeText)
         self.setToolTip(f"Click a row to go to that step. Drag or Shift-click to select rows; {copy} copies them.")
         self._context = context
-        self.board = Board((), {})
+        self.step_rows = StepRows((), {})
         self.selection: tuple[int, int] | None = None  # the steps at its two ends
         self._widths: list[float] = []
         self._following = True  # the rows in view keep up with the playhead
@@ -48,7 +48,7 @@ class StepsTable(QAbstractScrollArea):
 
     def probes(self) -> list[Probe]:
         first = None if self._following else self.verticalScrollBar().sliderPosition() + 1
-        return [Probe(board, (first, self._rows_in_view)), *filter(None, [self._copying])]
+        return [Probe(step_rows, (first, self._rows_in_view)), *filter(None, [self._copying])]
 
     def _scrolled(self) -> None:
         self._following = False
@@ -59,22 +59,22 @@ class StepsTable(QAbstractScrollArea):
 
     def _follow(self, frame: Frame) -> None:
         picture = self._context.picture
-        found = picture.answer(board) if picture else Board((), {})
+        found = picture.answer(step_rows) if picture else StepRows((), {})
         if found is None:
             return
-        text = picture.answer(board_text) if picture and self._copying else None
+        text = picture.answer(step_rows_text) if picture and self._copying else None
         if text is not None:
             self._copying = None
             QApplication.clipboard().setText(text)
         step = picture.step.index if picture else 0
-        if found is self.board and step == self._step:
+        if found is self.step_rows and step == self._step:
             return
         if step != self._step and step not in found.rows:
             self._following = True
             self._context.player.refresh()
-        if found.titles != self.board.titles:
+        if found.titles != self.step_rows.titles:
             self._widths = [0.0] * len(found.titles)
-        self.board, self._step = found, step
+        self.step_rows, self._step = found, step
         bar = self.verticalScrollBar()
         bar.setRange(0, min(max(frame.reached - self._rows_in_view, 0), _LAST_ROW))
         bar.setPageStep(self._rows_in_view)
@@ -84,7 +84,7 @@ class StepsTable(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, width = theme(), int(self.viewport().width() / theme().zoom)
-        lines = [list(self.board.titles), *([_text(cell) for cell in row] for row in self.board.rows.values())]
+        lines = [list(self.step_rows.titles), *([_text(cell) for cell in row] for row in self.step_rows.rows.values())]
         with QPainter(self.viewport()) as painter:
             painter.scale(colours.zoom, colours.zoom)
             painter.setFont(font(12))
@@ -97,7 +97,7 @@ class StepsTable(QAbstractScrollArea):
             self.horizontalScrollBar().setRange(0, max(int(sum(self._widths)) - width, 0))
             self.horizontalScrollBar().setPageStep(width)
             low, high = sorted(self.selection or (0, 0))
-            for line, (step, texts) in enumerate(zip([None, *self.board.rows], lines, strict=True)):
+            for line, (step, texts) in enumerate(zip([None, *self.step_rows.rows], lines, strict=True)):
                 if step is not None and (step == self._step or low <= step <= high):
                     painter.fillRect(
                         0, line * ROW, width, ROW, colours.result if step == self._step else colours.chosen
@@ -111,7 +111,7 @@ class StepsTable(QAbstractScrollArea):
             painter.drawLine(0, ROW - 1, width, ROW - 1)
 
     def _step_at(self, event: QMouseEvent) -> int | None:
-        steps, line = list(self.board.rows), int(event.position().y() / theme().zoom // ROW) - 1
+        steps, line = list(self.step_rows.rows), int(event.position().y() / theme().zoom // ROW) - 1
         return steps[line] if 0 <= line < len(steps) else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -157,5 +157,5 @@ class StepsTable(QAbstractScrollArea):
             reason = f"Up to {MOST_COPIED_ROWS:,} steps can be copied at once, but {high - low + 1:,} are selected."
             self._context.complained.emit(reason)
         else:
-            self._copying = Probe(board_text, (low, high))
+            self._copying = Probe(step_rows_text, (low, high))
             self._context.player.refresh()

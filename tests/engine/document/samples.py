@@ -14,7 +14,7 @@ from engine.data.viewport import Viewport
 from engine.document.snapshot import Snapshot, TabPlace
 from engine.document.workspace import Workspace
 from engine.pictures.surface import surface
-from engine.playback.director import Director
+from engine.playback.frame_server import FrameServer
 from engine.playback.frames import Origin, Position, Probe, Request
 from engine.playback.history import lead_up
 from gui.shell.registry import VIEWS
@@ -51,11 +51,11 @@ def table(task="classification", rows=40, extra=0):
 
 
 def frame_at(job, playhead, stored=None):
-    director, request = (
-        Director(),
+    server, request = (
+        FrameServer(),
         Request(job, playhead, probes=(Probe(surface, (VIEWPORT, 16), sees_stored=True),), stored=stored),
     )
-    while not (frame := director.serve(request)).arrived:
+    while not (frame := server.serve(request)).arrived:
         pass
     return frame
 
@@ -68,8 +68,8 @@ def snapshot_at(workspace, tab, task, step=3):
 
 def continued(workspace, tab, task):
     """With the tab's run going on from nudged parameters. None if its learner has no parameters."""
-    director, request = Director(), Request(workspace.job(tab, task), Position(2))
-    while (frame := director.serve(request)).curves is None or not frame.arrived:
+    server, request = FrameServer(), Request(workspace.job(tab, task), Position(2))
+    while (frame := server.serve(request)).curves is None or not frame.arrived:
         pass
     run = frame.picture.step.run
     if not isinstance(run, WeightedRun):

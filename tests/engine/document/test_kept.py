@@ -7,7 +7,7 @@ import pytest
 
 from engine.document.files import load
 from engine.document.snapshot import snapshot_to_data
-from engine.playback.stored import Revival
+from engine.playback.stored import RestoredModel
 from engine.storage.container import read_sections
 from engine.storage.plain import pack, unpack
 from tests.engine.document.keep import KEPT, facts, name_of
@@ -37,7 +37,7 @@ def test_a_kept_file_opens_whole(path):
     place = snapshot.places[snapshot.tab]
     picture = frame_at(place.job, place.playhead).picture
     assert picture.origin is place.job.origin
-    revival = Revival(place.model, picture.step.run, place.job.dataset)
+    revival = RestoredModel(place.model, picture.step.run, place.job.dataset)
     assert revival.notice is None
     np.testing.assert_allclose(revival.assessment.train.outputs[:8], expected["outputs"], rtol=1e-6, atol=1e-9)
 

@@ -9,9 +9,9 @@ from engine import MLP, Perceptron, Regression
 from engine.data.presets import preset_dataset
 from engine.pausing import pausing_with
 from engine.playback import timeline as timelines
-from engine.playback.board import board_text
-from engine.playback.director import Director
+from engine.playback.frame_server import FrameServer
 from engine.playback.frames import END, START, Job, Origin, Position, Probe, Request
+from engine.playback.step_rows import step_rows_text
 from engine.playback.stepping import stepped
 from engine.playback.timeline import Timeline
 from tests.engine.playing import play
@@ -44,10 +44,10 @@ def test_a_new_run_finds_the_same_epoch():
 
 
 def test_a_longer_run_goes_on_from_the_old_one_and_ends_the_same():
-    director, short = Director(), MLP(max_iter=5)
-    assert play(short, MOONS, director=director).extendable
-    assert director.serve(Request(Job(short.longer(), MOONS), START, seconds=0.0)).reached == 70
-    extended, fresh = play(short.longer(), MOONS, director=director), play(MLP(max_iter=10), MOONS)
+    server, short = FrameServer(), MLP(max_iter=5)
+    assert play(short, MOONS, server=server).extendable
+    assert server.serve(Request(Job(short.longer(), MOONS), START, seconds=0.0)).reached == 70
+    extended, fresh = play(short.longer(), MOONS, server=server), play(MLP(max_iter=10), MOONS)
     np.testing.assert_array_equal(extended.picture.weights, fresh.picture.weights)
     np.testing.assert_array_equal(extended.curves.train_loss, fresh.curves.train_loss)
 
@@ -86,7 +86,9 @@ def test_one_long_step_has_pause_points():
 
 def test_copied_steps_keep_labels_as_text():
     dataset = replace(MOONS, target=np.arange(300) % 3, classes=("=1+1", "@b", "+c"))
-    text = play(Perceptron(max_iter=1), dataset, probes=(Probe(board_text, (1, 30)),)).picture.answer(board_text)
+    text = play(Perceptron(max_iter=1), dataset, probes=(Probe(step_rows_text, (1, 30)),)).picture.answer(
+        step_rows_text
+    )
     rows = [line.split("\t") for line in text.splitlines()]
     assert len(rows) == 31 and {row[rows[0].index("unit")] for row in rows[1:]} <= {"'=1+1", "'@b", "'+c"}
 
@@ -94,10 +96,10 @@ def test_copied_steps_keep_labels_as_text():
 def test_a_slow_replay_shows_the_nearest_checkpoint_first(monkeypatch):
     monkeypatch.setattr(timelines, "MOST_BYTES", 10_000)
     monkeypatch.setattr(timelines, "_AT_ONCE", 0.0)
-    director, learner = Director(), MLP(max_iter=5)
-    play(learner, MOONS, director=director)
+    server, learner = FrameServer(), MLP(max_iter=5)
+    play(learner, MOONS, server=server)
     request = Request(Job(learner, MOONS), Position(40), seconds=0.0)
-    frames = [director.serve(request) for _ in range(10)]
+    frames = [server.serve(request) for _ in range(10)]
     assert [frame.picture.step.index for frame in frames] == [*range(33, 41), 40, 40]
     assert [frame.arrived for frame in frames] == [False] * 7 + [True] * 3
     np.testing.assert_array_equal(frames[-1].picture.weights, play(learner, MOONS, Position(40)).picture.weights)

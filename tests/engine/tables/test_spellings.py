@@ -38,7 +38,7 @@ def test_a_table_that_was_not_read_spells_its_values():
 
 
 def test_dressed_columns():
-    assert read_pasted("a,b,c,d,e\n1,007,9007199254740993,x,5%\n,1,1,y,6%").dressed == {"b", "c", "e"}
+    assert read_pasted("a,b,c,d,e\n1,007,9007199254740993,x,5%\n,1,1,y,6%").formatted == {"b", "c", "e"}
 
 
 def test_spellings():

@@ -15,7 +15,7 @@ from PySide6.QtGui import QImage, QPainter, QStaticText, QTransform
 from PySide6.QtWidgets import QApplication, QGraphicsView, QLabel, QLineEdit, QTableView
 
 from engine.document.files import Contents, load, save
-from engine.playback.director import Director
+from engine.playback.frame_server import FrameServer
 from gui.export.formats import as_pixels
 from gui.work.worker import Worker
 from tests.engine.document.samples import assert_same, outputs
@@ -108,10 +108,10 @@ class Watch:
             return
         if player.frame.request.probes != tuple(window.tab._probes()):
             self.fault("stale probes", f"{player.frame.request.probes}\n{window.tab._probes()}")
-        director, request, began = Director(), replace(player.frame.request, probes=()), thread_time()
+        server, request, began = FrameServer(), replace(player.frame.request, probes=()), thread_time()
         if picture.step.index > 50_000 or len(job.dataset) > 1000:
             return
-        while not (frame := director.serve(request)).arrived:
+        while not (frame := server.serve(request)).arrived:
             if thread_time() - began > _REPLAY_SECONDS:
                 return
         if frame.picture is None or frame.picture.position != picture.position:

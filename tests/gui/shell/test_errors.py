@@ -5,7 +5,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QTextEdit
 
 from engine.document.files import load
-from engine.playback.director import Director
+from engine.playback.frame_server import FrameServer
 from gui.shell.app import report_errors_in
 from gui.tab.canvas.painting import Painting
 from gui.widgets.questions import Question
@@ -28,7 +28,7 @@ def test_an_unexpected_error_keeps_the_work_and_offers_its_details(user, monkeyp
             if place == "slot":
                 QTimer.singleShot(0, fail)
             else:
-                planted.setattr(*{"paint": (Painting, "pixels_of"), "worker": (Director, "serve")}[place], fail)
+                planted.setattr(*{"paint": (Painting, "pixels_of"), "worker": (FrameServer, "serve")}[place], fail)
                 user.tab.player.step(1)
                 user.tab.canvas.fit()
                 user.tab.canvas.resize(user.tab.canvas.size() * 0.9)

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from engine.document.files import Contents, load, save
-from engine.playback import director
+from engine.playback import frame_server as server
 from engine.playback.frames import Position
 from gui.export.kinds import HistoryKind
 from gui.tables.preview_models import INPUT
@@ -112,7 +112,7 @@ def test_columns_that_were_left_out_can_be_taken_in_later(user):
 
 
 def test_the_history_goes_to_the_end_of_a_run_that_the_window_has_not_finished(user, monkeypatch):
-    monkeypatch.setattr(director, "LOOK_AHEAD_SECONDS", 0)
+    monkeypatch.setattr(server, "LOOK_AHEAD_SECONDS", 0)
     sample(user, IRIS, "MLP")
     assert not user.tab.player.frame.finished
     exports, texts = user.window.exports, []

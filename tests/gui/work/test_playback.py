@@ -127,10 +127,10 @@ def test_the_steps_table_goes_to_a_step_and_copies(user):
         ["4", "1", "1", "1", "0.6", "0", "1", "1", "0.1", "0.1", "0.4", "0.4"],
         ["5", "2", "0", "0", "0", "0", "0", "0", "0", "0", "0.4", "0.4"],
     ]
-    assert user.key(Key.Key_End).step.index == 12 == max(table.board.rows)
+    assert user.key(Key.Key_End).step.index == 12 == max(table.step_rows.rows)
     QTest.keyClick(table.verticalScrollBar(), Key.Key_Home)
     user.settle()
-    assert min(table.board.rows) == 1
+    assert min(table.step_rows.rows) == 1
 
 
 def test_continuing_is_undoable_and_carries_the_curve_on(user):

@@ -15,12 +15,12 @@ MOST_COPIED_ROWS = 100_000
 
 
 @dataclass(frozen=True)
-class Board:
+class StepRows:
     titles: Sequence[str]
     rows: dict[int, Sequence[Cell]]  # by step
 
 
-def _rows(scene: Scene, first: int, last: int, known: dict[int, Sequence[Cell]]) -> Board:
+def _rows(scene: Scene, first: int, last: int, known: dict[int, Sequence[Cell]]) -> StepRows:
     run, rows, state = scene.run, {}, None
     by_epoch = run.units.epoch is not None
     for index in range(max(first, 1), min(last, scene.timeline.frontier.index) + 1):
@@ -32,19 +32,19 @@ def _rows(scene: Scene, first: int, last: int, known: dict[int, Sequence[Cell]])
         state = run.advance(before, 1)
         epoch = [run.epoch_of(index)] * by_epoch
         rows[index] = [index, *epoch, *roles.table_row(run, before, state)]
-    return Board(["step", *["epoch"] * by_epoch, *roles.table_columns(run)], rows)
+    return StepRows(["step", *["epoch"] * by_epoch, *roles.table_columns(run)], rows)
 
 
-def board(scene: Scene, first: int | None, count: int) -> Board:
+def step_rows(scene: Scene, first: int | None, count: int) -> StepRows:
     """`count` rows from step `first`, or else around the playhead."""
     if first is None:
         first = max(min(scene.step.index + 2, scene.timeline.frontier.index + 1) - count, 1)
-    found = _rows(scene, first, first + count - 1, scene.memory.get(board, {}))
-    scene.memory[board] = found.rows
+    found = _rows(scene, first, first + count - 1, scene.memory.get(step_rows, {}))
+    scene.memory[step_rows] = found.rows
     return found
 
 
-def board_text(scene: Scene, first: int, last: int) -> str:
+def step_rows_text(scene: Scene, first: int, last: int) -> str:
     """These steps under their titles, tab-separated for a spreadsheet."""
     text = io.StringIO()
     writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")

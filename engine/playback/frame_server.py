@@ -11,16 +11,16 @@ from ..core import roles
 from ..errors import InputError
 from .frames import END, Ending, Frame, Job, Picture, Position, Probe, Request, Scene
 from .recording import Recording
-from .stored import Revival
+from .stored import RestoredModel
 
 LOOK_AHEAD_SECONDS = 3.0  # of work past the playhead, for the curves' future and the run's true length
 _LEAST_SHARE = 0.25  # of a slice, for training, while a picture still fits in the rest
 
 
-class Director:
+class FrameServer:
     def __init__(self) -> None:
         self._recording: Recording | None = None
-        self._revival: Revival | None = None
+        self._restored: RestoredModel | None = None
         self._seconds_ahead = self._picture_seconds = 0.0
         self._forget_pictures()
 
@@ -39,7 +39,7 @@ class Director:
         self._forget_pictures()
         self._seconds_ahead = 0.0
         if not (self._recording and self._recording.take(job)):
-            self._recording = self._revival = None  # frees the old run's memory before the new one needs its own
+            self._recording = self._restored = None  # frees the old run's memory before the new one needs its own
             self._picture_seconds = 0.0
             self._recording = Recording(job)
 
@@ -104,7 +104,7 @@ class Director:
             curves=curves,
             picture_seconds=self._picture_seconds,
             ending=self._ending if settled else None,
-            remark=self._revival.notice if self._revival and request.stored else None,
+            remark=self._restored.notice if self._restored and request.stored else None,
         )
 
     def _own(self, request: Request) -> Position:
@@ -131,13 +131,13 @@ class Director:
     def _stored_scene(self, request: Request, scene: Scene, arrived: bool) -> Scene | None:
         """The scene with the file's model in it, unless the run has given that same model again."""
         if request.stored is None:
-            self._revival = None
+            self._restored = None
             return None
-        if self._revival is None or self._revival.stored is not request.stored:
-            self._revival = Revival(request.stored, scene.run, scene.dataset)
-        revival = self._revival
-        step = revival.step_instead_of(scene.step if arrived else None, scene.assessment)
-        return replace(scene, step=step, phase=0, assessment=revival.assessment, memory={}) if step else None
+        if self._restored is None or self._restored.stored is not request.stored:
+            self._restored = RestoredModel(request.stored, scene.run, scene.dataset)
+        restored = self._restored
+        step = restored.step_instead_of(scene.step if arrived else None, scene.assessment)
+        return replace(scene, step=step, phase=0, assessment=restored.assessment, memory={}) if step else None
 
     def _paint(self, request: Request, position: Position, settled: bool, arrived: bool) -> Picture:
         key = position, request.hurried, settled, request.focus, request.probes, request.stored, arrived
