@@ -8,9 +8,9 @@ from .learners.bayes.algorithm import NaiveBayes
 from .learners.knn.algorithm import KNN
 from .learners.logistic.algorithm import LogisticRegression
 from .learners.mlp.algorithm import MLP
-from .learners.perceptron.algorithm import Perceptron
+from .learners.perceptron import Perceptron
 from .learners.regression.algorithm import Regression
-from .learners.svm.algorithm import SVM
+from .learners.svm import SVM
 from .learners.trees.adaboost.algorithm import AdaBoost
 from .learners.trees.algorithm import DecisionTree
 from .learners.trees.boosting.algorithm import GradientBoosting

@@ -1,1 +1,6 @@
 """The perceptron."""
+
+from . import advice, algorithm, explain, sklearn
+from .settings import Perceptron
+
+__all__ = ["Perceptron", "advice", "algorithm", "explain", "sklearn"]

@@ -1,47 +1,85 @@
-"""A perceptron's steps and failures, in words and numbers."""
+"""A perceptron's steps and predictions, in words and numbers."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.diagnosis import TRY_MLP, rate_remedy, uneven_scales
+from ...arrays import Floats
+from ...core import roles
 from ...core.roles import Cell
-from ...evaluation.separability import separable
-from ...explain.explanation import Explanation, Formula
+from ...explain.explanation import Explanation, Formula, compared
 from ...explain.expression import Mark, Number
-from ...explain.notation import Precise, counted, digits_against, figure, in_full, updated
-from ...explain.notice import Notice, Remedy
+from ...explain.notation import Precise, digits_against, in_full, updated
+from ...explain.sums import products
+from .algorithm import PerceptronRun, PerceptronState
+from .decimals import add
+from .model import PerceptronModel
 
-if TYPE_CHECKING:
-    from .algorithm import PerceptronRun, PerceptronState, Sample
-
-_SHOWN_INPUTS = 4
+SHOWN_INPUTS = 4
 
 
-def _shown(run: PerceptronRun) -> list[int]:
-    """The rows of the weights that fit on the board."""
+@dataclass(frozen=True)
+class WorkedSample:
+    """One sample with the numbers that the units make of it."""
+
+    row: int | None  # in the data set; None for inputs that are only asked about, which count as right
+    inputs: Floats  # ending with the bias's input
+    sums: Floats  # these three have one entry a unit
+    outputs: Floats
+    targets: Floats
+
+    @property
+    def errors(self) -> Floats:
+        return self.targets - self.outputs
+
+    @property
+    def unit(self) -> int:
+        """The unit to show: the first that is wrong, or else that of the sample's class."""
+        if self.row is None:
+            return int(self.sums.argmax())
+        return int(np.abs(self.errors).argmax() if self.errors.any() else self.targets.argmax())
+
+
+def step_sample(run: PerceptronRun, state: PerceptronState) -> WorkedSample:
+    """The sample of the step that led to `state`, with the sums and outputs that the rule used."""
+    row = run.row_of(state.index)
+    inputs = np.append(run.prepared[row], 1.0)
+    return WorkedSample(int(run.problem.rows[row]), inputs, state.sums, state.outputs, run.targets[row])
+
+
+def asked_sample(model: PerceptronModel, prepared: Floats) -> WorkedSample:
+    """One prepared row that is only predicted, and not learned from."""
+    margins = model.margins(prepared[None])[0]
+    outputs = (margins >= 0).astype(float)
+    return WorkedSample(None, np.append(prepared, 1.0), margins + model.threshold, outputs, outputs)
+
+
+def shown_weights(run: PerceptronRun) -> list[int]:
+    """The rows of the weights that there is room to show."""
     width = run.prepared.shape[1]
-    return [*range(min(width, _SHOWN_INPUTS)), *[width] * run.learns_bias]
+    inputs = list(range(min(width, SHOWN_INPUTS)))
+    return [*inputs, width] if run.learns_bias else inputs
 
 
-def explain(run: PerceptronRun, before: PerceptronState | None, after: PerceptronState) -> Explanation:
+@roles.explain_step.register
+def explain_step(
+    run: PerceptronRun, before: PerceptronState | None, after: PerceptronState, focus: Mark | None
+) -> Explanation:
     if before is None:
         weights = run.weights(after)[:6]
         lines = [Formula(run.weight_name(i), w, mark=Mark("weight", i)) for i, w in enumerate(weights)]
         return Explanation("Nothing is learned yet: these are the first weights.", tuple(lines))
-    sample, model = run.sample_after(before), run.model(before)
+    sample, model = step_sample(run, after), run.model(before)
     unit, row = sample.unit, Mark("row", sample.row)
     output, target, error = sample.outputs[unit], sample.targets[unit], sample.errors[unit]
     fired = f"output {output:.0f}, as the sum {'≥' if output else '<'} {in_full(run.threshold)}"
     lines = [
-        model.sum_formula(sample.inputs[:-1], unit, row),
+        _sum_formula(model, sample.inputs[:-1], unit, sample.sums[unit], row),
         Formula("error", error, "target − output", Number(target, row) - output, remark=fired),
     ]
     # Where there is no room for every line, those that change something should be in view.
-    for i in sorted(_shown(run), key=lambda i: sample.inputs[i] == 0) if error else ():
+    for i in sorted(shown_weights(run), key=lambda i: sample.inputs[i] == 0) if error else ():
         mark = Mark("weight", position := i * run.layout[1] + unit)
         name = run.weight_name(position)
         step = run.learner.learning_rate * Number(error) * Number(sample.inputs[i], row)
@@ -51,7 +89,7 @@ def explain(run: PerceptronRun, before: PerceptronState | None, after: Perceptro
     return Explanation(_sentence(run, sample, after), tuple(lines), (row, Mark("unit", unit)))
 
 
-def _sentence(run: PerceptronRun, sample: Sample, after: PerceptronState) -> str:
+def _sentence(run: PerceptronRun, sample: WorkedSample, after: PerceptronState) -> str:
     assert sample.row is not None
     error = sample.errors[sample.unit]
     who = "The unit" if run.layout[1] == 1 else f"The unit for {run.model(after).class_name(sample.unit)}"
@@ -64,59 +102,50 @@ def _sentence(run: PerceptronRun, sample: Sample, after: PerceptronState) -> str
     return f"{who} should not have fired for point {sample.row + 1}, so its weights move away from that input."
 
 
-def board_titles(run: PerceptronRun) -> Sequence[str]:
-    names = run.schema.preparation.symbols[:_SHOWN_INPUTS]
-    weights = [run.weight_name(i * run.layout[1]).partition(" ")[0] for i in _shown(run)]
-    unit = ["unit"] * (run.layout[1] > 1)
+@roles.table_columns.register
+def table_columns(run: PerceptronRun) -> Sequence[str]:
+    names = run.schema.preparation.symbols[:SHOWN_INPUTS]
+    weights = [run.weight_name(i * run.layout[1]).partition(" ")[0] for i in shown_weights(run)]
+    unit = ["unit"] if run.layout[1] > 1 else []
     return [*names, *unit, "sum", "output", "target", "error", *(f"Δ{w}" for w in weights), *weights]
 
 
-def board_row(run: PerceptronRun, before: PerceptronState, after: PerceptronState) -> Sequence[Cell]:
-    sample = run.sample_after(before)
+@roles.table_row.register
+def table_row(run: PerceptronRun, before: PerceptronState, after: PerceptronState) -> Sequence[Cell]:
+    sample = step_sample(run, after)
     unit = sample.unit
+    old, new = before.weights[shown_weights(run), unit], after.weights[shown_weights(run), unit]
     return [
-        *sample.inputs[:-1][:_SHOWN_INPUTS],
-        *[run.model(after).class_name(unit)] * (run.layout[1] > 1),
+        *sample.inputs[:-1][:SHOWN_INPUTS],
+        *([run.model(after).class_name(unit)] if run.layout[1] > 1 else []),
         Precise(sample.sums[unit], digits_against(sample.sums[unit], run.threshold)),
         *(column[unit] for column in (sample.outputs, sample.targets, sample.errors)),
-        *(after.counts - before.counts)[_shown(run), unit] / run.unit,
-        *updated(before.weights[_shown(run), unit], after.weights[_shown(run), unit]),
+        *add(new, -old, run.scale),
+        *updated(old, new),
     ]
 
 
-def diagnose(run: PerceptronRun, state: PerceptronState) -> Iterator[Notice]:
-    if not state.stopped:
-        yield from uneven_scales(run)
-        yield from _why_unfinished(run, state)
-    if not run.first().weights.any() and not run.threshold:
-        yield Notice(
-            "zero start",
-            "From all-zero weights the rate only rescales the weights: every rate gives the same lines.",
-            (Remedy("Start at random", {"initial_weights": None}),),
-        )
+def _sum_formula(model: PerceptronModel, prepared: Floats, unit: int, value: float, row: Mark | None = None) -> Formula:
+    units = model.matrix.shape[1]
+    rule = "Σ input · weight"
+    work = products(prepared, model.matrix[:-1, unit], lambda _: row, lambda i: Mark("weight", i * units + unit))
+    if model.matrix[-1, unit]:
+        rule += " + bias"
+        work = work + Number(model.matrix[-1, unit], Mark("weight", len(prepared) * units + unit))
+    name = "sum" if units == 1 else f"sum for {model.class_name(unit)}"
+    return Formula(name, value, rule, work, Mark("unit", unit), digits=digits_against(value, model.threshold))
 
 
-def _why_unfinished(run: PerceptronRun, state: PerceptronState) -> Iterator[Notice]:
-    shape = "line" if run.prepared.shape[1] == 2 else "flat boundary"
-    model = run.model(state)
-    # Few real tables can be separated, so on those it is a fault only if something else does better.
-    real_table = run.prepared.shape[1] > 2 and len(run.prepared) > 50
-    for unit, targets in enumerate(run.targets.T > 0):
-        pair = f"{model.class_name(0)} from {model.class_name(1)}"
-        what = pair if run.layout[1] == 1 else f"{model.class_name(unit)} from the other classes"
-        if separable(run.prepared, targets) is False:
-            sentence = f"No {shape} separates {what}, so the perceptron can never settle."
-            yield Notice("inseparable", sentence, (TRY_MLP,), suspected=real_table)
-            return
-        if not run.learns_bias and separable(run.prepared, targets, run.threshold) is False:
-            sentence = f"With the threshold fixed at {figure(run.threshold)}, no weights separate {what}."
-            yield Notice("threshold", sentence, (Remedy("Learn a bias", {"threshold": None}),))
-            return
-    if run.ended(state):
-        start, rate = run.first().weights, run.learner.learning_rate
-        slow = np.abs(state.weights - start).max() < np.abs(start).max() + abs(run.threshold)
-        cause = f"rate {figure(rate)} is too low to reach it" if slow else "the run ended before finding it"
-        epochs = counted(run.learner.max_iter, "epoch")
-        sentence = f"A {shape} exists that gets every point right, but {cause} in {epochs}."
-        remedies = (rate_remedy(10 * rate),) if slow else ()
-        yield Notice("slow" if slow else "unfinished", sentence, remedies, suspected=real_table)
+@roles.explain_prediction.register
+def explain_prediction(model: PerceptronModel, prepared: Floats) -> Explanation:
+    totals = asked_sample(model, prepared).sums
+    sums = tuple(compared([_sum_formula(model, prepared, unit, total) for unit, total in enumerate(totals)]))
+    winner = int(model.compute(prepared[None]).argmax())
+    if len(sums) > 1:
+        return Explanation(f"The unit for {model.class_name(winner)} has the largest sum, so it wins.", sums)
+    relation = "reaches" if winner else "is below"
+    return Explanation(
+        f"The sum {relation} the threshold {in_full(model.threshold)}, so the output is {winner}: "
+        f"class {model.class_name(winner)}.",
+        sums,
+    )

@@ -9,12 +9,13 @@ from ...data.viewport import Viewport
 from ...pictures.lines import Line, canvas_line
 from ...pictures.why import example_at
 from ...playback.frames import Scene
-from .algorithm import PerceptronRun, Sample
+from .algorithm import PerceptronRun
+from .explain import WorkedSample, asked_sample, step_sample
 
 
 @dataclass(frozen=True)
 class Boundaries:
-    """One entry a unit."""
+    """The line of each unit on the canvas."""
 
     now: list[Line | None]
     former: list[Line | None]  # before the latest change, for the units that it moved
@@ -26,21 +27,20 @@ def boundaries(scene: Scene, viewport: Viewport) -> Boundaries:
     def line(column: Floats) -> Line | None:
         return canvas_line(scene, viewport, column[:-1], column[-1] - threshold)
 
-    former = state.weights if state.former is None else state.former
-    moved = (former != state.weights).any(axis=0)
+    moved = (state.last_mistakes == state.last_mistakes.max()) & (state.former != state.weights).any(axis=0)
     return Boundaries(
         [line(column) for column in state.weights.T],
-        [line(column) if changed else None for column, changed in zip(former.T, moved, strict=True)],
+        [line(column) if changed else None for column, changed in zip(state.former.T, moved, strict=True)],
     )
 
 
-def current_sample(scene: Scene, asked: tuple[float, float] | None) -> Sample | None:
+def current_sample(scene: Scene, asked: tuple[float, float] | None) -> WorkedSample | None:
     """The place of "Why?" if there is one, or else what the step learned from."""
     run, step = scene.run, scene.step
     assert isinstance(run, PerceptronRun)
     if asked:
-        return run.sample_of(step.state, np.append(step.model.prepare(example_at(scene, asked)), run.learns_bias))
-    return None if step.before is None else run.sample_after(step.before)
+        return asked_sample(step.model, step.model.prepare(example_at(scene, asked))[0])
+    return None if step.before is None else step_sample(run, step.state)
 
 
 def weights_through(run: PerceptronRun, weights: Floats, unit: int, grips: Floats) -> Floats | None:

@@ -1,54 +1,54 @@
 """What can go wrong with an SVM, judged from its training rows."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...core import roles
+from ...core.curves import Curves
 from ...core.diagnosis import uneven_scales, value_remedy
 from ...core.settings import MOST_ITERATIONS
 from ...evaluation.squares import squares
 from ...explain.notation import figure, percent
 from ...explain.notice import Notice, Remedy
+from .algorithm import SVMRun, SVMState
 from .kernels import Radial
 from .model import SVMModel
-
-if TYPE_CHECKING:
-    from .algorithm import SVMRun, SVMState
 
 _SAMPLE = 100
 
 
-def diagnose(run: "SVMRun", state: "SVMState") -> Iterator[Notice]:
+@roles.diagnose.register
+def diagnose(run: SVMRun, state: SVMState, curves: Curves) -> Iterator[Notice]:
     if not state.stopped:
         return
     yield from uneven_scales(run)
     if state.stopped == "max_iter":
         longer = Remedy("Allow more steps", {"max_iter": min(10 * run.machine_limit, MOST_ITERATIONS)})
-        sentence = f"The solver was stopped after {run.machine_limit:,} steps, short of the best margin."
+        sentence = f"The solver was stopped after {run.machine_limit:,} steps, before it found the best margin."
         yield Notice("unfinished", sentence, (longer, value_remedy("C", "C", max(run.learner.C / 10, 1e-9))))
         return
     model = run.model(state)
-    yield from _islands(run, model)
+    yield from _memorising(run, model)
     yield from _underfitting(run, state, model)
 
 
-def _islands(run: "SVMRun", model: SVMModel) -> Iterator[Notice]:
+def _memorising(run: SVMRun, model: SVMModel) -> Iterator[Notice]:
     points = run.prepared
     if not isinstance(run.kernel, Radial) or len(points) < 20 or len(model.support) < 0.8 * len(points):
         return
     sample = points[:: max(len(points) // _SAMPLE, 1)]
-    company = run.kernel.sums(points, np.ones(len(points)), sample) - 1
-    if np.median(company) < 1 and run.learner.gamma != "scale":
+    neighbours = run.kernel.sums(points, np.ones(len(points)), sample) - 1
+    if np.median(neighbours) < 1 and run.learner.gamma != "scale":
         yield Notice(
             "islands",
-            f"With γ = {figure(run.kernel.gamma)} each point reaches little but itself, so the model only memorises.",
+            f"With γ = {figure(run.kernel.gamma)} a point hardly affects any other, so the model only memorises.",
             (Remedy("Fit γ to the data", {"gamma": "scale"}),),
             suspected=True,
         )
 
 
-def _underfitting(run: "SVMRun", state: "SVMState", model: SVMModel) -> Iterator[Notice]:
+def _underfitting(run: SVMRun, state: SVMState, model: SVMModel) -> Iterator[Notice]:
     learner, target = run.learner, run.problem.target
     outputs = run.outputs(state, run.prepared)
     if model.classes is None:

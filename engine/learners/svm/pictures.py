@@ -31,7 +31,7 @@ def _parts(scene: Scene) -> tuple[SVMRun, SVMState, SVMModel]:
 
 
 def _shown(model: SVMModel, chosen: int | None) -> int:
-    """The chosen machine if it has been started, else the one at work."""
+    """The chosen machine if it has been started, else the one in training."""
     return chosen if chosen is not None and chosen < len(model.machines) else len(model.machines) - 1
 
 
@@ -43,13 +43,13 @@ def _errors(run: SVMRun, number: int, machine: Machine) -> tuple[Ints, Floats, F
 
 
 @dataclass(frozen=True, eq=False)
-class Duel:
+class SingleMachine:
     """One machine among several, shown alone."""
 
     name: str
     surface: Surface
-    bystanders: Ints  # the data set's rows of other classes
-    at_work: bool  # the latest step was its own
+    other_rows: Ints  # the data set's rows of other classes
+    in_training: bool  # the latest step was its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +60,7 @@ class Margins:
     support: Ints
     slack: Ints  # the rows that have some
     feet: Floats | None = None  # where their slack ends, if it is a straight line on the canvas
-    duel: Duel | None = None
+    alone: SingleMachine | None = None
     slope: Floats | None = None  # of the score across and up, where the margins are straight
 
     def feet_on_screen(self, places: Floats, pixel_size: Floats) -> Floats:
@@ -80,7 +80,7 @@ def margins(scene: Scene, viewport: Viewport, chosen: int | None) -> Margins:
     xs, ys, grid = canvas_grid(scene, viewport, cells)
     several = len(run.pairs) > 1
     if several and state.stopped and chosen is None:
-        # A class's output is its weakest duel, so its margin is where that reaches 1.
+        # A class's output is its lowest score against another, so its margin is where that reaches 1.
         edges: list[tuple[int | None, Floats]] = []
         if len(class_ids) <= _MOST_CLASS_MARGINS:
             outputs = run.grid_outputs(state, grid)
@@ -107,12 +107,12 @@ def margins(scene: Scene, viewport: Viewport, chosen: int | None) -> Margins:
     edges = [(class_ids[side], contours(xs, ys, scores, [y])) for side, y in zip(machine.pair, (-1, 1), strict=True)]
     if not several:
         return Margins(edges, support, slack, feet, slope=slope)
-    rivals = run.problem.class_ids[list(machine.pair)]
-    shades, _ = class_shades(np.stack([-scores, scores], axis=-1), rivals, model.decisive_gap)
-    alone = Surface(viewport, shades, line=contours(xs, ys, scores))
-    bystanders = np.flatnonzero(~np.isin(scene.dataset.target, rivals))
-    duel = Duel(model.duel_name(machine), alone, bystanders, machine is model.machines[-1])
-    return Margins(edges, support, slack, feet, duel, slope)
+    classes = run.problem.class_ids[list(machine.pair)]
+    shades, _ = class_shades(np.stack([-scores, scores], axis=-1), classes, model.decisive_gap)
+    surface = Surface(viewport, shades, line=contours(xs, ys, scores))
+    other_rows = np.flatnonzero(~np.isin(scene.dataset.target, classes))
+    alone = SingleMachine(model.machine_name(machine), surface, other_rows, machine is model.machines[-1])
+    return Margins(edges, support, slack, feet, alone, slope)
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,8 +150,8 @@ def multipliers(scene: Scene, chosen: int | None) -> Multipliers:
     every = stride(len(members), MOST_IN_A_CLOUD)
     cloud = Cloud(scene.dataset, run.problem.rows[members[::every]], places[::every], titles, viewport)
     summary = f"{len(machine.support):,} of {len(members):,} are support vectors, {(np.abs(betas) == C).sum():,} at C."
-    duel = f"{model.duel_name(machine)}: " if len(run.pairs) > 1 else ""
-    return Multipliers(cloud, np.column_stack([across, np.clip(up, -9 * top, 9 * top)]), zones, duel + summary)
+    name = f"{model.machine_name(machine)}: " if len(run.pairs) > 1 else ""
+    return Multipliers(cloud, np.column_stack([across, np.clip(up, -9 * top, 9 * top)]), zones, name + summary)
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,7 +164,7 @@ class Gap:
     step: int  # the playhead, or the machine's last step if that is earlier
     now: Bounds
     viewport: Viewport
-    duel: str
+    machine_name: str  # empty if there is only one
 
 
 def gap(scene: Scene, chosen: int | None) -> Gap:
@@ -190,8 +190,8 @@ def gap(scene: Scene, chosen: int | None) -> Gap:
     # Early costs can be huge, and would flatten the part where the curves meet.
     top = max(min(primal.max(), 3 * primal.min()), 1e-90)
     viewport = Viewport(first - 0.01 * (last - first + 1), last + 0.02 * (last - first + 1), -0.03 * top, 1.05 * top)
-    duel = model.duel_name(model.machines[number]) if len(run.pairs) > 1 else ""
-    return Gap(steps, primal, dual, step, now, viewport, duel)
+    name = model.machine_name(model.machines[number]) if len(run.pairs) > 1 else ""
+    return Gap(steps, primal, dual, step, now, viewport, name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,7 +216,7 @@ def shares(scene: Scene, place: tuple[float, float]) -> Shares:
     run, _, model = _parts(scene)
     asked = why(scene, place)
     machine = model.deciding_machine(asked.prepared)
-    values = machine.betas * model.likenesses(machine, asked.prepared)
+    values = machine.betas * model.kernel_values(machine, asked.prepared)
     order = leading(np.abs(values))
     class_ids = None if model.classes is None else tuple(run.problem.class_ids[list(machine.pair)].tolist())
     return Shares(asked.place, run.problem.rows[machine.support[order]], values[order], machine.bias, class_ids)

@@ -30,7 +30,7 @@ class Move(NamedTuple):
     old: tuple[float, float]
     new: tuple[float, float]
     rooms: tuple[float, float]
-    selves: tuple[float, float]  # K(x, x)
+    diagonal: tuple[float, float]  # K(x, x)
     between: float  # K of the two
     curvature: float
     size: float
@@ -52,7 +52,7 @@ class Round:
 
 
 @dataclass(frozen=True, eq=False)
-class Progress:
+class SolverState:
     round: Round
     steps: int
     betas: Floats  # these two are of the active points
@@ -78,7 +78,7 @@ class Solver:
         self.highs = np.where(self.classifies & (targets < 0), 0.0, C)
         self._rows: _Rows | None = None
 
-    def first(self) -> Progress:
+    def first(self) -> SolverState:
         return self._begin_round(0, np.zeros(len(self.targets)), self.targets, None)
 
     def _offsets(self, betas: Floats, points: Ints | slice) -> tuple[Floats, Floats]:
@@ -89,15 +89,17 @@ class Solver:
             np.where(betas <= self.lows[points], np.inf, np.where(betas > 0, -epsilon, epsilon)),
         )
 
-    def _begin_round(self, steps: int, betas: Floats, residuals: Floats, move: Move | None) -> Progress:
+    def _begin_round(self, steps: int, betas: Floats, residuals: Floats, move: Move | None) -> SolverState:
         gains, costs = (residuals + offsets for offsets in self._offsets(betas, slice(None)))
         active = np.flatnonzero((gains >= costs.min()) | (costs <= gains.max()) | (len(betas) <= SMALL))
         optimal = bool(gains.max() - costs.min() < self.tolerance)
         if optimal:
             active = np.arange(len(betas))
-        return Progress(Round(steps, betas, residuals, active), steps, betas[active], residuals[active], optimal, move)
+        return SolverState(
+            Round(steps, betas, residuals, active), steps, betas[active], residuals[active], optimal, move
+        )
 
-    def advance(self, progress: Progress, count: int) -> Progress:
+    def advance(self, progress: SolverState, count: int) -> SolverState:
         end = progress.steps + count
         while progress.steps < end and not progress.optimal:
             round_end = progress.round.first_step + ROUND
@@ -108,7 +110,7 @@ class Solver:
                 )
         return progress
 
-    def _take_steps(self, progress: Progress, count: int) -> Progress:
+    def _take_steps(self, progress: SolverState, count: int) -> SolverState:
         active, epsilon, tolerance = progress.round.active, self.epsilon, self.tolerance
         if self._rows is None or not np.array_equal(self._rows.active, active):
             self._rows = _Rows(self.kernel, self.points, active)
@@ -133,7 +135,7 @@ class Solver:
                 break
 
             row_i, row_j, old_i, old_j = rows[i], rows[j], betas.item(i), betas.item(j)
-            curvature = rows.selves[i] + rows.selves[j] - 2 * row_i.item(j)
+            curvature = rows.diagonal[i] + rows.diagonal[j] - 2 * row_i.item(j)
             # A multiplier stops at its bound, or at 0, where the slope of ε·|β| changes.
             stop_i, stop_j = 0.0 if old_i < 0 else highs.item(i), 0.0 if old_j > 0 else lows.item(j)
             room_i, room_j = stop_i - old_i, old_j - stop_j
@@ -154,14 +156,14 @@ class Solver:
             (old_i, old_j),
             (new_i, new_j),
             (room_i, room_j),
-            (rows.selves[i], rows.selves[j]),
+            (rows.diagonal[i], rows.diagonal[j]),
             row_i.item(j),
             curvature,
             size,
         )
-        return Progress(progress.round, progress.steps + taken, betas, residuals, optimal, move)
+        return SolverState(progress.round, progress.steps + taken, betas, residuals, optimal, move)
 
-    def all_residuals(self, progress: Progress) -> Floats:
+    def all_residuals(self, progress: SolverState) -> Floats:
         start, active = progress.round, progress.round.active
         if len(active) == len(self.points):
             return progress.residuals
@@ -173,7 +175,7 @@ class Solver:
         residuals[aside] -= self.kernel.sums(self.points[active[moved]], changes[moved], self.points[aside])
         return residuals
 
-    def bias(self, progress: Progress) -> float:
+    def bias(self, progress: SolverState) -> float:
         """The mean of what the points on the margin ask for; with none there, the middle of what is allowed."""
         rising, falling = self._offsets(progress.betas, progress.round.active)
         gains, costs = progress.residuals + rising, progress.residuals + falling
@@ -184,7 +186,7 @@ class Solver:
         """How far each point is inside the margin or outside the tube, given y − f."""
         return np.maximum(self.targets * errors if self.classifies else np.abs(errors) - self.epsilon, 0.0)
 
-    def bounds(self, progress: Progress) -> Bounds:
+    def bounds(self, progress: SolverState) -> Bounds:
         betas, residuals = progress.all_betas(), self.all_residuals(progress)
         half_norm = float(betas @ (self.targets - residuals)) / 2
         return Bounds(
@@ -199,7 +201,7 @@ class _Rows(dict[int, Floats]):
     def __init__(self, kernel: Kernel, points: Floats, active: Ints) -> None:
         self.active, self._points = active, points[active]
         self._columns, self._diagonal = kernel.against(self._points), kernel.diagonal(self._points)
-        self.selves: list[float] = self._diagonal.tolist()
+        self.diagonal: list[float] = self._diagonal.tolist()
         self._flat = 1e-15 * float(np.abs(self._diagonal).max()) + 1e-200
         self._steepness: dict[int, Floats] = {}
 
@@ -216,7 +218,7 @@ class _Rows(dict[int, Floats]):
         if row is None:
             row = self[i] * -2.0
             row += self._diagonal
-            row += self.selves[i]
+            row += self.diagonal[i]
             np.sqrt(np.maximum(row, self._flat, out=row), out=row)
             row = self._steepness[i] = np.reciprocal(row, out=row)
         return row

@@ -8,7 +8,7 @@ from ...arrays import Floats
 from .model import Machine
 
 
-class Tracker:
+class ScoreCache:
     """A step moves two multipliers, so the scores of a nearby step need only the few that differ."""
 
     def __init__(self, points: Floats, sums: Callable[[Floats, Floats], Floats]) -> None:

@@ -11,7 +11,8 @@ from engine import Perceptron
 from engine.data.presets import default_recipe, generate
 from engine.explain.expression import Mark
 from engine.explain.notation import counted, digits_against, digits_apart, figure, in_full
-from engine.learners.perceptron.algorithm import PerceptronRun, Sample
+from engine.learners.perceptron.algorithm import PerceptronRun
+from engine.learners.perceptron.explain import SHOWN_INPUTS, WorkedSample, shown_weights
 from engine.learners.perceptron.pictures import current_sample
 from engine.playback.frames import START, Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
@@ -23,11 +24,11 @@ from gui.widgets.basics import button, column
 from gui.widgets.theme import signed_colour, theme
 
 TEXTBOOK = Perceptron(threshold=1.0, initial_weights=(0.3, 0.3), learning_rate=0.1, max_iter=100)
-_MOST_INPUTS = 4
 _RADIUS = 23
 
 
 class UnitPage(QWidget, Page):
+    id = "unit"
     title = "Unit"
     hint = "Click a weight to type it, or drag the line by its grips."
 
@@ -117,23 +118,23 @@ class UnitDiagram(Diagram):
         )
 
     def _draw_inputs(
-        self, painter: QPainter, area: QRectF, picture: Picture, sample: Sample | None, unit: int, total: QPointF
+        self, painter: QPainter, area: QRectF, picture: Picture, sample: WorkedSample | None, unit: int, total: QPointF
     ) -> None:
         run, colours = picture.step.run, theme()
         assert isinstance(run, PerceptronRun)
         features = run.schema.preparation.features
-        shown = [*range(min(len(features), _MOST_INPUTS)), *[len(features)] * run.learns_bias]
+        shown = shown_weights(run)
         after = picture.step.state.weights[:, unit]
         learned = sample is not None and sample.row is not None
         before = picture.step.before.weights[:, unit] if learned and picture.step.before else after
         pitch = min((area.height() - 16) / len(shown), 104)
         radius, x = min(_RADIUS, pitch / 2 - 3), max(area.width() * 0.13, 56)
         largest = np.abs(before).max() or 1.0
-        if len(features) > _MOST_INPUTS:
+        if len(features) > SHOWN_INPUTS:
             write(
                 painter,
                 around(total.x(), area.height() - 10, 200),
-                f"and {counted(len(features) - _MOST_INPUTS, 'more input')}",
+                f"and {counted(len(features) - SHOWN_INPUTS, 'more input')}",
                 colours.muted,
             )
         links = [
@@ -160,7 +161,7 @@ class UnitDiagram(Diagram):
             roomy = [(least, f"{symbol} = ", " → ") for least in (4, 3, 2)]
             for least, lead, to in (*roomy, (2, f"{symbol} ", "→"), (2, "", "→")):
                 digits = digits_apart([before[i], after[i]], least)
-                text = lead + figure(before[i], digits) + (to + figure(after[i], digits)) * int(changed)
+                text = lead + figure(before[i], digits) + (to + figure(after[i], digits) if changed else "")
                 if (width := 14 + 6.4 * len(text)) <= room:
                     break
             # The chips close up as the links do, but never so far as to touch.

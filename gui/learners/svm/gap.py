@@ -10,7 +10,7 @@ from engine.learners.svm.pictures import Gap, gap
 from engine.playback.frames import Picture, Position, Probe
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, segments, write
-from gui.learners.svm.duels import chosen_machine
+from gui.learners.svm.machines import chosen_machine
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import theme, translucent
@@ -19,6 +19,7 @@ _MOST_DIGITS = 9  # that fit beside the formula
 
 
 class GapPage(Plot, Page):
+    id = "duality_gap"
     title = "Duality gap"
 
     def __init__(self, context: TabContext) -> None:
@@ -35,7 +36,8 @@ class GapPage(Plot, Page):
     def show_picture(self, picture: Picture | None) -> None:
         self.found = found = picture.answer(gap) if picture else None
         if found:
-            self.hint = f"{found.duel}{': t' if found.duel else 'T'}he best cost lies in the gap. Drag to scrub."
+            opening = f"{found.machine_name}: the" if found.machine_name else "The"
+            self.hint = f"{opening} best cost lies in the gap. Drag to scrub."
             self.show_range(found.viewport)
         self.redraw()
 

@@ -10,7 +10,7 @@ from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import draw_rings
 from gui.drawing.scatter import Scatter
 from gui.drawing.strokes import around, disc, pen, point, polyline, tint, write
-from gui.learners.svm.duels import chosen_machine
+from gui.learners.svm.machines import chosen_machine
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import theme
@@ -26,6 +26,7 @@ def draw_pair(painter: QPainter, pixels: Floats) -> None:
 
 
 class MultipliersPage(Scatter, Page):
+    id = "margin"
     title = "Margin"
 
     def __init__(self, context: TabContext) -> None:

@@ -17,11 +17,12 @@ _LINE, _NAMES, _FIGURES = 21, 84, 70  # pixels
 
 
 def share_colour(found: Shares, value: float) -> str:
-    """That of the class which the share speaks for."""
+    """That of the class which the share favours."""
     return signed_colour(value) if found.class_ids is None else class_colour(found.class_ids[int(value > 0)])
 
 
 class SharesPage(Diagram, Page):
+    id = "shares"
     title = "Shares"
     hint = "A share is the multiplier times the kernel. Click with Why? to hold a place."
 
@@ -39,7 +40,8 @@ class SharesPage(Diagram, Page):
             (f"point {row + 1}", value, Mark("row", row))
             for row, value in zip(found.rows[:shown].tolist(), found.values.tolist(), strict=False)
         ]
-        lines += [(f"{len(found.rows) - shown:,} more", found.rest(shown), None)] * (shown < len(found.rows))
+        if shown < len(found.rows):
+            lines.append((f"{len(found.rows) - shown:,} more", found.rest(shown), None))
         lines += [("bias b", found.bias, None), ("f(x)", found.score, None)]
         half = (area.width() - _NAMES - _FIGURES) / 2
         middle, reach = _NAMES + half, max(abs(value) for _, value, _ in lines) or 1.0

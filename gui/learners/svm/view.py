@@ -5,13 +5,13 @@ from PySide6.QtGui import QColor, QPainter
 
 from engine import SVM
 from engine.arrays import Floats, Ints
-from engine.learners.svm.pictures import Duel, Margins, Shares, margins, shares
+from engine.learners.svm.pictures import Margins, Shares, SingleMachine, margins, shares
 from engine.pictures.surface import Surface
 from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import CIRCLE, draw_rings, marker_radius, stamp
 from gui.drawing.strokes import pen, polyline, segments, tint
-from gui.learners.svm.duels import DuelsPage, chosen_machine
 from gui.learners.svm.gap import GapPage
+from gui.learners.svm.machines import MachinesPage, chosen_machine
 from gui.learners.svm.multipliers import MultipliersPage, draw_pair
 from gui.learners.svm.shares import SharesPage, share_colour
 from gui.tab.canvas.canvas import Canvas
@@ -34,8 +34,8 @@ class SVMView(LearnerView):
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
         self.multipliers, self.gap = MultipliersPage(context), GapPage(context)
-        self.shares, self.duels = SharesPage(context), DuelsPage(context)
-        self.pages = self.multipliers, self.gap, self.shares, self.duels
+        self.shares, self.machines = SharesPage(context), MachinesPage(context)
+        self.pages = self.multipliers, self.gap, self.shares, self.machines
         canvas.pointer_moved.connect(self._follow_pointer)
 
     def _follow_pointer(self) -> None:
@@ -55,19 +55,19 @@ class SVMView(LearnerView):
             pixels[~np.isin(rows, drawn_rows(dataset))] = np.nan
         return pixels
 
-    def _duel(self, picture: Picture) -> Duel | None:
+    def _alone(self, picture: Picture) -> SingleMachine | None:
         found = picture.answer(margins)
-        return found.duel if found else None
+        return found.alone if found else None
 
     def surface(self, picture: Picture) -> Surface | None:
-        duel = self._duel(picture)
-        return duel.surface if duel else super().surface(picture)
+        alone = self._alone(picture)
+        return alone.surface if alone else super().surface(picture)
 
     def draw_under(self, painter: QPainter, picture: Picture) -> None:
         found, canvas, colours = picture.answer(margins), self.canvas, theme()
         if found is None:
             return
-        if found.duel is None:
+        if found.alone is None:
             self._draw_lines(painter, picture, found)
         radius, loose = marker_radius(len(picture.job.dataset)), self._pixels(picture, found.slack)
         if found.feet is None:
@@ -101,12 +101,12 @@ class SVMView(LearnerView):
                 segments(painter, centre, end[None], pen(translucent(share_colour(asked, value), 0.5), width))
 
     def draw_over(self, painter: QPainter, picture: Picture) -> None:
-        dataset, found, duel = picture.job.dataset, picture.answer(margins), self._duel(picture)
-        if found and duel:
+        dataset, found, alone = picture.job.dataset, picture.answer(margins), self._alone(picture)
+        if found and alone:
             veil = translucent(theme().card, 0.62).name(QColor.NameFormat.HexArgb)
             stamp(
                 painter,
-                self._pixels(picture, duel.bystanders),
+                self._pixels(picture, alone.other_rows),
                 CIRCLE,
                 marker_radius(len(dataset)) * 1.15,
                 veil,
@@ -114,9 +114,9 @@ class SVMView(LearnerView):
                 0,
             )
             self._draw_lines(painter, picture, found)  # over the veil
-        if not self.canvas.why_place and (duel is None or duel.at_work):
+        if not self.canvas.why_place and (alone is None or alone.in_training):
             draw_pair(painter, self.canvas.painting.pixels_of(dataset, picture.explanation.marked("row")))
 
     def legend(self, picture: Picture) -> str:
-        duel = self._duel(picture)
-        return f"{f'only {duel.name}    ' if duel else ''}ring: support vector    pink: slack"
+        alone = self._alone(picture)
+        return f"{f'only {alone.name}    ' if alone else ''}ring: support vector    pink: slack"

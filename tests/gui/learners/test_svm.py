@@ -56,19 +56,19 @@ def test_shares_follow_the_pointer_and_add_up_to_the_score(user):
     assert user.tab.context.spotlight.pointed == Mark("row", found.rows[0])
 
 
-def test_a_duel_can_be_seen_alone(user):
+def test_a_machine_can_be_seen_alone(user):
     user.press("+")
     user.press("Point")
     for place in [(-3, 3), (-2.5, 2.5)]:
         user.click_at(place)
-    assert user.picture.answer(margins).duel is None and len(user.picture.answer(margins).edges) == 3
+    assert user.picture.answer(margins).alone is None and len(user.picture.answer(margins).edges) == 3
     user.press("Duels")
-    page = user.tab.view.duels
-    duel = user.click(page, page.hotspots[1].rect.center()).answer(margins).duel
-    assert duel.name == "A against C" and set(user.dataset.target[duel.bystanders]) == {1}
+    page = user.tab.view.machines
+    alone = user.click(page, page.hotspots[1].rect.center()).answer(margins).alone
+    assert alone.name == "A against C" and set(user.dataset.target[alone.other_rows]) == {1}
     user.press("Duality gap")
-    assert user.tab.view.gap.found.duel == duel.name
-    assert user.key(Qt.Key.Key_Home).answer(margins).duel.name == "A against B"
+    assert user.tab.view.gap.found.machine_name == alone.name
+    assert user.key(Qt.Key.Key_Home).answer(margins).alone.name == "A against B"
 
 
 def test_regression_shows_the_tube_on_every_page(user):

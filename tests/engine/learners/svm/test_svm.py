@@ -7,7 +7,7 @@ from sklearn.svm import SVC, SVR
 from engine.data.grid import Grid
 from engine.data.inputs import Inputs
 from engine.data.presets import preset_dataset
-from engine.learners.svm.algorithm import SVM
+from engine.learners.svm import SVM
 from tests.calculator import check_arithmetic
 from tests.engine.learners.references import TABLES, clusters, notices, table_problem
 

@@ -24,7 +24,8 @@ def chosen_machine(context: TabContext) -> int | None:
     return selected.key if selected and selected.kind == _MACHINE and isinstance(selected.key, int) else None
 
 
-class DuelsPage(Diagram, Page):
+class MachinesPage(Diagram, Page):
+    id = "duels"
     title = "Duels"
     hint = "Support vectors in each pair's machine. Click one to see it alone."
 
@@ -54,8 +55,10 @@ class DuelsPage(Diagram, Page):
                 left + (column - 1) * width, top + row * height, width - 1 - 3 * roomy, height - 1 - 3 * roomy
             )
             mark, started = Mark(_MACHINE, number), number < len(model.machines)
-            at_work = number == len(model.machines) - 1 and not self.picture.step.state.stopped
-            fill = colours.glow if self.spotlight.selected == mark else colours.result if at_work else colours.chosen
+            in_training = number == len(model.machines) - 1 and not self.picture.step.state.stopped
+            fill = (
+                colours.glow if self.spotlight.selected == mark else colours.result if in_training else colours.chosen
+            )
             vectors = len(model.machines[number].support) if started else 0
             if started:
                 tip = f"{names[row]} against {names[column]}: {counted(vectors, 'support vector')}"
