@@ -1,7 +1,6 @@
 """The training loop of every learner that follows a gradient."""
 
 import math
-import sys
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -24,11 +23,26 @@ Optimizer = SGD | Adam | LBFGS
 SOLVERS = {"sgd": "SGD", "adam": "Adam", "lbfgs": "L-BFGS"}
 PATIENCE = 10  # epochs without progress, as in scikit-learn
 WORK_AT_ONCE = 8_000_000  # rows times parameters between pause points
+RUNAWAY = 1e24  # a sum of squared parameters past this has diverged
 _SAFE_SIZE = 1e9  # a product of ten such numbers can still be squared
 
 
 def make_optimizer(solver: str, rate: float, momentum: float) -> Optimizer:
     return LBFGS() if solver == "lbfgs" else Adam(rate) if solver == "adam" else SGD(rate, momentum)
+
+
+def has_diverged(parameters: Floats) -> bool:
+    """For compiled loops: whether the sum of squares has reached `RUNAWAY`, or is not a number."""
+    # The first loop can be vectorised, and nearly always spares the second.
+    all_small = True
+    for i in range(len(parameters)):
+        all_small &= parameters[i] * parameters[i] * len(parameters) < RUNAWAY
+    if all_small:
+        return False
+    squares = 0.0
+    for w in parameters:
+        squares += w * w
+    return not squares < RUNAWAY
 
 
 def _take(values: Floats, rows: Ints | slice) -> Floats:
@@ -63,8 +77,7 @@ class Schedule:
 class DescentRun(WeightedRun[DescentState, M]):
     """A run that follows a gradient. A subclass gives the loss and its gradient, and calls `plan` when it is made."""
 
-    runaway = 1e24  # a sum of squared parameters past this has diverged
-    steps_at_once = sys.maxsize  # the most that `take_steps` is asked for
+    runaway = RUNAWAY
     reviews_epochs = True  # if not, `take_steps` may be asked to go past the end of an epoch
 
     def plan(self, schedule: Schedule, inputs: Floats, targets: Floats, penalised: Floats) -> None:
@@ -72,12 +85,12 @@ class DescentRun(WeightedRun[DescentState, M]):
         rows = len(inputs)
         self.schedule, self.inputs, self.targets = schedule, inputs, targets
         self.penalised = penalised
-        self._l2, self._l1 = penalised * (schedule.l2 / rows), penalised * (schedule.l1 / rows)
+        self.l2, self.l1 = penalised * (schedule.l2 / rows), penalised * (schedule.l1 / rows)
         self.rows_at_once = max(WORK_AT_ONCE // (len(penalised) + 200), 16)
         whole = isinstance(schedule.optimizer, LBFGS) or schedule.batch_size is None
         self.batch_size = rows if whole else min(schedule.batch_size or rows, rows)
         self.steps_per_epoch = -(-rows // self.batch_size)
-        self.units = Units("batch", "epoch") if self.steps_per_epoch > 1 else Units("iteration")
+        self.units = Units("batch", "epoch") if self.steps_per_epoch > 1 else Units("iteration", step_is_epoch=True)
         seed = schedule.shuffle_seed if self.steps_per_epoch > 1 else None
         self._shuffler = None if seed is None else Shuffler(rows, seed)
 
@@ -120,15 +133,12 @@ class DescentRun(WeightedRun[DescentState, M]):
         optimizer = self.schedule.optimizer
         with np.errstate(all="ignore"):  # divergence is caught and reported instead
             while state.index < end and not state.stopped:
-                if isinstance(optimizer, LBFGS):
-                    state = self._search(optimizer, state)
-                else:
-                    state = self._descend(state, end)
+                state = self._search(optimizer, state) if isinstance(optimizer, LBFGS) else self._descend(state, end)
         return state
 
     def _descend(self, state: DescentState, end: int) -> DescentState:
         """Some of the steps up to `end`."""
-        count = min(end - state.index, self.steps_at_once)
+        count = end - state.index
         if self.reviews_epochs:
             count = min(count, self.steps_per_epoch - state.index % self.steps_per_epoch)
         parameters, memory, taken = self.take_steps(state, count)
@@ -151,13 +161,11 @@ class DescentRun(WeightedRun[DescentState, M]):
         """
         optimizer = self.schedule.optimizer
         assert not isinstance(optimizer, LBFGS)
-        rows = self._rows(*divmod(state.index, self.steps_per_epoch), count)
-        inputs, targets = _take(self.inputs, rows), _take(self.targets, rows)
         parameters, memory = state.parameters, state.memory
         for step in range(count):
             pause_point()
-            batch = slice(step * self.batch_size, (step + 1) * self.batch_size)
-            gradient = self.gradient(parameters, inputs[batch], targets[batch])
+            rows = self._rows(*divmod(state.index + step, self.steps_per_epoch), 1)
+            gradient = self.gradient(parameters, _take(self.inputs, rows), _take(self.targets, rows))
             moved, new_memory = optimizer.update(parameters, gradient, memory, state.index + step + 1)
             if not moved.dot(moved) < self.runaway:
                 return parameters, memory, step
@@ -183,10 +191,21 @@ class DescentRun(WeightedRun[DescentState, M]):
         span = slice(first * self.batch_size, (first + count) * self.batch_size)
         return span if self._shuffler is None else self._shuffler.order(epoch)[span]
 
+    def batches(self, index: int, count: int) -> tuple[Ints, Ints]:
+        """The training rows of the `count` steps after step `index`, one batch after another, and each batch's size."""
+        rows, sizes, end = [], np.full(count, self.batch_size), index + count
+        epoch, first = divmod(index, self.steps_per_epoch)
+        sizes[self.steps_per_epoch - first - 1 :: self.steps_per_epoch] -= -len(self.inputs) % self.batch_size
+        while index < end:
+            part = self._rows(epoch, first, end - index)
+            rows.append(np.arange(*part.indices(len(self.inputs))) if isinstance(part, slice) else part)
+            index += self.steps_per_epoch - first
+            epoch, first = epoch + 1, 0
+        return np.concatenate(rows), sizes
+
     def batch_after(self, state: DescentState) -> Ints:
         """The training rows of the step that follows `state`."""
-        rows = self._rows(*divmod(state.index, self.steps_per_epoch), 1)
-        return np.arange(*rows.indices(len(self.inputs))) if isinstance(rows, slice) else rows
+        return self.batches(state.index, 1)[0]
 
     def gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> Floats:
         """The gradient of the mean loss of these rows plus the penalty."""
@@ -199,13 +218,13 @@ class DescentRun(WeightedRun[DescentState, M]):
 
     def _penalise(self, parameters: Floats, gradient: Floats) -> Floats:
         if self.schedule.l2:
-            gradient += self._l2 * parameters
+            gradient += self.l2 * parameters
         if self.schedule.l1:
-            gradient += self._l1 * np.sign(parameters)
+            gradient += self.l1 * np.sign(parameters)
         return gradient
 
     def penalty(self, parameters: Floats) -> float:
-        return float(self._l2 @ (parameters * parameters) / 2 + self._l1 @ np.abs(parameters))
+        return float(self.l2 @ (parameters * parameters) / 2 + self.l1 @ np.abs(parameters))
 
     def cost(self, parameters: Floats) -> float:
         return self.mean_loss(parameters, self.inputs, self.targets) + self.penalty(parameters)

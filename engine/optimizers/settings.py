@@ -12,7 +12,9 @@ def takes_batches(learner: Any) -> bool:
 
 
 def solver_setting(default: str) -> Any:
-    return setting(default, Choice(SOLVERS), "Solver", "The rule that turns gradients into changes.")
+    return setting(
+        default, Choice(SOLVERS), "Solver", "The rule that turns gradients into changes.", purpose="optimizer"
+    )
 
 
 def batch_size_setting(default: int | None, suggested: tuple[int, ...]) -> Any:
@@ -24,4 +26,6 @@ def batch_size_setting(default: int | None, suggested: tuple[int, ...]) -> Any:
 def momentum_setting(default: float, **options: Any) -> Any:
     kind = Real(0, 0.9999, suggested=(0.0, 0.5, 0.9, 0.99))
     help = "The share of the last change that is carried into the next. Higher rolls further."
-    return setting(default, kind, "Momentum", help, when=lambda learner: learner.solver == "sgd", **options)
+    return setting(
+        default, kind, "Momentum", help, when=lambda learner: learner.solver == "sgd", purpose="momentum", **options
+    )

@@ -1,1 +1,6 @@
 """The multilayer perceptron."""
+
+from . import advice, algorithm, explain, sklearn
+from .settings import MLP
+
+__all__ = ["MLP", "advice", "algorithm", "explain", "sklearn"]

@@ -1,78 +1,135 @@
-"""What a neuron does to its sum s, each beside its slope. A slope may use the value a = f(s).
+"""The activations: what a neuron does to its sum s. Each f is beside its slope f′, which may use the value a = f(s).
 
-Each writes its result into `out`, and returns it.
+They take a number or an array.
 """
 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats
-from ...core.heads import sigmoid
-from ...explain.expression import Call, Expression, Number, exp, largest, sin, tanh
+from .exponential import exp, tanh
 
 LEAK = 0.01
-# On a small batch, NumPy takes twice as long with a Python number as with these.
-_ZERO, _ONE = np.array(0.0), np.array(1.0)
-_GELU_GAIN, _GELU_CUBIC = math.sqrt(2 / math.pi), 0.044715
+_GELU_GAIN = math.sqrt(2 / math.pi)
+_GELU_CUBIC = 0.044715
+
+# Compiled code knows an activation by its number. Softmax is for the output layer only.
+TANH, RELU, LOGISTIC, IDENTITY, LEAKY_RELU, GELU, SINE, SOFTMAX = range(8)
+
+
+def tanh_slope(s: Any, a: Any) -> Any:
+    return 1 - a * a
+
+
+def relu(s: Any) -> Any:
+    return np.maximum(s, 0.0)
+
+
+def relu_slope(s: Any, a: Any) -> Any:
+    return 1.0 * (s > 0)
+
+
+def logistic(s: Any) -> Any:
+    return 1 / (1 + exp(-s))
+
+
+def logistic_slope(s: Any, a: Any) -> Any:
+    return a * (1 - a)
+
+
+def leaky_relu(s: Any) -> Any:
+    return np.maximum(s, LEAK * s)
+
+
+def leaky_relu_slope(s: Any, a: Any) -> Any:
+    return np.maximum(1.0 * (s > 0), LEAK)
+
+
+def gelu(s: Any) -> Any:
+    """The usual tanh form of s·Φ(s)."""
+    return 0.5 * s * (1 + tanh(_GELU_GAIN * s * (1 + _GELU_CUBIC * s * s)))
+
+
+def gelu_slope(s: Any, a: Any) -> Any:
+    gate = tanh(_GELU_GAIN * s * (1 + _GELU_CUBIC * s * s))
+    return 0.5 * (1 + gate + s * (1 - gate * gate) * _GELU_GAIN * (1 + 3 * _GELU_CUBIC * s * s))
+
+
+def activate(activation: int, s: Floats, a: Floats, slope: Floats) -> None:
+    """Fill the vectors a = f(s) and slope = f′(s). Each f has its own loop, so that the compiler can vectorise it."""
+    if activation == TANH:
+        for i in range(len(s)):
+            a[i] = tanh(s[i])
+            slope[i] = tanh_slope(s[i], a[i])
+    elif activation == RELU:
+        for i in range(len(s)):
+            a[i] = relu(s[i])
+            slope[i] = relu_slope(s[i], a[i])
+    elif activation == LOGISTIC:
+        for i in range(len(s)):
+            a[i] = logistic(s[i])
+            slope[i] = logistic_slope(s[i], a[i])
+    elif activation == LEAKY_RELU:
+        for i in range(len(s)):
+            a[i] = leaky_relu(s[i])
+            slope[i] = leaky_relu_slope(s[i], a[i])
+    elif activation == GELU:
+        for i in range(len(s)):
+            a[i] = gelu(s[i])
+            slope[i] = gelu_slope(s[i], a[i])
+    elif activation == SINE:
+        for i in range(len(s)):
+            a[i] = np.sin(s[i])
+            slope[i] = np.cos(s[i])
+    else:
+        for i in range(len(s)):
+            a[i] = s[i]
+            slope[i] = 1.0
+
+
+def softmax(s: Floats, a: Floats) -> None:
+    """Fill each column of a with eˢ / Σ eˢ. The column's largest s is taken off first, so that nothing overflows."""
+    classes, examples = s.shape
+    for example in range(examples):
+        largest = s[0, example]
+        for k in range(classes):
+            largest = np.maximum(largest, s[k, example])
+        for k in range(classes):
+            a[k, example] = s[k, example] - largest
+    powers = a.ravel()
+    for i in range(len(powers)):
+        powers[i] = exp(powers[i])
+    for example in range(examples):
+        total = 0.0
+        for k in range(classes):
+            total += a[k, example]
+        for k in range(classes):
+            a[k, example] /= total
 
 
 @dataclass(frozen=True)
 class Activation:
+    """An activation that a hidden layer can have."""
+
+    number: int
     label: str
-    apply: Callable[[Floats, Floats], Floats]
-    slope_into: Callable[[Floats, Floats, Floats], Floats]
-    written: Callable[[Expression], Expression]
-    # A neuron whose slope is this small on nearly every row has stopped learning.
-    stuck: str | None = None
+    apply: Callable[[Any], Any]
+    # For one that can stop a neuron from learning: its slope, the size that counts as flat, and the word for it.
+    slope: Callable[[Any, Any], Any] | None = None
     flat: float = 0.0
-
-    def slope(self, sums: Floats, values: Floats) -> Floats:
-        return self.slope_into(sums, values, np.empty_like(sums))
-
-
-def _gelu_gate(s: Floats) -> Floats:
-    return np.tanh(_GELU_GAIN * s * (1 + _GELU_CUBIC * s * s))
-
-
-def _gelu(s: Floats, out: Floats | None = None) -> Floats:
-    """The usual tanh form of s·Φ(s)."""
-    return np.multiply(0.5 * s, 1 + _gelu_gate(s), out)
-
-
-def _gelu_slope(s: Floats, _a: Floats, out: Floats) -> Floats:
-    gate = _gelu_gate(s)
-    return np.multiply(0.5, 1 + gate + s * (1 - gate * gate) * _GELU_GAIN * (1 + 3 * _GELU_CUBIC * s * s), out)
+    stuck: str | None = None
 
 
 ACTIVATIONS = {
-    "tanh": Activation(
-        "tanh", np.tanh, lambda s, a, out: np.subtract(_ONE, np.square(a, out), out), tanh, "saturated", 0.02
-    ),
-    "relu": Activation(
-        "ReLU",
-        lambda s, out: np.maximum(s, _ZERO, out=out),
-        lambda s, a, out: np.sign(a, out),
-        lambda s: largest(0, s),
-        "dead",
-    ),
-    "logistic": Activation(
-        "logistic",
-        sigmoid,
-        lambda s, a, out: np.multiply(a, _ONE - a, out),
-        lambda s: 1 / (1 + exp(Number(0) - s)),
-        "saturated",
-        0.005,
-    ),
-    "identity": Activation("identity", np.positive, lambda s, a, out: np.positive(_ONE, out), lambda s: s),
-    "leaky_relu": Activation(
-        "leaky ReLU",
-        lambda s, out: np.maximum(s, LEAK * s, out=out),
-        lambda s, a, out: np.maximum(s > 0, LEAK, out=out),
-        lambda s: largest(s, LEAK * s),
-    ),
-    "gelu": Activation("GELU", _gelu, _gelu_slope, lambda s: Call("gelu", _gelu, (s,)), "dead", 1e-4),  # type: ignore[arg-type]
-    "sine": Activation("sine", np.sin, lambda s, a, out: np.cos(s, out), sin),
+    "tanh": Activation(TANH, "tanh", tanh, tanh_slope, 0.02, "saturated"),
+    "relu": Activation(RELU, "ReLU", relu, relu_slope, 0.0, "dead"),
+    "logistic": Activation(LOGISTIC, "logistic", logistic, logistic_slope, 0.005, "saturated"),
+    "identity": Activation(IDENTITY, "identity", np.positive),
+    "leaky_relu": Activation(LEAKY_RELU, "leaky ReLU", leaky_relu),
+    "gelu": Activation(GELU, "GELU", gelu, gelu_slope, 1e-4, "dead"),
+    "sine": Activation(SINE, "sine", np.sin),
 }

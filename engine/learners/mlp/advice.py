@@ -1,21 +1,20 @@
 """Why a network's run failed."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...arrays import Flags, Floats
+from ...core import roles
 from ...core.curves import Curves
 from ...core.diagnosis import overfitting, rate_remedy, uneven_scales
 from ...explain.notation import amount, counted, figure
 from ...explain.notice import Notice, Remedy
 from ...optimizers.descent import DescentState
 from ...picking import stride
+from .algorithm import MLPRun
 from .model import NetworkModel
-
-if TYPE_CHECKING:
-    from .algorithm import MLPRun
+from .settings import MOST_NEURONS
 
 
 def stuck_neurons(model: NetworkModel, prepared: Floats) -> list[Flags]:
@@ -26,15 +25,19 @@ def stuck_neurons(model: NetworkModel, prepared: Floats) -> list[Flags]:
     values, sums = model.forward(prepared)
     stuck = []
     for depth, function in enumerate(model.architecture.functions):
+        if function.slope is None:
+            stuck.append(np.zeros(sums[depth].shape[1], bool))
+            continue
         flat = np.abs(function.slope(sums[depth], values[depth + 1])) <= function.flat
         if function.stuck == "dead":
             flat &= sums[depth] <= 0
         share = np.ones(len(flat)) @ flat / len(flat)
-        stuck.append((share >= (1.0 if function.stuck == "dead" else 0.98)) & bool(function.stuck))
+        stuck.append(share >= (1.0 if function.stuck == "dead" else 0.98))
     return stuck
 
 
-def diagnose(run: "MLPRun", state: DescentState, curves: Curves) -> Iterator[Notice]:
+@roles.diagnose.register
+def diagnose(run: MLPRun, state: DescentState, curves: Curves) -> Iterator[Notice]:
     learner = run.learner
     scales = list(uneven_scales(run)) if not learner.standardize else []
     yield from scales
@@ -54,8 +57,8 @@ def diagnose(run: "MLPRun", state: DescentState, curves: Curves) -> Iterator[Not
 
     narrowest, classes = min(learner.hidden_layer_sizes, default=np.inf), run.problem.class_count
     if 2 * narrowest < min(classes, run.layout[0]) and 0.9 <= curves.train_score[-1] < 0.98 and run.ended(state):
-        wide = tuple(max(size, min(3 * classes, run.widest_layer)) for size in learner.hidden_layer_sizes)
-        sentence = f"A layer of {counted(int(narrowest), 'neuron')} is a tight squeeze for {classes} classes."
+        wide = tuple(max(size, min(3 * classes, MOST_NEURONS)) for size in learner.hidden_layer_sizes)
+        sentence = f"A layer of {counted(int(narrowest), 'neuron')} is too narrow for {classes} classes."
         yield Notice("narrow", sentence, (Remedy("More neurons", {"hidden_layer_sizes": wide}),), suspected=True)
         return
     # A strong penalty is meant to give up some of the training rows.
@@ -77,7 +80,7 @@ def diagnose(run: "MLPRun", state: DescentState, curves: Curves) -> Iterator[Not
         yield _plateau(run, float(loss[-1]))
 
 
-def _dead_layers(run: "MLPRun", state: DescentState) -> Iterator[Notice]:
+def _dead_layers(run: MLPRun, state: DescentState) -> Iterator[Notice]:
     model = run.model(state)
     sample = run.prepared[:: stride(len(run.prepared), model.rows_at_once)]
     for depth, stuck in enumerate(stuck_neurons(model, sample)):
@@ -91,7 +94,7 @@ def _dead_layers(run: "MLPRun", state: DescentState) -> Iterator[Notice]:
             return
 
 
-def _plateau(run: "MLPRun", loss: float) -> Notice:
+def _plateau(run: MLPRun, loss: float) -> Notice:
     learner = run.learner
     if set(learner.activations) <= {"identity"} and not learner.features:
         return Notice(
@@ -105,7 +108,7 @@ def _plateau(run: "MLPRun", loss: float) -> Notice:
             ),
             suspected=True,
         )
-    wider = tuple(min(2 * size, run.widest_layer) for size in learner.hidden_layer_sizes) or (4,)
+    wider = tuple(min(2 * size, MOST_NEURONS) for size in learner.hidden_layer_sizes) or (4,)
     return Notice(
         "plateau",
         f"The loss has levelled off at {amount(loss, 3)} with a poor fit: the run is in a local minimum, "

@@ -1,237 +1,177 @@
-"""A multilayer perceptron, trained by backpropagation.
+"""Backpropagation. For m training rows it lowers  J = mean loss + α·Σw²/2m + λ·Σ|w|/m,  where w is any weight.
 
-The objective, for m training rows, is  mean loss + α·Σw²/2m + λ·Σ|w|/m,  with the biases spared. The loss
-is cross-entropy for classes and (ŷ − y)²/2 for numbers. The passes are in `network/propagation.py`.
+With a row for each neuron and a column for each example of the batch:
+
+forward    s = Wᵀ·a    next a = f(s)
+output     δ = a − target
+backward   ∂loss/∂W = a·(next δ)ᵀ    δ = f′(s) ∘ (W·next δ)
+update     g = mean ∂loss/∂w + α·w/m + λ·sign(w)/m,  which the optimiser turns into a change of w
+
+A bias is the weight of one more input that is always 1, so it is the last row of W. It has no penalty. The output's f
+is the logistic function or softmax with cross-entropy, or the identity with (a − target)²/2. All three give that δ.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from typing import Any
+import math
+from dataclasses import replace
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...arrays import Flags, Floats
-from ...core.curves import Curves
-from ...core.equivalent import Equivalent
+from ...arrays import Flags, Floats, Ints, IntVector, Matrix, OutMatrix, OutVector, Vector
+from ...compiled import compiled
+from ...core import roles
 from ...core.heads import head_for
-from ...core.kinds import Choice, Flag, Real, Several, Whole
-from ...core.learner import Learner
 from ...core.run import Start
-from ...core.settings import (
-    max_iter_setting,
-    never,
-    seed_setting,
-    setting,
-    standardize_setting,
-    standardize_target_setting,
-    task_setting,
-)
 from ...data.problem import Problem
 from ...data.scaling import Scaling
-from ...data.shape import Shape
 from ...data.split import split
-from ...data.tasks import CLASSIFICATION, REGRESSION
 from ...errors import InputError
-from ...explain.explanation import Explanation
-from ...explain.expression import Mark
-from ...explain.notation import counted
-from ...explain.notice import Notice
-from ...optimizers.descent import PATIENCE, DescentRun, DescentState, Schedule, make_optimizer
-from ...optimizers.settings import batch_size_setting, momentum_setting, solver_setting, takes_batches
-from . import advice as health
-from . import explain as arithmetic
-from .extras import EXTRAS, extend, extended_width
-from .kinds import GivenLayers, PerLayer, for_layers
-from .model import NetworkModel
-from .propagation import Architecture, Passes
-from .sklearn import network_equivalent
+from ...optimizers.adam import adam_update, bias_corrections
+from ...optimizers.descent import PATIENCE, DescentRun, DescentState, Schedule, has_diverged, make_optimizer
+from ...optimizers.settings import takes_batches
+from ...optimizers.sgd import sgd_update
+from ...pausing import chunks
+from .activations import IDENTITY, LOGISTIC, SINE, SOFTMAX, activate, softmax
+from .architecture import Architecture
+from .extras import extend, extended_width
+from .kinds import GivenLayers
+from .model import NetworkModel, forward
+from .products import LARGEST_LOOPED, multiply
+from .settings import MLP
 
-MOST_LAYERS = 8
-MOST_NEURONS = 1024
 MOST_PARAMETERS = 2_000_000
 _VALUES_AT_ONCE = 65_536  # rows times neurons: few enough to stay in the processor's cache
-_PENALTIES = (0.0, 0.0001, 0.001, 0.01, 0.1, 1.0, 10.0)
+_NANOSECONDS_A_CALL = 5_000_000
 
 
-@dataclass(frozen=True, kw_only=True)
-class MLP(Learner[NetworkModel]):
-    title = "MLP"
-    tasks = (CLASSIFICATION, REGRESSION)
-    several_targets = True
-    weights_outlast = ("standardize", "standardize_target", "early_stopping", "validation_fraction")
+class Wiring(NamedTuple):
+    """An architecture as the numbers that compiled code needs."""
 
-    task: str = task_setting()
-    solver: str = solver_setting("adam")
-    learning_rate: float = setting(
-        0.03,
-        Real(0, 1e6, above=True, suggested=(0.0001, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)),
-        "Learning rate",
-        "The size of each step. Higher learns faster, until it overshoots.",
-        when=takes_batches,
-    )
-    momentum: float = momentum_setting(0.9)
-    activation: str | tuple[str, ...] = setting(
-        "tanh",
-        PerLayer(),
-        "Activation",
-        "What each hidden neuron does to its sum: one for all, or one a layer.",
-    )
-    batch_size: int | None = batch_size_setting(16, suggested=(1, 4, 10, 16, 32, 64, 200))
-    alpha: float = setting(
-        0.0001,
-        Real(0, 1e9, suggested=_PENALTIES),
-        "L2 penalty α",
-        "The price of large weights. Higher gives a smoother model.",
-    )
-    standardize: bool = standardize_setting()
-    standardize_target: bool = standardize_target_setting(
-        "Shift and scale the target, though the inputs are left alone. Standardising the inputs always does so.",
-        when=lambda learner: learner.task == REGRESSION and not learner.standardize,
-    )
-    random_state: int = seed_setting("Picks the first weights and the order of the rows.")
-    hidden_layer_sizes: tuple[int, ...] = setting(
-        (6, 4),
-        Several(Whole(1, MOST_NEURONS), MOST_LAYERS, suggested=((2,), (4, 2), (6, 4), (8, 8), (64, 64))),
-        "Hidden layers",
-        "The neurons in each hidden layer; leave it empty for none. More can bend the model further.",
-        rare=True,
-        restarts=True,
-    )
-    max_iter: int = max_iter_setting(100, rare=True)
-    l1: float = setting(
-        0.0,
-        Real(0, 1e9, suggested=_PENALTIES),
-        "L1 penalty λ",
-        "The price of any weight at all. Higher pushes more weights to about 0.",
-        rare=True,
-    )
-    tol: float | None = setting(
-        None,
-        Real(0, 1e9, none="Run to the end", suggested=(1e-6, 0.0001, 0.01)),
-        "Tolerance",
-        "Stop once the loss falls by less than this for ten epochs (L-BFGS: once no gradient is larger). "
-        "Higher stops sooner.",
-        rare=True,
-    )
-    early_stopping: bool = setting(
-        False,
-        Flag(),
-        "Stop early",
-        "Set some training rows aside, and stop at the weights that do best on them.",
-        rare=True,
-        restarts=True,
-        when=takes_batches,
-    )
-    validation_fraction: float = setting(
-        0.1,
-        Real(0, 0.9, above=True, suggested=(0.1, 0.2, 0.3)),
-        "Validation share",
-        "The share of training rows set aside for stopping early. More judges better but leaves fewer to learn from.",
-        rare=True,
-        restarts=True,
-        when=lambda learner: learner.early_stopping and takes_batches(learner),
-    )
-    shuffle: bool = setting(True, Flag(), "Shuffle rows", "Deal new batches each epoch.", rare=True, when=takes_batches)
-    features: tuple[str, ...] = setting(
-        (),
-        Several(Choice(EXTRAS), len(EXTRAS)),
-        "Extra inputs",
-        "Inputs computed from the real ones.",
-        when=never,
-        restarts=True,
-    )
-    initial_weights: Any = setting(
-        None,
-        GivenLayers(none="Random"),
-        "First weights",
-        "Weights and biases to start from.",
-        when=never,
-        restarts=True,
-    )
+    neurons: IntVector  # where each layer begins among the rows of s, a and δ; each ends with a row for the 1
+    links: IntVector  # where each W begins among the parameters
+    activations: IntVector  # of each hidden layer, and of the output
 
-    def __post_init__(self) -> None:
-        given = self.activation  # checking shortens a list of equal names to one name
-        super().__post_init__()
-        if not isinstance(given, str) and len(given) != len(self.hidden_layer_sizes):
-            raise InputError(
-                f"There {'is' if len(given) == 1 else 'are'} {counted(len(given), 'activation')} for "
-                f"{counted(len(self.hidden_layer_sizes), 'hidden layer')}. Give one name for all, or a list with one "
-                "a hidden layer. The output layer's activation follows from the task."
-            )
 
-    @property
-    def activations(self) -> tuple[str, ...]:
-        """One a hidden layer."""
-        return for_layers(self.activation, len(self.hidden_layer_sizes))
+class UpdateRule(NamedTuple):
+    """The optimiser and the penalties."""
 
-    def changed(self, **changes: Any) -> "MLP":
-        """When the layers change and their activations are not given, a new layer is like the last."""
-        if "hidden_layer_sizes" in changes and "activation" not in changes and not isinstance(self.activation, str):
-            return self.restored(**changes)
-        return super().changed(**changes)
+    adam: bool  # or else SGD
+    rate: float
+    momentum: float
+    l2: Vector  # α/m for each weight, and 0 for each bias
+    l1: Vector  # the same with λ
 
-    def restored(self, **saved: Any) -> "MLP":
-        """A list of activations of the wrong length is cut short, or goes on with its last."""
-        declared = next(each for each in self.settings() if each.name == "activation")
-        given = declared.check(saved.pop("activation", self.activation))
-        learner = replace(self, **saved, activation=for_layers(given, 1)[0])
-        return replace(learner, activation=for_layers(given, len(learner.hidden_layer_sizes)) or learner.activation)
 
-    def for_shape(self, shape: Shape) -> "MLP":
-        if self.initial_weights is None:
-            return self
-        weights, biases = self.initial_weights
-        outputs = shape.classes if shape.classes > 2 else 1
-        ends = [len(matrix) for matrix in weights[:1]], [len(bias) for bias in biases[-1:]]
-        fits = ends == ([extended_width(shape.width, self.features)], [outputs])
-        return self if fits else self.changed(initial_weights=None)
+def backpropagate(
+    wiring: Wiring, parameters: Floats, inputs: Floats, targets: Floats, batch: Ints, passes: Floats, gradient: Floats
+) -> None:
+    """Fill `gradient` with that of the batch's summed loss, and `passes` with s, a, f′(s) and δ."""
+    neurons, links, activations = wiring
+    s, a, slope, delta = passes[0], passes[1], passes[2], passes[3]
+    for example, row in enumerate(batch):
+        for i in range(inputs.shape[1]):
+            a[i, example] = inputs[row, i]
 
-    def for_table(self, shape: Shape) -> "MLP":
-        """One layer with room for the inputs and the classes, trained in gentler steps.
+    for layer in range(len(activations)):
+        first, after, end = neurons[layer], neurons[layer + 1], neurons[layer + 2] - 1
+        W = parameters[links[layer] : links[layer + 1]].reshape(after - first, end - after)
+        a[after - 1] = 1.0
+        multiply(W.T, a[first:after], s[after:end])
+        if activations[layer] == SOFTMAX:
+            softmax(s[after:end], a[after:end])
+        else:
+            activate(activations[layer], s[after:end].ravel(), a[after:end].ravel(), slope[after:end].ravel())
 
-        The declared defaults are for what could be drawn: two inputs and a few classes.
-        """
-        learner = super().for_table(shape)
-        designed = self.hidden_layer_sizes != MLP.hidden_layer_sizes or not isinstance(self.activation, str)
-        if designed or self.initial_weights:
-            return learner
-        few_rows = shape.rows < 150  # they make few steps an epoch, so the steps must be long
-        if shape.width <= 2 and shape.classes <= 4:
-            return learner if few_rows else learner.with_defaults(batch_size=64)
-        neurons = 128 if shape.width + 2 * shape.classes > 64 else 32 if few_rows else 64
-        learner = learner.with_defaults(hidden_layer_sizes=(neurons,), activation="relu")
-        if self.solver != "adam":
-            return learner
-        if few_rows:
-            return learner.with_defaults(learning_rate=0.003)
-        if shape.rows > 5000:
-            return learner.with_defaults(learning_rate=0.003, batch_size=200, max_iter=50)
-        return learner.with_defaults(learning_rate=0.001, batch_size=32)
+    output = neurons[-2]
+    for example, row in enumerate(batch):
+        for k in range(targets.shape[1]):
+            delta[output + k, example] = a[output + k, example] - targets[row, k]
 
-    @property
-    def weighs_inputs(self) -> bool:
-        return True
+    for layer in range(len(activations) - 1, -1, -1):
+        first, after, end = neurons[layer], neurons[layer + 1], neurons[layer + 2] - 1
+        dW = gradient[links[layer] : links[layer + 1]].reshape(after - first, end - after)
+        multiply(a[first:after], delta[after:end].T, dW)
+        if layer > 0:
+            W = parameters[links[layer] : links[layer + 1]].reshape(dW.shape)
+            multiply(W[:-1], delta[after:end], delta[first : after - 1])
+            errors, slopes = delta[first : after - 1].ravel(), slope[first : after - 1].ravel()
+            for i in range(len(errors)):
+                errors[i] *= slopes[i]
 
-    def sklearn_equivalent(self, run: "MLPRun") -> Equivalent:
-        return network_equivalent(self, len(run.problem))
 
-    def begin(self, problem: Problem, start: Start | None = None) -> "MLPRun":
-        if not (self.early_stopping and takes_batches(self)):
-            return MLPRun(self, problem, start)
-        groups = problem.target if problem.class_count else np.zeros(len(problem), dtype=int)
-        aside = split(groups, self.validation_fraction, self.random_state)
-        if not aside.any():
-            raise InputError(f"{len(problem)} training rows are too few to set any aside for stopping early.")
-        return EarlyStoppingRun(self, problem, start, aside)
+def update(rule: UpdateRule, w: Floats, g: Floats, memory: Floats, rows: int, t: int) -> None:
+    """Step t of the optimiser, in place. g comes in as the gradient of the loss summed over a batch of `rows`."""
+    share = 1 / rows
+    for i in range(len(w)):
+        g[i] = g[i] * share + rule.l2[i] * w[i] + rule.l1[i] * np.sign(w[i])
+    if rule.adam:
+        m, v, corrections = memory[0], memory[1], bias_corrections(t)
+        for i in range(len(w)):
+            w[i], m[i], v[i] = adam_update(w[i], g[i], m[i], v[i], corrections, rule.rate)
+    else:
+        v = memory[0]
+        for i in range(len(w)):
+            w[i], v[i] = sgd_update(w[i], g[i], v[i], rule.rate, rule.momentum)
+
+
+def _plain_work(wiring: Wiring, batch_size: int, rows: int) -> float:
+    """The work of so many rows. It is endless where plain Python might differ from compiled code in the last bit."""
+    if np.diff(wiring.links).max() * batch_size > LARGEST_LOOPED or SINE in wiring.activations:
+        return math.inf
+    return float(3 * wiring.links[-1] + 30 * wiring.neurons[-1]) * rows
+
+
+@compiled(work=lambda wiring, rule, inputs, targets, rows, sizes, *_: _plain_work(wiring, sizes.max(), len(rows)))
+def train(
+    wiring: Wiring,
+    rule: UpdateRule,
+    inputs: Matrix,
+    targets: Matrix,
+    rows: IntVector,
+    batch_sizes: IntVector,
+    steps_before: int,
+    parameters: OutVector,
+    memory: OutMatrix,
+    room: OutVector,
+) -> int:
+    """Take a step for each batch of `rows`, in place. Returns how many steps came before one that diverged."""
+    gradient, start = room[: len(parameters)], 0
+    for step, size in enumerate(batch_sizes):
+        passes = room[len(room) - 4 * wiring.neurons[-1] * size :].reshape(4, wiring.neurons[-1], size)
+        backpropagate(wiring, parameters, inputs, targets, rows[start : start + size], passes, gradient)
+        update(rule, parameters, gradient, memory, size, steps_before + step + 1)
+        if has_diverged(parameters):
+            return step
+        start += size
+    return len(batch_sizes)
+
+
+@compiled(work=lambda wiring, parameters, inputs, *_: _plain_work(wiring, len(inputs), len(inputs)))
+def backpropagate_rows(
+    wiring: Wiring, parameters: Vector, inputs: Matrix, targets: Matrix, room: OutVector, gradient: OutVector
+) -> None:
+    """`backpropagate` for callers in Python, with all these rows as the batch."""
+    passes = room.reshape(4, wiring.neurons[-1], len(inputs))
+    backpropagate(wiring, parameters, inputs, targets, np.arange(len(inputs)), passes, gradient)
 
 
 def _output_targets(problem: Problem) -> Floats:
     return problem.unit_targets() if problem.class_count else problem.target.reshape(len(problem), -1)
 
 
+class Passes(NamedTuple):
+    """What the two passes give for some rows. The lists have an array for each layer, shaped (rows, neurons)."""
+
+    values: list[Floats]  # a, from the inputs on
+    sums: list[Floats]  # s, from the first hidden layer on
+    slopes: list[Floats]  # f′(s)
+    deltas: list[Floats]  # δ
+    gradient: Floats  # of the mean loss
+
+
 class MLPRun(DescentRun[NetworkModel]):
-    widest_layer = MOST_NEURONS
+    """The training of one network on one problem."""
 
     def __init__(self, learner: MLP, problem: Problem, start: Start | None) -> None:
         super().__init__(problem, learner.standardize)
@@ -252,9 +192,6 @@ class MLPRun(DescentRun[NetworkModel]):
         if self.start:
             (self.target_scaling,) = self.start.scalings
 
-        # Training keeps the arrays for its few sizes of batch. They all read the parameters from one place.
-        self._loaded = np.zeros(size)
-        self._passes_for = lru_cache(maxsize=4)(partial(Passes, self.architecture, self._loaded))
         penalised = np.ones(size)
         for _, bias in self.architecture.layers(penalised):
             bias[:] = 0
@@ -267,10 +204,19 @@ class MLPRun(DescentRun[NetworkModel]):
             learner.alpha,
             learner.l1,
         )
-        self.plan(schedule, extend(self.prepared, learner.features), self.target_scaling.apply(targets), penalised)
+        inputs = np.ascontiguousarray(extend(self.prepared, learner.features))
+        self.plan(schedule, inputs, np.ascontiguousarray(self.target_scaling.apply(targets), float), penalised)
         self.rows_at_once = min(self.rows_at_once, max(_VALUES_AT_ONCE // sum(self.layout), 64))
         self.units = self.units._replace(phase="layer")
         self.phase_count = 2 * len(self.layout)
+        self.reviews_epochs = learner.tol is not None or learner.early_stopping
+
+        output = IDENTITY if not problem.class_count else LOGISTIC if problem.class_count == 2 else SOFTMAX
+        self.wiring = Wiring(
+            np.array([0, *accumulate(neurons + 1 for neurons in self.layout)]),
+            np.array(self.architecture.offsets),
+            np.array([*(function.number for function in self.architecture.functions), output]),
+        )
 
     def initial_parameters(self) -> Floats:
         parameters = np.empty(self.architecture.offsets[-1])
@@ -285,25 +231,41 @@ class MLPRun(DescentRun[NetworkModel]):
             bias[:] = generator.uniform(-bound, bound, bias.shape)
         return parameters
 
-    def passes(self, parameters: Floats, inputs: Floats, targets: Floats) -> tuple[list[Floats], ...]:
-        """Values, sums and deltas, layer by layer, for the caller to keep."""
-        passes = Passes(self.architecture, parameters, len(inputs))
-        passes.backward(self.head.predict(passes.forward(inputs)), targets)
-        return passes.values, passes.sums, passes.deltas
+    def take_steps(self, state: DescentState, count: int) -> tuple[Floats, Any, int]:
+        if self.batch_size > self.rows_at_once:  # such a batch is summed in parts, with pause points between them
+            return super().take_steps(state, count)
+        learner, size, neurons = self.learner, len(state.parameters), int(self.wiring.neurons[-1])
+        rule = UpdateRule(learner.solver == "adam", learner.learning_rate, learner.momentum, self.l2, self.l1)
+        parameters, memory = state.parameters.copy(), np.array(state.memory)
+        room = np.empty(size + 4 * neurons * self.batch_size)
+        nanoseconds_a_step = 1000 + 3 * size + self.batch_size * (size // 8 + 4 * neurons)
+        for steps in chunks(count, _NANOSECONDS_A_CALL // nanoseconds_a_step):
+            before = state.index + steps.start
+            rows, sizes = self.batches(before, steps.stop - steps.start)
+            taken = train(self.wiring, rule, self.inputs, self.targets, rows, sizes, before, parameters, memory, room)
+            if taken < len(sizes):  # the step that diverged has spoiled the arrays, so repeat the steps before it
+                taken += steps.start
+                return self.take_steps(state, taken) if taken else (state.parameters, state.memory, 0)
+        return parameters, tuple(memory), count
+
+    def passes(self, parameters: Floats, inputs: Floats, targets: Floats) -> Passes:
+        """All that backpropagation works out for these rows."""
+        passes, gradient = np.empty((4, self.wiring.neurons[-1], len(inputs))), np.empty(len(parameters))
+        backpropagate_rows(self.wiring, parameters, inputs, targets, passes.ravel(), gradient)
+        layers = [slice(first, after - 1) for first, after in pairwise(self.wiring.neurons.tolist())]
+        s, a, slope, delta = ([part[layer].T for layer in layers] for part in passes)
+        gradient *= 1 / len(inputs)
+        return Passes(a, s[1:], slope[1:], delta[1:], gradient)
 
     def data_gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> Floats:
-        self._loaded[...] = parameters
-        passes = self._passes_for(len(inputs))
-        passes.backward(self.head.predict(passes.forward(inputs)), targets)
-        return passes.gradient()
+        return self.passes(parameters, inputs, targets).gradient
 
     def data_loss(self, parameters: Floats, inputs: Floats, targets: Floats) -> float:
-        self._loaded[...] = parameters
-        return self.head.mean_loss(self._passes_for(len(inputs)).forward(inputs), targets)
+        return self.head.mean_loss(forward(self.architecture, parameters, inputs)[1][-1], targets)
 
     def data_loss_and_gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> tuple[float, Floats]:
-        gradient = self.data_gradient(parameters, inputs, targets)
-        return self.head.mean_loss(self._passes_for(len(inputs)).sums[-1], targets), gradient
+        passes = self.passes(parameters, inputs, targets)
+        return self.head.mean_loss(passes.sums[-1], targets), passes.gradient
 
     def model(self, state: DescentState) -> NetworkModel:
         return NetworkModel(
@@ -323,20 +285,11 @@ class MLPRun(DescentRun[NetworkModel]):
         return "J" if self.target_scaling.is_identity else "J (standardised target)"
 
     def weight_name(self, position: int) -> str:
-        return self.model(DescentState(parameters=self._loaded, memory=None)).link_name(position)
-
-    def explain(self, before: DescentState | None, after: DescentState, focus: Mark | None) -> Explanation:
-        return arithmetic.explain_step(self, before, after, focus)
-
-    def explain_phase(self, before: DescentState, phase: int, focus: Mark | None) -> Explanation:
-        return arithmetic.explain_phase(self, before, phase, focus)
-
-    def diagnose(self, state: DescentState, curves: Curves) -> Iterator[Notice]:
-        return health.diagnose(self, state, curves)
+        return self.model(DescentState(parameters=self.penalised, memory=None)).link_name(position)
 
 
 class EarlyStoppingRun(MLPRun):
-    """Learns from some of the training rows, and is judged after each epoch on those set aside."""
+    """A run that sets some training rows aside, and stops when the loss on them no longer falls."""
 
     def __init__(self, learner: MLP, problem: Problem, start: Start | None, aside: Flags) -> None:
         super().__init__(learner, problem.take(~aside), start)
@@ -351,3 +304,14 @@ class EarlyStoppingRun(MLPRun):
         if after.stale_epochs > PATIENCE:
             return replace(after, stopped="converged", parameters=before.best_parameters)
         return after
+
+
+@roles.begin.register
+def begin(learner: MLP, problem: Problem, start: Start | None) -> MLPRun:
+    if not (learner.early_stopping and takes_batches(learner)):
+        return MLPRun(learner, problem, start)
+    groups = problem.target if problem.class_count else np.zeros(len(problem), dtype=int)
+    aside = split(groups, learner.validation_fraction, learner.random_state)
+    if not aside.any():
+        raise InputError(f"{len(problem)} training rows are too few to set any aside for stopping early.")
+    return EarlyStoppingRun(learner, problem, start, aside)

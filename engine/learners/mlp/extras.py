@@ -6,8 +6,6 @@ from itertools import combinations
 import numpy as np
 
 from ...arrays import Floats
-from ...explain.explanation import Formula
-from ...explain.expression import Expression, Number, sin
 
 EXTRAS = {"squares": "squares", "product": "products", "sines": "sines"}
 
@@ -38,19 +36,3 @@ def extended_names(names: Sequence[str], extras: Sequence[str]) -> list[str]:
         "sines": (f"sin π{name}" for name in names),
     }
     return [*names, *(name for extra in EXTRAS if extra in extras for name in added[extra])]
-
-
-def explain_extras(prepared: Floats, names: Sequence[str], extras: Sequence[str]) -> list[Formula]:
-    numbers = [Number(value) for value in prepared]
-    works: list[Expression] = []
-    if "squares" in extras:
-        works += [number**2 for number in numbers]
-    if "product" in extras:
-        works += [a * b for a, b in combinations(numbers, 2)]
-    if "sines" in extras:
-        works += [sin(np.pi * number) for number in numbers]
-    titles, results = (
-        extended_names(names, extras)[len(names) :],
-        extend(prepared[None], extras)[0, len(names) :],
-    )
-    return [Formula(title, result, work=work) for title, result, work in zip(titles, results, works, strict=True)]

@@ -9,12 +9,12 @@ import numpy as np
 from ...core.kinds import Choice, Kind
 from ...errors import InputError
 from .activations import ACTIVATIONS
-from .propagation import Layer
+from .architecture import Layer
 
 
 @dataclass(frozen=True)
 class PerLayer(Choice):
-    """One activation, or a list with one a layer."""
+    """One activation, or a list with one for each hidden layer."""
 
     labels: Any = None
 
@@ -42,10 +42,10 @@ def for_layers(activation: str | tuple[str, ...], count: int) -> tuple[str, ...]
 
 @dataclass(frozen=True)
 class GivenLayers(Kind):
-    """`(weights, biases)`, each a list with one array a layer."""
+    """`(weights, biases)`, each a list with one array for each layer."""
 
     def expected(self) -> str:
-        return "a pair (weights, biases) of lists, with one array of finite numbers a layer"
+        return "a pair (weights, biases) of lists, with one array of finite numbers for each layer"
 
     def _normalise(self, value: Any) -> Any:
         weights, biases = ([np.asarray(part, dtype=float) for part in parts] for parts in value)

@@ -1,18 +1,18 @@
 """The MLP's settings in scikit-learn's terms."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ...core import roles
 from ...core.equivalent import Equivalent, extra_inputs, for_task, named, scaled, with_scaled_target
 from ...data.tasks import REGRESSION
-
-if TYPE_CHECKING:
-    from .algorithm import MLP
+from .algorithm import MLPRun
+from .settings import MLP
 
 _NEAREST_ACTIVATION = {"leaky_relu": "relu", "gelu": "relu", "sine": "tanh"}
 
 
-def network_equivalent(mlp: "MLP", rows: int) -> Equivalent:
-    """`rows` is how many it learns from, without any set aside."""
+@roles.sklearn_equivalent.register
+def sklearn_equivalent(mlp: MLP, run: MLPRun) -> Equivalent:
     own = mlp.activations or ("identity",)
     activation = _NEAREST_ACTIVATION.get(own[0], own[0])
     options = {**named(mlp, "hidden_layer_sizes"), "activation": activation, **named(mlp, "solver", "alpha")}
@@ -24,7 +24,7 @@ def network_equivalent(mlp: "MLP", rows: int) -> Equivalent:
     if mlp.solver == "lbfgs":
         options["tol"] = mlp.tol or 0.0
     else:
-        options |= _batch_options(mlp, rows, notes)
+        options |= _batch_options(mlp, len(run.problem), notes)
     notes.append("A ConvergenceWarning only says that it ran for all of max_iter.")
     network = for_task("neural_network.MLP", mlp.task, **options, **named(mlp, "max_iter", "random_state"))
     if mlp.task == REGRESSION and (mlp.standardize or mlp.standardize_target):
@@ -32,7 +32,7 @@ def network_equivalent(mlp: "MLP", rows: int) -> Equivalent:
     return Equivalent(network, [*scaled(mlp.standardize), *extra_inputs(mlp.features)], notes)
 
 
-def _batch_options(mlp: "MLP", rows: int, notes: list[str]) -> dict[str, Any]:
+def _batch_options(mlp: MLP, rows: int, notes: list[str]) -> dict[str, Any]:
     batch = min(mlp.batch_size or rows, rows)
     options = {"learning_rate_init": mlp.learning_rate, "batch_size": batch, **named(mlp, shuffle=True)}
     if mlp.alpha and batch < rows:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
 from engine.learners.mlp.activations import ACTIVATIONS
-from engine.learners.mlp.algorithm import MOST_LAYERS, MOST_NEURONS
+from engine.learners.mlp.settings import MOST_LAYERS, MOST_NEURONS
 from gui.tab.context import TabContext
 from gui.widgets.basics import STRETCH, Aside, button, check_box, row
 
