@@ -7,7 +7,7 @@ from .export.script import sklearn_script
 from .learners.bayes.algorithm import NaiveBayes
 from .learners.knn.algorithm import KNN
 from .learners.logistic.algorithm import LogisticRegression
-from .learners.mlp.algorithm import MLP
+from .learners.mlp import MLP
 from .learners.perceptron import Perceptron
 from .learners.regression.algorithm import Regression
 from .learners.svm import SVM

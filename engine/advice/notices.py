@@ -15,7 +15,7 @@ from ..errors import InputError
 from ..explain.notation import percent
 from ..explain.notice import Notice, Remedy
 from ..learners.logistic.algorithm import LogisticRegression
-from ..learners.mlp.algorithm import MLP
+from ..learners.mlp import MLP
 from ..playback.frames import Job
 from .trials import NoTrialError, Trials
 
