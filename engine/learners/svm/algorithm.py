@@ -10,7 +10,8 @@ For two classes y is ±1, β = α·y with 0 ≤ α ≤ C, ε is 0 and slack = ma
     δ = min((rᵢ − rⱼ) / (Kᵢᵢ + Kⱼⱼ − 2·Kᵢⱼ), room left for βᵢ, room left for βⱼ)
     βᵢ ← βᵢ + δ,  βⱼ ← βⱼ − δ
 
-`smo.py` takes the steps. More classes get a machine for each pair, one after another, and vote.
+`smo.py` has that rule as a loop, and `solver.py` runs it for one machine. With more than two classes, each pair of
+classes gets a machine. They are trained one after another, and they vote.
 """
 
 from dataclasses import dataclass
@@ -31,7 +32,7 @@ from ...recent import Recent
 from .kernels import Kernel, Linear, Polynomial, Radial
 from .model import Machine, SVMModel
 from .settings import SVM
-from .smo import Bounds, Solver, SolverState
+from .solver import Bounds, Solver, SolverState
 from .tracking import ScoreCache
 
 MOST_ROWS = 50_000

@@ -13,7 +13,7 @@ from ...picking import leading
 from .algorithm import SVMRun, SVMState
 from .kernels import Linear
 from .model import Machine, SVMModel
-from .smo import Move, Solver
+from .solver import Move, Solver
 
 _WORKED_SHARES = 2
 

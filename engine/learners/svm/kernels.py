@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Ints
 from ...data.grid import Grid
 from ...explain.expression import Expression, Mark, Number, exp
 from ...explain.sums import products, squared_gaps
@@ -17,13 +17,22 @@ CELLS_AT_ONCE = 120_000  # kernel values that stay in the processor's cache
 _LEAST_EXPONENT = -345.0  # below it products are subnormal, which is very slow
 
 Columns = Callable[[Floats], Floats]
+RowWriter = Callable[[Ints | slice, Floats], object]
 
 
 @dataclass(frozen=True, eq=False)
 class Kernel(ABC):
     @abstractmethod
     def against(self, points: Floats) -> Columns:
-        """A function from rows shaped (m, inputs) to K shaped (m, len(points))."""
+        """A function from rows shaped (…, inputs) to K shaped (…, len(points))."""
+
+    def among(self, points: Floats) -> RowWriter:
+        """A function that writes some rows of the points' own kernel matrix into an array.
+
+        Each row is a product of its own, so its last bits do not depend on which rows are computed with it.
+        """
+        columns = self.against(points)
+        return lambda chosen, out: np.copyto(out, columns(points[chosen, None])[:, 0])
 
     @abstractmethod
     def diagonal(self, points: Floats) -> Floats:
@@ -59,7 +68,7 @@ class Linear(Kernel):
 
     def against(self, points: Floats) -> Columns:
         columns = np.ascontiguousarray((points - self.origin).T)
-        return lambda rows: (rows - self.origin).dot(columns)
+        return lambda rows: (rows - self.origin) @ columns
 
     def diagonal(self, points: Floats) -> Floats:
         return ((points - self.origin) ** 2).sum(axis=1)
@@ -106,7 +115,7 @@ class Polynomial(Kernel):
 
     def against(self, points: Floats) -> Columns:
         columns = np.ascontiguousarray(points.T)
-        return lambda rows: self._raised(rows.dot(columns))
+        return lambda rows: self._raised(rows @ columns)
 
     def diagonal(self, points: Floats) -> Floats:
         return self._raised((points**2).sum(axis=1))
@@ -130,32 +139,54 @@ class Polynomial(Kernel):
         return sums if np.isfinite(sums).all() else super().grid_sums(vectors, coefficients, grid)
 
 
+def _exp_in_place(exponents: Floats) -> Floats:
+    return np.exp(np.maximum(exponents, 2 * _LEAST_EXPONENT, out=exponents), out=exponents)
+
+
 @dataclass(frozen=True, eq=False)
 class Radial(Kernel):
     """K = exp(−γ·‖a − b‖²)."""
 
     gamma: float
 
-    def against(self, points: Floats) -> Columns:
+    def _factors(self, points: Floats) -> tuple[Columns, Floats] | None:
+        """−γ·‖a − b‖² = γ·(2a·b − ‖b‖² − ‖a‖²) as a matrix product: a function for the a's, and a matrix for the b's.
+
+        None if the points are so far apart that their small distances would be lost among the large squares.
+        """
         centre = points.mean(axis=0) if len(points) else 0.0
         centred = points - centre
         squares = (centred**2).sum(axis=1)
         if float(squares.max(initial=0.0)) * self.gamma > 1e3:
-            # ‖a‖² + ‖b‖² − 2a·b would lose the small distances among the large squares.
-            from scipy.spatial.distance import cdist
+            return None
 
-            far = -2 * _LEAST_EXPONENT / self.gamma
-            return lambda rows: np.exp(-self.gamma * np.minimum(cdist(rows, points, "sqeuclidean"), far))
-        columns = np.vstack([2 * self.gamma * centred.T, -self.gamma * squares, np.full(len(points), -self.gamma)])
+        def extend(rows: Floats) -> Floats:
+            extended = np.ones((*rows.shape[:-1], rows.shape[-1] + 2))
+            offsets = np.subtract(rows, centre, out=extended[..., :-2])
+            extended[..., -1] = np.vecdot(offsets, offsets)
+            return extended
+
+        return extend, np.vstack([2 * self.gamma * centred.T, -self.gamma * squares, np.full(len(points), -self.gamma)])
+
+    def against(self, points: Floats) -> Columns:
+        if factors := self._factors(points):
+            extend, columns = factors
+            return lambda rows: _exp_in_place(extend(rows) @ columns)
+        from scipy.spatial.distance import cdist
 
         def values(rows: Floats) -> Floats:
-            extended = np.ones((len(rows), len(columns)))
-            offsets = np.subtract(rows, centre, out=extended[:, :-2])
-            extended[:, -1] = np.vecdot(offsets, offsets)
-            exponents = extended.dot(columns)
-            return np.exp(np.maximum(exponents, 2 * _LEAST_EXPONENT, out=exponents), out=exponents)
+            squares = cdist(rows.reshape(-1, points.shape[1]), points, "sqeuclidean")
+            exponents = -self.gamma * np.minimum(squares, -2 * _LEAST_EXPONENT / self.gamma)
+            return np.exp(exponents).reshape(*rows.shape[:-1], len(points))
 
         return values
+
+    def among(self, points: Floats) -> RowWriter:
+        """The same values with less work for each row, as the solver mostly asks for one at a time."""
+        if not (factors := self._factors(points)):
+            return super().among(points)
+        extended, columns = factors[0](points)[:, None], factors[1]
+        return lambda chosen, out: _exp_in_place(np.matmul(extended[chosen], columns, out[:, None]))
 
     def diagonal(self, points: Floats) -> Floats:
         return np.ones(len(points))

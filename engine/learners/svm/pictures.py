@@ -17,7 +17,7 @@ from ...playback.frames import Scene
 from .algorithm import SVMRun, SVMState
 from .kernels import Linear
 from .model import Machine, SVMModel
-from .smo import Bounds
+from .solver import Bounds
 
 _COARSE_CELLS, _FINE_CELLS = 56, 140
 _MOST_CLASS_MARGINS = 12
