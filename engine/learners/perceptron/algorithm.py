@@ -54,36 +54,33 @@ def train(
     rows, width = inputs.shape
     while step < last_step:
         first = step % rows
-        for row in order[first : first + last_step - step]:
+        for place in range(first, min(rows, first + last_step - step)):
+            row = order[place]
             step += 1
             for unit in range(weights.shape[1]):
-                total = weighted_sum(inputs, row, weights, unit, threshold)
+                total = weights[width, unit]  # the bias
+                size = abs(total)
+                for i in range(width):
+                    product = inputs[row, i] * weights[i, unit]
+                    total += product
+                    size += abs(product)
+                if abs(total - threshold) <= rounding_error(size, width + 1):
+                    total = threshold  # as it would be by hand
+
                 output = 1.0 if total >= threshold else 0.0
                 error = targets[row, unit] - output
                 sums[unit], outputs[unit] = total, output
                 if error != 0:
                     last_mistakes[unit] = step
-                    for i in range(width + 1):
-                        former[i, unit] = weights[i, unit]
+                    former[width, unit] = weights[width, unit]
                     for i in range(width):
+                        former[i, unit] = weights[i, unit]
                         weights[i, unit] = add(weights[i, unit], rate * error * inputs[row, i], scale)
                     if learns_bias:
                         weights[width, unit] = add(weights[width, unit], rate * error, scale)
         if step % rows == 0 and last_mistakes.max() <= step - rows:
             return step, True
     return step, False
-
-
-def weighted_sum(inputs: Floats, row: int, weights: Floats, unit: int, threshold: float) -> float:
-    """Σ input·weight + bias. Within rounding error of the threshold it equals the threshold, as it does by hand."""
-    width = inputs.shape[1]
-    total = weights[width, unit]
-    size = abs(total)
-    for i in range(width):
-        product = inputs[row, i] * weights[i, unit]
-        total += product
-        size += abs(product)
-    return threshold if abs(total - threshold) <= rounding_error(size, width + 1) else total
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
