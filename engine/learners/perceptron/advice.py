@@ -10,7 +10,7 @@ from ...core.diagnosis import rate_remedy, uneven_scales
 from ...evaluation.separability import separable
 from ...explain.notation import counted, figure
 from ...explain.notice import Notice, Remedy
-from ..mlp.algorithm import MLP
+from ..mlp import MLP
 from .algorithm import PerceptronRun, PerceptronState
 
 

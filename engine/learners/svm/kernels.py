@@ -140,7 +140,9 @@ class Polynomial(Kernel):
 
 
 def _exp_in_place(exponents: Floats) -> Floats:
-    return np.exp(np.maximum(exponents, 2 * _LEAST_EXPONENT, out=exponents), out=exponents)
+    if exponents.size and exponents.min() < 2 * _LEAST_EXPONENT:  # looking is much quicker than raising them
+        np.maximum(exponents, 2 * _LEAST_EXPONENT, out=exponents)
+    return np.exp(exponents, out=exponents)
 
 
 @dataclass(frozen=True, eq=False)
