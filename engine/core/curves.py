@@ -7,7 +7,7 @@ from ..arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Curves:
-    """One entry a sampled step. NaN stands for undefined, such as a test loss with no test rows."""
+    """The data of the learning curves. Each array has one entry per sampled step, and NaN where it is undefined."""
 
     steps: Ints
     times: Floats  # in epochs where the run has them, counted on from any run that it continues

@@ -18,7 +18,7 @@ TRY_MLP = Remedy("Try the MLP", learner="MLP")
 
 
 def value_remedy(name: str, symbol: str, value: float) -> Remedy:
-    """Sets a setting to about this value: one digit is enough for a suggestion."""
+    """A remedy that gives a setting this value, rounded to one digit, which is enough for a suggestion."""
     value = rounded(value, 1)
     return Remedy(f"Use {symbol} = {figure(value)}", {name: value})
 
@@ -29,7 +29,7 @@ def rate_remedy(rate: float) -> Remedy:
 
 
 def uneven_scales(run: Run[Any, Any]) -> Iterator[Notice]:
-    """For learners with a `standardize` setting: one input's spread dwarfs another's."""
+    """A notice if one input spreads far more widely than another. It is for learners that can standardise."""
     features = run.schema.preparation.features
     spreads = run.prepared.std(axis=0)
     varying = [i for i, feature in enumerate(features) if feature.level is None and spreads[i] > 0]
@@ -46,6 +46,6 @@ def uneven_scales(run: Run[Any, Any]) -> Iterator[Notice]:
 
 
 def overfitting(curves: Curves, *remedies: Remedy) -> Iterator[Notice]:
-    """Any close fit may be overfitting. `advise` finds out on folds, and words the notice."""
+    """A suspicion of overfitting, for any close fit. `advise` tests it on folds and writes the final sentence."""
     if curves.train_score[-1] > FITS_WELL:
         yield Notice(OVERFITTING, "The model may be overfitting.", remedies, suspected=True)

@@ -1,4 +1,4 @@
-"""What a learner says of its counterpart in scikit-learn, and the parts that several of them share."""
+"""How a learner describes its counterpart in scikit-learn, and the parts that several descriptions share."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +18,8 @@ OTHER_DRAWS = "The same seed draws other random numbers in scikit-learn, so its 
 
 @dataclass(frozen=True)
 class Equivalent:
+    """The scikit-learn estimator and preprocessing steps that come closest to a learner."""
+
     estimator: Call
     steps: Sequence[Call] = ()  # between the filled, encoded inputs and the estimator
     notes: Sequence[str] = ()  # where scikit-learn has no equivalent or will differ
@@ -33,13 +35,16 @@ def for_task(stem: str, task: str, /, *arguments: Any, **keywords: Any) -> Call:
 
 
 def named(learner: Any, *names: str, **unless: Any) -> dict[str, Any]:
-    """Settings that have the same name in scikit-learn. Those in `unless` are left out at that value, its default."""
+    """Keywords for the settings that have the same name in scikit-learn.
+
+    Those in `unless` are left out when they have the value given there, which is scikit-learn's default.
+    """
     changed = [name for name, default in unless.items() if getattr(learner, name) != default]
     return {name: getattr(learner, name) for name in (*names, *changed)}
 
 
 def scaled(standardize: bool) -> list[Call]:
-    return [SCALER] * standardize
+    return [SCALER] if standardize else []
 
 
 def with_scaled_target(estimator: Call) -> Call:
@@ -47,7 +52,7 @@ def with_scaled_target(estimator: Call) -> Call:
 
 
 def polynomial(degree: int, standardize: bool) -> list[Call]:
-    """Standardise, multiply, and standardise each product."""
+    """The steps that standardise the inputs, multiply them together, and standardise each product."""
     products = Call("preprocessing.PolynomialFeatures", degree, include_bias=False)
     return scaled(standardize) + ([products, *scaled(standardize)] if degree > 1 else [])
 

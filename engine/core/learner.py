@@ -142,7 +142,7 @@ class Learner(Generic[M]):
             return None
 
     def prolongs(self, other: "Learner[Any]") -> bool:
-        """Whether this learner's run begins with the whole of the other's."""
+        """Whether this learner's run is the other's run, continued for longer."""
         return self == other.longer()
 
     @property

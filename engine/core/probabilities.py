@@ -1,4 +1,4 @@
-"""The sigmoid and softmax, worked out."""
+"""The formulas of the sigmoid and the softmax, with the numbers filled in."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _MOST_CLASSES = 12
 
 
 def explain_probabilities(sums: Floats, names: list[str]) -> list[Formula]:
-    """From one sum (two classes) or one a class to the probabilities."""
+    """The formulas that turn sums into probabilities. There is one sum for two classes, or else one per class."""
     shares = probabilities(sums[None])[0]
     if len(sums) == 1:
         return compared([Formula(f"P({names[1]})", shares[1], "1 / (1 + exp(−s))", 1 / (1 + exp(-sums[0])))], 0.5)

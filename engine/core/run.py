@@ -21,7 +21,7 @@ from .model import Model, Schema, Status
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class State:
-    """All that is needed to go on from a step. Its arrays are never written again."""
+    """Everything that a run needs to go on from one step. Its arrays are never written again."""
 
     index: int = 0
     stopped: Literal["converged", "diverged"] | None = None
@@ -76,7 +76,11 @@ M = TypeVar("M", bound=Model)
 
 
 class Run(ABC, Generic[S, M]):
-    """A pure function of data and settings. It may cache work, but never changes a state it has returned."""
+    """The training of one learner on one problem, step by step.
+
+    The same data and settings always give the same states. A run may cache work, but it never changes a state that it
+    has returned.
+    """
 
     units = Units("step")
     steps_per_epoch = 1
@@ -100,7 +104,7 @@ class Run(ABC, Generic[S, M]):
 
     @abstractmethod
     def first(self) -> S:
-        """Step 0, before any learning."""
+        """The state at step 0, before any learning."""
 
     @abstractmethod
     def advance(self, state: S, count: int) -> S:
@@ -117,7 +121,7 @@ class Run(ABC, Generic[S, M]):
         return self.model(state).loss(self.outputs(state, self.prepared), self.problem.target)
 
     def outputs(self, state: S, prepared: Floats) -> Floats:
-        """Playback passes the same arrays step after step, so an override can build on earlier results."""
+        """The model's outputs for prepared rows. An override may cache, as each step asks about the same arrays."""
         return self.model(state).outputs(prepared)
 
     def grid_outputs(self, state: S, grid: Grid) -> Floats:
@@ -131,7 +135,7 @@ class Run(ABC, Generic[S, M]):
         return f"w{position}"
 
     def row_mark(self, position: Any) -> Mark:
-        """For a training row, by its place among the training rows."""
+        """The mark that highlights a training row, given its position among the training rows."""
         return Mark("row", int(self.problem.rows[position]))
 
     def epoch_of(self, step: int) -> int:
@@ -142,12 +146,13 @@ class Run(ABC, Generic[S, M]):
         return state.stopped is not None or state.index >= self.limit
 
     def finish(self) -> S:
+        """The state at the end of the run."""
         state = self.first()
         return state if self.ended(state) else self.advance(state, self.limit)
 
 
 class CountedRun(Run[State, M]):
-    """A run whose state is only a count: its steps reveal work that it keeps, and the last one completes it."""
+    """A run whose state is only a step number. The work is kept in the run, and each step shows more of it."""
 
     def first(self) -> State:
         return self.advance(State(), 0)
@@ -168,7 +173,7 @@ class WeightedRun(Run[S, M]):
         return "w"
 
     def adopt(self, start: Start | None) -> None:
-        """Call once `layout` is set. A start that no longer suits the data or the layout is passed over."""
+        """Use `start` if it still suits the data and the layout. Call this after `layout` is set."""
         if start is not None and start.suits(self.problem, self.layout):
             self.start = start
             self._use(start.schema.preparation)
@@ -194,7 +199,7 @@ class WeightedRun(Run[S, M]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Step(Generic[S, M]):
-    """A state with its run. Everything else is computed when it is read."""
+    """One step of learning: the model after it, its loss, and an explanation of what happened."""
 
     run: Run[S, M]
     state: S
@@ -202,25 +207,30 @@ class Step(Generic[S, M]):
 
     @property
     def index(self) -> int:
+        """The step's number. Step 0 is before any learning."""
         return self.state.index
 
     @property
     def epoch(self) -> int:
+        """The epoch that the step belongs to, counted from 1. Step 0 is in epoch 0."""
         return self.run.epoch_of(self.index)
 
     @lazy
     def model(self) -> M:
+        """The model after this step."""
         return self.run.model(self.state)
 
     @lazy
     def loss(self) -> float:
+        """The value that the learner minimises, on all training rows and with any penalty."""
         return self.run.objective(self.state)
 
     def explain(self, focus: Mark | None = None) -> Explanation:
+        """A sentence and formulas that say what this step did. `focus` picks a weight or row to concentrate on."""
         return roles.explain_step(self.run, self.before, self.state, focus)
 
     def phases(self, focus: Mark | None = None) -> list[Explanation]:
-        """The step part by part, ending with `explain`."""
+        """One explanation for each part of the step, such as the forward pass. The last is that of `explain`."""
         before, phases = self.before, range(1, self.run.phase_count)
         parts = [] if before is None else [roles.explain_phase(self.run, before, phase, focus) for phase in phases]
         return [*parts, self.explain(focus)]

@@ -67,7 +67,7 @@ class Setting:
 
 
 def never(_learner: Any) -> bool:
-    """For `when`: the setting is not in the form."""
+    """A value for `Setting.when` that keeps the setting out of the form."""
     return False
 
 

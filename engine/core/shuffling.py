@@ -8,7 +8,7 @@ _ROWS_A_DRAW = 8192
 
 
 class Shuffler:
-    """The order is a function of the seed and the epoch alone, so a state needs no random state of its own."""
+    """Gives each epoch's order from the seed and the epoch alone, so that a state holds no random generator."""
 
     def __init__(self, rows: int, seed: int) -> None:
         self._rows, self._seed = rows, seed

@@ -1,4 +1,4 @@
-"""Python source. Users' text gets in only through `repr`, so it can never become code."""
+"""Writing Python source for exported scripts. Users' text passes through `repr`, so it can never become code."""
 
 import math
 import textwrap
@@ -12,7 +12,7 @@ INDENT = "    "
 
 @dataclass(frozen=True)
 class Code:
-    """Source of our own, and the import lines that it needs."""
+    """A piece of source that Fitscope itself wrote, and the import lines that it needs."""
 
     text: str
     imports: tuple[str, ...] = ()
@@ -39,7 +39,7 @@ class Writer:
         self._imports: set[str] = set()
 
     def write(self, value: Any, lead: str = "", depth: int = 0) -> str:
-        """On one line if it fits after `lead`; else an argument a line, and plain values in filled lines."""
+        """The value as source: on one line if it fits after `lead`, or else spread over several."""
         if isinstance(value, Code):
             self._imports.update(value.imports)
             return lead + value.text
@@ -49,7 +49,8 @@ class Writer:
         if isinstance(value, Call) and len(parts) == 1 and isinstance(parts[0][1], list | dict):
             return self.write(parts[0][1], lead + opening + parts[0][0], depth) + closing  # they share a line
         texts = [self.write(part, name, depth + 1) for name, part in parts]
-        line = f"{lead}{opening}{', '.join(texts)}{',' * (isinstance(value, tuple) and len(texts) == 1)}{closing}"
+        comma = "," if isinstance(value, tuple) and len(texts) == 1 else ""
+        line = f"{lead}{opening}{', '.join(texts)}{comma}{closing}"
         if "\n" not in line and len(line) + len(INDENT) * depth < WIDTH:
             return line
         inner = INDENT * (depth + 1)
@@ -73,7 +74,7 @@ class Writer:
             return text if '"' in value or "'" in value else f'"{text[1:-1]}"'
         if isinstance(value, float) and not math.isfinite(value):
             self._imports.add(NUMPY)
-            return "np.nan" if math.isnan(value) else "-" * (value < 0) + "np.inf"
+            return "np.nan" if math.isnan(value) else "-np.inf" if value < 0 else "np.inf"
         return repr(float(value) if isinstance(value, float) else value)
 
     def imports(self) -> str:

@@ -20,6 +20,8 @@ from .inputs import LARGEST_VALUE, Inputs, Levels
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """One column of a data set, which can write its values as text and read what a user types."""
+
     name: str
     values: Array  # numbers, seconds, or positions in `levels`
     levels: Levels = None
@@ -30,7 +32,7 @@ class Column:
         return "text" if self.levels is not None else "date" if self.is_date else "number"
 
     def spell(self, value: float) -> str:
-        """Empty for a missing value."""
+        """The value as text. A missing value is the empty string."""
         if isnan(value):
             return ""
         if self.levels is not None:
@@ -38,7 +40,7 @@ class Column:
         return spell_date(value) if self.is_date else write_number(value)
 
     def read(self, text: str) -> tuple[float, Levels]:
-        """What was typed, and the levels, to which a new label is added. Nothing means missing."""
+        """The value that was typed, and the column's levels with any new label added. Empty text is a missing value."""
         text = text.strip()
         if self.levels is None:
             return nan if is_missing_value(text) else self._date(text) if self.is_date else self._number(text), None
@@ -66,7 +68,7 @@ class Column:
         return readings.pop()
 
     def cells(self) -> Array:
-        """As a `Table` holds them."""
+        """The values in the form that a `Table` holds: numbers, or labels with None for a missing one."""
         pause_point()
         if self.levels is None:
             return self.values.view()
@@ -94,7 +96,7 @@ def with_cell(inputs: Inputs, row: int, position: int, text: str, dates: tuple[s
 
 
 def as_table(columns: list[Column]) -> Table:
-    """A name that is taken gets a number."""
+    """The columns as a table. A repeated name gets a number, as in "x (2)"."""
     named: dict[str, Column] = {}
     for column in columns:
         name, copy = column.name, 1
@@ -106,7 +108,7 @@ def as_table(columns: list[Column]) -> Table:
 
 
 def table_column(table: Table, name: str) -> Column:
-    """Text becomes positions among its sorted labels."""
+    """One column of a table. Text is stored as positions among its sorted labels."""
     values = table.column(name)
     if table.kinds[name] != "text":
         return Column(name, values, None, table.kinds[name] == "date")

@@ -23,7 +23,7 @@ class Components:
 
     @classmethod
     def fit(cls, inputs: Inputs, rows: Ints, standardize: bool) -> "Components":
-        """Text takes no part, and a missing number counts as its column's mean."""
+        """The components of these rows. Text columns are ignored, and a missing number counts as its column's mean."""
         width = len(inputs.names)
         if not len(rows):
             return cls(np.zeros(width), np.eye(width, 2), np.eye(2, width), (0.0, 0.0))
@@ -41,7 +41,8 @@ class Components:
         return cls(scaling.centre, axes / scale[:, None], axes.T * scale, (float(first), float(second)))
 
     def places(self, values: Floats) -> Floats:
-        places, count = np.empty((len(values), 2)), _CELLS_AT_ONCE // len(self.centre) + 1
+        places = np.empty((len(values), 2))
+        count = _CELLS_AT_ONCE // len(self.centre) + 1
         for start in range(0, len(values), count):
             offsets = values[start : start + count] - self.centre
             offsets[np.isnan(offsets)] = 0.0
@@ -50,7 +51,7 @@ class Components:
 
 
 def _leading_axes(centred: Floats) -> Floats:
-    """Shaped (columns, 2). A wide table is first narrowed by subspace iteration."""
+    """The two directions of most variance, shaped (columns, 2). Subspace iteration narrows a wide table first."""
     basis = np.eye(min(centred.shape[1], _EXACT_WIDTH))
     if centred.shape[1] > _EXACT_WIDTH:
         basis = np.random.default_rng(0).standard_normal((centred.shape[1], 12))

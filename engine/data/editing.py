@@ -1,4 +1,4 @@
-"""Edits to the data. Each gives a new data set, in which every other point keeps its side."""
+"""Edits to the data. Each returns a new data set, in which every other point stays a training or a test point."""
 
 import math
 from dataclasses import replace
@@ -24,14 +24,15 @@ MOST_DRAGGED_CELLS = 1_000_000  # each move of the pointer copies them all
 def _edited(dataset: Dataset, values: Floats, target: Array, is_test: Flags) -> Dataset:
     recipe = dataset.recipe and replace(dataset.recipe, edited=True)
     inputs = replace(dataset.inputs, values=values)
-    original, added = dataset.original, len(target) - len(dataset)
+    original = dataset.original
+    added = len(target) - len(dataset)
     if original and added > 0:
         original = original.with_rows_added(added)
     return replace(dataset, inputs=inputs, target=target, is_test=is_test, recipe=recipe, original=original)
 
 
 def _retyped(dataset: Dataset, row: int, *names: str) -> Dataset:
-    """Exports must no longer spell these cells as the table did."""
+    """Note that these cells were edited, so that exports no longer use the table's text for them."""
     return replace(dataset, original=dataset.original and dataset.original.with_cells_edited(row, *names))
 
 
@@ -64,7 +65,7 @@ def cannot_draw(dataset: Dataset) -> str | None:
 
 
 def add_usual_row(dataset: Dataset, label: int = 0) -> Dataset:
-    """A training row of medians, to be typed over."""
+    """Add a training row of medians, for the user to type over."""
     usual = label if dataset.classes else np.median(dataset.target) if len(dataset) else 0.0
     values = np.vstack([dataset.inputs.values, dataset.usual_row])
     return _edited(dataset, values, np.append(dataset.target, usual), np.append(dataset.is_test, False))
@@ -88,7 +89,7 @@ def set_target(dataset: Dataset, row: int, text: str) -> Dataset:
 
 
 def add_points(dataset: Dataset, places: Floats, label: int = 0, is_test: Flags | None = None) -> Dataset:
-    """Add points at places on the canvas. Unless told otherwise they train, so that they move the model."""
+    """Add points at places on the canvas. By default they are training points, so that they affect the model."""
     if len(dataset) + len(places) > MOST_DRAWN_POINTS:
         raise InputError(f"A drawing can hold up to {MOST_DRAWN_POINTS:,} points.")
     rows = dataset.projection.rows_at(dataset, _checked(places))
@@ -140,7 +141,7 @@ def erase(dataset: Dataset, rows: Any) -> Dataset:
 
 
 def clear(dataset: Dataset) -> Dataset:
-    """A table gives way to an empty drawing."""
+    """Remove every point. A table is replaced by an empty drawing."""
     if dataset.source is not None:
         width, classes = (1, None) if dataset.classes is None else (2, ("A", "B"))
         inputs, target = Inputs.of_numbers(np.empty((0, width))), dataset.target[:0].copy()
@@ -161,18 +162,18 @@ def add_class(dataset: Dataset) -> Dataset:
 
 
 def tidy(places: Floats, pixel: float) -> Floats:
-    """Drop the digits that are finer than a pixel, so that the arithmetic stays easy to check."""
+    """Round away the digits that are finer than a pixel, so that the arithmetic stays easy to check."""
     return np.round(places, min(max(math.ceil(-math.log10(pixel)), -100), 100)) + 0.0
 
 
 def spray(generator: np.random.Generator, centre: Floats, radii: Floats, count: int) -> Floats:
-    """Places scattered in an ellipse, thicker in the middle."""
+    """Random places in an ellipse, denser towards its middle."""
     angles = generator.uniform(0, 2 * np.pi, count)
     reach = generator.uniform(0, 1, count) ** 0.7
     return centre + radii * reach[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
 
 
 def distances(places: Floats, centre: Floats, unit: Floats) -> Floats:
-    """From a place to each of many, in units that may differ between the axes."""
+    """The distance from `centre` to each place. `unit` is the length that counts as 1 on each axis."""
     offsets = (places - centre) / unit
     return np.nan_to_num(np.hypot(offsets[:, 0], offsets[:, 1]), nan=np.inf)

@@ -60,7 +60,7 @@ def _same_columns(one: Inputs, other: Inputs) -> bool:
 
 
 def _in_unit(name: str, text: str, unit: str, answers: Options) -> str:
-    """The bare number that the text would be in a table of new rows, or the text itself if it would be none."""
+    """The text as a bare number in the training table's unit, or unchanged if it is not a number."""
     like = {name: Spelling(kind="number", unit=unit)}
     options: Options = {"header": True, "footer": False, "separator": ",", "like": like}
     table = read_pasted(write_csv({name: [text, "0"], f"not {name}": [1, 2]}), **(options | answers))

@@ -21,7 +21,7 @@ class Grid:
 
     @classmethod
     def along(cls, base: Floats, axes: tuple[int, int | None], xs: Floats, ys: Floats) -> "Grid":
-        """Through the prepared row `base`. With no second axis, every row of the grid is the same line."""
+        """A grid along one or two columns, through the prepared row `base`. With one axis, all its rows are equal."""
         columns = np.arange(len(base))
         across, up = (columns == axes[0]).astype(float), (columns == axes[1]).astype(float)
         return cls(np.where(across + up > 0, 0.0, base), across, up, xs, ys, axes)
@@ -32,7 +32,7 @@ class Grid:
 
     @property
     def key(self) -> bytes:
-        """Equal for equal grids, for caches."""
+        """A cache key, which is equal for equal grids."""
         return b"|".join(part.tobytes() for part in (self.origin, self.across, self.up, self.xs, self.ys))
 
     def rows(self, band: slice = slice(None)) -> Floats:

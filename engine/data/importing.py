@@ -1,4 +1,4 @@
-"""From a table, and what to learn from it, to a data set."""
+"""Building a data set from a table and the user's choice of target and inputs."""
 
 import math
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from ..pausing import chunks, pause_point
 from ..picking import leading, stride
 from ..tables import Table
 from ..tables.cells import as_text
+from ..tables.profiles import MOST_CLASSES
 from ..tables.wording import quoted
 from .columns import Column, table_column
 from .dataset import Dataset
@@ -23,7 +24,6 @@ from .preparation import check_cells
 from .projection import Projection
 from .tasks import CLASSIFICATION
 
-MOST_CLASSES = 50
 _MOST_INPUTS_BY_COLUMNS = 30  # a wider table opens on its principal components
 _CELLS_AT_ONCE = 300_000
 _SMALLEST_PICTURE = 6  # pixels a side
@@ -38,14 +38,14 @@ class Plan:
 
 
 def picture_shape(table: Table, target: str) -> tuple[int, int] | None:
-    """The square that all other columns would fill as pixels, if they could."""
+    """The height and width of a square picture whose pixels are all the other columns, or None if there is none."""
     kinds = [kind for name, kind in table.kinds.items() if name != target]
     side = math.isqrt(len(kinds))
     return (side, side) if side >= _SMALLEST_PICTURE and kinds == ["number"] * side**2 else None
 
 
 def build_dataset(table: Table, plan: Plan, source: str, share: float = 0.25, seed: int = 0) -> Dataset:
-    """Rows without a target are set aside: `plan_notes` says so. Limits are checked before any copying."""
+    """The data set, without the rows that have no target. Limits are checked before anything is copied."""
     if not plan.inputs:
         raise InputError("Tick at least one input to learn from.")
     target = _target(table, plan)
@@ -54,7 +54,8 @@ def build_dataset(table: Table, plan: Plan, source: str, share: float = 0.25, se
     check_cells(len(kept), sum(1 if column.levels is None else len(column.levels) for column in columns))
     if target.levels is None:
         check_size(target.values[:, None], [quoted(plan.target)])
-    inputs, used = gather(columns), {name: name for name in (*plan.inputs, plan.target)}
+    inputs = gather(columns)
+    used = {name: name for name in (*plan.inputs, plan.target)}
     dataset = Dataset(
         inputs if len(kept) == len(table) else inputs.take(kept),
         target.values[kept].astype(float if target.levels is None else int),
@@ -108,8 +109,9 @@ def _target(table: Table, plan: Plan) -> Column:
 
 
 def plan_notes(table: Table, dataset: Dataset) -> list[str]:
-    """What became of the table's rows and cells."""
-    notes, inputs = [], dataset.inputs
+    """Sentences that say which rows were left out, and how cells were filled in or encoded."""
+    notes = []
+    inputs = dataset.inputs
     if dropped := len(table) - len(dataset):
         left_out = f"Left out: {counted(dropped, 'row')} with no {quoted(dataset.target_name)} to learn from."
         notes.append(f"{left_out} Export data includes such rows, with predictions.")
@@ -124,12 +126,12 @@ def plan_notes(table: Table, dataset: Dataset) -> list[str]:
         notes.append(f"Kept: {counted(in_texts, 'missing label')}, as a label of its own, {quoted(MISSING_LABEL)}.")
     if texts := list(filter(None, map(inputs.labels, range(len(inputs.names))))):
         made = counted(sum(map(len, texts)), "column")
-        notes.append(f"Encoded: {counted(len(texts), 'text input')}, as {made} of 0 and 1, one a label.")
+        notes.append(f"Encoded: {counted(len(texts), 'text input')}, as {made} of 0 and 1, one for each label.")
     return notes
 
 
 def opening_projection(dataset: Dataset) -> Projection:
-    """The inputs that say most about the target, going by the training rows. Numbers come before text."""
+    """The first axes to show: the inputs that say most about the target in the training rows, numbers first."""
     width, classifies = len(dataset.inputs.names), dataset.classes is not None
     if width == 1:
         return Projection(0, None, "strip" if classifies else "columns")

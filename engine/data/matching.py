@@ -13,7 +13,10 @@ from .inputs import Inputs, Levels
 
 
 def positions_among(known: Sequence[str], given: Sequence[str]) -> list[int | None]:
-    """Where each given word is among the known ones: exactly, or else but for letter case, spaces and accents' form."""
+    """Each given word's position among the known ones, or None.
+
+    An exact match is preferred. Otherwise letter case, surrounding spaces and the Unicode form of accents are ignored.
+    """
     exact = {word: i for i, word in enumerate(known)}
     loose = {_plain(word): i for i, word in reversed(list(enumerate(known)))}
     return [exact.get(word, loose.get(_plain(word))) for word in given]
@@ -24,7 +27,7 @@ def _plain(word: str) -> str:
 
 
 def in_training_terms(inputs: Inputs, names: tuple[str, ...], named: bool, levels: tuple[Levels, ...]) -> Inputs:
-    """The rows with the names and labels that training had. A label that it never had gives a warning."""
+    """The rows, with names and labels spelt as in training. A label that training never saw gives a warning."""
     if named and inputs.named:
         columns = positions_among(inputs.names, names)
         renamed = {column: name for column, name in zip(columns, names, strict=True) if name not in inputs.names}

@@ -18,7 +18,7 @@ _EXACT_DIGITS = 15
 
 
 class Cells:
-    """Columns of text, with a cell for each row of a table. Getting them is slow, so it waits until they are needed."""
+    """Columns of text, with a cell for each row of a table. They are slow to get, so they are read on first use."""
 
     def __init__(self, source: Mapping[str, Array] | Callable[[], Mapping[str, Array]]) -> None:
         self._source = source
@@ -31,7 +31,7 @@ class Cells:
 
 @dataclass(frozen=True, eq=False)
 class Original:
-    """It goes with a data set or with new examples, and comes out again in their exports. No learner sees it."""
+    """The parts of a table that no learner sees. They stay with the data, so that exports can include them."""
 
     spellings: Mapping[str, Spelling]  # of every column, in the table's order
     unused: tuple[str, ...]
@@ -46,7 +46,7 @@ class Original:
     def of(
         cls, table: Table, used: Mapping[str, str], inputs: Inputs, rows: Ints, labels: Collection[str] = ()
     ) -> "Original":
-        """`inputs` has every row of the table, of which the data takes `rows`.
+        """What is left of `table` when the data takes only `rows` of `inputs`, which has every row.
 
         `used` gives the data's name for each column that it takes. `labels` are those whose numbers become classes.
         """
@@ -75,7 +75,7 @@ class Original:
         return replace(self, retyped=self.retyped | {(name, int(self.rows[row])) for name in names})
 
     def written(self, rows: Ints) -> dict[str, Array]:
-        """The kept cells in these rows of the table. One that was added or edited, or is not kept, is ""."""
+        """The table's own text for these rows. A cell that was added, edited or not kept is the empty string."""
         found = {}
         for name, cells in self.cells.columns().items():
             padded = np.append(cells, np.array([""], object))  # for ADDED

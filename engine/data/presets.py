@@ -1,4 +1,4 @@
-"""Ready-made data sets. Each knows its truth: the curve, or the best boundary, behind its noise."""
+"""Ready-made data sets. Each also gives the true curve, or the best boundary, that its points are scattered around."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -61,7 +61,8 @@ def _arms(title: str, size: int, noise: float, arm: Callable[[Floats, Ints], Flo
 
     def truth(places: Floats, noise: float) -> Floats:
         """The log of the ratio of the classes' densities."""
-        along, width = np.linspace(0, 1, 120), max(noise, 0.1)
+        along = np.linspace(0, 1, 120)
+        width = max(noise, 0.1)
         densities = []
         for label in (0, 1):
             curve = arm(along, np.full(len(along), label))

@@ -1,4 +1,4 @@
-"""How a data set lies on the canvas."""
+"""The projection of a data set onto the two axes of the canvas."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -22,10 +22,10 @@ _STRIDES = 0.7548776662466927, 0.5698402909980532  # their multiples fill a squa
 
 @dataclass(frozen=True)
 class Projection:
-    """Two inputs span the canvas; or one runs across it, with the target going up.
+    """What the canvas's axes show: two inputs, one input and the target, or two principal components.
 
-    A "strip" is the latter for classes. With "components", the first two principal components span it instead.
-    Inputs that it does not show are held at the training medians, or at the values of the row `through`.
+    One input with classes on the upright axis is a "strip". Inputs that are not shown are held at their training
+    medians, or at the values of the row `through`.
     """
 
     across: int = 0
@@ -43,10 +43,11 @@ class Projection:
         return () if self.kind == "components" else (self.across,) if self.up is None else (self.across, self.up)
 
     def is_slice(self, dataset: "Dataset") -> bool:
+        """Whether the data has inputs that the canvas does not show."""
         return len(dataset.inputs.names) > (len(self.columns) or 2)
 
     def is_banded(self, dataset: "Dataset") -> bool:
-        """An axis shows a text input, so the canvas is no plane among the prepared inputs."""
+        """Whether an axis shows a text input. The canvas is then not a plane in the space of prepared inputs."""
         return any(dataset.inputs.levels[column] is not None for column in self.columns)
 
     def titles(self, dataset: "Dataset") -> tuple[str, str]:
@@ -64,7 +65,7 @@ class Projection:
         return inputs.labels(self.across), dataset.classes if self.up is None else inputs.labels(self.up)
 
     def coordinates(self, dataset: "Dataset") -> Floats:
-        """Rows are spread about their true places, as `spread` says, so that they do not hide each other."""
+        """Where each row is drawn. Rows are jittered, as `spread` says, so that they do not hide each other."""
         places = self.places_of(dataset, dataset.inputs.values, dataset.target)
         widths = self.spread(dataset, places)
         if widths.any():
@@ -77,7 +78,8 @@ class Projection:
         Numbers stay exact where their distance from the model's lines means something: in a regression, and
         wherever the canvas is the whole plane of the inputs.
         """
-        widths, labels = np.zeros_like(places), self.labels(dataset)
+        widths = np.zeros_like(places)
+        labels = self.labels(dataset)
         is_loose = self.kind != "components" and (self.is_slice(dataset) or labels != (None, None))
         for axis in range(2):
             if labels[axis] is not None:
@@ -87,7 +89,10 @@ class Projection:
         return widths
 
     def places_of(self, dataset: "Dataset", values: Floats, heights: Floats) -> Floats:
-        """Where rows lie. A gap lies on its own label, or where it is filled in. `heights` stand for the target."""
+        """The exact places of rows on the canvas. `heights` are used where an axis shows the target.
+
+        A missing value lies on the missing label, or at the value that is filled in for it.
+        """
         if self.kind == "components":
             return dataset.components.places(values)
         places = np.column_stack([values[:, self.across], heights if self.up is None else values[:, self.up]])
@@ -154,5 +159,5 @@ def _steps(values: Floats) -> Floats:
 
 
 def snapped(values: Floats, labels: tuple[str, ...] | None) -> Floats:
-    """On an axis of labels, the nearest one's position."""
+    """The position of the nearest label for each value, or the values themselves on an axis of numbers."""
     return values if labels is None else np.clip(np.round(values), 0, len(labels) - 1)

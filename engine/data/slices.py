@@ -17,11 +17,13 @@ def has_choice(dataset: Dataset) -> bool:
 
 
 def axis_choices(dataset: Dataset) -> tuple[dict[int, str], dict[int, str]]:
-    """What can go across, and what can go up."""
+    """The choices for the horizontal axis and for the vertical axis, each with its title."""
     inputs = dict(enumerate(dataset.inputs.names))
-    can_turn = dataset.inputs.levels.count(None) >= 2
-    across = ({COMPONENTS: "Component 1"} if can_turn else {}) | inputs
-    up = ({} if dataset.classes else {TARGET: dataset.target_name}) | ({COMPONENTS: "Component 2"} if can_turn else {})
+    has_components = dataset.inputs.levels.count(None) >= 2
+    across = ({COMPONENTS: "Component 1"} if has_components else {}) | inputs
+    up = ({} if dataset.classes else {TARGET: dataset.target_name}) | (
+        {COMPONENTS: "Component 2"} if has_components else {}
+    )
     return across, up | inputs
 
 
@@ -32,7 +34,7 @@ def chosen_axes(projection: Projection) -> tuple[int, int]:
 
 
 def with_axis(dataset: Dataset, axis: int, choice: int) -> Dataset:
-    """An input that is on the other axis already changes places."""
+    """The data set with another choice on one axis. If that is already on the other axis, the two are swapped."""
     old = dataset.projection
     if choice == COMPONENTS:
         return replace(dataset, projection=replace(old, kind="components"))
@@ -50,11 +52,12 @@ def through(dataset: Dataset, row: int | None) -> Dataset:
 
 
 def description(dataset: Dataset) -> str:
-    """What a reader of the canvas must know. Empty if it shows everything."""
-    projection, inputs, sentences = dataset.projection, dataset.inputs, []
+    """The caption that says what the canvas leaves out. It is empty if the canvas shows everything."""
+    projection, inputs = dataset.projection, dataset.inputs
+    sentences = []
     if projection.is_slice(dataset):
         drawn = "curve" if projection.shows_curve else "shading"
-        usual = "their medians" + " or commonest labels" * any(inputs.levels)
+        usual = "their medians or commonest labels" if any(inputs.levels) else "their medians"
         if projection.kind == "components":
             row = "the medians" if projection.through is None else f"row {projection.through + 1:,}"
             sentences.append(f"The {drawn} is only a slice of {len(inputs.names):,} inputs, through {row}.")

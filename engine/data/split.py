@@ -16,5 +16,5 @@ def split(groups: Ints, share: float, seed: int) -> Flags:
 
 
 def share_out(already: int, count: int, share: float) -> Flags:
-    """Sides for the next `count` points of a stroke that has `already` points. Its first point trains."""
+    """Which of a brush stroke's next `count` points are test points, after `already` points. The first never is."""
     return np.diff(np.floor(np.arange(already, already + count + 1) * share + 1e-9)) > 0

@@ -9,7 +9,7 @@ from .scaling import is_constant
 
 
 def power_of_two(value: float) -> float:
-    """The least that reaches `value`. Such coarse limits keep an axis still for most steps."""
+    """The smallest power of two that is at least `value`. Such a coarse limit keeps an axis still for most steps."""
     return float(2.0 ** np.ceil(np.log2(max(value, 1e-90))))
 
 
@@ -21,7 +21,7 @@ class Viewport(NamedTuple):
 
     @classmethod
     def around(cls, places: Floats, margin: float = 0.08, empty: float = 4.5) -> "Viewport":
-        """Shows all finite places, shaped (places, 2), with a margin."""
+        """A viewport that shows all finite places, shaped (places, 2), with a margin."""
         places = places[np.isfinite(places).all(axis=1)]
         if not len(places):
             return cls(-empty, empty, -empty, empty)
@@ -47,7 +47,7 @@ class Viewport(NamedTuple):
         return Viewport(self.left + x, self.right + x, self.bottom + y, self.top + y)
 
     def zoomed(self, factor: float, about: Floats) -> "Viewport":
-        """Unchanged if that would pass what floating-point numbers can draw."""
+        """The viewport scaled about a place, or unchanged if floating-point numbers could not draw the result."""
         size = self.size * factor
         if (size < np.maximum(np.abs(about) * 1e-11, 1e-99)).any() or size.max() > 1e99:
             return self

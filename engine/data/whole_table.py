@@ -1,4 +1,4 @@
-"""A data set or new examples put together again with what their table had besides."""
+"""Putting a data set, or new examples, together again with the unused rows and columns of their table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,7 @@ from ..pausing import chunks
 from ..tables import Spelling, Table, read_pasted, write_csv
 from ..tables.cells import BATCH_CELLS, as_text
 from ..tables.durations import DURATIONS
+from ..tables.units import unit_suffix
 from .columns import Column, as_table, input_columns, target_column
 from .dataset import Dataset
 from .inputs import Inputs
@@ -54,7 +55,7 @@ def _cells(column: Column, written: Array | None, unit: str, mark: str = ".") ->
     """The written cells, and the column's values in place of those that are not kept."""
     if unit in DURATIONS:
         unit = ""  # the values are seconds
-    suffix = unit if unit in ("", "%", "‰") else f" {unit}"
+    suffix = unit_suffix(unit)
 
     def spell(value: float) -> str:
         return as_text(value).replace(".", mark) + suffix if column.kind == "number" else column.spell(value)
@@ -67,7 +68,7 @@ def _cells(column: Column, written: Array | None, unit: str, mark: str = ".") ->
 
 
 def data_table(dataset: Dataset) -> Table:
-    """All columns and rows, to choose a target and inputs from again."""
+    """The data set as a table with all its columns and rows, so that a target and inputs can be chosen again."""
     inputs, target, rows, _ = all_rows(dataset)
     used = [*input_columns(inputs, dataset.dates), target]
     table, original = as_table(used), dataset.original
@@ -98,7 +99,7 @@ def data_table(dataset: Dataset) -> Table:
 
 
 def _read_again(cells: Array, spelling: Spelling) -> Array:
-    """The values that the reader gave these cells at first. The numbers beside them keep empty rows in place."""
+    """The values that the reader first gave these cells. A column of row numbers stops it skipping empty cells."""
     table = read_pasted(
         write_csv({"row": np.arange(len(cells)), "cells": cells}),
         header=True,

@@ -1,4 +1,4 @@
-"""A data set in a file: every row and its side of the split, never only the seeds that made them."""
+"""Reading and writing a data set. A file holds every row and the split itself, not only the seeds that made them."""
 
 from dataclasses import replace
 from typing import Any
@@ -29,7 +29,10 @@ _LARGEST_NOISE = 1000
 
 
 def write_dataset(dataset: Dataset) -> dict[str, Any]:
-    """Read back at once: a file that would not open must never replace one that does."""
+    """The data set as plain data.
+
+    It is read back at once, so that a file that opens is never replaced by one that does not.
+    """
     tree = pack(_as_tree(dataset), keep_arrays=True)
     try:
         read_dataset(Entry(tree), dataset.task)

@@ -24,7 +24,7 @@ class Original(NamedTuple):
 
 @dataclass(frozen=True)
 class Contents:
-    """A file's sections."""
+    """Everything that a document holds."""
 
     snapshot: Snapshot
     recovery_of: Original | None = None
@@ -36,7 +36,7 @@ def is_document(path: Path) -> bool:
 
 
 def stamp_of(path: Path) -> str | None:
-    """Changes when anyone writes the file. None if there is no file."""
+    """A text that changes whenever anyone writes the file, or None if there is no file."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -45,7 +45,7 @@ def stamp_of(path: Path) -> str | None:
 
 
 def save(path: Path, contents: Contents, compress: bool = True) -> None:
-    """Raises `InputError` with the cause, and then leaves any old file as it was."""
+    """Write a document. If that fails, it raises `InputError` with the cause and leaves any old file as it was."""
     shelf = Shelf()
     sections = {"work": snapshot_to_data(contents.snapshot, shelf)}
     if records := contents.snapshot.experiments:
@@ -56,7 +56,7 @@ def save(path: Path, contents: Contents, compress: bool = True) -> None:
 
 
 def load(path: Path, defaults: Workspace) -> Contents:
-    """Raises `InputError` with the cause."""
+    """Read a document, or raise `InputError` with the cause. `defaults` supplies what the file leaves out."""
     sections, shelved = read_sections(path)
     entry = Entry(sections).only("work", "experiments", "recovery_of")
     snapshot = snapshot_from_data(entry["work"].value, defaults, shelved)

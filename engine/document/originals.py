@@ -1,4 +1,4 @@
-"""In a file: the columns and rows of a table that are not learned from, and how the table was written."""
+"""Reading and writing an `Original`: a table's unused columns and rows, and how the table was written."""
 
 from itertools import pairwise
 from typing import Any, get_args
@@ -17,7 +17,7 @@ _CELLS_AT_ONCE = 20_000
 
 
 def write_original(original: Original) -> dict[str, Any]:
-    """Rows that have been removed leave nothing behind."""
+    """The original as plain data. Nothing is written of rows that the user has removed."""
     present = np.union1d(original.rows[original.rows != ADDED], original.unlabelled_rows)
     written = original.written(present)
     characters = sum(sum(map(len, part)) + len(part) for cells in written.values() for part in _parts(cells))
@@ -50,7 +50,7 @@ def _packed(cells: Array) -> dict[str, Array]:
 
 
 def read_original(entry: Entry, inputs: Inputs, unlabelled: Inputs) -> Original:
-    """`unlabelled` has been read from the entry already."""
+    """The original that `entry` holds. The caller has already read its `unlabelled` rows."""
     rows = entry.only("columns", "rows", "unlabelled")["rows"].array("i", len(inputs))
     others = entry["unlabelled"].only("rows", "values")["rows"].array("i", len(unlabelled))
     present: Ints = np.sort(np.append(rows[rows != ADDED], others))

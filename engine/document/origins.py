@@ -1,4 +1,4 @@
-"""Where a continued run goes on from, in a file."""
+"""Reading and writing an `Origin`: the weights and curves that a continued run starts from."""
 
 from typing import Any
 

@@ -28,7 +28,11 @@ class Pin:
 
 @dataclass(frozen=True)
 class Workspace:
-    """`learners` hold the user's settings. `data_settings` lie over them, and last only as long as their data."""
+    """The data, settings and pins of a document.
+
+    `learners` hold the user's settings. `data_settings` override them, and last only as long as the data that they
+    suit.
+    """
 
     datasets: Mapping[str, Dataset]  # by task
     learners: Mapping[str, tuple[Learner[Any], ...]]  # by tab; the first is the chosen one
@@ -72,7 +76,7 @@ class Workspace:
         return replace(self, examples={**self.examples, task: examples.in_place_of(old) if old else examples})
 
     def with_edited_data(self, dataset: Dataset, same_split: bool = True) -> "Workspace":
-        """As `with_new_data` if it is other data altogether. Else the settings stay, and so do untrained weights."""
+        """The workspace with edited data. Settings and untrained weights stay, unless it is other data altogether."""
         if _is_other_data(self.datasets[dataset.task], dataset):
             return self.with_new_data(dataset)
         edited = self.with_dataset(dataset, same_split)
@@ -82,7 +86,7 @@ class Workspace:
         return edited
 
     def with_new_data(self, dataset: Dataset) -> "Workspace":
-        """The settings that the old data brought give way to those that suit the new."""
+        """The workspace with new data. Settings that suited the old data are replaced by those that suit the new."""
         task, shape = dataset.task, Shape.of(dataset)
         workspace = replace(self.with_dataset(dataset, same_split=False), pins=self._pins_for(dataset, shape))
         for learners in self.learners.values():
@@ -98,7 +102,7 @@ class Workspace:
         return workspace.with_edited_data(new).learner(tab, new.task)
 
     def with_data_settings(self, learner: Learner[Any]) -> "Workspace":
-        """Run the learner like this until the data of its task goes."""
+        """The workspace in which the learner has these settings until the data of its task is replaced."""
         task = learner.current_task
         return self._with_data_settings((learner.title, task), learner.differences(self._own(learner).for_task(task)))
 
@@ -138,7 +142,7 @@ class Workspace:
     # Edits of a tab
 
     def with_learner(self, tab: str, learner: Learner[Any]) -> "Workspace":
-        """The learner as it is to run. Each setting that this changes becomes the user's own."""
+        """The workspace in which the tab runs this learner. Each setting that changes becomes the user's own."""
         task = learner.current_task
         own, brought = self._split(learner, task)
         others = (other for other in self.learners[tab] if type(other) is not type(learner))
@@ -146,7 +150,7 @@ class Workspace:
         return edited._with_data_settings((learner.title, task), brought)._with_origins_since(self, tab)
 
     def with_defaults(self, tab: str, default: Learner[Any]) -> "Workspace":
-        """None of the user's settings: the tab's first ones, suited to the data."""
+        """The workspace with the tab's settings reset to their defaults, suited to the data."""
         dataset = self.datasets[default.current_task]
         others = (other for other in self.learners[tab] if type(other) is not type(default))
         edited = replace(self, learners={**self.learners, tab: (default, *others)})
@@ -183,7 +187,7 @@ def _suited(learner: Learner[Any], dataset: Dataset, shape: Shape) -> Learner[An
 
 
 def _is_other_data(old: Dataset, new: Dataset) -> bool:
-    """Another table, other columns or another preset. The logic gates count as one, as they share their inputs."""
+    """Whether this is another table, other columns or another preset. The logic gates count as one preset."""
     if (old.source, old.inputs.names) != (new.source, new.inputs.names):
         return True
     if new.recipe is None or new.recipe.edited or (old.exhaustive and new.exhaustive):

@@ -27,14 +27,16 @@ _CELLS_AT_ONCE = 200_000
 
 
 def read_examples(read: Callable[[Options], Table], dataset: Dataset) -> Examples:
-    """`read` gives the table under some options. Inputs are read as they were in training, and the rest as text."""
-    first, wanted = _first_reading(read, dataset), input_columns(dataset.inputs, dataset.dates)
+    """New examples from a table, which `read` gives under any options. Inputs are read as they were in training."""
+    first = _first_reading(read, dataset)
+    wanted = input_columns(dataset.inputs, dataset.dates)
     known = dict(zip(_matching_names(first, dataset), wanted, strict=True))
     spellings = dataset.original.spellings if dataset.original else {}
     like = {name: spellings.get(each.name, Spelling()) | {"kind": each.kind} for name, each in known.items()}
     kinds: dict[str, Kind] = {name: known[name].kind if name in known else "text" for name in first.columns}
     table = read({"like": like, "kinds": kinds, "header": first.has_header})
-    columns, notes = [], [note.partition(" Set its kind")[0] for note in table.notes]  # here the kinds are settled
+    columns = []
+    notes = [note.partition(" Set its kind")[0] for note in table.notes]  # here the kinds are settled
     for name, trained in known.items():
         column = replace(table_column(table, name), name=trained.name)
         if trained.levels is not None:
@@ -54,7 +56,7 @@ def read_examples(read: Callable[[Options], Table], dataset: Dataset) -> Example
 
 
 def _first_reading(read: Callable[[Options], Table], dataset: Dataset) -> Table:
-    """It only serves to find the columns, so any answer to the reader's questions will do."""
+    """A rough reading that only finds the columns, so any answer to the reader's questions will do."""
     options: Options = {}
     while True:
         try:
@@ -72,7 +74,7 @@ def _first_reading(read: Callable[[Options], Table], dataset: Dataset) -> Table:
 
 
 def _key(name: str) -> str:
-    """The same for x₁, X1 and x_1."""
+    """A form of a name that is the same for x₁, X1 and x_1."""
     return re.sub(r"[\s_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
@@ -105,7 +107,7 @@ def _matching_names(table: Table, dataset: Dataset) -> list[str]:
 
 
 def _only_match(name: str, alike: dict[str, list[str]]) -> str | None:
-    """It is taken out of `alike`, so that no column serves two inputs."""
+    """The one column whose name is like this one. It is removed from `alike`, so that it cannot serve two inputs."""
     matches = alike.pop(_key(name), [])
     if len(matches) > 1:
         raise InputError(f"{listed(matches)} could each be the input {quoted(name)}. Rename all but one.")
@@ -113,7 +115,7 @@ def _only_match(name: str, alike: dict[str, list[str]]) -> str | None:
 
 
 def _in_terms_of(column: Column, known: Column) -> Column:
-    """With the training table's labels first, and in its spelling."""
+    """The column with the training table's labels first, spelt as they were there."""
     levels, codes, found = list(known.levels or ()), [], column.levels or ()
     for level, position in zip(found, positions_among(levels, found), strict=True):
         codes.append(len(levels) if position is None else position)

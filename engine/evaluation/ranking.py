@@ -10,7 +10,10 @@ from ..explain.notation import rounded
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Entry i calls a row positive if its score is at least `thresholds[i]`. Entry 0 calls none."""
+    """The true and false positives at every threshold.
+
+    Entry i calls a row positive if its score is at least `thresholds[i]`. Entry 0 calls no row positive.
+    """
 
     thresholds: Floats
     hits: Ints
@@ -26,17 +29,17 @@ class Ranking:
 
     @property
     def defined(self) -> bool:
-        """The curves need rows of both kinds."""
+        """Whether there are both positive and negative rows, which the curves need."""
         return bool(self.hits[-1] and self.false_alarms[-1])
 
     @property
     def roc(self) -> Floats:
-        """(false positive rate, recall)"""
+        """The points of the ROC curve, as (false positive rate, recall)."""
         return np.column_stack([self.false_alarms / self.false_alarms[-1], self.hits / self.hits[-1]])
 
     @property
     def precision_recall(self) -> Floats:
-        """(recall, precision). By convention it begins at precision 1."""
+        """The points of the curve, as (recall, precision). By convention it begins at precision 1."""
         precision = np.append(1.0, self.hits[1:] / (self.hits + self.false_alarms)[1:])
         return np.column_stack([self.hits / self.hits[-1], precision])
 
@@ -59,6 +62,6 @@ class Ranking:
         return next((digits for digits in range(3, 17) if self.entry_at(rounded(threshold, digits)) == entry), 17)
 
     def threshold_for(self, entry: int) -> float:
-        """Halfway to the next score, so that the boundary runs between points and not through one."""
+        """A threshold halfway to the next score, so that the boundary runs between points and not through one."""
         entry = max(entry, 1)
         return float(self.thresholds[entry : entry + 2].mean())

@@ -15,9 +15,10 @@ SAMPLE_SIZES = (200, 500, 1000, 2000, 5000, 10_000)  # a learner that refuses mo
 
 
 def sample_of(dataset: Dataset, count: int) -> Dataset:
-    """`count` rows, with the classes and the two sides in proportion. No class is lost, and each row keeps its side."""
+    """A sample of `count` rows with the same shares of classes and test rows. No class is lost."""
     groups = dataset.is_test + (0 if dataset.classes is None else 2 * dataset.target)
-    generator, turns = np.random.default_rng([dataset.split_seed, 3]), np.empty(len(dataset))
+    generator = np.random.default_rng([dataset.split_seed, 3])
+    turns = np.empty(len(dataset))
     for group in np.flatnonzero(np.bincount(groups)):
         members = np.flatnonzero(groups == group)
         turns[members] = generator.permutation(len(members)) / len(members)

@@ -21,7 +21,7 @@ def confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
 
 
 def _mean_ratio(above: Ints, below: Ints, reason: str) -> Score:
-    """Over the classes for which it is defined."""
+    """The mean of above / below, over the classes for which it is defined."""
     defined = below > 0
     return Score(float(np.mean(above[defined] / below[defined]))) if defined.any() else Score(None, reason)
 
@@ -39,7 +39,7 @@ def class_scores(counts: Ints, positive: int | None, name: str = "") -> dict[str
 
 
 def log_loss(probabilities: Floats, target: Ints) -> Score:
-    """A target of −1 is a class that the model gives no probability."""
+    """The mean of −ln P(true class). A target of −1 is a class that the model does not know."""
     given = np.where(target >= 0, probabilities[np.arange(len(target)), target], 0.0)
     return Score(-float(np.log(np.clip(given, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)).mean()))
 

@@ -11,6 +11,8 @@ from ..errors import InputError
 
 @dataclass(frozen=True)
 class SumsOfSquares:
+    """The total (`sst`), residual (`sse`) and explained (`ssr`) sums of squares of a regression."""
+
     sst: float  # Σ(y − ȳ)²
     sse: float  # Σ(y − ŷ)²
     ssr: float  # Σ(ŷ − ȳ)²
@@ -29,6 +31,7 @@ class SumsOfSquares:
 
 
 def sums_of_squares(y: Any, predicted: Any) -> SumsOfSquares:
+    """The sums of squares and R² of the values `predicted` for the targets `y`, as a `SumsOfSquares`."""
     actual, fitted = as_values(y), as_values(predicted)
     if not len(actual) or actual.size != len(actual) or fitted.size != len(actual):
         raise InputError("The sums of squares need one prediction for each of one or more targets.")

@@ -17,7 +17,7 @@ def last_step(job: Job) -> Step[Any, Any]:
 
 
 def finished_model(job: Job, last: Step[Any, Any] | None = None) -> Model:
-    """`last` is the run's last step, if that is known. A run that diverged is refused: its predictions mean nothing."""
+    """The model at the end of the run, whose last step is `last` if known. A run that diverged is refused."""
     last = last or last_step(job)
     if last.state.stopped == "diverged":
         raise InputError(

@@ -12,13 +12,13 @@ _KEEP_FRAME = 1  # GIF's disposal method: the next frame is drawn over this one
 
 
 class GifEncoder:
-    """The file is the results of `frame` in order, then `TRAILER`. Pillow's own `save` would hold every frame."""
+    """Encodes a GIF as the results of `frame` in order, then `TRAILER`. Pillow's `save` would hold every frame."""
 
     def __init__(self) -> None:
         self._former: Array | None = None
 
     def frame(self, pixels: Array, milliseconds: int) -> bytes:
-        """`pixels` are bytes shaped (height, width, 3). Only those that have changed are written."""
+        """The bytes of the next frame. `pixels` is shaped (height, width, 3), and only changed ones are written."""
         from PIL import GifImagePlugin, Image
 
         first = self._former is None
@@ -45,7 +45,7 @@ class GifEncoder:
 
 
 def _in_palette(pixels: Array) -> tuple[bytes, Array]:
-    """The commonest colours stay exact, so flat areas do not flicker. The rest are covered evenly, however rare."""
+    """A palette, and each pixel's entry in it. The commonest colours stay exact, so flat areas do not flicker."""
     from PIL import Image
 
     packed = pixels[:, 0].astype(np.uint32) << 16 | pixels[:, 1].astype(np.uint32) << 8 | pixels[:, 2]

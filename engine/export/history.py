@@ -24,7 +24,9 @@ def history_csv(job: Job, last: int, spacing: int, report: Callable[[float], obj
     """A row every `spacing` steps from step 0, and one for step `last` or for where the run ends before it."""
     dataset = job.dataset
     run = job.begin()
-    assessor, state, steps, rows = Assessor(run, dataset), run.first(), [], []
+    assessor = Assessor(run, dataset)
+    state = run.first()
+    steps, rows = [], []
     with np.errstate(all="ignore"):
         while True:
             seen = assessor.assess(state)

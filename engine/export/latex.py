@@ -48,7 +48,8 @@ _PIECES = re.compile(
 def as_latex(heading: str, explanation: Explanation) -> str:
     lines = [rf"\subsection*{{{_text(heading)}}}", _text(explanation.sentence), *map(_formula, explanation.formulas)]
     body = "\n".join(lines)
-    return f"{_PREAMBLE}{_ANY_CHARACTER * ('anychar{' in body)}\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    preamble = _PREAMBLE + _ANY_CHARACTER if "anychar{" in body else _PREAMBLE
+    return f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}\n"
 
 
 def _formula(formula: Formula) -> str:
@@ -112,7 +113,8 @@ def _pieces(text: str) -> str:
             if scripts.endswith(side):
                 parts[-1] = f"{parts[-1][:-1]}{plain}}}"
             else:
-                parts.append(f"{'{}' * (side in scripts or not parts)}{side}{{{plain}}}")
+                base = "{}" if side in scripts or not parts else ""
+                parts.append(f"{base}{side}{{{plain}}}")
                 scripts = side if side in scripts else scripts + side
             continue
         scripts = ""
@@ -132,7 +134,7 @@ def _symbol(piece: str) -> str:
     if len(marks) == 1 and marks[0] in _OVER_VARIABLE and (base in _SIGNS or (base.isascii() and base.isalpha())):
         return f"{_OVER_VARIABLE[marks[0]]}{{{_symbol(base).strip()}}}"
     if piece in _SIGNS:
-        return _SIGNS[piece] + " " * _SIGNS[piece][-1].isalpha()
+        return f"{_SIGNS[piece]} " if _SIGNS[piece][-1].isalpha() else _SIGNS[piece]
     if len(piece) == 1 and piece.isascii() and (piece.isalpha() or piece in "()[],;"):
         return piece
     return rf"\text{{{_text(piece)}}}"

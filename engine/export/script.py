@@ -20,6 +20,8 @@ MOST_INLINE_CELLS = 5000  # from the window, more go into a CSV file beside the 
 
 @dataclass(frozen=True)
 class Program:
+    """An exported program, which can be written as a script or as a notebook."""
+
     title: str
     imports: str
     sections: dict[str, str]  # source, by heading
@@ -43,16 +45,22 @@ class Program:
 
 
 def sklearn_script(learner: Learner[Any], X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> str:
-    """The source of a script, data included, that leaves in `model` a fitted estimator taking raw rows."""
+    """The source of a scikit-learn script that fits the learner's nearest equivalent to this data.
+
+    The script includes the data, and leaves in `model` a fitted estimator that takes raw rows. The arguments after
+    `learner` are those of `fit`.
+    """
     problem = learner.problem(X, y, positive, fill_labels)
-    target, notes = problem.target, []
+    target = problem.target
+    notes = []
     if problem.classes is not None:
         labels = usable_labels(problem.classes)
         if labels is None:
             labels = np.array([str(label) for label in problem.classes], dtype=object)
             notes.append("scikit-learn takes only text or whole numbers as classes, so these have become text.")
         target = labels[target]
-    rows, writer = Rows(problem.inputs, target, problem.target_name), Writer()
+    rows = Rows(problem.inputs, target, problem.target_name)
+    writer = Writer()
     return _program(learner, learner.begin(problem), rows, writer, inline(rows, writer), notes).script()
 
 
@@ -71,8 +79,10 @@ def data_file(job: Job) -> str:
 
 
 def program_for(job: Job, data_name: str, notebook: bool = False) -> Program:
-    """With the data set's own split. If it `needs_data_file`, the program reads `data_name` from its own folder."""
-    dataset, rows, writer = job.dataset, _rows_of(job), Writer()
+    """The program for a job, with its own split. If it `needs_data_file`, it reads `data_name` from its folder."""
+    dataset = job.dataset
+    rows = _rows_of(job)
+    writer = Writer()
     run = job.begin()
     if needs_data_file(job):
         beside = Code(f"Path(__file__).with_name({writer.write(data_name)})", ("from pathlib import Path",))
@@ -120,7 +130,7 @@ def _program(
 
 
 def _positive_scores(rows: Rows, run: Run[Any, Any], writer: Writer, sides: dict[str, tuple[str, str]]) -> list[str]:
-    """For two classes, where the positive one is not the one that scikit-learn would take."""
+    """Lines that print precision and recall, where the positive class is not the one that scikit-learn takes."""
     label = rows.target[run.problem.rows[run.problem.target.argmax()]]
     lines = [
         comment(

@@ -97,4 +97,6 @@ def from_csv(rows: Rows, writer: Writer, path: Any) -> str:
         lines += [f"data = data.replace({writer.write(guarded)})"]
     target, side = writer.write(target), writer.write(side)
     lines += [f"X = data.drop(columns=[{target}, {side}])", f"y = data[{target}].to_numpy()"]
-    return "\n".join(lines + [f"is_test = data[{side}].to_numpy() == 1"] * (rows.is_test is not None))
+    if rows.is_test is not None:
+        lines.append(f"is_test = data[{side}].to_numpy() == 1")
+    return "\n".join(lines)

@@ -1,4 +1,4 @@
-"""A scene's data, written briefly: a preset, or points typed out."""
+"""Reading and writing a scene's data in its short forms: a preset, or a list of points."""
 
 from typing import Any
 
@@ -20,13 +20,13 @@ MOST_POINTS = 10_000
 
 
 def read_data(scene: Entry, fallback: Dataset) -> Dataset:
-    """`fallback` serves if the scene has neither a preset nor points."""
+    """The scene's data set. `fallback` is used if the scene has neither a preset nor points."""
     given = scene.value
     if "preset" in given and "points" in given:
         raise InputError("A scene has a preset or points, not both.")
     for key, needs in (("size", "preset"), ("noise", "preset"), ("columns", "points")):
         if key in given and needs not in given:
-            raise InputError(f"“{key}” goes with “{needs}”, which the scene lacks.")
+            raise InputError(f"“{key}” goes with “{needs}”, but the scene has no “{needs}”.")
     seed = scene.get("seed", 0).whole_between(0, Seed().high)
     share = scene.get("test_share", 0.0 if "points" in given else 0.25).between(0, 0.9)
     if "preset" in given:

@@ -16,7 +16,7 @@ def placeholders(text: str) -> list[str]:
 
 
 def as_html(text: str, readings: Mapping[str, Reading]) -> str:
-    """A figure that has no reading yet is an ellipsis."""
+    """The text as HTML, with its figures filled in. A figure that has no reading yet is an ellipsis."""
 
     def fill(found: re.Match[str]) -> str:
         if not found[1]:

@@ -1,4 +1,4 @@
-"""Lessons are typed by hand, so an unknown word is likelier a slip than a sign of a newer format."""
+"""Checking the words of a lesson. Lessons are typed by hand, so an unknown word gets a suggestion."""
 
 from collections.abc import Collection
 from difflib import get_close_matches
@@ -8,10 +8,12 @@ from ..storage.entry import Entry
 
 
 def known(word: str, words: Collection[str], kind: str) -> str:
+    """The word, if it is one of `words`. Otherwise raises `InputError`, calling it a `kind`."""
     if word in words:
         return word
     close = get_close_matches(word[:60], words, 1)
-    advice = f"Did you mean “{close[0]}”?" if close else f"There are: {', '.join(words)}." * (len(words) <= 25)
+    choices = f"There are: {', '.join(words)}." if len(words) <= 25 else ""
+    advice = f"Did you mean “{close[0]}”?" if close else choices
     raise InputError(f"There is no {kind} called “{word:.60}”. {advice}".strip())
 
 

@@ -1,4 +1,4 @@
-"""A data set's rows, placed somewhere other than on the canvas."""
+"""A scatter plot of a data set's rows, with other axes than those of the canvas."""
 
 from dataclasses import dataclass
 

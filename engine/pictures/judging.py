@@ -1,4 +1,4 @@
-"""What the judging pages draw, for any learner at any step."""
+"""The scores, confusion matrices and threshold curves of the Judge pages, for any learner at any step."""
 
 from dataclasses import dataclass, replace
 from functools import partial
@@ -36,12 +36,12 @@ class ScoreTable:
 
 
 def has_source(dataset: Dataset) -> bool:
-    """Whether more points like these can be made."""
+    """Whether the data is an unedited preset, so that more points like these can be made."""
     return dataset.recipe is not None and not dataset.recipe.edited and not dataset.exhaustive
 
 
 def fresh_points(dataset: Dataset) -> Dataset:
-    """All of them are test points. The data set must have a source."""
+    """New test points from the data set's preset. `has_source` must hold."""
     assert dataset.recipe is not None
     fresh = generate(replace(dataset.recipe, size=FRESH_ROWS, seed=dataset.recipe.seed + 2**32))
     return replace(fresh, is_test=np.ones(FRESH_ROWS, bool))
@@ -74,9 +74,11 @@ def _scores(scene: Scene, side: Side, actual: Ints, probabilities: bool) -> dict
 def score_table(scene: Scene, fresh: bool) -> ScoreTable:
     dataset, problem = scene.dataset, scene.run.problem
     if dataset.classes is None:
-        guess, note = np.array([problem.target.mean()]), "The baseline always predicts the training mean."
+        guess = np.array([problem.target.mean()])
+        note = "The baseline always predicts the training mean."
     else:
-        guess, positive = np.bincount(problem.target) / len(problem), dataset.positive_class
+        guess = np.bincount(problem.target) / len(problem)
+        positive = dataset.positive_class
         commonest = dataset.classes[problem.class_ids[guess.argmax()]]
         note = f"The baseline always says {commonest}. Precision, recall and F1 are "
         note += "averaged over the classes." if positive is None else f"for {dataset.classes[positive]}."
@@ -109,7 +111,7 @@ class Confusion:
 
 
 def confusions(scene: Scene) -> tuple[Confusion, ...]:
-    """For the training rows and the test rows."""
+    """The confusion matrices of the training rows and of the test rows."""
     found = []
     for side in (scene.assessment.train, scene.assessment.test) if scene.dataset.classes else ():
         actual, predicted = scene.dataset.target[side.rows], scene.run.problem.class_ids[side.outputs.argmax(axis=1)]
@@ -128,7 +130,7 @@ class Thresholded:
 
 
 def _position(scene: Scene, class_id: int | None) -> int:
-    """Among the model's classes. The last one, unless it has the one asked for."""
+    """The class's position among the model's classes, or the last position if the model lacks that class."""
     class_ids = scene.run.problem.class_ids.tolist()
     return class_ids.index(class_id) if class_id in class_ids else len(class_ids) - 1
 
@@ -147,7 +149,8 @@ def thresholded(scene: Scene, class_id: int | None, on_test: bool, chosen: float
     if scene.dataset.classes is None:
         return None
     train, test = scene.assessment.train, scene.assessment.test
-    side, position = test if on_test and len(test.rows) else train, _position(scene, class_id)
+    side = test if on_test and len(test.rows) else train
+    position = _position(scene, class_id)
     threshold = _threshold(scene, position, chosen)
     return Thresholded(
         int(scene.run.problem.class_ids[position]),
@@ -158,7 +161,7 @@ def thresholded(scene: Scene, class_id: int | None, on_test: bool, chosen: float
 
 
 def thresholded_surface(scene: Scene, viewport: Viewport, class_id: int | None, chosen: float | None) -> Surface | None:
-    """The class wherever its score reaches the threshold."""
+    """The canvas, shaded as the class wherever its score reaches the threshold."""
     if scene.dataset.classes is None:
         return None
     position, class_ids = _position(scene, class_id), scene.run.problem.class_ids

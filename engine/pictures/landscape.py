@@ -1,4 +1,4 @@
-"""The cost around the paths of runs: over their two parameters, or on a slice through their two main directions."""
+"""The cost landscape around a run's path: over its two parameters, or on a slice through its two main directions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,6 +26,8 @@ _REPLAY_WORK = 20_000_000  # rows times parameters, for the true steps of one pi
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
+    """The cost over a plane of parameters, as shades and contour lines."""
+
     origin: Floats
     directions: Floats  # (2, parameters)
     titles: tuple[str, str]
@@ -66,7 +68,7 @@ class Walk:
 
 
 def walk(scene: Scene, aspect: float) -> Walk | None:
-    """For a plot `aspect` times as wide as it is high. None until the run's path is known."""
+    """The playhead's place in the landscape, for a plot of this `aspect`. None until the run's path is known."""
     run = scene.run
     assert isinstance(run, WeightedRun)
     if scene.settled:
@@ -79,7 +81,8 @@ def walk(scene: Scene, aspect: float) -> Walk | None:
     path = np.vstack([landscape.path[past], landscape.place_of(run.weights(state))])
     trail = path if len(path) > state.index else _true_steps(scene, run, landscape)
     lead_in = np.vstack([landscape.path[landscape.steps <= state.index - len(trail)], trail[0]])
-    cost, name, downhill, batch = scene.assessment.train.loss, scene.assessment.loss_name, None, None
+    cost, name = scene.assessment.train.loss, scene.assessment.loss_name
+    downhill = batch = None
     losses = np.append(landscape.losses[past], cost)
     if isinstance(run, DescentRun):
         cost, name = run.objective(state), run.cost_name
@@ -94,7 +97,8 @@ def _true_steps(scene: Scene, run: WeightedRun[Any, Any], landscape: Landscape) 
     known: dict[int, Floats] = scene.remember(_true_steps, landscape, dict)
     work = len(landscape.origin) * len(run.prepared) // run.steps_per_epoch
     count = min(_MOST_WHILE_MOVING if scene.hurried else _MOST_TRUE_STEPS, _REPLAY_WORK // work + 1)
-    steps, state = range(max(scene.step.index - count, 0), scene.step.index + 1), None
+    steps = range(max(scene.step.index - count, 0), scene.step.index + 1)
+    state = None
     for index in steps:
         if index in known:
             state = None
@@ -129,7 +133,8 @@ def survey(run: WeightedRun[Any, Any], routes: Sequence[tuple[Floats, Floats]], 
             for path, losses in ordered
         ]
     )
-    size, whose = framed.shape[1], "the run's" if len(routes) == 1 else "the runs'"
+    size = framed.shape[1]
+    runs, whose = ("run", "the run's") if len(routes) == 1 else ("runs", "the runs'")
 
     directions: Floats
     if size == 2:
@@ -137,7 +142,8 @@ def survey(run: WeightedRun[Any, Any], routes: Sequence[tuple[Floats, Floats]], 
         scaled = not run.schema.preparation.scaling.is_identity
         caption = "The weights act on the standardised input." if scaled else "The cost of every pair of weights."
     else:
-        origin, titles = framed[-1], ("main direction of the run" + "s" * (len(routes) > 1), "second direction")
+        origin = framed[-1]
+        titles = f"main direction of the {runs}", "second direction"
         directions, share = _main_directions(framed - origin)
         caption = f"A slice of {counted(size, 'weight')}, holding {share:.0%} of {whose} movement."
     places = (framed - origin) @ directions.T

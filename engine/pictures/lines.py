@@ -25,7 +25,7 @@ class Line:
 
     @property
     def outward(self) -> Floats:
-        """A step that looks square to the line, towards its positive side."""
+        """A direction that looks perpendicular to the line on screen, towards its positive side."""
         return self.normal * self.scale**2
 
     def foot(self, place: Floats) -> Floats:
@@ -33,7 +33,7 @@ class Line:
         return place - (self.normal @ place + self.offset) / (self.normal @ self.outward) * self.outward
 
     def stretch(self, around: Floats, length: float) -> Floats:
-        """The two ends of a piece of it, centred as near to `around` as can be."""
+        """The two ends of a segment of the line, centred as near to `around` as possible."""
         x, y = self.normal * self.scale
         return self.foot(around) + np.outer([-0.5, 0.5], self.scale * (y, -x)) * length / np.hypot(x, y)
 

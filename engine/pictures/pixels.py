@@ -28,8 +28,9 @@ class Gallery:
 
 
 def mistakes(scene: Scene) -> Gallery | None:
-    """Test rows come first."""
-    dataset, model, tiles = scene.dataset, scene.step.model, list[Tile]()
+    """Pictures of the misclassified rows, with test rows first. None unless the inputs are pixels."""
+    dataset, model = scene.dataset, scene.step.model
+    tiles: list[Tile] = []
     if dataset.picture_shape is None or dataset.classes is None:
         return None
     values = dataset.inputs.values
@@ -46,7 +47,7 @@ def mistakes(scene: Scene) -> Gallery | None:
 
 
 def first_layer(scene: Scene) -> Gallery | None:
-    """The weights as they act on the prepared pixels, all on one scale."""
+    """Pictures of each first-layer unit's weights on the prepared pixels, all on one scale."""
     shape = scene.dataset.picture_shape
     if shape is None or not scene.job.learner.weighs_inputs:
         return None

@@ -24,7 +24,7 @@ def against_actual(scene: Scene) -> Cloud | None:
 def example_predictions(
     scene: Scene, inputs: Inputs, first: int, count: int
 ) -> tuple[Inputs, int, list[Column]] | None:
-    """For the examples in view, with the question that it answers."""
+    """The predictions for `count` examples from `first`, after the inputs and position that they are for."""
     if inputs.names != scene.dataset.inputs.names or first >= len(inputs):
         return None
     return inputs, first, predictions(scene.step.model, inputs.take(slice(first, first + count)), scene.dataset)

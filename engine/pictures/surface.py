@@ -36,7 +36,7 @@ class Surface:
 
     @property
     def out_of_view(self) -> bool:
-        """For a curve: all of it is above the viewport, or all of it below."""
+        """Whether the whole curve is above the viewport, or the whole curve is below it."""
         heights = self.line[:, 1]
         return bool((heights > self.viewport.top).all() or (heights < self.viewport.bottom).all())
 
@@ -48,13 +48,13 @@ def canvas_grid(scene: Scene, viewport: Viewport, cells: int) -> tuple[Floats, F
 
 
 def signed_shades(values: Floats, reach: float | Floats) -> Ints:
-    """Full strength at ±`reach`."""
+    """Shades for positive and negative values, with full strength at ±`reach`."""
     strength = np.fmin(np.abs(values) * ((LEVELS - 1) / np.maximum(reach, 1e-300)), LEVELS - 1)
     return strength.astype(np.uint8) + (values > 0) * np.uint8(LEVELS)
 
 
 def class_shades(outputs: Floats, class_ids: Ints, decisive_gap: float) -> tuple[Ints, list[Floats]]:
-    """Each cell in its winner's colour, as strong as its lead. Also heights whose zeros are the boundaries."""
+    """Each cell's shade, stronger where its class wins more clearly, and surfaces that are 0 on the boundaries."""
     planes = np.moveaxis(outputs, -1, 0)
     best, second = planes[0], np.full(planes[0].shape, -np.inf)
     colour = np.full(best.shape, class_ids[0] * LEVELS, dtype=np.uint16)
@@ -77,7 +77,7 @@ def canvas_outputs(scene: Scene, viewport: Viewport, cells: int) -> tuple[Floats
 
 
 def plane_outputs(run: Run[Any, Any], state: State, dataset: Dataset, xs: Floats, ys: Floats) -> Floats:
-    """Over the data set's canvas, shaped (ys, xs, outputs). A curve has one row."""
+    """The model's outputs over the canvas, shaped (ys, xs, outputs). A curve has one row."""
     projection = dataset.projection
     if not projection.is_banded(dataset):
         return run.grid_outputs(state, projection.grid(dataset, run.schema.preparation, xs, ys))
@@ -102,14 +102,15 @@ def borders(xs: Floats, ys: Floats, heights: list[Floats]) -> Floats:
 
 
 def value_shades(values: Floats, dataset: Dataset) -> Ints:
-    """For a regression seen from above: how far above or below the mean of the training targets."""
+    """Shades for a regression of two inputs, by how far each value is above or below the training mean."""
     training = dataset.target[~dataset.is_test]
     centre, spread = (training.mean(), training.std()) if len(training) else (0.0, 1.0)
     return signed_shades(np.nan_to_num(values - centre), 2 * float(spread))
 
 
 def surface(scene: Scene, viewport: Viewport, coarse: int) -> Surface:
-    began, run = perf_counter(), scene.run
+    began = perf_counter()
+    run = scene.run
     if scene.dataset.projection.shows_curve:
         xs, _, outputs = canvas_outputs(scene, viewport, CURVE_CELLS)
         return Surface(viewport, line=np.column_stack([xs, outputs[0, :, 0]]))

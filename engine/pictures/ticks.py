@@ -1,4 +1,4 @@
-"""The words along an axis of numbers or times."""
+"""The tick labels of an axis of numbers or times."""
 
 import numpy as np
 
@@ -16,11 +16,11 @@ _STEPS = (
 
 
 def number_ticks(values: list[float]) -> list[str]:
-    """Many zeros would not fit beside an axis."""
+    """Short labels for these values, such as 20k, because many zeros would not fit beside an axis."""
     sizes = [abs(value) for value in values if value]
     if sizes and 1e4 <= max(sizes) < 1e9 and all(round(size, 6) % 500 == 0 for size in sizes):
         unit, letter = (1e6, "M") if max(sizes) >= 1e6 and min(sizes) >= 1e5 else (1e3, "k")
-        return [figure(value / unit, 12) + letter * bool(value) for value in values]
+        return [figure(value / unit, 12) + (letter if value else "") for value in values]
     return list(map(_short, values))
 
 
@@ -30,13 +30,14 @@ def _short(value: float) -> str:
 
 
 def date_ticks(low: float, high: float, most: float) -> dict[float, str]:
-    """Round times between two that are given in seconds since 1970 UTC."""
+    """About `most` round times between `low` and `high`, in seconds since 1970 UTC, each with its label."""
     low, high = max(low, FIRST_DATE), min(high, LAST_DATE)
     if not low < high:
         return {}
     steps = [(unit, count, count * length) for unit, length, counts in _STEPS for count in counts]
     unit, count, _ = next((step for step in steps if step[2] * max(most, 2) >= high - low), steps[-1])
-    kind, shift = f"datetime64[{unit}]", 1970 * (unit == "Y")
+    kind = f"datetime64[{unit}]"
+    shift = 1970 if unit == "Y" else 0
     first, last = np.array([low, high]).astype(np.int64).astype("datetime64[s]").astype(kind).astype(np.int64)
     times = np.arange(first - (first + shift) % count, last + 1, count).astype(kind)
     texts = np.datetime_as_string(times.astype("datetime64[m]") if unit == "h" else times).tolist()

@@ -1,4 +1,4 @@
-"""Answers requests with frames, a slice of time at a time. Use one from a single thread."""
+"""The worker's side of playback: it computes the frame that the window asks for."""
 
 from collections.abc import Hashable
 from dataclasses import replace
@@ -18,6 +18,8 @@ _LEAST_SHARE = 0.25  # of a slice, for training, while a picture still fits in t
 
 
 class FrameServer:
+    """Answers each `Request` with a `Frame`, working only for the request's time. Use it from a single thread."""
+
     def __init__(self) -> None:
         self._recording: Recording | None = None
         self._restored: RestoredModel | None = None
@@ -27,7 +29,7 @@ class FrameServer:
     def serve(self, request: Request) -> Frame:
         began = perf_counter()
         try:
-            with np.errstate(all="ignore"):  # a wild run must not fill the console
+            with np.errstate(all="ignore"):  # a diverging run must not fill the console
                 self._take(request.job)
                 return self._serve(request, began)
         except InputError as error:
@@ -55,13 +57,13 @@ class FrameServer:
         self._ending: Ending | None = None
 
     def _serve(self, request: Request, began: float) -> Frame:
-        timeline, goal = self.recording.timeline, self._own(request)
+        timeline, goal = self.recording.timeline, self._goal_in_run(request)
         behind = goal.step > timeline.frontier.index and not timeline.finished
         moved = behind or self._picture is None or self._picture.position != self._clamp(goal)
         picture_seconds = self._picture_seconds if moved and (request.partial or not behind) else 0.0
         seconds = request.seconds - picture_seconds
         if seconds < _LEAST_SHARE * request.seconds:
-            # Such a picture misses its frame anyway, and must not starve a run that is playing flat out.
+            # Such a picture misses its frame anyway, and must not starve a run that is playing at full speed.
             seconds = picture_seconds / 2 if behind else _LEAST_SHARE * request.seconds
         deadline = began + seconds
 
@@ -78,7 +80,8 @@ class FrameServer:
         replayed = timeline.approach(position.step, deadline) if arrived and timeline.stride > 1 else position.step
         replaying = replayed < position.step
         if replaying:
-            position, arrived = Position(replayed), False
+            position = Position(replayed)
+            arrived = False
         if arrived:
             self._work_ahead(deadline)
         settled = (
@@ -107,8 +110,8 @@ class FrameServer:
             remark=self._restored.notice if self._restored and request.stored else None,
         )
 
-    def _own(self, request: Request) -> Position:
-        """The goal in this run's steps."""
+    def _goal_in_run(self, request: Request) -> Position:
+        """The request's goal, converted to this run's steps."""
         run, goal = self.recording.timeline.run, request.goal
         if goal == END or request.steps_per_epoch in (0, run.steps_per_epoch):
             return Position(goal.step, min(goal.phase, run.phase_count - 1))

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """Where a run goes on from: parameters, and the curves that led to them."""
+    """The starting point of a continued run: its parameters, and the curves that led to them."""
 
     start: Start
     past: Curves | None = None
@@ -31,14 +31,14 @@ class Origin:
 
 @dataclass(frozen=True)
 class Job:
-    """All that decides a run."""
+    """Everything that determines a run: the learner, the data, and any weights to continue from."""
 
     learner: Learner[Any]
     dataset: Dataset
     origin: Origin | None = None
 
     def begin(self, problem: Problem | None = None) -> Run[Any, Any]:
-        """`problem` is the data set's training rows, if they are at hand."""
+        """A new run. Pass the data set's training rows as `problem` if you already have them."""
         return self.learner.begin(
             problem or self.dataset.training_problem(), self.origin.start if self.origin else None
         )
@@ -89,7 +89,7 @@ class Scene:
         return self.job.dataset
 
     def remember(self, name: Hashable, version: Hashable, compute: Callable[[], T]) -> T:
-        """Work that serves many steps. It is redone when `version` changes."""
+        """The result of `compute`, cached under `name` until `version` changes."""
         if name not in self.memory or self.memory[name][0] != version:
             self.memory[name] = version, compute()
         return self.memory[name][1]
@@ -97,6 +97,8 @@ class Scene:
 
 @dataclass(frozen=True)
 class Request:
+    """What the window asks the worker for: a place in a run, and what to work out there."""
+
     job: Job
     goal: Position
     steps_per_epoch: int = 0  # of the run in which the goal was set, so that another finds the same epoch
@@ -136,11 +138,11 @@ class Picture:
 
     @property
     def time(self) -> float:
-        """On the charts' axis."""
+        """The step's position on the charts' time axis."""
         return self.step.index / self.step.run.steps_per_epoch + (self.origin.time if self.origin else 0.0)
 
     def answer(self, function: Callable[..., T]) -> T | None:
-        """None if the probe had not been asked for yet."""
+        """The result of the probe with this function, or None if it had not been asked for yet."""
         return self.answers.get(function)
 
 
@@ -155,6 +157,8 @@ class Ending(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """The worker's answer to a `Request`: the picture, if it is ready, and how far the run has got."""
+
     request: Request
     refusal: str | None = None  # why there is no run
     picture: Picture | None = None  # None while the run catches up with the goal

@@ -14,7 +14,7 @@ CHARTED_WEIGHTS = 120
 
 
 def charted(seen: Assessment, weights: Floats) -> Floats:
-    """One step's entry in each series of `Curves`, from the losses on."""
+    """One step's values for `Curves`: the two losses, the two scores, and then the first weights."""
     figures = [seen.train.loss, seen.test.loss, seen.train.score, seen.test.score]
     return np.concatenate([figures, weights[:CHARTED_WEIGHTS]])
 
@@ -40,10 +40,12 @@ class History:
         wanted = self._wanted()
         kept = {index: self._samples[index] for index in wanted if index in self._samples}
         if len(kept) < len(self._samples):
-            self._samples, self._curves = kept, None
+            self._samples = kept
+            self._curves = None
         for index in wanted:
             if index not in self._samples:
-                self._samples[index], self._curves = self._measure(index), None
+                self._samples[index] = self._measure(index)
+                self._curves = None
                 if perf_counter() > deadline:
                     break
         self.complete = len(self._samples) == len(wanted)
@@ -54,7 +56,7 @@ class History:
 
     @property
     def curves(self) -> Curves | None:
-        """The same object until there is a new sample."""
+        """The samples so far. It is the same object until there is a new sample."""
         if self._curves is None and self._samples:
             steps = sorted(self._samples)
             table = np.array([self._samples[index] for index in steps])
@@ -64,7 +66,7 @@ class History:
 
 
 def lead_up(earlier: Curves | None, curves: Curves, time: float) -> Curves | None:
-    """The curves up to `time`, after any that they carried on from: the past of a run that continues there."""
+    """The past of a run that continues at `time`: any `earlier` curves, and then `curves` up to that time."""
     kept = curves.times <= time + 1e-9
     if kept.sum() < 2:
         return earlier

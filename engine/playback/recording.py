@@ -64,7 +64,7 @@ class Recording:
         hurried: bool,
         settled: bool,
     ) -> Scene:
-        """Give the step's `assessment` if it is known already."""
+        """What probes see at this step. Pass the step's `assessment` if it is known already."""
         assessment = assessment or self.assessor.assess(step.state)
         curves = self.history.curves
         return Scene(self.job, self.timeline, step, phase, assessment, curves, hurried, settled, self.memory)

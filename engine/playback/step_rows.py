@@ -21,18 +21,22 @@ class StepRows:
 
 
 def _rows(scene: Scene, first: int, last: int, known: dict[int, Sequence[Cell]]) -> StepRows:
-    run, rows, state = scene.run, {}, None
+    run = scene.run
+    rows = {}
+    state = None
     by_epoch = run.units.epoch is not None
     for index in range(max(first, 1), min(last, scene.timeline.frontier.index) + 1):
         if index in known:
-            rows[index], state = known[index], None
+            rows[index] = known[index]
+            state = None
             continue
         pause_point()
         before = state or scene.timeline.state(index - 1)
         state = run.advance(before, 1)
-        epoch = [run.epoch_of(index)] * by_epoch
+        epoch = [run.epoch_of(index)] if by_epoch else []
         rows[index] = [index, *epoch, *roles.table_row(run, before, state)]
-    return StepRows(["step", *["epoch"] * by_epoch, *roles.table_columns(run)], rows)
+    numbering = ["step", "epoch"] if by_epoch else ["step"]
+    return StepRows([*numbering, *roles.table_columns(run)], rows)
 
 
 def step_rows(scene: Scene, first: int | None, count: int) -> StepRows:

@@ -20,7 +20,7 @@ def in_units(run: Run[Any, Any], steps: int, unit: Unit) -> int:
 
 
 def stepped(run: Run[Any, Any], position: Position, unit: Unit, count: int) -> Position:
-    """`count` units on, or back. From inside a unit, the first move goes to its edge."""
+    """The position `count` units later, or earlier. From inside a unit, the first move goes to its edge."""
     size = {"phase": 1, "step": run.phase_count, "epoch": run.phase_count * run.steps_per_epoch}[unit]
     phases = position.step * run.phase_count + position.phase
     edge = phases // size if count >= 0 else -(-phases // size)

@@ -33,7 +33,7 @@ _LEFT_OUT = Notice("recomputed", "The model was too large to store in the file, 
 
 @dataclass(frozen=True, eq=False)
 class StoredModel:
-    """As a file has it. It is built and checked only when its tab is shown, and else saved again as it came."""
+    """A model as a file holds it. It is built and checked only when its tab is shown, or else saved unchanged."""
 
     tree: Any
 
@@ -43,7 +43,7 @@ class StoredModel:
 
 
 class RestoredModel:
-    """A stored model on a run's data. `notice` is what the user should know of it."""
+    """A stored model, built and scored on a run's data. `notice` is what the user should know about it."""
 
     _step: Step[Any, Any] | None = None  # None once there is no reason, or no way, to show it
     assessment: Assessment
@@ -95,7 +95,7 @@ def _between_rows(step: Step[Any, Any]) -> Any:
 
 
 def _try_drawing(model: Model, dataset: Dataset) -> None:
-    """Grids take short cuts of their own, on which a damaged model may fail though it predicts."""
+    """Predict a small grid. Grids use other code, in which a damaged model may fail although it predicts rows."""
     if not dataset.projection.is_banded(dataset):
         axes = Viewport.around(dataset.coordinates).axes(16)
         model.grid_outputs(dataset.projection.grid(dataset, model.schema.preparation, *axes))

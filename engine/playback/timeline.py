@@ -27,6 +27,8 @@ def size_of(value: Any) -> int:
 
 
 class Timeline:
+    """Keeps some states of a run as checkpoints, and recomputes any other step from the nearest one."""
+
     def __init__(self, run: Run[Any, Any]) -> None:
         self.run = run
         self.frontier: State = run.first()  # the furthest state reached
@@ -43,7 +45,7 @@ class Timeline:
         return self.run.ended(self.frontier)
 
     def prolong(self, run: Run[Any, Any]) -> None:
-        """Go on with a run that begins with all of this one."""
+        """Switch to a longer run whose first steps are those of the present one."""
         self.run = run
         self._latest = Step(run, self._latest.state, self._latest.before)
 
@@ -63,7 +65,7 @@ class Timeline:
             self._seconds_a_step = (now - began) / count + 1e-9
 
     def step(self, index: int) -> Step[Any, Any]:
-        """A step up to one past the frontier."""
+        """The step with this number, which may be at most one past the frontier."""
         if index == 0:
             self._latest = Step(self.run, self._checkpoints[0], None)
         elif index != self._latest.index:
@@ -75,7 +77,7 @@ class Timeline:
         return self._latest
 
     def approach(self, index: int, deadline: float) -> int:
-        """`index` if that step can be had at once. Else replay towards it until `deadline`, and say how far."""
+        """Replay towards step `index` until `deadline`, and return the step that can now be shown at once."""
         nearest = self._nearest(max(index - 1, 0)).index
         if index == self._latest.index or (index - nearest) * self._seconds_a_step <= _AT_ONCE:
             return index
@@ -83,7 +85,7 @@ class Timeline:
         return self.step(int(min(nearest + max(affordable, 1), index))).index
 
     def state(self, index: int) -> Any:
-        """A state up to the frontier."""
+        """The state at a step that has been reached already."""
         nearest = self._nearest(index)
         return nearest if nearest.index == index else self.run.advance(nearest, index - nearest.index)
 

@@ -27,36 +27,36 @@ _WAITS = (0.02, 0.05, 0.1, 0.2, 0.0)  # seconds
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once all of it is on the disk. Raises `InputError` with the cause."""
     target = Path(os.path.realpath(path))  # a link stays a link
-    draft = target.with_name(f".fitscope-{uuid4().hex[:12]}.part")
+    temporary = target.with_name(f".fitscope-{uuid4().hex[:12]}.part")
     try:
         old = _writable(target)
-        with draft.open("xb") as file:
+        with temporary.open("xb") as file:
             if old:
-                _inherit(draft, old)
+                _inherit(temporary, old)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        _put_in_place(draft, target)
+        _put_in_place(temporary, target)
     except OSError as error:
         raise InputError(_CAUSES.get(error.errno or 0, f"{error.strerror or error}.")) from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
     _flush_folder(target.parent)
 
 
-def _put_in_place(draft: Path, target: Path) -> None:
-    """Windows refuses while any program has either file open, as a virus scanner does for a moment."""
+def _put_in_place(temporary: Path, target: Path) -> None:
+    """Rename, with retries. Windows refuses while any program, such as a virus scanner, has either file open."""
     for wait in _WAITS:
         with suppress(PermissionError):
-            draft.replace(target)
+            temporary.replace(target)
             return
         sleep(wait)
     raise InputError("Another program has the file open, or it belongs to someone else.")
 
 
 def _writable(target: Path) -> os.stat_result | None:
-    """Renaming over a file ignores its own permissions, so they are checked here."""
+    """The old file's status, or None if there is none. Renaming ignores a file's permissions, so check them here."""
     try:
         old = target.stat()
     except FileNotFoundError:
@@ -68,14 +68,14 @@ def _writable(target: Path) -> os.stat_result | None:
     return old
 
 
-def _inherit(draft: Path, old: os.stat_result) -> None:
+def _inherit(temporary: Path, old: os.stat_result) -> None:
     # Some disks have no owners or permissions, and only an administrator can give a file away.
     if hasattr(os, "chown"):
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
             with suppress(OSError):
-                os.chown(draft, owner, group)
+                os.chown(temporary, owner, group)
     with suppress(OSError):
-        draft.chmod(stat.S_IMODE(old.st_mode))
+        temporary.chmod(stat.S_IMODE(old.st_mode))
 
 
 def _flush_folder(folder: Path) -> None:

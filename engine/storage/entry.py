@@ -41,6 +41,8 @@ def sections_of(data: dict[str, Any], newest: int) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Entry:
+    """One value read from a file, with its path in the file. Each method checks the value and returns it."""
+
     value: Any
     path: str = ""
 
@@ -56,7 +58,7 @@ class Entry:
         return {key: each.value for key, each in self.items().items()}
 
     def only(self, *known: str) -> "Entry":
-        """What this release does not know would be lost at the next save, so it is refused."""
+        """Refuse any key but these, because an unknown key would be lost at the next save."""
         for key, entry in self.items().items():
             if key not in known:
                 raise too_new(f"this one does not know {entry.path}")
@@ -82,7 +84,7 @@ class Entry:
         return [Entry(value, f"{self.path}/{i}") for i, value in enumerate(self.value)]
 
     def limit(self, count: int, most: int, things: str) -> None:
-        """A file that is past a limit is not damaged, so the refusal names the limit instead."""
+        """Refuse a count above a limit of the program. The message names the limit, as the file is not damaged."""
         if count > most:
             raise InputError(f"There are {count:,} {things} in “{self.path}”. The limit is {most:,}.")
 
@@ -130,7 +132,7 @@ class Entry:
         return float(self.value)
 
     def array(self, kind: str, *shape: int | None) -> Array:
-        """`kind` is f, i or b, as in NumPy. None in the shape allows any length."""
+        """An array of this shape, where None allows any length. `kind` is f, i or b, as in NumPy."""
         value = self.value
         self.require(isinstance(value, np.ndarray) and value.dtype.kind == kind, f"an array of {_ARRAY_KINDS[kind]}")
         fits = value.ndim == len(shape) and all(n in (None, m) for n, m in zip(shape, value.shape, strict=True))

@@ -1,4 +1,4 @@
-"""Between trees that hold NumPy arrays and strict JSON data, which has neither arrays nor infinities."""
+"""Converting between nested data with NumPy arrays and strict JSON, which has neither arrays nor infinities."""
 
 import json
 import math
@@ -41,7 +41,7 @@ def padding(array: Array) -> int:
 
 
 def pack(value: Any, shelf: Shelf | None = None, keep_arrays: bool = False) -> Any:
-    """With `keep_arrays`, the result is what `unpack` would give back for finite values."""
+    """The value as JSON data. With `keep_arrays`, arrays stay as they are, as if `unpack` had read them back."""
     if isinstance(value, dict):
         pause_point()
         return {key: pack(each, shelf, keep_arrays) for key, each in value.items()}

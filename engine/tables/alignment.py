@@ -13,12 +13,12 @@ _MOST_TITLES = 5
 
 
 def find_cuts(lines: list[str]) -> list[float]:
-    """The positions between columns: the gutters that run down all lines but titles and a footer."""
+    """The positions between columns: the gaps that run down all the lines, apart from titles and a footer."""
     lines = [line.expandtabs() for line in lines]
     if max(map(len, lines)) > 5000:
         return []
-    ink = np.zeros((len(lines), max(map(len, lines)) + 1), bool)
-    for row, line in zip(ink, lines, strict=True):
+    occupied = np.zeros((len(lines), max(map(len, lines)) + 1), bool)
+    for row, line in zip(occupied, lines, strict=True):
         for word in _WORD.finditer(line):
             row[word.start() : word.end()] = True
     # A title or a footer is prose, with single spaces.
@@ -28,22 +28,22 @@ def find_cuts(lines: list[str]) -> list[float]:
     start, end = spaced[0], spaced[-1] + 1
     if start > _MOST_TITLES:
         start = 0
-    while start and len(_spans(ink[start - 1 : end])) >= len(_spans(ink[start:end])):
+    while start and len(_spans(occupied[start - 1 : end])) >= len(_spans(occupied[start:end])):
         start -= 1
-    ink = ink[start:end]
-    spans = _spans(ink)
+    occupied = occupied[start:end]
+    spans = _spans(occupied)
     cuts = []
     for index, (left, right) in enumerate(pairwise(spans)):
         # One space may by chance fall at the same place in every name, or inside a long heading.
-        lopsided = not (ink[0, slice(*right)].any() and ink[1:, slice(*right)].any())
-        lopsided |= not ink[1:, slice(*left)].any() and (index == 0 or left[0] - spans[index - 1][1] > 1)
+        lopsided = not (occupied[0, slice(*right)].any() and occupied[1:, slice(*right)].any())
+        lopsided |= not occupied[1:, slice(*left)].any() and (index == 0 or left[0] - spans[index - 1][1] > 1)
         if right[0] - left[1] > 1 or not lopsided:
             cuts.append((left[1] + right[0]) / 2)
     return cuts
 
 
-def _spans(ink: Flags) -> list[tuple[int, int]]:
-    edges = np.flatnonzero(np.diff(ink.any(axis=0), prepend=False)).tolist()
+def _spans(occupied: Flags) -> list[tuple[int, int]]:
+    edges = np.flatnonzero(np.diff(occupied.any(axis=0), prepend=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
 
 

@@ -59,7 +59,7 @@ class ArffSource:
         )
 
     def _read_header(self) -> int:
-        """Take in the attributes, and give the line of `@data`."""
+        """Read the attributes, and return the number of the `@data` line."""
         statements = _statements(self._text)
         for number, line in statements:
             keyword, *rest = line.lower().split(maxsplit=1)
@@ -107,7 +107,7 @@ class ArffSource:
         self._omitted.append(omitted)
 
     def _with_target(self) -> list[ColumnRole]:
-        """ARFF marks no target. By custom it is the attribute called class, or else the last."""
+        """The roles, with a target. ARFF marks none, so by custom it is the attribute called class, or the last."""
         usable = [at for at, role in enumerate(self._roles) if role.kind != "date" and not role.left_out]
         named = [at for at in usable if str(self._names[at]).lower() == self._target]
         target = (named or usable)[-1:]
@@ -193,7 +193,7 @@ def _tokens(line: str) -> list[str]:
 
 
 def _unquoted(token: str) -> str:
-    """A question mark keeps its quotes, which tell it from a missing value."""
+    """The token without its quotes. A question mark keeps them, so that it is not taken for a missing value."""
     if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0] or token[1:-1] == "?":
         return token
     return _ESCAPE.sub(_unescaped, token[1:-1]).strip()

@@ -1,4 +1,4 @@
-"""From a source of rows to a table: layout, then cells, then kinds, then values."""
+"""Building a table from rows: find the layout, gather the cells, decide each column's kind, and read its values."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -29,6 +29,8 @@ _ROWS_TO_SHOW_A_MARK = 1000
 
 
 class RowSource(Protocol):
+    """What the reader needs from a file, whatever its format."""
+
     separator: str | None
     positional: bool
     layout: TableLayout | None  # where the format fixes it
@@ -99,7 +101,7 @@ def assemble(source: RowSource, options: Options, progress: Progress) -> Table:
 
 
 def _side(said: Options | Spelling, kind: Kind) -> int | None:
-    """The convention for numbers or dates that the options or a spelling name, as its place in `Readings`."""
+    """Which of the two `Readings` (0 or 1) the options or a spelling choose for this kind, or None."""
     decimal, day_first = said.get("decimal"), said.get("day_first")
     if kind == "number":
         return None if decimal is None else MARKS.index(decimal)
@@ -186,7 +188,7 @@ def _read_columns(
 
 
 def _revised(plan: ReadingPlan, columns: dict[int, ParsedColumn]) -> ReadingPlan:
-    """Take back the guesses that proved wrong. Each revision only guesses less, so revising ends."""
+    """The plan without the guesses that proved wrong. A revision only removes guesses, so revising must end."""
     wrong = {index for index, column in columns.items() if column.kind != "number" and column.raw.number_count}
     if plan.decimal and _shown(columns, "number") - {MARKS.index(plan.decimal)}:
         plan = replace(plan, decimal=None)

@@ -1,4 +1,4 @@
-"""Which rows under the header are data."""
+"""Telling the rows of data from the comments, subtotals, repeated headers and footers among them."""
 
 import re
 from collections import Counter
@@ -11,7 +11,7 @@ from .grid import Block, CellGrid
 from .layout import TableLayout
 from .wording import listed, quoted
 
-# The label of a row that sums up the others. Those that are also names or codes open no footer, but may go on with one.
+# The label of a summary row. Words that may also be data, such as Max, can continue a footer but cannot begin one.
 SUMMARY = re.compile(
     r"""[\s,;|"]*(?:(?P<opening>(?:grand )?totals?|totale?s?|sum|summe|gesamt|somme|suma|average|avg|mean|median"""
     r"""|mittelwert|moyenne|promedio|st(?:andar)?d?\.? ?dev(?:iation)?)|min(?:imum)?|max(?:imum)?|count|sd|std)"""
@@ -24,7 +24,7 @@ _LONGEST_FOOTER = 20
 
 
 class Body:
-    """Passes rows of data on to a grid, and keeps count of the rest."""
+    """Passes rows of data on to a `CellGrid`, and counts the rows that it skips."""
 
     def __init__(
         self, layout: TableLayout, grid: CellGrid, numeric: Sequence[bool], *, footer: bool, positional: bool
@@ -136,7 +136,7 @@ class Body:
             raise InputError(
                 f"Line {line:,} has {counted(len(cells), 'cell')}, but the table has "
                 f"{counted(width, 'column')}: "
-                f"{quoted(joined(cells))}. Put quotation marks round text that holds the separator, "
+                f"{quoted(joined(cells))}. Put quotation marks around text that holds the separator, "
                 "write NA for a missing value, or choose another separator."
             )
         if len(cells) < width:

@@ -1,4 +1,4 @@
-"""Cells and rows before they have a kind."""
+"""The cells and rows of a file, before their columns are known to hold numbers, dates or text."""
 
 from typing import Literal, NamedTuple
 
@@ -35,7 +35,7 @@ def is_missing_value(text: str) -> bool:
 
 
 def look_of(cell: Cell) -> Literal["value", "missing", "word"]:
-    """A value is a number, a date or a duration."""
+    """What a cell looks like: a value (a number, a date or a duration), a mark for a missing value, or a word."""
     if not isinstance(cell, str) or PLAIN["."].fullmatch(cell):
         return "value"
     if is_missing_value(cell):

@@ -46,6 +46,8 @@ _PLACEHOLDER = re.compile(r"(column|col|v|var|field)\d+|[a-s]")
 
 @dataclass(frozen=True)
 class ColumnName:
+    """A column's name, split into words."""
+
     words: tuple[str, ...]
 
     @classmethod
@@ -95,7 +97,7 @@ class ColumnName:
 
     @property
     def says_amount(self) -> bool:
-        """As `says_quantity`, but for the letters and words that also name classes."""
+        """Like `says_quantity`, but without the letters and words that can also name classes."""
         return self._share(_QUANTITIES - {"x", "y", "z", "t", "level", "quality", "value", "satisfaction"}) > 0.6
 
     @property
@@ -104,5 +106,5 @@ class ColumnName:
 
     @property
     def may_be_id(self) -> bool:
-        """It names whose row this is, or says nothing at all."""
+        """Whether the name is that of a person or record, or a placeholder such as V1."""
         return self._share(_ENTITIES) > 0.6 or bool(_PLACEHOLDER.fullmatch(self.joined))

@@ -1,4 +1,4 @@
-"""Each column's kind and values."""
+"""Deciding whether a column holds numbers, dates or text, and reading its cells."""
 
 import re
 import unicodedata
@@ -91,7 +91,7 @@ def classify(name: str, raw: RawColumn, kind: Kind | None, month_years: bool | N
         bad = int(raw.counts[stray].sum())
         if "%" in units and _has_plain_fractions(raw, readings, word_units):  # beside 12%, 0.5 may well mean 50%
             units.add(_FRACTIONS)
-        if units & DURATIONS and _bare_numbers(raw, readings, word_units).any():  # 45 what?
+        if units & DURATIONS and _bare_numbers(raw, readings, word_units).any():  # a bare 45 may be minutes or seconds
             units.add(_PLAIN)
         if len(units) > 1 and units != DURATIONS and not kind:
             if good > bad:
@@ -147,7 +147,7 @@ def _each(function: Callable[[str], object], words: list[str]) -> list[object]:
 
 
 def _rarely(read: Callable[[str], Readings | None], words: list[str]) -> bool:
-    """Spare a long column of names the cost of trying every one."""
+    """Whether a sample shows that few words can be read this way, so that trying them all is a waste."""
     probe = words[:: len(words) // 200 + 1]
     return len(words) > _WORDS_AT_ONCE and 10 * sum(read(word) is not None for word in probe) < len(probe)
 
@@ -175,7 +175,7 @@ def _read_duration_first(word: str) -> Readings | None:
 
 
 def _read_chosen_date(word: str) -> Readings | None:
-    """20240131, 2024 and a spreadsheet's day number 45322 are numbers, unless the user says otherwise."""
+    """A date in a column that the user set to dates. Here 20240131, 2024 and the day number 45322 count too."""
     if _DAY_NUMBER.fullmatch(word):
         seconds = round((float(word.replace(",", ".")) - _DAY_NUMBER_OF_1970) * 86_400)
         return Readings(seconds, seconds)
@@ -223,13 +223,15 @@ def _note_losses(column: ParsedColumn, stray: Flags, missing: Flags, units: set[
 def _note_marks(column: ParsedColumn, missing: Flags) -> None:
     if missing.any():
         marks = [word for word in column.words(missing) if word]
-        how = ["empty"] * (len(marks) < int(missing.sum())) + [f"marked {listed(marks)}"] * bool(marks)
+        how = ["empty"] if len(marks) < int(missing.sum()) else []
+        if marks:
+            how.append(f"marked {listed(marks)}")
         verb = "is" if column.raw.counts[missing].sum() == 1 else "are"
         column.note(f"{column.cells(missing)} {verb} missing ({' or '.join(how)}).")
 
 
 def _label(word: str) -> str:
-    """Labels that look the same are the same."""
+    """The label in a standard form, so that labels which look the same are equal."""
     if not word.isascii():
         word = unicodedata.normalize("NFC", word).replace("\u00a0", " ")
     return plain_cell(word) if "'" in word else word

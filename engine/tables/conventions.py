@@ -1,4 +1,4 @@
-"""Decimal point or comma, day or month first: settled by the cells that allow only one, or else asked."""
+"""Choosing decimal point or comma, and day or month first. Cells that allow only one decide, or else the user."""
 
 from dataclasses import dataclass
 

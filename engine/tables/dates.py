@@ -36,7 +36,7 @@ _TIME = re.compile(
 )
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR = r"(?P<year>\d{4}|\d\d)"
-_NAME = r"(?P<month>[^\W\d]{3,10})\.?"
+MONTH_NAME = r"(?P<month>[^\W\d]{3,10})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _EITHER_ORDER = re.compile(rf"(\d\d?)([-/])(\d\d?)\2{_YEAR}")
 _ONE_ORDER = [
@@ -46,10 +46,10 @@ _ONE_ORDER = [
         r"(?P<year>\d{4})年(?P<month>\d\d?)月(?P<day>\d\d?)日",
         r"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{4})",
         r"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)",
-        rf"{_DAY}[-/ ]?{_NAME},?[-/ ]?{_YEAR}",
-        rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
-        rf"(?P<year>\d{{4}})[-/ ]{_NAME}[-/ ]{_DAY}",
-        rf"{_NAME}[-/ ](?P<year>\d{{4}})",
+        rf"{_DAY}[-/ ]?{MONTH_NAME},?[-/ ]?{_YEAR}",
+        rf"{MONTH_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}",
+        rf"(?P<year>\d{{4}})[-/ ]{MONTH_NAME}[-/ ]{_DAY}",
+        rf"{MONTH_NAME}[-/ ](?P<year>\d{{4}})",
         r"(?P<year>(?:1[6-9]|2[01])\d\d)[-/](?P<month>\d\d)",
         r"(?P<month>\d\d)/(?P<year>(?:1[6-9]|2[01])\d\d)",
     )

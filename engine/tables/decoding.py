@@ -32,7 +32,7 @@ class Text:
     encoding: str
 
     def blocks(self, skip_rows: int = 0, progress: Progress = lambda share: None) -> Iterator[str]:
-        """Blocks that each end a line. The first is just long enough to work out the layout from."""
+        """The text in blocks of whole lines. The first block is just long enough to work out the layout from."""
         file = io.BytesIO(self.data)
         with io.TextIOWrapper(file, self.encoding) as text:
             for block in _blocks_of(text, skip_rows):

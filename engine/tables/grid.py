@@ -34,7 +34,7 @@ class ReadingPlan:
 
 
 class Block(NamedTuple):
-    """Both are shaped (columns, rows). Where `is_word` is set, the value is a code in the vocabulary."""
+    """The cells of some rows, shaped (columns, rows). Where `is_word` is set, the value is a vocabulary code."""
 
     values: Floats
     is_word: Flags
@@ -56,6 +56,8 @@ class RawColumn:
 
 
 class CellGrid:
+    """Collects a table's cells as they are read, and then hands them over column by column."""
+
     def __init__(self, plan: ReadingPlan) -> None:
         self.plan = plan
         self.vocabulary = Vocabulary()
@@ -81,7 +83,7 @@ class CellGrid:
         self.add(Block(values, is_word))
 
     def add_sparse(self, omitted: list[str], rows: list[dict[int, str]]) -> None:
-        """Rows that give cells by their column. Every other cell is as in `omitted`."""
+        """Add rows that give only some cells, by column. Every other cell has its value in `omitted`."""
         if not rows:
             return
         if omitted is not self._omitted:
@@ -110,7 +112,7 @@ class CellGrid:
         return values, is_word
 
     def columns(self) -> list[RawColumn]:
-        """Hand over the cells, and let go of the blocks."""
+        """The finished columns. The blocks are freed on the way, so this can be called only once."""
         values = np.empty((len(self.plan.numeric), self.row_count))
         is_word = np.empty(values.shape, bool)
         end = self.row_count

@@ -22,7 +22,7 @@ _PROFILE_ROWS = 30
 
 @dataclass(frozen=True)
 class TableLayout:
-    """`header` has a cell for each column, or is None. Data starts at `first_line`."""
+    """Where a table's data starts, and its header, which has a cell for each column or is None."""
 
     header: list[Cell] | None
     width: int

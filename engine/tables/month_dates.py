@@ -3,14 +3,13 @@
 import re
 from itertools import pairwise
 
-from .dates import MONTHS, midnight
+from .dates import MONTH_NAME, MONTHS, midnight
 from .numerals import Readings
 
 # A leap year, so that every day has a place in it.
 YEAR_OF_DAYS = "2000"
-_NAME = r"(?P<month>[^\W\d]{3,10})\.?"
-_MONTH_FIRST = re.compile(rf"{_NAME}[-/ ]['’]?(?P<number>[0-9][0-9]?)")
-_MONTH_LAST = re.compile(rf"(?P<number>[0-9][0-9]?)\.?[-/ ]{_NAME}")
+_MONTH_FIRST = re.compile(rf"{MONTH_NAME}[-/ ]['’]?(?P<number>[0-9][0-9]?)")
+_MONTH_LAST = re.compile(rf"(?P<number>[0-9][0-9]?)\.?[-/ ]{MONTH_NAME}")
 
 
 def month_and_number(text: str) -> tuple[str, str] | None:

@@ -36,7 +36,7 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Interpretation:
-    """One answer to a question: the words for its button, and the options to read again with."""
+    """One way to read an ambiguous table: the words for its button, and the options to read it again with."""
 
     label: str
     options: Options

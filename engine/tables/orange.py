@@ -29,7 +29,7 @@ _UNESCAPED_SPACE = re.compile(r"(?<!\\) +")
 
 
 def orange_layout(sample: list[Row], skip_rows: int) -> TableLayout | None:
-    """None if the first rows are not such a header."""
+    """The layout that an Orange header declares, or None if the first rows are not such a header."""
     rows = [row for row in sample if filled(row.cells) and row.line > skip_rows]
     for start in range(min(len(rows), _MOST_TITLES + 1)):
         pause_point()
@@ -46,7 +46,7 @@ def _three_rows(rows: list[Row], *, is_first: bool) -> TableLayout | None:
     last, below = rows[2].line, rows[3:]
     if rows[1].line == top + 2 and _has_whole_flag(types):  # the row of types is empty
         types, flags, last = [""] * len(names), types, rows[1].line
-    elif last > rows[1].line + 1 and not _has_whole_flag(flags):  # the row of flags is
+    elif last > rows[1].line + 1 and not _has_whole_flag(flags):  # the row of flags is empty
         flags, last, below = [""] * len(names), rows[1].line + 1, rows[2:]
     typed = [(index, cell) for index, cell in enumerate(types) if cell in _KINDS]
     mostly_typed = 2 * len(typed) >= max(len(rows[1].cells), len(names))

@@ -14,7 +14,8 @@ def plan_from(
 ) -> tuple[ReadingPlan, set[str]]:
     """The plan, and the decimal marks that the sample's columns of numbers show beyond doubt."""
     rows = [row.cells for row in sample if row.line >= layout.first_line][:_ROWS]
-    numeric, marks = [], set()
+    numeric = []
+    marks = set()
     for index in range(layout.width):
         pause_point()
         cells = [row[index] for row in rows if index < len(row)]

@@ -1,4 +1,4 @@
-"""Lines into records of cells, where quotation marks may be in order or astray."""
+"""Splitting lines into records of cells, even where a quotation mark is never closed."""
 
 import csv
 import re
@@ -84,7 +84,7 @@ class Records:
         return cells
 
     def _irregular(self, number: int, start: int) -> list[str]:
-        """A record with more after a closing mark, or with no closing mark."""
+        """The cells of a record that has text after a closing quotation mark, or no closing mark."""
         lines, quote = self._lines, self._quote
         line = lines.lines[start]
         if len(line) <= csv.field_size_limit():
@@ -173,5 +173,5 @@ class Records:
 def _unclosed(number: int) -> InputError:
     return InputError(
         f"Line {number:,} opens a quotation mark that is not closed, or has a cell of more than "
-        f"{csv.field_size_limit():,} characters. Mend that line and open the file again."
+        f"{csv.field_size_limit():,} characters. Correct that line and open the file again."
     )

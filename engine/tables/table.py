@@ -1,4 +1,4 @@
-"""What reading a table gives."""
+"""The `Table` that reading a file gives."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field

@@ -27,8 +27,13 @@ _SIZES: tuple[Mapping[str, float], ...] = (
 )
 
 
+def unit_suffix(unit: str) -> str:
+    """The unit as it is written after a number."""
+    return unit if unit in ("", "%", "‰") else f" {unit}"
+
+
 def to_one_unit(column: ParsedColumn, values: Floats, wanted: str | None, factors: Factors) -> str:
-    """Convert `values` in place, and give their unit. Without `wanted`, only durations can need it."""
+    """Convert `values` in place to one unit, and return it. Without `wanted`, only durations are converted."""
     present = set(column.units) - {""}
     if wanted is None:
         wanted = THREE_FIELDS if present == DURATIONS else min(present) if len(present) == 1 else ""
@@ -48,7 +53,7 @@ def to_one_unit(column: ParsedColumn, values: Floats, wanted: str | None, factor
 
 
 def _factor(column: ParsedColumn, values: Floats, rows: list[int], unit: str, wanted: str, factors: Factors) -> float:
-    """What turns the values in `rows` from `unit` to `wanted`, where that needs no asking."""
+    """The factor that converts the values in `rows` from `unit` to `wanted`. Raises if the user must decide."""
     value, largest = float(values[rows[0]]), float(np.abs(values[rows]).max())
     word = np.flatnonzero(column.raw.word_rows == rows[0])
     cell = column.raw.words[column.raw.codes[word[0]]] if len(word) else as_text(value)
@@ -81,7 +86,7 @@ def _factor(column: ParsedColumn, values: Floats, rows: list[int], unit: str, wa
     factor = sizes[unit] / sizes[wanted]
     if factor == 1:
         return 1.0
-    suffix = wanted if wanted in ("", "%", "‰") else " s" if wanted == THREE_FIELDS else f" {wanted}"
+    suffix = unit_suffix("s" if wanted == THREE_FIELDS else wanted)
     converted, kept = f"{value * factor:.6g}{suffix}", f"{value:.6g}{suffix}"
     raise asked(
         f"{conflict} Does it mean {converted} or {kept}?", (f"Convert: {converted}", factor), (f"Keep: {kept}", 1.0)

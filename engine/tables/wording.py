@@ -7,7 +7,7 @@ from ..explain.notation import series
 
 
 def quoted(text: str) -> str:
-    """On one line, and cut short if it is long."""
+    """The text in quotation marks, on one line, and cut short if it is long."""
     text = " ".join(str(text)[:200].split())
     return f"“{text if len(text) <= 50 else text[:49] + '…'}”"
 

@@ -58,7 +58,8 @@ class WorkbookSource:
             pause_point()
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.height * sheet.width > best:
-                best, self._sheet = sheet.height * sheet.width, sheet
+                best = sheet.height * sheet.width
+                self._sheet = sheet
             if sheet.width > 1 and sheet.height > 2:
                 self._sheet = sheet
                 break
