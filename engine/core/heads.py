@@ -76,6 +76,23 @@ def probabilities(sums: Floats) -> Floats:
     return np.stack([odds * later, later]).T
 
 
+def additive_surface(grid: Grid, across: Floats, up: Floats) -> Floats:
+    """The probabilities over a grid where each unit's score is across[unit, x] + up[unit, y].
+
+    As exp(a + b) = exp(a)·exp(b), only the two axes need powers, unless the products could underflow.
+    """
+    if len(across) == 1:
+        across, up = np.vstack([0 * across, across]), np.vstack([0 * up, up])
+    across, up = across - across.max(axis=0), up - up.max(axis=0)
+    if not across.min() + up.min() > -_LARGEST_EXPONENT:
+        return probability_surface(grid, len(across), lambda band: across[:, None] + up[:, band, None])
+    across, up = np.exp(across), np.exp(up)
+    surface = np.einsum("uy,ux->uyx", up, across)
+    for band in chunks(up.shape[1], _CELLS_AT_ONCE // across.size):
+        surface[:, band] /= surface[:, band].sum(axis=0)
+    return surface.transpose(1, 2, 0)
+
+
 def probability_surface(grid: Grid, units: int, scores: Callable[[slice], Floats]) -> Floats:
     """`scores` gives a new array shaped (units, band, xs) for a band of the grid's rows.
 

@@ -41,6 +41,8 @@ class Schema:
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Model(ABC):
+    """What a learner has learned. It predicts, and never changes."""
+
     schema: Schema
     status: Status  # "max_iter" until the run has ended by itself
 
@@ -70,9 +72,11 @@ class Model(ABC):
 
     @property
     def classes(self) -> Array | None:
+        """The class labels, in the order of the outputs. None for a regression."""
         return self.schema.classes
 
     def class_name(self, position: Any) -> str:
+        """The label at this position of `classes`, as text."""
         assert self.classes is not None
         return str(self.classes[position])
 
@@ -86,6 +90,7 @@ class Model(ABC):
         return [str(label) for label in self.classes[int(len(self.classes) == 2) :]]
 
     def outputs(self, prepared: Floats) -> Floats:
+        """`compute` for any number of rows, with pause points."""
         parts = [self.compute(prepared[rows]) for rows in chunks(len(prepared), self.rows_at_once)]
         return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
@@ -96,6 +101,7 @@ class Model(ABC):
         return np.concatenate(parts).reshape(*grid.shape, parts[0].shape[1])
 
     def prepare(self, X: Any) -> Floats:
+        """The rows as the model sees them: gaps filled, categories encoded, and standardised if training was."""
         return self.schema.preparation.apply(X if isinstance(X, Inputs) else self._matched(as_inputs(X, kept=False)))
 
     def _matched(self, given: Inputs) -> Inputs:
@@ -103,8 +109,9 @@ class Model(ABC):
         return in_training_terms(given, preparation.names, preparation.named, preparation.levels)
 
     def predict(self, X: Any) -> Array:
+        """The predicted class or value of each row. `X` takes the same forms as in `fit`."""
         outputs = self.outputs(self.prepare(X))
-        return self._as_given(outputs) if self.classes is None else self.classes[outputs.argmax(axis=1)]
+        return self._as_given(outputs) if self.classes is None else self.classes.take(_largest(outputs))
 
     def predict_grid(self, xs: Any, ys: Any = None) -> Floats:
         """The outputs at every (x, y), shaped (len(ys), len(xs), ...). A model of one input needs no `ys`."""
@@ -117,7 +124,7 @@ class Model(ABC):
         across, up = (across - centre[0]) / scale[0], (up - centre[-1]) / scale[-1]
         axes = (0, 1 if width == 2 else None)
         outputs = self.grid_outputs(Grid.along(np.zeros(width), axes, np.sort(across), np.sort(up)))
-        if (np.diff(across) < 0).any() or (np.diff(up) < 0).any():
+        if (across[1:] < across[:-1]).any() or (up[1:] < up[:-1]).any():
             outputs = outputs[np.ix_(up.argsort().argsort(), across.argsort().argsort())]
         return self._as_given(outputs[0] if ys is None else outputs)
 
@@ -167,9 +174,15 @@ class ProbabilityModel(Model):
     """A model whose outputs for classes are probabilities."""
 
     def predict_proba(self, X: Any) -> Floats:
+        """The probability of each class for each row, shaped (rows, classes), in the order of `classes`."""
         if self.classes is None:
             raise InputError("A regression predicts numbers, so it has no class probabilities.")
         return self.outputs(self.prepare(X))
+
+
+def _largest(outputs: Floats) -> Array:
+    """The position of each row's first largest output. `argmax` is slow on rows as short as two."""
+    return outputs[:, 1] > outputs[:, 0] if outputs.shape[1] == 2 else outputs.argmax(axis=1)
 
 
 def _axis(values: Any) -> Floats:

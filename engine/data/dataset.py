@@ -12,6 +12,7 @@ from .original import Original
 from .preparation import usual_value
 from .problem import Problem
 from .projection import Projection
+from .sharing import shared
 from .split import split
 from .tasks import CLASSIFICATION, REGRESSION
 
@@ -113,7 +114,9 @@ class Dataset:
     def training_problem(self) -> Problem:
         """The only way from a data set to a learner. It holds nothing of the test rows."""
         rows = np.flatnonzero(~self.is_test)
-        inputs, target = replace(self.inputs.take(rows), dates=self.dates), self.target[rows]
+        key = np.packbits(self.is_test).tobytes(), self.dates
+        inputs = shared(self.inputs, key, lambda: replace(self.inputs.take(rows), dates=self.dates))
+        target = self.target[rows]
         if self.classes is None:
             return Problem(inputs, target, None, self.target_name, rows, np.arange(0))
         class_ids, codes = np.unique(target, return_inverse=True)

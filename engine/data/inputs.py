@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Real
 from typing import Any
 
@@ -43,6 +44,10 @@ class Inputs:
         return self.levels == (None,)
 
     @lazy
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.values.max(initial=0.0)))
+
+    @lazy
     def texts_with_gaps(self) -> tuple[int, ...]:
         """The positions of the text columns in which some label is missing."""
         return tuple(i for i, levels in enumerate(self.levels) if levels and np.isnan(self.values[:, i]).any())
@@ -63,6 +68,7 @@ class Inputs:
         return replace(self, values=self.values[rows])
 
 
+@lru_cache(maxsize=4)
 def default_names(count: int) -> tuple[str, ...]:
     return ("x",) if count == 1 else tuple(f"x{subscript(i + 1)}" for i in range(count))
 
@@ -184,8 +190,10 @@ def _seconds(moment: date) -> float:
 def check_labels(inputs: Inputs) -> None:
     """Refuse measurements that arrive as text, as `csv.reader` gives them: each would become a category."""
     for name, levels in zip(inputs.names, inputs.levels, strict=True):
+        if levels is None:
+            continue
         try:
-            numbers = np.array([level for level in levels or () if level.strip()], dtype=float)
+            numbers = np.array([level for level in levels if level.strip()], dtype=float)
         except ValueError:
             continue
         fractional = len(numbers) > 20 and (numbers != numbers.round()).any()
@@ -195,6 +203,8 @@ def check_labels(inputs: Inputs) -> None:
 
 def check_size(values: Floats, titles: list[str]) -> None:
     """Refuse infinities and numbers too large to square. `titles` name the columns."""
+    if values.min(initial=0) >= -LARGEST_VALUE and values.max(initial=0) <= LARGEST_VALUE:
+        return
     too_large = (values > LARGEST_VALUE) | (values < -LARGEST_VALUE)
     if too_large.any():
         row, column = np.argwhere(too_large)[0]

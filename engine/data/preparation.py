@@ -1,10 +1,11 @@
 """From inputs to the numbers a learner sees: deal with gaps, encode categories, standardise."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..errors import InputError
 from ..explain.explanation import Formula
 from ..explain.expression import Number
@@ -14,6 +15,7 @@ from ..pausing import chunks, pause_point
 from .inputs import Inputs, Levels
 from .labels import MISSING_LABEL
 from .scaling import CELLS_AT_ONCE, Scaling, is_constant
+from .sharing import shared
 
 MOST_CELLS = 20_000_000
 
@@ -50,7 +52,15 @@ class Preparation:
     @classmethod
     def fit(cls, inputs: Inputs, standardize: bool, last_digits: bool = False) -> "Preparation":
         """An input that varies only by rounding is constant, unless `last_digits` are wanted and no other varies."""
-        levels, fills = zip(*(_summarise(inputs, i) for i in range(len(inputs.names))), strict=True)
+        return shared(inputs, (standardize, last_digits), lambda: cls._fit(inputs, standardize, last_digits))
+
+    @classmethod
+    def _fit(cls, inputs: Inputs, standardize: bool, last_digits: bool) -> "Preparation":
+        if inputs.has_gaps or any(each is not None for each in inputs.levels):
+            levels, fills = zip(*(_summarise(inputs, i) for i in range(len(inputs.names))), strict=True)
+        else:
+            groups = chunks(len(inputs.names), CELLS_AT_ONCE // len(inputs))
+            levels, fills = inputs.levels, tuple(np.concatenate([_medians(inputs.values[:, some]) for some in groups]))
         width = sum(1 if seen is None else len(seen) for seen in levels)
         check_cells(len(inputs), width)
         scaling, constants = Scaling.identity(width), _varying_by_rounding(inputs)
@@ -80,13 +90,22 @@ class Preparation:
         return sum(1 if levels is None else len(levels) for levels in self.levels[:source])
 
     def apply(self, inputs: Inputs) -> Floats:
+        """The prepared rows. Runs on the same inputs share them, so they must not be written to."""
+        return shared(inputs, self._key, lambda: self._apply(inputs))
+
+    def apply_to(self, inputs: Inputs, rows: Flags) -> Floats:
+        """`apply` for the marked rows."""
+        return shared(inputs, (self._key, np.packbits(rows).tobytes()), lambda: self._apply(inputs.take(rows)))
+
+    @lazy
+    def _key(self) -> Hashable:
+        """Equal for preparations that do the same."""
+        numbers = tuple(each.tobytes() for each in (self.fills, self.scaling.centre, self.scaling.scale))
+        return self.names, self.named, self.levels, self.constants, numbers
+
+    def _apply(self, inputs: Inputs) -> Floats:
         encoded = self.encode(inputs)
-        if self.scaling.is_identity:
-            return encoded
-        prepared = np.empty_like(encoded, dtype=float)
-        for rows in chunks(len(encoded), CELLS_AT_ONCE // encoded.shape[1]):
-            self.scaling.apply(encoded[rows], out=prepared[rows])
-        return prepared
+        return encoded if self.scaling.is_identity else self.scaling.apply_to_table(encoded)
 
     def encode(self, inputs: Inputs) -> Floats:
         """Filled and encoded, but still in the user's units."""
@@ -95,8 +114,7 @@ class Preparation:
         if self.constants:
             values = self._without_rounding(values)
         if not any(self.levels) and not any(inputs.levels):
-            gaps = np.isnan(values)
-            return np.where(gaps, self.fills, values) if gaps.any() else values
+            return np.where(np.isnan(values), self.fills, values) if inputs.has_gaps else values
         return np.column_stack(
             [self._encode_column(i, values[:, i], inputs.levels[source]) for i, source in enumerate(order)]
         )
@@ -164,16 +182,20 @@ class Preparation:
 
 def usual_value(column: Floats, levels: Levels) -> float:
     """The median, or the position of the commonest level. 0 if there are no values."""
-    present = column.copy()
-    if (gaps := np.isnan(present)).any():
-        present = present[~gaps]
+    present = column[~np.isnan(column)]
     if not len(present):
         return 0.0
     if levels is not None:
         return float(np.bincount(present.astype(int)).argmax())
-    middle = len(present) // 2
-    present.partition(middle)  # at one place, which is several times quicker than at two
-    return float(present[middle] if len(present) % 2 else (present[:middle].max() + present[middle]) / 2)
+    return float(_medians(present[:, None])[0])
+
+
+def _medians(values: Floats) -> Floats:
+    """Of each column of a table with no gaps."""
+    columns, middle = values.T.copy(), len(values) // 2
+    columns.partition(middle)  # at one place, which is several times quicker than at two, as in `np.median`
+    upper = columns[:, middle].copy()
+    return upper if len(values) % 2 else (columns[:, :middle].max(axis=1) + upper) / 2
 
 
 def check_cells(rows: int, width: int) -> None:

@@ -73,11 +73,11 @@ class Problem:
 
     def one_hot(self) -> Floats:
         """Shaped (rows, classes): 1 for a row's class, 0 for the others."""
-        return np.eye(self.class_count)[self.target]
+        return np.eye(self.class_count).take(self.target, axis=0)
 
     def unit_targets(self) -> Floats:
         """Targets for output units: one unit for two classes (1 is the later), else one a class."""
-        return np.ascontiguousarray(self.one_hot()[:, 1 if self.class_count == 2 else 0 :])
+        return self.target[:, None].astype(float) if self.class_count == 2 else self.one_hot()
 
 
 def as_values(y: Any) -> Floats:
@@ -101,7 +101,7 @@ def as_labels(y: Any) -> tuple[Array, Ints]:
     if labels.dtype.kind == "f" and not np.isfinite(labels).all():
         raise InputError(f"The class is missing or infinite in row {np.argmin(np.isfinite(labels)) + 1}.")
     if labels.dtype.kind not in "OU":
-        return np.unique(labels, return_inverse=True)
+        return _distinct_numbers(labels)
     cells = labels.tolist()
     distinct = set(cells)
     if any(map(is_missing, distinct)):
@@ -112,6 +112,14 @@ def as_labels(y: Any) -> tuple[Array, Ints]:
         ordered = sorted(distinct, key=lambda label: (type(label).__name__, str(label)))
     position = {label: i for i, label in enumerate(ordered)}
     return np.fromiter(ordered, labels.dtype), np.array([position[cell] for cell in cells], dtype=int)
+
+
+def _distinct_numbers(labels: Array) -> tuple[Array, Ints]:
+    """Small whole numbers, the usual labels, are counted, which is several times quicker than sorting them."""
+    if labels.dtype.kind == "i" and len(labels) and 0 <= labels.min() <= labels.max() <= MOST_CLASSES:
+        present = np.bincount(labels) > 0
+        return np.flatnonzero(present).astype(labels.dtype), (present.cumsum() - 1).take(labels)
+    return np.unique(labels, return_inverse=True)
 
 
 def _label_array(y: Any) -> Array:

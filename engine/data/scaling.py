@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Flags, Floats
+from ..lazy import lazy
 from ..pausing import chunks
 
 CELLS_AT_ONCE = 60_000  # few enough to stay in the processor's cache
@@ -48,13 +49,27 @@ class Scaling:
     def identity(cls, width: int) -> "Scaling":
         return cls(np.zeros(width), np.ones(width))
 
-    @property
+    @lazy
     def is_identity(self) -> bool:
         return not self.centre.any() and bool((self.scale == 1).all())
 
     def apply(self, values: Floats, out: Floats | None = None) -> Floats:
         scaled = np.subtract(values, self.centre, out)
         scaled /= self.scale
+        return scaled
+
+    def apply_to_table(self, values: Floats) -> Floats:
+        """`apply` for any number of rows, with pause points."""
+        rows, width = values.shape
+        scaled = np.empty((rows, width))
+        # NumPy is slow along short rows, so several are joined into one.
+        joined = min(max(1024 // width, 1), 1 + rows // 16)
+        whole = rows - rows % joined
+        repeated = Scaling(*(each[None].repeat(joined, axis=0).ravel() for each in (self.centre, self.scale)))
+        source, target = (each[:whole].reshape(-1, joined * width) for each in (values, scaled))
+        for part in chunks(len(source), CELLS_AT_ONCE // (joined * width)):
+            repeated.apply(source[part], target[part])
+        self.apply(values[whole:], scaled[whole:])
         return scaled
 
     def undo(self, values: Floats) -> Floats:

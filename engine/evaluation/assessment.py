@@ -74,7 +74,7 @@ class Assessor:
             position = np.full(len(dataset.classes), -1)
             position[run.problem.class_ids] = np.arange(run.problem.class_count)
             target = position[target]
-        return rows, run.schema.preparation.apply(dataset.inputs.take(rows)), target
+        return rows, run.schema.preparation.apply_to(dataset.inputs, wanted), target
 
     def assess(self, state: State) -> Assessment:
         run, loss = self._run, self._run.model(state).loss

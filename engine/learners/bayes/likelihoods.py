@@ -9,7 +9,7 @@ from ...arrays import Floats, Ints
 from ...lazy import lazy
 
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
-_FARTHEST = 1e150  # in deviations: squares, and sums of them, stay finite
+_LARGEST_SQUARE = 1e300  # sums of them stay finite
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,21 +23,28 @@ class Bells:
     constant: bool  # every training row has one value, so the input tells nothing
 
     @classmethod
-    def fit(cls, column: int, values: Floats, sizes: Ints, smoothing: float) -> "Bells":
-        """`values` are sorted by class, `sizes` of each."""
+    def fit(cls, column: int, values: Floats, sizes: Ints, smoothing: float) -> list["Bells"]:
+        """For the inputs from `column` on. `values`, shaped (inputs, rows), are sorted by class, `sizes` of each."""
         starts = sizes.cumsum() - sizes
         # Measured from a class's first value, equal values have exactly their own mean and no spread.
         # Measured in the input's range, the squares neither vanish nor overflow.
-        anchors, reach = values[starts], float(values.max() - values.min())
-        offsets = (values - anchors.repeat(sizes)) / (reach or 1.0)
-        shifts = np.add.reduceat(offsets, starts) / sizes
-        offsets -= shifts.repeat(sizes)
-        variances = np.add.reduceat(offsets * offsets, starts) / sizes
-        centres = (anchors - anchors[0]) / (reach or 1.0) + shifts
-        shares = sizes / len(values)
-        overall = shares @ (variances + (centres - shares @ centres) ** 2)
-        floor = math.sqrt(smoothing * overall) * reach
-        return cls(column, anchors + shifts * reach, np.sqrt(variances) * reach, floor, not reach)
+        anchors, reach = values[:, starts], values.max(axis=1) - values.min(axis=1)
+        unit = np.where(reach, reach, 1.0)[:, None]
+        shifts, variances = np.empty(anchors.shape), np.empty(anchors.shape)
+        for label, (start, size) in enumerate(zip(starts.tolist(), sizes.tolist(), strict=True)):
+            offsets = values[:, start : start + size] - anchors[:, label, None]
+            offsets /= unit
+            shifts[:, label] = offsets.sum(axis=1) / size
+            offsets -= shifts[:, label, None]
+            variances[:, label] = np.vecdot(offsets, offsets) / size
+        centres, shares = (anchors - anchors[:, :1]) / unit + shifts, sizes / values.shape[1]
+        overall = np.vecdot(variances + (centres - np.vecdot(centres, shares)[:, None]) ** 2, shares)
+        means, spreads, floors = (
+            anchors + shifts * unit,
+            np.sqrt(variances) * unit,
+            np.sqrt(smoothing * overall) * reach,
+        )
+        return [cls(column + i, means[i], spreads[i], float(floors[i]), not reach[i]) for i in range(len(values))]
 
     @lazy
     def deviations(self) -> Floats:
@@ -47,15 +54,20 @@ class Bells:
         """Shaped (classes, values)."""
         if self.constant:
             return np.zeros((len(self.means), len(values)))
-        logs = values - self.means[:, None]
-        with np.errstate(over="ignore"):
-            logs /= self.deviations[:, None] * math.sqrt(2)
-            logs *= logs
-        np.minimum(logs, _FARTHEST**2, out=logs)
-        return np.subtract(-LOG_ROOT_TWO_PI - np.log(self.deviations)[:, None], logs, out=logs)
+        return log_densities([self], values[None])
 
     def log_likelihoods(self, prepared: Floats) -> Floats:
         return self.log_density(np.ascontiguousarray(prepared[:, self.column]))
+
+
+def log_densities(inputs: list[Bells], values: Floats) -> Floats:
+    """Σ ln p(x | class) over inputs that vary, shaped (classes, rows). `values` are shaped (inputs, rows)."""
+    means, deviations = np.array([each.means for each in inputs]), np.array([each.deviations for each in inputs])
+    with np.errstate(over="ignore"):
+        z = values - means.T[:, :, None]
+        z /= deviations.T[:, :, None]
+        squares = np.minimum(np.einsum("cir,cir->cr", z, z), _LARGEST_SQUARE)
+    return -0.5 * squares - (np.log(deviations) + LOG_ROOT_TWO_PI).sum(axis=0)[:, None]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...core.heads import probability_surface, softmax
+from ...core.heads import additive_surface, softmax
 from ...core.losses import Loss, cross_entropy
 from ...core.model import ProbabilityModel
 from ...data.grid import Grid
-from ...explain.explanation import Explanation
+from ...data.scaling import CELLS_AT_ONCE
 from ...explain.notation import counted
-from ...pausing import pause_point
-from .likelihoods import Bells, Likelihood
-from .reasoning import explain_prediction
+from ...pausing import chunks, pause_point
+from .likelihoods import Bells, Counts, Likelihood, log_densities
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class BayesModel(ProbabilityModel):
+    """The classes' `priors`, and a likelihood for each input that has been learned."""
+
     priors: Floats
     likelihoods: tuple[Likelihood, ...]  # of the first inputs, in order
 
@@ -30,13 +31,18 @@ class BayesModel(ProbabilityModel):
         return min(65_536 // len(self.priors), super().rows_at_once * 8)
 
     def log_priors(self, rows: int) -> Floats:
+        """The scores before any input is seen, shaped (classes, rows)."""
         return np.repeat(np.log(self.priors)[:, None], rows, axis=1)
 
     def add_evidence(self, scores: Floats, prepared: Floats, first: int = 0) -> Floats:
         """Add the log likelihoods of the inputs from `first` on to `scores`, shaped (classes, rows), in place."""
+        numbers = [each for each in self.likelihoods[first:] if isinstance(each, Bells) and not each.constant]
+        for some in chunks(len(numbers), 2 * CELLS_AT_ONCE // max(scores.size, 1)) if numbers else ():
+            scores += log_densities(numbers[some], prepared.T[[each.column for each in numbers[some]]])
         for likelihood in self.likelihoods[first:]:
-            pause_point()
-            scores += likelihood.log_likelihoods(prepared)
+            if isinstance(likelihood, Counts):
+                pause_point()
+                scores += likelihood.log_likelihoods(prepared)
         return scores
 
     def compute(self, prepared: Floats) -> Floats:
@@ -56,10 +62,7 @@ class BayesModel(ProbabilityModel):
                 up += likelihood.log_density(grid.ys)
             else:
                 across += likelihood.log_likelihoods(grid.origin[None])
-        return probability_surface(grid, len(across), lambda band: across[:, None] + up[:, band, None])
-
-    def reason(self, prepared: Floats) -> Explanation:
-        return explain_prediction(self, prepared)
+        return additive_surface(grid, across, up)
 
     def describe(self) -> str:
         inputs = counted(len(self.schema.preparation.names), "input")

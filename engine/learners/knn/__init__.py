@@ -1,1 +1,6 @@
 """k-nearest neighbours."""
+
+from . import advice, algorithm, explain, sklearn
+from .settings import KNN
+
+__all__ = ["KNN", "advice", "algorithm", "explain", "sklearn"]

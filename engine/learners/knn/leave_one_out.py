@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...pausing import pause_point
-from .model import Examples, KNNModel
+from .model import KNNModel, StoredRows
 
 MOST_ROWS = 1000
 _EVERY_K_UP_TO = 30
@@ -32,7 +32,7 @@ def sample(rows: int, most: int = MOST_ROWS) -> Ints:
     return np.arange(rows) if rows <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
-def others(examples: Examples, positions: Ints, count: int) -> Ints:
+def others(examples: StoredRows, positions: Ints, count: int) -> Ints:
     """The keys of these training rows' `count` nearest neighbours, not counting themselves."""
     keys = examples.index.nearest(examples.points[positions], count + 1)
     own = examples.index.rows(keys) == positions[:, None]

@@ -8,6 +8,7 @@ from ...arrays import Floats, Ints
 from ...pictures.why import why
 from ...playback.frames import Scene
 from .algorithm import KNNRun
+from .explain import vote_sentence
 from .leave_one_out import ErrorCurve
 from .model import KNNModel
 from .search import lengths
@@ -43,7 +44,7 @@ def neighbourhood(scene: Scene, place: tuple[float, float] | None) -> Neighbourh
         keys = index.nearest(prepared[None], run.k)[0]
     rows, distances, asked = run.problem.rows[index.rows(keys)], index.distances(keys), keys[None, : model.k]
     if model.k:
-        votes, outputs, verdict = model.weights_of(asked)[0], model.vote(asked)[0], model.verdict(asked[0])
+        votes, outputs, verdict = model.weights_of(asked)[0], model.vote(asked)[0], vote_sentence(model, asked[0])
     else:
         votes, outputs, verdict = np.empty(0), model.compute(prepared[None])[0], "No neighbour has been asked yet."
     if dataset.projection.shows_curve:

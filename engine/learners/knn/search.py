@@ -4,17 +4,23 @@ A neighbour is one 64-bit key: the bits of its distance, with the last few repla
 ranks neighbours, and distances that differ only by rounding error go to the earlier row, however they were found.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from ...arrays import Flags, Floats, Ints
+from ...arrays import Floats, Ints, IntVector, Layout, Matrix, OutIntMatrix
+from ...compiled import compiled
 from ...lazy import lazy
 from ...pausing import chunks
 
 POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 TREE_WIDTH = 7  # with more inputs than this, a KD-tree is slower than trying every row
 CELLS_AT_ONCE = 200_000
+NO_KEY = 2**63 - 1  # further than any neighbour
+_BLOCK = 64  # rows that are ruled out together
+_FAR = 1e15  # in units of the points' extent: its square still fits a 32-bit float
+
+Matrix32 = Annotated[Floats, Layout(np.float32, 2)]
 
 
 def lengths(offsets: Floats, metric: str) -> Floats:
@@ -22,25 +28,106 @@ def lengths(offsets: Floats, metric: str) -> Floats:
     return np.linalg.norm(offsets, POWERS[metric], axis=-1) if offsets.shape[-1] else np.zeros(offsets.shape[:-1])
 
 
+def extended(total: float, gap: float, power: float) -> float:
+    """A distance's running total, with the gap along one more input."""
+    if power == 2:
+        return total + gap * gap
+    return total + gap if power == 1 else max(total, gap)
+
+
+def rooted(total: float, power: float) -> float:
+    return np.sqrt(total) if power == 2 else total
+
+
+def key_of(distance: float, row: int, row_mask: int) -> int:
+    """`Index.keys` for one neighbour."""
+    bits: Any = np.float64(distance).view(np.int64)
+    return (bits + (row_mask + 1) // 2) & ~row_mask | row
+
+
+def insert(best: Ints, place: int, key: int) -> None:
+    """Put `key` into the sorted `best[: place + 1]`, whose last entry is dropped."""
+    while place > 0 and best[place - 1] > key:
+        best[place] = best[place - 1]
+        place -= 1
+    best[place] = key
+
+
+@compiled(work=lambda queries, points, pool, *_: 4 * queries.size * len(pool))
+def scan(
+    queries: Matrix,
+    points: Matrix,
+    pool: IntVector,
+    bounds: Matrix32,
+    unit: float,
+    power: float,
+    row_mask: int,
+    nearest: OutIntMatrix,
+) -> None:
+    """Find each query's nearest rows of the pool by trying them all.
+
+    `bounds[i, j]` is at most (distance / unit)², so most rows are ruled out without being measured.
+    """
+    k = nearest.shape[1]
+    for i in range(len(queries)):
+        best, bound, reach, found = nearest[i], bounds[i], np.float32(np.inf), 0
+        best[:] = NO_KEY
+        for start in range(0, len(pool), _BLOCK):
+            if start + _BLOCK <= len(pool) and not _any_within(bound, start, reach):
+                continue
+            for j in range(start, min(start + _BLOCK, len(pool))):
+                if bound[j] > reach:
+                    continue
+                row, total = pool[j], 0.0
+                for column in range(points.shape[1]):
+                    total = extended(total, abs(points[row, column] - queries[i, column]), power)
+                key = key_of(rooted(total, power), row, row_mask)
+                if key < best[k - 1]:
+                    insert(best, min(found, k - 1), key)
+                    found += 1
+                    if found >= k:
+                        furthest = np.int64(best[k - 1] & ~row_mask).view(np.float64) / unit
+                        reach = np.float32(furthest * furthest)
+
+
+def _any_within(bounds: Floats, start: int, reach: Any) -> bool:
+    """With no early exit and an unsigned index, the processor compares many at once."""
+    within = False
+    for j in range(_BLOCK):
+        within |= bounds[np.uint64(start + j)] <= reach
+    return within
+
+
+def distinct_rows(points: Floats, most: int) -> Ints:
+    """The rows that can be among `most` neighbours: of many copies of a point, only the first `most`."""
+    column = np.sort(points[:, 0])
+    if not (column[most:] == column[:-most]).any():
+        return np.arange(len(points))
+    order = np.lexsort(points.T) if points.shape[1] <= TREE_WIDTH else _order_by_bytes(points)
+    ordered = points[order]
+    surplus = np.concatenate([np.zeros(most, dtype=bool), (ordered[most:] == ordered[:-most]).all(axis=1)])
+    return np.sort(order[~surplus])
+
+
 class Index:
-    """Answers for up to `most` neighbours."""
+    """Finds up to `most` neighbours among the points: with a KD-tree if they have few inputs, else by a scan."""
 
     def __init__(self, points: Floats, metric: str, most: int) -> None:
         self.points, self.metric, self.most = points, metric, most
-        self._row_mask = (1 << max(len(points).bit_length(), 12)) - 1
+        self.row_mask = (1 << max(len(points).bit_length(), 12)) - 1
 
     def rows(self, keys: Ints) -> Ints:
-        return keys & self._row_mask
+        return keys & self.row_mask
 
     def distances(self, keys: Ints) -> Floats:
         """Right to ten digits or more."""
-        return (keys & ~self._row_mask).view(np.float64)
+        return (keys & ~self.row_mask).view(np.float64)
 
     def keys(self, distances: Floats, rows: Ints) -> Ints:
         """Overwrites `distances`."""
         keys = distances.view(np.int64)
-        keys += (self._row_mask + 1) // 2
-        keys &= ~self._row_mask
+        keys += (self.row_mask + 1) // 2
+        keys &= ~self.row_mask
         keys |= rows
         return keys
 
@@ -52,15 +139,7 @@ class Index:
 
     @lazy
     def _pool(self) -> Ints:
-        """The rows that can be neighbours: of many copies of a point, only the first `most`."""
-        points, most = self.points, self.most
-        column = np.sort(points[:, 0])
-        if not (column[most:] == column[:-most]).any():
-            return np.arange(len(points))
-        order = np.lexsort(points.T) if points.shape[1] <= TREE_WIDTH else _order_by_bytes(points)
-        ordered = points[order]
-        surplus = np.concatenate([np.zeros(most, dtype=bool), (ordered[most:] == ordered[:-most]).all(axis=1)])
-        return np.sort(order[~surplus])
+        return distinct_rows(self.points, self.most)
 
     @lazy
     def _tree(self) -> Any:
@@ -68,70 +147,63 @@ class Index:
 
         return KDTree(self.points[self._pool], leafsize=16, balanced_tree=False)
 
-    def candidates(self, queries: Floats, count: int) -> tuple[Floats, Ints]:
-        """The distances and rows of up to `count` nearest points, with ties in no set order."""
-        count = min(count, len(self._pool))
-        distances, found = self._tree.query(queries, count, p=POWERS[self.metric])
-        return distances.reshape(-1, count), self._pool[found.reshape(-1, count)]
-
-    def covers(self, distances: Floats, reach: Floats) -> Flags:
-        """Whether candidates at these distances include every point within reach."""
-        return (distances[:, -1] > reach * (1 + 1e-9)) | (distances.shape[1] == len(self._pool))
-
     def _by_tree(self, queries: Floats, count: int, asked: int) -> Ints:
-        nearest = np.empty((len(queries), count), dtype=np.int64)
+        nearest, asked = np.empty((len(queries), count), dtype=np.int64), min(asked, len(self._pool))
         for part in chunks(len(queries), 160_000 // ((asked + 4) * self.points.shape[1] ** 2)):
-            distances, rows = self.candidates(queries[part], asked)
-            tied = np.flatnonzero(~self.covers(distances, distances[:, count - 1])) + part.start
-            keys = self.keys(distances, rows)
+            found = self._tree.query(queries[part], asked, p=POWERS[self.metric])
+            distances, places = (each.reshape(-1, asked) for each in found)
+            # The tree breaks ties in no set order, so ask for more where the last one found is tied with the k-th.
+            tied = np.flatnonzero(distances[:, -1] <= distances[:, count - 1] * (1 + 1e-9)) + part.start
+            keys = self.keys(distances, self._pool[places])
             keys.sort(axis=1)
             nearest[part] = keys[:, :count]
-            if len(tied):
+            if len(tied) and asked < len(self._pool):
                 nearest[tied] = self._by_tree(queries[tied], count, 3 * asked)
         return nearest
 
     @lazy
-    def _expansion(self) -> tuple[Floats, Floats]:
-        """A centre, and columns that give ‖p‖² − 2q·p from (q, 1), with both measured from the centre."""
-        points = self.points[self._pool]
-        centre = points.mean(axis=0)
-        points -= centre
-        return centre, np.vstack([-2 * points.T, np.vecdot(points, points)])
+    def _extent(self) -> tuple[Floats, float]:
+        """A centre among the points, and a unit that none of their inputs is further than from it."""
+        centre = np.median(self.points[:: 1 + len(self.points) // 100], axis=0)
+        return centre, float(np.maximum(self.points.max(axis=0) - centre, centre - self.points.min(axis=0)).max()) or 1
+
+    def _with_squares(self, points: Floats) -> Floats:
+        """Each row as (p, ‖p‖², 1) in 32 bits. ‖p‖² is lowered by more than any rounding error in a bound."""
+        (centre, unit), width = self._extent, points.shape[1]
+        rows = np.ones((len(points), width + 2), np.float32)
+        for part in chunks(len(points), CELLS_AT_ONCE // width):
+            rows[part, :width] = offsets = np.clip(points[part] - centre, -_FAR * unit, _FAR * unit) / unit
+            rows[part, width] = np.vecdot(offsets, offsets) * (1 - 3e-7 * (width + 10)) - 1e-30
+        return rows
+
+    @lazy
+    def _columns(self) -> Floats:
+        """Their product with (q, ‖q‖², 1) is ‖q‖² − 2q·p + ‖p‖², the squared distance."""
+        rows = self._with_squares(self._pooled_points)
+        return np.vstack([-2 * rows[:, :-2].T, rows[:, -1], rows[:, -2]])
 
     @lazy
     def _pooled_points(self) -> Floats:
-        return np.ascontiguousarray(self.points[self._pool])
+        return self.points if len(self._pool) == len(self.points) else self.points[self._pool]
 
-    def _rough(self, queries: Floats) -> tuple[Floats, Floats | float]:
-        """Numbers that rank the pool for each query, and how wrong they may be."""
-        if self.metric != "euclidean":
-            from scipy.spatial.distance import cdist
+    def _bounds(self, queries: Floats) -> Floats:
+        """For `scan`."""
+        if self.metric == "euclidean":
+            return self._with_squares(queries) @ self._columns
+        from scipy.spatial.distance import cdist
 
-            return cdist(queries, self._pooled_points, "cityblock" if self.metric == "manhattan" else self.metric), 0.0
-        centre, columns = self._expansion
-        offsets = queries - centre
-        error = 1e-9 * (np.vecdot(offsets, offsets) + columns[-1].max())
-        return np.column_stack([offsets, np.ones(len(queries))]) @ columns, error
+        distances = cdist(queries, self._pooled_points, "cityblock" if self.metric == "manhattan" else self.metric)
+        unit = self._extent[1]
+        bounds = (np.minimum(distances, _FAR * unit, out=distances) / (1.00001 * unit)).astype(np.float32)
+        return bounds * bounds - 1e-30
 
     def _by_scanning(self, queries: Floats, count: int) -> Ints:
-        size, width = len(self._pool), self.points.shape[1]
-        groups = min(size, max(16 * count, 256))
-        nearest = np.empty((len(queries), count), dtype=np.int64)
-        work = size * (1 + width // (100 if self.metric == "euclidean" else 10))
-        for part in chunks(len(queries), max(3 * CELLS_AT_ONCE // work, 1)) if len(queries) else ():
+        nearest, power = np.empty((len(queries), count), dtype=np.int64), POWERS[self.metric]
+        work = len(self._pool) * (1 + self.points.shape[1] // (100 if power == 2 else 10)) + 10 * count**2
+        for part in chunks(len(queries), 6 * CELLS_AT_ONCE // work):
             block = queries[part]
-            rough, error = self._rough(block)
-            # Each group's best is a different point, so the count-th best of them is far enough to look.
-            bests = rough[:, : size - size % groups].reshape(len(block), -1, groups).min(axis=1)
-            reach = np.partition(bests, count - 1, axis=1)[:, count - 1]
-            reach += error + 1e-9 * np.abs(reach)
-            asker, found = np.divmod(np.flatnonzero(rough <= reach[:, None]), size)
-            rows = self._pool[found]
-            spans = chunks(len(rows), CELLS_AT_ONCE // width)
-            exact = [lengths(self.points[rows[span]] - block[asker[span]], self.metric) for span in spans]
-            keys = self.keys(np.concatenate(exact), rows)
-            firsts = np.searchsorted(asker, np.arange(len(block)))
-            nearest[part] = keys[np.lexsort((keys, asker))][firsts[:, None] + np.arange(count)]
+            bounds = self._bounds(block)
+            scan(block, self.points, self._pool, bounds, self._extent[1], power, self.row_mask, nearest[part])
         return nearest
 
 

@@ -2,37 +2,30 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...core import roles
 from ...core.curves import Curves
-from ...core.diagnosis import STANDARDISE, TRY_MLP, overfitting, rate_remedy, uneven_scales
+from ...core.diagnosis import STANDARDISE, overfitting, rate_remedy, uneven_scales
 from ...core.settings import MOST_ITERATIONS
 from ...evaluation.separability import separable
 from ...explain.notation import counted, figure, percent
 from ...explain.notice import Notice, Remedy
 from ...optimizers.descent import DescentState
 from ...pausing import pause_point
+from ..mlp.algorithm import MLP
+from .algorithm import LogisticRun, all_right
 from .model import UNBOUNDED, LogisticModel
-
-if TYPE_CHECKING:
-    from .algorithm import LogisticRun
 
 _MOST_TERMS_TESTED = 60  # a linear programme has no pause points
 _POOR_ACCURACY = 0.9
 _FAR_FROM_ZERO = 100.0  # in deviations
 
 
-def all_right(model: LogisticModel, prepared: Floats, target: Ints) -> bool:
-    """Whether every row's own class is strictly the likeliest, which proves that the classes can be separated."""
-    shares = model.outputs(prepared)
-    own = shares[np.arange(len(target)), target]
-    return bool(np.count_nonzero(shares >= own[:, None]) == len(target))
-
-
-def diagnose(run: "LogisticRun", state: DescentState, curves: Curves) -> Iterator[Notice]:
+@roles.diagnose.register
+def diagnose(run: LogisticRun, state: DescentState, curves: Curves) -> Iterator[Notice]:
     learner = run.learner
     scales = [] if learner.standardize else [*uneven_scales(run), *_far_from_zero(run)][:1]
     yield from scales
@@ -43,13 +36,13 @@ def diagnose(run: "LogisticRun", state: DescentState, curves: Curves) -> Iterato
     if math.isinf(learner.C):
         yield from _unbounded(run, state)
     penalty = Remedy("Strengthen the penalty", {"C": max(min(learner.C / 10, 1.0), 1e-12)})
-    simpler = [Remedy("Lower the degree", {"degree": (learner.degree + 1) // 2})] * (learner.degree > 1)
+    simpler = [Remedy("Lower the degree", {"degree": (learner.degree + 1) // 2})] if learner.degree > 1 else []
     yield from overfitting(curves, penalty, *simpler)
     if run.ended(state) and not scales:
         yield from list(_short_of_the_bottom(run, state, curves)) or _poor_fit(run, state, curves)
 
 
-def _far_from_zero(run: "LogisticRun") -> Iterator[Notice]:
+def _far_from_zero(run: LogisticRun) -> Iterator[Notice]:
     for feature, column in zip(run.schema.preparation.features, run.prepared.T, strict=True):
         pause_point()
         if feature.level is None and abs(column.mean()) > _FAR_FROM_ZERO * np.std(column - column[0]) > 0:
@@ -57,18 +50,18 @@ def _far_from_zero(run: "LogisticRun") -> Iterator[Notice]:
             yield Notice("scales", sentence, (STANDARDISE,))
 
 
-def _boundary(run: "LogisticRun") -> str:
+def _boundary(run: LogisticRun) -> str:
     if run.learner.degree > 1:
         return f"curve of degree {run.learner.degree}"
     return {1: "threshold", 2: "line"}.get(run.terms.width, "flat boundary")
 
 
-def _unbounded(run: "LogisticRun", state: DescentState) -> Iterator[Notice]:
+def _unbounded(run: LogisticRun, state: DescentState) -> Iterator[Notice]:
     if cause := _separation(run, run.model_at(state.parameters)):
         yield Notice("separable", f"{cause}, so {UNBOUNDED}.", (Remedy("Add a penalty", {"C": 1.0}),))
 
 
-def _separation(run: "LogisticRun", model: LogisticModel) -> str | None:
+def _separation(run: LogisticRun, model: LogisticModel) -> str | None:
     """Some way of growing the weights that helps a row and harms none, in words."""
     target, columns = run.problem.target, run.inputs[:, :-1]
     if all_right(model, run.prepared, target):
@@ -88,14 +81,14 @@ def _separation(run: "LogisticRun", model: LogisticModel) -> str | None:
     return None
 
 
-def _solved(run: "LogisticRun", **changes: Any) -> tuple["LogisticRun", DescentState]:
+def _solved(run: LogisticRun, **changes: Any) -> tuple[LogisticRun, DescentState]:
     """The same problem and scaling, taken to the bottom of its bowl."""
     learner = run.learner.changed(solver="lbfgs", tol=1e-4, max_iter=300, **changes)
-    other = learner.begin(run.problem, run.start_at(run.initial_parameters()))
+    other = LogisticRun(learner, run.problem, run.start_at(run.initial_parameters()))
     return other, other.finish()
 
 
-def _stable_rate(run: "LogisticRun") -> float:
+def _stable_rate(run: LogisticRun) -> float:
     """Plain descent on all rows lowers the cost at any rate below this."""
     direction, size = np.linspace(1, 2, run.shape[0]), 1.0
     for _ in range(12):  # power iteration, for the largest eigenvalue of XᵀX/m
@@ -106,13 +99,13 @@ def _stable_rate(run: "LogisticRun") -> float:
     return 2 / (size / (4 if run.shape[1] == 1 else 2) + run.schedule.l2 / len(run.inputs))
 
 
-def _lower_rate(run: "LogisticRun") -> Remedy:
+def _lower_rate(run: LogisticRun) -> Remedy:
     return rate_remedy(
         min(run.learner.learning_rate / 5, 0.3 if run.learner.solver == "adam" else _stable_rate(run) / 2)
     )
 
 
-def _short_of_the_bottom(run: "LogisticRun", state: DescentState, curves: Curves) -> Iterator[Notice]:
+def _short_of_the_bottom(run: LogisticRun, state: DescentState, curves: Curves) -> Iterator[Notice]:
     learner, cost = run.learner, run.objective(state)
     if learner.solver == "lbfgs" and np.abs(state.memory.gradient).max() <= 1e-3:
         return
@@ -134,30 +127,31 @@ def _short_of_the_bottom(run: "LogisticRun", state: DescentState, curves: Curves
             sentence = f"Rate {figure(rate)} is too low to arrive: {where}."
             yield Notice("slow", sentence, (rate_remedy(ceiling / 3),))
             return
-    remedies = [Remedy("Use L-BFGS", {"solver": "lbfgs"})] * (learner.solver != "lbfgs")
+    remedies = [] if learner.solver == "lbfgs" else [Remedy("Use L-BFGS", {"solver": "lbfgs"})]
     if state.stopped and learner.tol and learner.tol > 1e-6:
         remedies.append(Remedy("Lower the tolerance", {"tol": 1e-6}))
     elif not state.stopped:
         remedies.append(Remedy("Train longer", {"max_iter": min(10 * learner.max_iter, MOST_ITERATIONS)}))
-    remedies += [STANDARDISE] * (not learner.standardize)
+    if not learner.standardize:
+        remedies.append(STANDARDISE)
     steps = counted(state.index // run.steps_per_epoch, run.units.largest)
     yield Notice("unfinished", f"The run ended early: after {steps} {where}.", tuple(remedies))
 
 
-def _poor_fit(run: "LogisticRun", state: DescentState, curves: Curves) -> Iterator[Notice]:
+def _poor_fit(run: LogisticRun, state: DescentState, curves: Curves) -> Iterator[Notice]:
     learner, target, model = run.learner, run.problem.target, run.model_at(state.parameters)
     accuracy, loss = float(curves.train_score[-1]), float(curves.train_loss[-1])
     shares = np.bincount(target) / len(target)
-    timid = loss >= -0.8 * shares @ np.log(shares)  # hardly surer than the class shares alone
-    if accuracy >= _POOR_ACCURACY and not timid:
+    unsure = loss >= -0.8 * shares @ np.log(shares)  # hardly surer than the class shares alone
+    if accuracy >= _POOR_ACCURACY and not unsure:
         return
     if learner.C < 1e4:
         freer = max(100 * learner.C, 1.0)
         solved, bottom = _solved(run, C=freer)
         freed = np.mean(solved.outputs(bottom, solved.prepared).argmax(axis=1) == target)
-        if solved.objective(bottom) < 0.7 * loss and (timid or freed > accuracy + 0.08):
+        if solved.objective(bottom) < 0.7 * loss and (unsure or freed > accuracy + 0.08):
             sentence = f"At C = {figure(learner.C)} the penalty holds the weights too small to fit these points."
-            yield Notice("penalty", sentence, (Remedy(f"Use C = {figure(freer)}", {"C": freer}),), suspected=not timid)
+            yield Notice("penalty", sentence, (Remedy(f"Use C = {figure(freer)}", {"C": freer}),), suspected=not unsure)
             return
     if accuracy >= _POOR_ACCURACY or len(run.terms) > _MOST_TERMS_TESTED:
         return
@@ -172,6 +166,6 @@ def _poor_fit(run: "LogisticRun", state: DescentState, curves: Curves) -> Iterat
             "inseparable",
             f"No {_boundary(run)} separates {model.class_name(first)} from {model.class_name(second)}, "
             f"and the run ends with only {percent(accuracy)} of the training points right.",
-            (*curved, TRY_MLP),
+            (*curved, Remedy("Try the MLP", learner=MLP)),
             suspected=True,
         )

@@ -1,35 +1,28 @@
-"""A logistic model, and how it goes from inputs to a score to a probability."""
+"""A logistic model: from inputs to scores to probabilities."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import mul
 from typing import Self
 
 import numpy as np
 
 from ...arrays import Floats
-from ...core.heads import probabilities, probability_surface
+from ...core.heads import additive_surface, probabilities, probability_surface
 from ...core.losses import Loss, cross_entropy
 from ...core.model import ProbabilityModel
-from ...core.probabilities import explain_probabilities
 from ...data.grid import Grid
 from ...data.scaling import Scaling
-from ...explain.explanation import Explanation, Formula, compared
-from ...explain.expression import Mark, Number
-from ...explain.notation import counted, percent, subscript, weight_symbol
-from ...explain.sums import products
+from ...explain.notation import counted, subscript, weight_symbol
 from ...lazy import lazy
-from ...picking import leading
 from .terms import Terms
 
 UNBOUNDED = "with no penalty the weights would grow for ever"
-_MOST_LINES = 12  # of terms, and of scores
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class LogisticModel(ProbabilityModel):
+    """A fitted logistic regression. `weights` and `bias` give it in the user's units."""
+
     terms: Terms
     matrix: Floats  # (terms + 1, units), on the standardised terms; the last row is the bias
     unbounded: bool = False  # the run ended with every training row right and no penalty
@@ -46,10 +39,12 @@ class LogisticModel(ProbabilityModel):
 
     @property
     def bias(self) -> float | Floats:
+        """In the user's units; with more than two classes, one a class."""
         return float(self._in_user_units[-1]) if self.matrix.shape[1] == 1 else self._in_user_units[-1]
 
     @property
     def term_names(self) -> list[str]:
+        """The inputs, and then their products, in the order of `weights`."""
         names = [feature.term for feature in self.schema.preparation.features]
         return [self.terms.name(term, names) for term in range(len(self.terms))]
 
@@ -94,54 +89,15 @@ class LogisticModel(ProbabilityModel):
             up = np.vander(grid.ys, size, increasing=True)
             if not math.isfinite(size * np.abs(across).max() * np.abs(up).max()):
                 return super().grid_outputs(grid)
+        if size == 2:
+            return additive_surface(grid, across[:, 0], coefficients[:, 1, :1] * grid.ys)
         return probability_surface(grid, len(across), lambda band: up[band] @ across)
 
     def weight_name(self, position: int) -> str:
+        """The symbol of an entry of `matrix`, counted row by row."""
         term, unit = divmod(position, self.matrix.shape[1])
         name = self.symbol("b") if term == len(self.terms) else f"{self.symbol('w')}{subscript(term + 1)}"
         return name if self.matrix.shape[1] == 1 else f"{name} for {self.class_name(unit)}"
-
-    def term_symbol(self, term: int) -> str:
-        """What the arithmetic calls a column of the design. A product that was standardised is φ."""
-        if term >= self.terms.width and not self.terms.scaling.is_identity:
-            return f"φ{subscript(term + 1)}"
-        return self.terms.name(term, self.schema.preparation.symbols)
-
-    def score_formula(self, columns: Floats, unit: int, row: Mark | None = None) -> Formula:
-        """One unit's score, for one row of the design."""
-        units, weights = self.matrix.shape[1], self.matrix[:, unit]
-        work = products(weights[:-1], columns[:-1], lambda i: Mark("weight", i * units + unit), lambda _: row)
-        work += Number(weights[-1], Mark("weight", len(self.terms) * units + unit))
-        name = "s" if units == 1 else f"s for {self.class_name(unit)}"
-        return Formula(name, float(columns @ weights), f"Σ {self.symbol('w')} · term + {self.symbol('b')}", work, row)
-
-    def _term_formula(self, term: int, prepared: Floats, value: float) -> Formula:
-        terms = self.terms
-        work = reduce(mul, (Number(prepared[i]) ** exponent for i, exponent in Counter(terms.factors[term]).items()))
-        if terms.scaling.is_identity:
-            return Formula(self.term_symbol(term), value, work=work)
-        rule = f"({terms.name(term, self.schema.preparation.symbols)} − mean) / sd"
-        work = (work - terms.scaling.centre[term]) / terms.scaling.scale[term]
-        return Formula(self.term_symbol(term), value, rule, work)
-
-    def reason(self, prepared: Floats) -> Explanation:
-        assert self.classes is not None
-        columns = self.terms.design(prepared[None])[0]
-        scores, shares = columns @ self.matrix, self.compute(prepared[None])[0]
-        raised = range(self.terms.width, len(self.terms))
-        lines = [self._term_formula(term, prepared, columns[term]) for term in raised[:_MOST_LINES]]
-        units = np.sort(leading(scores, _MOST_LINES))
-        lines += compared([self.score_formula(columns, int(unit)) for unit in units])
-        lines += explain_probabilities(scores, [str(label) for label in self.classes])
-        answer = f"class {self.class_name(shares.argmax())}, with probability {percent(shares.max())}"
-        if len(scores) > 1:
-            sentence = f"Each class has a score s. Softmax turns them into probabilities, and gives {answer}."
-        else:
-            side = "above 0" if scores[0] > 0 else "below 0" if scores[0] < 0 else "exactly 0"
-            sentence = f"The score s is {side}, so the sigmoid gives {answer}."
-        if len(raised) > _MOST_LINES:
-            sentence += f" The first {_MOST_LINES} of {len(raised):,} products are shown."
-        return Explanation(sentence, tuple(lines))
 
     def describe(self) -> str:
         if self.matrix.size > 12:

@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...core.run import HasScaling
 from ...data.grid import Grid
 from ...data.scaling import Scaling
 from ...explain.notation import power
@@ -25,7 +26,7 @@ def term_count(width: int, degree: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Terms:
+class Terms(HasScaling):
     """For two inputs at degree 2: z₁, z₂, z₁², z₁·z₂, z₂². Each may be standardised in its turn."""
 
     width: int
@@ -71,8 +72,10 @@ class Terms:
     def design(self, prepared: Floats) -> Floats:
         """Shaped (rows, terms + 1), with a last column of ones for the bias. Each column is contiguous."""
         columns = np.empty((len(self) + 1, len(prepared)))
-        for some in chunks(len(columns), _CELLS_AT_ONCE // max(len(prepared), 1)):
-            columns[some] = 1.0  # new memory is slow at its first use, and the loop below would touch it all at once
+        columns[-1] = 1.0
+        if columns.size > _CELLS_AT_ONCE:
+            for some in chunks(len(columns), _CELLS_AT_ONCE // max(len(prepared), 1)):
+                columns[some] = 1.0  # new memory is slow at first, and the loop below would touch it all at once
         for rows in chunks(len(prepared), _CELLS_AT_ONCE // len(self)):
             part = columns[:-1, rows]
             part[: self.width] = prepared[rows].T

@@ -5,131 +5,23 @@
 X, shaped (rows, weights), begins with a column of ones, whose weight w₀ the penalty spares.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Floats
-from ...core.curves import Curves
-from ...core.equivalent import Equivalent, polynomial
-from ...core.kinds import Choice, Flag, Real, Several, Whole
-from ...core.learner import Learner
-from ...core.roles import Cell
+from ...core import roles
 from ...core.run import Start, Units
-from ...core.settings import max_iter_setting, setting, standardize_setting
-from ...core.source import Call
 from ...data.problem import Problem
-from ...data.shape import Shape
-from ...data.tasks import REGRESSION
 from ...errors import InputError
-from ...explain.explanation import Explanation
-from ...explain.expression import Mark
-from ...explain.notation import rounded, subscript, updated
-from ...explain.notice import Notice
+from ...explain.notation import rounded, subscript
 from ...lazy import lazy
 from ...optimizers.descent import DescentRun, DescentState, Schedule
 from ...optimizers.sgd import SGD
-from . import explain as commentary
 from .basis import Basis
 from .least_squares import Solution, exact_residuals, least_squares
 from .model import RegressionModel, weight_letter
-
-HIGHEST_DESCENT_DEGREE = 3  # for solver="auto"
-_BOARD_WEIGHTS = 4
-
-
-@dataclass(frozen=True, kw_only=True)
-class Regression(Learner[RegressionModel]):
-    title = "Regression"
-    tasks = (REGRESSION,)
-
-    degree: int = setting(
-        1,
-        Whole(0, 15, suggested=tuple(range(16))),
-        "Degree",
-        "The highest power of x. Higher bends more.",
-        restarts=True,
-    )
-    solver: str = setting(
-        "exact",
-        Choice({"auto": "Automatic", "gd": "Descent", "exact": "Exact"}),
-        "Solver",
-        "Gradient descent, or the exact answer in one step. Automatic descends up to degree 3, and ends exactly.",
-    )
-    learning_rate: float | None = setting(
-        None,
-        Real(0, 1e6, above=True, none="Automatic", suggested=(0.001, 0.01, 0.1, 0.3, 1.0, 1.9, 2.1)),
-        "Learning rate",
-        "The size of each step. Higher arrives sooner, until it diverges. Automatic is always stable.",
-        when=lambda learner: learner.descends,
-    )
-    alpha: float = setting(
-        0.0,
-        Real(0, 1e12, suggested=(0.0, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0)),
-        "Ridge penalty α",
-        "The price of large weights. Higher gives a flatter curve.",
-    )
-    standardize: bool = standardize_setting()
-    initial_weights: tuple[float, ...] | None = setting(
-        None,
-        Several(Real(-1e12, 1e12), 100_000, none="Zeros", suggested=((1.0, 1.0),)),
-        "First weights",
-        "The coefficients to start from, w₀ first, in the data's units.",
-        rare=True,
-        restarts=True,
-    )
-    max_iter: int = max_iter_setting(1000, "Iterations", rare=True, when=lambda learner: learner.descends)
-    tol: float | None = setting(
-        0.0001,
-        Real(0, 1e9, none="Run to the end", suggested=(1e-8, 1e-6, 0.0001, 0.01)),
-        "Tolerance",
-        "Stop once the curve is this close to the best one, as a share of y's deviation. Higher stops sooner.",
-        rare=True,
-        when=lambda learner: learner.descends,
-    )
-    exact_finish: bool = setting(
-        True,
-        Flag(),
-        "End exactly",
-        "Make the last step of an automatic descent the exact fit, so that every digit is the least-squares one.",
-        rare=True,
-        when=lambda learner: learner.solver == "auto" and learner.descends,
-    )
-
-    @property
-    def descends(self) -> bool:
-        return self.solver == "gd" or (self.solver == "auto" and self.degree <= HIGHEST_DESCENT_DEGREE)
-
-    def for_shape(self, shape: Shape) -> "Regression":
-        degree = self.degree if shape.is_one_number else min(self.degree, 1)
-        fits = len(self.initial_weights or ()) == 1 + degree * shape.width
-        return self.changed(degree=degree, initial_weights=self.initial_weights if fits else None)
-
-    def restored(self, **saved: Any) -> "Regression":
-        """Format 1 saved every setting but `exact_finish`, and its descents ended where they stopped."""
-        if {each.name for each in self.settings()} - saved.keys() == {"exact_finish"}:
-            saved["exact_finish"] = False
-        return self.changed(**saved)
-
-    def finished_at_once(self) -> "Regression":
-        return self.changed(solver="exact")
-
-    def sklearn_equivalent(self, run: "RegressionRun") -> Equivalent:
-        if not self.degree:
-            return Equivalent(Call("dummy.DummyRegressor"), notes=["A polynomial of degree 0 is the mean."])
-        estimator = Call("linear_model.LinearRegression")
-        if self.alpha:
-            estimator = Call("linear_model.Ridge", alpha=self.alpha)
-        elif self.degree > 3 or not run.standardize:
-            # Its default takes columns that are only nearly alike, or of very different sizes, for the same.
-            estimator = Call("linear_model.LinearRegression", tol=1e-14)
-        notes = ["This is the exact fit, which gradient descent was heading for."] * run.descends
-        return Equivalent(estimator, polynomial(self.degree, run.standardize), notes)
-
-    def begin(self, problem: Problem, start: Start | None = None) -> "RegressionRun":
-        return RegressionRun(self, problem, start)
+from .settings import Regression
 
 
 class RegressionRun(DescentRun[RegressionModel]):
@@ -295,16 +187,7 @@ class RegressionRun(DescentRun[RegressionModel]):
     def weight_name(self, position: int) -> str:
         return f"{self.weight_letter}{subscript(position)}"
 
-    def explain(self, before: DescentState | None, after: DescentState, focus: Mark | None) -> Explanation:
-        return commentary.explain_step(self, before, after, focus)
 
-    def diagnose(self, state: DescentState, curves: Curves) -> Iterator[Notice]:
-        return commentary.diagnose(self, state, curves)
-
-    def board_titles(self) -> Sequence[str]:
-        names = [self.weight_name(i) for i in range(min(len(self.penalised), _BOARD_WEIGHTS))]
-        return [*(f"∂J/∂{name}" for name in names), *(f"Δ{name}" for name in names), *names, "J"]
-
-    def board_row(self, before: DescentState, after: DescentState) -> Sequence[Cell]:
-        old, new = before.parameters[:_BOARD_WEIGHTS], after.parameters[:_BOARD_WEIGHTS]
-        return [*self.gradient_after(before)[:_BOARD_WEIGHTS], *(new - old), *updated(old, new), self.objective(after)]
+@roles.begin.register
+def begin(learner: Regression, problem: Problem, start: Start | None) -> RegressionRun:
+    return RegressionRun(learner, problem, start)

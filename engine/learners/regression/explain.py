@@ -1,27 +1,26 @@
-"""A regression's steps and failures, in words and numbers."""
+"""A regression in words and numbers: its steps, its rows in the Steps table, and its predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
-from ...core.curves import Curves
-from ...core.diagnosis import STANDARDISE, overfitting, rate_remedy, uneven_scales
+from ...arrays import Floats
+from ...core import roles
 from ...core.losses import half_squared_error
+from ...core.roles import Cell
 from ...explain.explanation import Explanation, Formula
 from ...explain.expression import Mark, Number
-from ...explain.notation import counted, digits_apart, figure
-from ...explain.notice import Notice, Remedy
+from ...explain.notation import counted, digits_apart, figure, power, subscript, updated
 from ...explain.sums import products, summed
+from ...optimizers import explain as descent
 from ...optimizers.descent import DescentState
-
-if TYPE_CHECKING:
-    from .algorithm import RegressionRun
+from .algorithm import RegressionRun
+from .model import RegressionModel, weight_letter
 
 _EXPLAINED_WEIGHTS = 4
-_NEAR_ENOUGH = 0.02
+_TABLE_WEIGHTS = 4
 
 
-def _cost(run: "RegressionRun", state: DescentState) -> tuple[Formula, ...]:
+def _cost(run: RegressionRun, state: DescentState) -> tuple[Formula, ...]:
     """J. With a penalty, the error that the chart shows comes first, under its own name."""
     errors, rows = run.targets - run.inputs @ state.parameters, len(run.targets)
     rule, work = "Σ(y − ŷ)² / 2m", Number(float(errors @ errors), Mark("squares", "sse")) / (2 * Number(rows))
@@ -36,8 +35,8 @@ def _cost(run: "RegressionRun", state: DescentState) -> tuple[Formula, ...]:
     return error, Formula("J", run.objective(state), f"{error.name} + α · Σ{run.weight_letter}² / 2m", work)
 
 
-def _explain_exact_finish(run: "RegressionRun", before: DescentState, after: DescentState) -> Explanation:
-    descent = "has all but arrived" if after.index < run.limit else f"has had its {counted(run.limit, 'iteration')}"
+def _explain_exact_finish(run: RegressionRun, before: DescentState, after: DescentState) -> Explanation:
+    descent = "has almost arrived" if after.index < run.limit else f"has had its {counted(run.limit, 'iteration')}"
     sentence = f"Descent {descent}, so this last step solves for the bottom of J: the least-squares fit."
     digits = digits_apart([run.objective(before), run.objective(after)])
     *error, cost = _cost(run, after)
@@ -45,8 +44,9 @@ def _explain_exact_finish(run: "RegressionRun", before: DescentState, after: Des
     return Explanation(sentence, (*error, replace(cost, remark=earlier, digits=digits)))
 
 
+@roles.explain_step.register
 def explain_step(
-    run: "RegressionRun", before: DescentState | None, after: DescentState, focus: Mark | None
+    run: RegressionRun, before: DescentState | None, after: DescentState, focus: Mark | None
 ) -> Explanation:
     if before is None:
         sentence = "Nothing is learned in this run yet. J measures how far this first guess misses the points."
@@ -63,7 +63,7 @@ def explain_step(
 
     errors = run.inputs @ before.parameters - run.targets
     columns = run.model(before).column_names
-    selected = run.focused_weight(before, after, focus)
+    selected = descent.focused_weight(run, before, after, focus)
     many = len(columns) >= _EXPLAINED_WEIGHTS
     lines = []
     for j in (0, selected or 1) if many else range(len(columns) + 1):
@@ -74,8 +74,10 @@ def explain_step(
             )
         else:
             rule, work = "mean(ŷ − y)", summed(errors, run.row_mark, 3)
-        lines.append(run.explain_gradient(before, j, rule, work / len(errors)))
-        lines += run.explain_update(before, after, j, run.weight_name(j))
+        weight, slope = run.weight_name(j), f"g{subscript(j)}"
+        (update,) = descent.explain_update(run, before, after, j, weight)
+        lines.append(replace(descent.explain_gradient(run, before, j, rule, work / len(errors)), name=slope))
+        lines.append(replace(update, rule=f"{weight} − η · {slope}"))
     if after.stopped == "converged" and run.model(after).reads_like(run.model_at(run.best_weights)):
         sentence = "After this step the slopes of J are almost 0: descent has reached the bottom."
     elif after.stopped == "converged":
@@ -87,36 +89,36 @@ def explain_step(
     return Explanation(sentence, (*lines, *_cost(run, after)))
 
 
-def diagnose(run: "RegressionRun", state: DescentState, curves: Curves) -> Iterator[Notice]:
-    learner, rows = run.learner, len(run.targets)
-    exact = Remedy("Use the exact fit", {"solver": "exact"})
-    if run.descends and run.rate >= run.stable_rate and state.stopped != "converged":
-        yield Notice(
-            "diverged",
-            f"Rate {figure(run.rate)} diverges: each step overshoots the bottom. "
-            f"The largest stable rate here is {figure(run.stable_rate, 5)}.",
-            (rate_remedy(run.safe_rate),),
-        )
-    elif run.descends and run.ended(state) and run.shortfall(state.parameters) > _NEAR_ENOUGH:
-        yield from uneven_scales(run)
-        gap = f"J = {figure(run.objective(state))}, short of the exact fit's {figure(run.cost(run.best_weights))}"
-        if run.rate < run.safe_rate / 2:
-            sentence = f"Rate {figure(run.rate)} is too low to arrive: the run ends at {gap}."
-            yield Notice("slow", sentence, (rate_remedy(run.safe_rate), exact))
-        else:
-            scale = [STANDARDISE] * (not learner.standardize)
-            yield Notice("short", f"Descent ends at {gap}.", (exact, *scale))
+@roles.table_columns.register
+def table_columns(run: RegressionRun) -> Sequence[str]:
+    names = [run.weight_name(i) for i in range(min(len(run.penalised), _TABLE_WEIGHTS))]
+    return [*(f"∂J/∂{name}" for name in names), *(f"Δ{name}" for name in names), *names, "J"]
 
-    lower = [Remedy("Lower the degree", {"degree": min(learner.degree // 2, rows - 1)})] * (learner.degree > 1)
-    penalty = Remedy("Add a penalty", {"alpha": min(max(10 * learner.alpha, 0.1), 1e12)})
-    if run.is_underdetermined:
-        weights = len(state.parameters)
-        few = f"{counted(rows, 'training point')} cannot fix {weights} weights"
-        cause = few if rows < weights else "Some inputs or points repeat what others say"
-        yield Notice(
-            "not unique",
-            f"{cause}, so the coefficients are not unique: others fit just as well.",
-            (*lower, penalty),
-        )
-    elif len(state.parameters) > 2:
-        yield from overfitting(curves, penalty, *lower)
+
+@roles.table_row.register
+def table_row(run: RegressionRun, before: DescentState, after: DescentState) -> Sequence[Cell]:
+    old, new = before.parameters[:_TABLE_WEIGHTS], after.parameters[:_TABLE_WEIGHTS]
+    return [*run.gradient_after(before)[:_TABLE_WEIGHTS], *(new - old), *updated(old, new), run.objective(after)]
+
+
+@roles.explain_prediction.register
+def explain_prediction(model: RegressionModel, prepared: Floats) -> Explanation:
+    columns, scaling = model.basis.design(prepared[None])[0, 1:], model.basis.columns
+    lines = []
+    if model.basis.degree > 1:
+        symbol = model.schema.preparation.symbols[0]
+        for k, (name, value) in enumerate(zip(model.column_names, columns, strict=True)):
+            raised = Number(prepared[0]) ** (k + 1)
+            if not scaling.is_identity:
+                rule = f"({power(symbol, k + 1)} − mean) / sd"
+                lines.append(Formula(name, value, rule, (raised - scaling.centre[k]) / scaling.scale[k]))
+            elif k:
+                lines.append(Formula(name, value, work=raised))
+    intercept = Number(model.weights[0], Mark("weight", 0))
+    terms = products(model.weights[1:], columns, lambda i: Mark("weight", i + 1), most=16)
+    value = float(model.compute(prepared[None])[0, 0])
+    w = weight_letter(model.basis)
+    rule = " + ".join([f"{w}₀", *(f"{w}{subscript(k + 1)} · {n}" for k, n in enumerate(model.column_names[:3]))])
+    work = intercept + terms if len(columns) else None
+    lines.append(Formula("ŷ", value, f"{rule} + …" if len(columns) > 3 else rule, work))
+    return Explanation(f"The weighted sum gives {model.schema.target_name} = {figure(value)}.", tuple(lines))

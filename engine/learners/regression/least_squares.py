@@ -1,4 +1,4 @@
-"""Exact least squares with a ridge penalty, by the singular value decomposition."""
+"""Least squares with a ridge penalty: by the normal equations where they are safe, else by QR and the SVD."""
 
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ from ...data.scaling import Scaling
 from ...pausing import chunks
 
 NEGLIGIBLE = 1e-13  # a singular value this small beside the largest is rounding error
+_MANY_ROWS = 200  # with fewer, the normal equations save no time
+_WORST_CONDITION = 1e4  # of XᵀX, at which one correction still wins back every digit
 
 
 class Solution(NamedTuple):
@@ -25,6 +27,33 @@ def least_squares(design: Floats, targets: Floats, alpha: float = 0.0) -> Soluti
 
     Where many weights fit equally well, it gives those that are smallest on standardised columns.
     """
+    weights = _by_normal_equations(design, targets, alpha) if len(design) >= _MANY_ROWS else None
+    return _by_qr(design, targets, alpha) if weights is None else Solution(weights, 0)
+
+
+def _by_normal_equations(design: Floats, targets: Floats, alpha: float) -> Floats | None:
+    """w = (XᵀX + α·I)⁻¹·Xᵀy. None if the columns are so alike, large or small that it would lose digits."""
+    width = design.shape[1]
+    penalty = alpha * np.minimum(np.arange(width), 1.0)
+    gram = np.diag(penalty)
+    for rows in chunks(len(design), max(40_000_000 // width**2, 64)):
+        gram += design[rows].T @ design[rows]
+    sizes = np.sqrt(gram.diagonal())
+    if not 1e-100 < sizes.min() <= sizes.max() < 1e100:
+        return None
+    values, vectors = np.linalg.eigh(gram / sizes / sizes[:, None])
+    if values[0] * _WORST_CONDITION < values[-1]:
+        return None
+    vectors /= sizes[:, None]
+    inverse = (vectors / values) @ vectors.T
+    offsets = targets - targets[0]  # so that equal targets give slopes of exactly 0
+    weights = inverse @ (offsets @ design)
+    weights += inverse @ ((offsets - design @ weights) @ design - penalty * weights)  # corrects the rounding error
+    weights[0] += targets[0]
+    return weights
+
+
+def _by_qr(design: Floats, targets: Floats, alpha: float) -> Solution:
     # Centring takes out the intercept, and equal column sizes make the rank independent of units.
     scaling, width = Scaling.fit(design[:, 1:]), design.shape[1] - 1
     mean = targets[0] + (targets - targets[0]).mean()

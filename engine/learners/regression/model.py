@@ -8,10 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...core.model import Model
 from ...data.scaling import Scaling
-from ...explain.explanation import Explanation, Formula
-from ...explain.expression import Mark, Number
 from ...explain.notation import DIGITS, YEAR, figure, power, rounded, subscript, weight_symbol
-from ...explain.sums import products
 from ...lazy import lazy
 from .basis import Basis, powers
 
@@ -23,6 +20,8 @@ def weight_letter(basis: Basis) -> str:
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class RegressionModel(Model):
+    """A fitted polynomial or plane. `coefficients` and `equation()` give it in the user's units."""
+
     basis: Basis
     weights: Floats  # on the basis's columns, where descent happens
     unique: bool  # False if other coefficients fit equally well
@@ -49,6 +48,8 @@ class RegressionModel(Model):
         return replace(self, schema=schema, basis=basis, weights=self.coefficients, refined=None)
 
     def compute(self, prepared: Floats) -> Floats:
+        if self.basis.degree == 1:
+            return prepared @ self.weights[1:, None] + self.weights[0]
         return self.basis.design(prepared) @ self.weights[:, None]
 
     def _terms(self, names: list[str]) -> list[str]:
@@ -94,27 +95,6 @@ class RegressionModel(Model):
                 if lost[0] + lost[1:] @ reach <= 5e-3 * self.spread:
                     return digits
         return 17
-
-    def reason(self, prepared: Floats) -> Explanation:
-        columns, scaling = self.basis.design(prepared[None])[0, 1:], self.basis.columns
-        lines = []
-        if self.basis.degree > 1:
-            symbol = self.schema.preparation.symbols[0]
-            for k, (name, value) in enumerate(zip(self.column_names, columns, strict=True)):
-                raised = Number(prepared[0]) ** (k + 1)
-                if not scaling.is_identity:
-                    rule = f"({power(symbol, k + 1)} − mean) / sd"
-                    lines.append(Formula(name, value, rule, (raised - scaling.centre[k]) / scaling.scale[k]))
-                elif k:
-                    lines.append(Formula(name, value, work=raised))
-        intercept = Number(self.weights[0], Mark("weight", 0))
-        terms = products(self.weights[1:], columns, lambda i: Mark("weight", i + 1), most=16)
-        value = float(self.compute(prepared[None])[0, 0])
-        w = weight_letter(self.basis)
-        rule = " + ".join([f"{w}₀", *(f"{w}{subscript(k + 1)} · {n}" for k, n in enumerate(self.column_names[:3]))])
-        work = intercept + terms if len(columns) else None
-        lines.append(Formula("ŷ", value, rule + " + …" * (len(columns) > 3), work))
-        return Explanation(f"The weighted sum gives {self.schema.target_name} = {figure(value)}.", tuple(lines))
 
     def describe(self) -> str:
         return self.equation() + ("" if self.unique else "  (these coefficients are not unique)")

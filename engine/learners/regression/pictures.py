@@ -8,7 +8,8 @@ from ...evaluation.squares import SumsOfSquares
 from ...pictures.cloud import Cloud, predicted_rows
 from ...pictures.surface import CURVE_CELLS
 from ...playback.frames import Scene
-from .algorithm import Regression, RegressionRun
+from .algorithm import RegressionRun
+from .settings import Regression
 
 MOST_GRIPS = 4
 COMPARED_DEGREES = {1: "linear", 2: "quadratic", 3: "cubic"}
@@ -35,7 +36,9 @@ def exact_curve(scene: Scene, viewport: Viewport) -> Floats | None:
 
 def compared_curves(scene: Scene, viewport: Viewport) -> dict[int, Floats]:
     def fit_each() -> dict[int, Floats]:
-        runs = {degree: Regression(degree=degree).begin(scene.run.problem) for degree in COMPARED_DEGREES}
+        runs = {
+            degree: RegressionRun(Regression(degree=degree), scene.run.problem, None) for degree in COMPARED_DEGREES
+        }
         return {degree: _curve(scene, run, viewport) for degree, run in runs.items()}
 
     return scene.remember(compared_curves, viewport, fit_each) if scene.dataset.inputs.is_one_number else {}

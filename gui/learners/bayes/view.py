@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.explain.expression import Mark
-from engine.learners.bayes.algorithm import NaiveBayes
+from engine.learners.bayes import NaiveBayes
 from engine.learners.bayes.pictures import Footprint, footprint
 from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, segments

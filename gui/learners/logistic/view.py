@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QPainter
 
-from engine.learners.logistic.algorithm import LogisticRegression
+from engine.learners.logistic import LogisticRegression
 from engine.learners.logistic.pictures import SURE, sure_lines
 from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, polyline

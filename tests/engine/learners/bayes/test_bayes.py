@@ -4,12 +4,12 @@ from scipy.special import softmax
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
 from sklearn.preprocessing import StandardScaler
 
+from engine import MLP, LogisticRegression, NaiveBayes
 from engine.core import roles
 from engine.data.dataset import Dataset
 from engine.data.grid import Grid
 from engine.data.inputs import as_inputs
 from engine.data.presets import preset_dataset
-from engine.learners.bayes.algorithm import NaiveBayes
 from tests.calculator import check_arithmetic
 from tests.engine.learners.references import TABLES, clusters, notices, table_problem
 
@@ -154,8 +154,8 @@ def test_failures_of_the_naive_assumption_point_to_another_learner():
     X, y = clusters(2, 2)
     twins = dataset({"height": X[:, 0], "age": X[:, 1], "depth": 0.1 * X[:, 1] - 3 * X[:, 0] + y}, y)
     notice = notices(NaiveBayes(), twins)["correlated"]
-    assert notice.sentence.startswith("height and depth") and notice.remedies[0].learner == "LogisticRegression"
-    assert notices(NaiveBayes(), preset_dataset("checkerboard"))["shape"].remedies[0].learner == "MLP"
+    assert notice.sentence.startswith("height and depth") and notice.remedies[0].learner is LogisticRegression
+    assert notices(NaiveBayes(), preset_dataset("checkerboard"))["shape"].remedies[0].learner is MLP
 
 
 @pytest.mark.parametrize("seed", range(3))

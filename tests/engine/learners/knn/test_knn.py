@@ -10,7 +10,7 @@ from engine.data import editing
 from engine.data.grid import Grid
 from engine.data.inputs import Inputs
 from engine.data.presets import Recipe, generate, preset_dataset
-from engine.learners.knn.algorithm import KNN
+from engine.learners.knn import KNN
 from engine.learners.knn.search import Index
 from tests.calculator import check_arithmetic
 from tests.engine.learners.references import TABLES, clusters, notices, table_problem
@@ -59,7 +59,7 @@ def test_of_points_equally_far_the_earlier_row_is_nearer(metric, width):
 @every_metric
 @pytest.mark.parametrize("settings", [{}, {"n_neighbors": 12, "weights": "distance"}, {"task": "regression"}], ids=str)
 @pytest.mark.parametrize("width", [2, 5])
-def test_tiles_give_what_single_searches_give(metric, settings, width):
+def test_a_grid_gives_what_single_searches_give(metric, settings, width):
     X, y = clusters(3, width, rows=200)
     steps = list(KNN(metric=metric, standardize=False, **settings).steps(np.round(X + y[:, None], 1), y))
     xs, ys = np.linspace(-6, 6, 121), np.linspace(-1, 2.6, 37)

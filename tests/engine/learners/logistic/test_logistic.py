@@ -12,7 +12,7 @@ from engine.data.grid import Grid
 from engine.data.inputs import as_inputs
 from engine.data.presets import Recipe, generate, preset_dataset
 from engine.explain.expression import Mark
-from engine.learners.logistic.algorithm import LogisticRegression
+from engine.learners.logistic import LogisticRegression
 from tests.calculator import check_arithmetic
 from tests.engine.learners.references import TABLES, clusters, notices, table_problem
 

@@ -6,20 +6,18 @@ Marks: "class" (its position in the model) and "likelihood" (input, class).
 import math
 from functools import reduce
 from operator import mul
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...arrays import Floats
-from ...core.probabilities import explain_probabilities
-from ...explain.explanation import Explanation, Formula, compared
-from ...explain.expression import Expression, Mark, Number, exp, ln, sum_of_rest, total
-from ...explain.notation import percent
-from ...picking import leading
-from .likelihoods import Bells, Counts
-
-if TYPE_CHECKING:
-    from .model import BayesModel
+from ....arrays import Floats
+from ....core import roles
+from ....core.probabilities import explain_probabilities
+from ....explain.explanation import Explanation, Formula, compared
+from ....explain.expression import Expression, Mark, Number, exp, ln, sum_of_rest, total
+from ....explain.notation import percent
+from ....picking import leading
+from ..likelihoods import Bells, Counts
+from ..model import BayesModel
 
 _MOST_CLASSES = 4
 _MOST_INPUTS = 5
@@ -33,7 +31,7 @@ def marked_class(mark: Mark | None) -> int | None:
     return None
 
 
-def share_formula(model: "BayesModel", source: int, label: int, level: int) -> Formula:
+def share_formula(model: BayesModel, source: int, label: int, level: int) -> Formula:
     counts, preparation = model.likelihoods[source], model.schema.preparation
     assert isinstance(counts, Counts)
     name = f"P({preparation.features[counts.column + level].name} | {model.class_name(label)})"
@@ -43,12 +41,13 @@ def share_formula(model: "BayesModel", source: int, label: int, level: int) -> F
     return Formula(name, counts.shares[label, level], rule, work, Mark("likelihood", (source, label)))
 
 
-def explain_prediction(model: "BayesModel", prepared: Floats) -> Explanation:
+@roles.explain_prediction.register
+def explain_prediction(model: BayesModel, prepared: Floats) -> Explanation:
     row = prepared[None]
     shares = model.compute(row)[0]
     scores = model.add_evidence(model.log_priors(1), row)[:, 0]
     labels = sorted(leading(scores, _MOST_CLASSES).tolist())
-    logs = {i: part.log_likelihoods(row)[:, 0] for i, part in enumerate(model.likelihoods) if _speaks(part, prepared)}
+    logs = {i: part.log_likelihoods(row)[:, 0] for i, part in enumerate(model.likelihoods) if _is_used(part, prepared)}
     telling = sorted(sorted(logs, key=lambda i: -np.ptp(logs[i][labels]))[:_MOST_INPUTS])
     extreme = max(np.abs(values[labels]).max() for values in (scores, *logs.values())) > _CALCULATOR_RANGE
     in_logs = extreme or len(logs) > _MOST_INPUTS
@@ -92,11 +91,11 @@ def explain_prediction(model: "BayesModel", prepared: Floats) -> Explanation:
     return Explanation(sentence, tuple(lines))
 
 
-def _speaks(likelihood: Bells | Counts, prepared: Floats) -> bool:
+def _is_used(likelihood: Bells | Counts, prepared: Floats) -> bool:
     return not likelihood.constant if isinstance(likelihood, Bells) else bool(prepared[likelihood.columns].any())
 
 
-def _likelihood(model: "BayesModel", source: int, label: int, prepared: Floats, log: float, in_logs: bool) -> Formula:
+def _likelihood(model: BayesModel, source: int, label: int, prepared: Floats, log: float, in_logs: bool) -> Formula:
     likelihood, mark = model.likelihoods[source], Mark("likelihood", (source, label))
     work: Expression
     if isinstance(likelihood, Counts):

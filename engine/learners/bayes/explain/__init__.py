@@ -1,0 +1,5 @@
+"""Naive Bayes in words and numbers."""
+
+from . import prediction, steps
+
+__all__ = ["prediction", "steps"]

@@ -1,0 +1,21 @@
+"""Least-squares regression in scikit-learn."""
+
+from ...core import roles
+from ...core.equivalent import Equivalent, polynomial
+from ...core.source import Call
+from .algorithm import RegressionRun
+from .settings import Regression
+
+
+@roles.sklearn_equivalent.register
+def equivalent(learner: Regression, run: RegressionRun) -> Equivalent:
+    if not learner.degree:
+        return Equivalent(Call("dummy.DummyRegressor"), notes=["A polynomial of degree 0 is the mean."])
+    estimator = Call("linear_model.LinearRegression")
+    if learner.alpha:
+        estimator = Call("linear_model.Ridge", alpha=learner.alpha)
+    elif learner.degree > 3 or not run.standardize:
+        # Its default takes columns that are only nearly alike, or of very different sizes, for the same.
+        estimator = Call("linear_model.LinearRegression", tol=1e-14)
+    notes = ["This is the exact fit, which gradient descent was heading for."] if run.descends else []
+    return Equivalent(estimator, polynomial(learner.degree, run.standardize), notes)
