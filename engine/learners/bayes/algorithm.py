@@ -60,7 +60,7 @@ class BayesRun(CountedRun[BayesModel]):
         if levels := preparation.levels[source]:
             indicators = self.prepared[self.order, column : column + len(levels)]
             return [Counts.fit(column, indicators, self.sizes, max(self.learner.alpha, LEAST_ALPHA))]
-        following = preparation.levels[source : source + 1 + CELLS_AT_ONCE // len(self.order)]
+        following = preparation.levels[source : source + 1 + 2 * CELLS_AT_ONCE // len(self.order)]
         count = len(list(takewhile(lambda levels: levels is None, following)))
         values = self.prepared[:, column : column + count].T.take(self.order, axis=1)
         fitted = Bells.fit(column, values, self.sizes, self.learner.var_smoothing)

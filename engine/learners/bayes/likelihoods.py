@@ -9,6 +9,7 @@ from ...arrays import Floats, Ints
 from ...lazy import lazy
 
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
+_TINY = 1e-308  # its inverse is still finite
 _LARGEST_SQUARE = 1e300  # sums of them stay finite
 
 
@@ -29,11 +30,11 @@ class Bells:
         # Measured from a class's first value, equal values have exactly their own mean and no spread.
         # Measured in the input's range, the squares neither vanish nor overflow.
         anchors, reach = values[:, starts], values.max(axis=1) - values.min(axis=1)
-        unit = np.where(reach, reach, 1.0)[:, None]
+        unit = np.where(reach, np.maximum(reach, _TINY), 1.0)[:, None]
         shifts, variances = np.empty(anchors.shape), np.empty(anchors.shape)
         for label, (start, size) in enumerate(zip(starts.tolist(), sizes.tolist(), strict=True)):
             offsets = values[:, start : start + size] - anchors[:, label, None]
-            offsets /= unit
+            offsets *= 1 / unit
             shifts[:, label] = offsets.sum(axis=1) / size
             offsets -= shifts[:, label, None]
             variances[:, label] = np.vecdot(offsets, offsets) / size
@@ -42,7 +43,7 @@ class Bells:
         means, spreads, floors = (
             anchors + shifts * unit,
             np.sqrt(variances) * unit,
-            np.sqrt(smoothing * overall) * reach,
+            np.sqrt(smoothing * overall) * unit[:, 0],
         )
         return [cls(column + i, means[i], spreads[i], float(floors[i]), not reach[i]) for i in range(len(values))]
 
@@ -54,20 +55,23 @@ class Bells:
         """Shaped (classes, values)."""
         if self.constant:
             return np.zeros((len(self.means), len(values)))
-        return log_densities([self], values[None])
+        means, steepness, log_peaks = self._terms
+        logs = values - means
+        with np.errstate(over="ignore"):
+            logs *= steepness
+            logs *= logs
+        if logs.max(initial=0.0) > _LARGEST_SQUARE:
+            np.minimum(logs, _LARGEST_SQUARE, out=logs)
+        return np.subtract(log_peaks, logs, out=logs)
+
+    @lazy
+    def _terms(self) -> tuple[Floats, Floats, Floats]:
+        """μ, 1/(σ·√2) and ln 1/(σ·√2π), as columns."""
+        deviations = np.maximum(self.deviations, _TINY)[:, None]
+        return self.means[:, None], math.sqrt(0.5) / deviations, -LOG_ROOT_TWO_PI - np.log(deviations)
 
     def log_likelihoods(self, prepared: Floats) -> Floats:
         return self.log_density(np.ascontiguousarray(prepared[:, self.column]))
-
-
-def log_densities(inputs: list[Bells], values: Floats) -> Floats:
-    """Σ ln p(x | class) over inputs that vary, shaped (classes, rows). `values` are shaped (inputs, rows)."""
-    means, deviations = np.array([each.means for each in inputs]), np.array([each.deviations for each in inputs])
-    with np.errstate(over="ignore"):
-        z = values - means.T[:, :, None]
-        z /= deviations.T[:, :, None]
-        squares = np.minimum(np.einsum("cir,cir->cr", z, z), _LARGEST_SQUARE)
-    return -0.5 * squares - (np.log(deviations) + LOG_ROOT_TWO_PI).sum(axis=0)[:, None]
 
 
 @dataclass(frozen=True, eq=False)

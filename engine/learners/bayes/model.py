@@ -9,10 +9,9 @@ from ...core.heads import additive_surface, softmax
 from ...core.losses import Loss, cross_entropy
 from ...core.model import ProbabilityModel
 from ...data.grid import Grid
-from ...data.scaling import CELLS_AT_ONCE
 from ...explain.notation import counted
-from ...pausing import chunks, pause_point
-from .likelihoods import Bells, Counts, Likelihood, log_densities
+from ...pausing import pause_point
+from .likelihoods import Bells, Likelihood
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -36,13 +35,9 @@ class BayesModel(ProbabilityModel):
 
     def add_evidence(self, scores: Floats, prepared: Floats, first: int = 0) -> Floats:
         """Add the log likelihoods of the inputs from `first` on to `scores`, shaped (classes, rows), in place."""
-        numbers = [each for each in self.likelihoods[first:] if isinstance(each, Bells) and not each.constant]
-        for some in chunks(len(numbers), 2 * CELLS_AT_ONCE // max(scores.size, 1)) if numbers else ():
-            scores += log_densities(numbers[some], prepared.T[[each.column for each in numbers[some]]])
         for likelihood in self.likelihoods[first:]:
-            if isinstance(likelihood, Counts):
-                pause_point()
-                scores += likelihood.log_likelihoods(prepared)
+            pause_point()
+            scores += likelihood.log_likelihoods(prepared)
         return scores
 
     def compute(self, prepared: Floats) -> Floats:

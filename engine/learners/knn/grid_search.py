@@ -14,8 +14,9 @@ from ...arrays import Floats, Ints, IntVector, Matrix, OutIntMatrix, OutIntVecto
 from ...compiled import compiled
 from ...data.grid import Grid
 from ...pausing import chunks, pause_point
-from .search import CELLS_AT_ONCE, NO_KEY, POWERS, Index, distinct_rows, extended, insert, key_of, lengths, rooted
+from .search import CELLS_AT_ONCE, NO_KEY, POWERS, Index, distinct_rows, extended, key_of, lengths, rooted
 
+_FEW = 8
 _WORK_AT_ONCE = 300_000  # points looked at between pause points
 
 
@@ -57,13 +58,21 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
         work += (stop - start) * (1 + k // 50)
 
         # The k points whose distance to the rectangle's furthest corner is least.
-        best[:] = NO_KEY
+        for j in range(k):
+            best[j] = NO_KEY
         for i in range(start, stop):
             row = candidates[i]
             x, y = points[row, 0], points[row, 1]
             key = key_of(_length(max(x - x0, x1 - x), max(y - y0, y1 - y), points[row, 2], power), row, row_mask)
-            if key < best[k - 1]:
-                insert(best, min(i - start, k - 1), key)
+            if k <= _FEW:  # an insertion with no branches for the processor to guess wrongly
+                for j in range(k):
+                    best[j], key = min(best[j], key), max(best[j], key)
+            elif key < best[k - 1]:
+                j = min(i - start, k - 1)
+                while j > 0 and best[j - 1] > key:
+                    best[j] = best[j - 1]
+                    j -= 1
+                best[j] = key
         if left == right and low == high:
             for j in range(k):
                 keys[low * len(xs) + left, j] = best[j]
@@ -79,7 +88,7 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
             near = key_of(_length(max(x0 - x, x - x1, 0.0), max(y0 - y, y - y1, 0.0), z, power), row, row_mask)
             far = key_of(_length(max(x - x0, x1 - x), max(y - y0, y1 - y), z, power), row, row_mask)
             candidates[end] = row
-            end += near < best[k - 1] < far
+            end += (near < best[k - 1]) & (best[k - 1] < far)
 
         label, i = labels[candidates[stop]], stop
         while i < end and labels[candidates[i]] == label:

@@ -4,6 +4,7 @@ A neighbour is one 64-bit key: the bits of its distance, with the last few repla
 ranks neighbours, and distances that differ only by rounding error go to the earlier row, however they were found.
 """
 
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 import numpy as np
@@ -17,6 +18,7 @@ POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 TREE_WIDTH = 7  # with more inputs than this, a KD-tree is slower than trying every row
 CELLS_AT_ONCE = 200_000
 NO_KEY = 2**63 - 1  # further than any neighbour
+_POINTS_AT_ONCE = 1024
 _BLOCK = 64  # rows that are ruled out together
 _FAR = 1e15  # in units of the points' extent: its square still fits a 32-bit float
 
@@ -45,14 +47,6 @@ def key_of(distance: float, row: int, row_mask: int) -> int:
     return (bits + (row_mask + 1) // 2) & ~row_mask | row
 
 
-def insert(best: Ints, place: int, key: int) -> None:
-    """Put `key` into the sorted `best[: place + 1]`, whose last entry is dropped."""
-    while place > 0 and best[place - 1] > key:
-        best[place] = best[place - 1]
-        place -= 1
-    best[place] = key
-
-
 @compiled(work=lambda queries, points, pool, *_: 4 * queries.size * len(pool))
 def scan(
     queries: Matrix,
@@ -64,38 +58,38 @@ def scan(
     row_mask: int,
     nearest: OutIntMatrix,
 ) -> None:
-    """Find each query's nearest rows of the pool by trying them all.
+    """Insert the pool's rows into each query's sorted `nearest`, where they are nearer than the last one.
 
     `bounds[i, j]` is at most (distance / unit)², so most rows are ruled out without being measured.
     """
     k = nearest.shape[1]
     for i in range(len(queries)):
-        best, bound, reach, found = nearest[i], bounds[i], np.float32(np.inf), 0
-        best[:] = NO_KEY
+        reach = _reach(nearest[i, k - 1], row_mask, unit)
         for start in range(0, len(pool), _BLOCK):
-            if start + _BLOCK <= len(pool) and not _any_within(bound, start, reach):
+            stop = min(start + _BLOCK, len(pool))
+            within = False
+            for j in range(np.uint64(start), np.uint64(stop)):  # unsigned, so that many are compared at once
+                within |= bounds[i, j] <= reach
+            if not within:
                 continue
-            for j in range(start, min(start + _BLOCK, len(pool))):
-                if bound[j] > reach:
-                    continue
-                row, total = pool[j], 0.0
-                for column in range(points.shape[1]):
-                    total = extended(total, abs(points[row, column] - queries[i, column]), power)
-                key = key_of(rooted(total, power), row, row_mask)
-                if key < best[k - 1]:
-                    insert(best, min(found, k - 1), key)
-                    found += 1
-                    if found >= k:
-                        furthest = np.int64(best[k - 1] & ~row_mask).view(np.float64) / unit
-                        reach = np.float32(furthest * furthest)
+            for j in range(start, stop):
+                if bounds[i, j] <= reach:
+                    row, total = pool[j], 0.0
+                    for column in range(points.shape[1]):
+                        total = extended(total, abs(points[row, column] - queries[i, column]), power)
+                    key, place = key_of(rooted(total, power), row, row_mask), k - 1
+                    if key < nearest[i, place]:
+                        while place > 0 and nearest[i, place - 1] > key:
+                            nearest[i, place] = nearest[i, place - 1]
+                            place -= 1
+                        nearest[i, place] = key
+                        reach = _reach(nearest[i, k - 1], row_mask, unit)
 
 
-def _any_within(bounds: Floats, start: int, reach: Any) -> bool:
-    """With no early exit and an unsigned index, the processor compares many at once."""
-    within = False
-    for j in range(_BLOCK):
-        within |= bounds[np.uint64(start + j)] <= reach
-    return within
+def _reach(key: int, row_mask: int, unit: float) -> Any:
+    """A neighbour's distance, on the scale of the bounds."""
+    distance = np.inf if key == NO_KEY else np.int64(key & ~row_mask).view(np.float64) / unit
+    return np.float32(distance * distance)
 
 
 def distinct_rows(points: Floats, most: int) -> Ints:
@@ -113,7 +107,7 @@ class Index:
     """Finds up to `most` neighbours among the points: with a KD-tree if they have few inputs, else by a scan."""
 
     def __init__(self, points: Floats, metric: str, most: int) -> None:
-        self.points, self.metric, self.most = points, metric, most
+        self.points, self.metric, self.most = np.ascontiguousarray(points), metric, most
         self.row_mask = (1 << max(len(points).bit_length(), 12)) - 1
 
     def rows(self, keys: Ints) -> Ints:
@@ -186,24 +180,25 @@ class Index:
     def _pooled_points(self) -> Floats:
         return self.points if len(self._pool) == len(self.points) else self.points[self._pool]
 
-    def _bounds(self, queries: Floats) -> Floats:
-        """For `scan`."""
-        if self.metric == "euclidean":
-            return self._with_squares(queries) @ self._columns
-        from scipy.spatial.distance import cdist
+    def _bounds(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
+        """For `scan`: a few rows of the pool at a time, so that their bounds stay in the processor's cache."""
+        squared = self._with_squares(queries) if self.metric == "euclidean" else None
+        for some in chunks(len(self._pool), _POINTS_AT_ONCE):
+            if squared is not None:
+                yield some, squared @ self._columns[:, some]
+            else:
+                from scipy.spatial.distance import cdist
 
-        distances = cdist(queries, self._pooled_points, "cityblock" if self.metric == "manhattan" else self.metric)
-        unit = self._extent[1]
-        bounds = (np.minimum(distances, _FAR * unit, out=distances) / (1.00001 * unit)).astype(np.float32)
-        return bounds * bounds - 1e-30
+                unit, metric = self._extent[1], "cityblock" if self.metric == "manhattan" else self.metric
+                distances = np.minimum(cdist(queries, self._pooled_points[some], metric), _FAR * unit)
+                yield some, np.square(distances / (1.00001 * unit), dtype=np.float32) - 1e-30
 
     def _by_scanning(self, queries: Floats, count: int) -> Ints:
-        nearest, power = np.empty((len(queries), count), dtype=np.int64), POWERS[self.metric]
-        work = len(self._pool) * (1 + self.points.shape[1] // (100 if power == 2 else 10)) + 10 * count**2
-        for part in chunks(len(queries), 6 * CELLS_AT_ONCE // work):
-            block = queries[part]
-            bounds = self._bounds(block)
-            scan(block, self.points, self._pool, bounds, self._extent[1], power, self.row_mask, nearest[part])
+        nearest, power, unit = np.full((len(queries), count), NO_KEY), POWERS[self.metric], self._extent[1]
+        for part in chunks(len(queries), min(160, 8000 // self.points.shape[1] + 4, 4000 // count)):
+            block = np.ascontiguousarray(queries[part])
+            for some, bounds in self._bounds(block):
+                scan(block, self.points, self._pool[some], bounds, unit, power, self.row_mask, nearest[part])
         return nearest
 
 

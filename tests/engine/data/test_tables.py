@@ -21,8 +21,8 @@ from engine.document.workspace import Pin, Workspace
 from engine.errors import InputError
 from engine.evaluation.examples import exported_table, predicted_table, read_examples
 from engine.evaluation.sampling import largest_sample, sample_of
-from engine.learners.logistic.algorithm import LogisticRegression
-from engine.learners.regression.algorithm import Regression
+from engine.learners.logistic import LogisticRegression
+from engine.learners.regression import Regression
 from engine.learners.svm import algorithm as svm
 from engine.learners.trees.algorithm import DecisionTree
 from engine.pictures.lines import Line
