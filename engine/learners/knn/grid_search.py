@@ -16,7 +16,6 @@ from ...data.grid import Grid
 from ...pausing import chunks, pause_point
 from .search import CELLS_AT_ONCE, NO_KEY, POWERS, Index, distinct_rows, extended, key_of, lengths, rooted
 
-_FEW = 8
 _WORK_AT_ONCE = 300_000  # points looked at between pause points
 
 
@@ -58,16 +57,12 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
         work += (stop - start) * (1 + k // 50)
 
         # The k points whose distance to the rectangle's furthest corner is least.
-        for j in range(k):
-            best[j] = NO_KEY
+        best[k - 1] = NO_KEY
         for i in range(start, stop):
             row = candidates[i]
             x, y = points[row, 0], points[row, 1]
             key = key_of(_length(max(x - x0, x1 - x), max(y - y0, y1 - y), points[row, 2], power), row, row_mask)
-            if k <= _FEW:  # an insertion with no branches for the processor to guess wrongly
-                for j in range(k):
-                    best[j], key = min(best[j], key), max(best[j], key)
-            elif key < best[k - 1]:
+            if key < best[k - 1]:
                 j = min(i - start, k - 1)
                 while j > 0 and best[j - 1] > key:
                     best[j] = best[j - 1]
