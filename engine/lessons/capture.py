@@ -6,17 +6,18 @@ from typing import Any
 
 from ..core.learner import Learner
 from ..document.snapshot import Snapshot, snapshot_to_data
+from ..document.view_state import ViewState
 from ..document.workspace import Workspace
 from ..errors import InputError
 from ..playback.frames import END, START, Position
-from ..storage.plain import as_text, pack
+from ..storage.plain import as_text
 from .points import write_data
-from .stage import NONE, SCREENS, Keys, Look
+from .stage import NONE, SCREENS, Keys
 
 MOST_STORED_CELLS = 500_000
 
 
-def capture(snapshot: Snapshot, look: Look) -> tuple[Keys, dict[str, str]]:
+def capture(snapshot: Snapshot, view: ViewState) -> tuple[Keys, dict[str, str]]:
     """The scene, and any stored data that it names. Raises `InputError` if the data is too large."""
     workspace, tab = snapshot.workspace, snapshot.tab
     screen = snapshot.screen if snapshot.screen in SCREENS else None
@@ -41,8 +42,22 @@ def capture(snapshot: Snapshot, look: Look) -> tuple[Keys, dict[str, str]]:
         keys |= {"playhead": _playhead(place.playhead), "unit": place.unit}
         if place.viewport:
             keys["canvas"] = list(place.viewport)
-    keys |= {key: pack(value) for key, value in look._asdict().items() if value != Look._field_defaults[key]}
-    return keys, stored
+    return keys | _view_keys(view), stored
+
+
+def _view_keys(view: ViewState) -> Keys:
+    keys = {
+        "view": view.page,
+        "switches": list(view.switches) or None,
+        "chart": view.chart,
+        "judge": view.open_judge_page,
+        "tool": view.tool,
+        "truth": view.truth or None,
+        "why": view.why and [float(side) for side in view.why],
+        "select": view.selected_weight,
+        "experiment": view.experiment,
+    }
+    return {key: value for key, value in keys.items() if value is not None}
 
 
 def _learner_keys(tab: str, learner: Learner[Any], workspace: Workspace) -> Keys:

@@ -51,8 +51,9 @@ class Condition:
         if negated or not relation:
             raise InputError(f"The check “{text:.60}” must compare “{name}” with a value.")
         may_be_text = bool(figure.write) and relation not in _ORDERS
-        number = None if figure.style == "word" else _number(goal, may_be_text)
-        if number is None and (relation in _ORDERS or not (figure.write or figure.style == "word")):
+        is_text = figure.style in ("word", "id")
+        number = None if is_text else _number(goal, may_be_text)
+        if number is None and (relation in _ORDERS or not (figure.write or is_text)):
             raise InputError(f"The check “{text:.60}” must compare a number with a number.")
         return cls(name, figure, relation, goal if number is None else number)
 
@@ -61,7 +62,7 @@ class Condition:
         if isinstance(goal, bool):
             return value is not None and bool(value) == goal
         if isinstance(goal, str):
-            names = (*value, reading.text) if self.name == "switch" and value else (str(value), reading.text)
+            names = (*value, ", ".join(value)) if self.name == "switch" and value else (str(value), reading.text)
             return (goal.casefold() in map(str.casefold, names)) == (self.relation == "=")
         number = _as_number(value)
         if number is None:
@@ -77,10 +78,10 @@ class Condition:
         if isinstance(goal, bool):
             return label if goal else f"{label}: no"
         shown = f"{goal:,.12g}".replace("-", "−") if isinstance(goal, float) else goal
-        shown = written(goal, "share") if self.figure.style == "share" else shown
+        shown = written(goal, self.figure.style) if self.figure.style in ("share", "id") else shown
         if self.relation in _ORDERS:
             return f"{label} {_ORDERS[self.relation][1]} {shown}"
-        return f"{label}: {'not ' * (self.relation == '!=')}{shown}"
+        return f"{label}: not {shown}" if self.relation == "!=" else f"{label}: {shown}"
 
 
 def _number(text: str, may_be_text: bool) -> float | None:

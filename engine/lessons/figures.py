@@ -12,6 +12,7 @@ import numpy as np
 from ..core.run import Step
 from ..core.settings import Setting, never
 from ..data.tasks import CLASSIFICATION, REGRESSION
+from ..document.view_state import ViewState, id_in_words
 from ..evaluation.assessment import Assessment, Assessor, Side
 from ..evaluation.squares import SumsOfSquares
 from ..evaluation.validation import CrossValidation, cross_validation
@@ -20,11 +21,10 @@ from ..lazy import lazy
 from ..pictures.judging import fresh_points, has_source
 from ..playback.frames import Job, Position
 from .spelling import known
-from .stage import Look
 
 FOLDS = 5
 BEFORE = "before."
-Style = Literal["number", "sum", "count", "share", "word", "flag"]
+Style = Literal["number", "sum", "count", "share", "word", "id", "flag"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +36,16 @@ class Situation:
     step: Step[Any, Any]
     phase: int
     assessment: Assessment
-    look: Look
+    view: ViewState
 
     @classmethod
-    def replayed(cls, tab: str, job: Job, position: Position, look: Look) -> "Situation":
+    def replayed(cls, tab: str, job: Job, position: Position, view: ViewState) -> "Situation":
         """With a run of its own, which slow figures need: a tab's run belongs to that tab's worker."""
         run = job.begin()
         state, count = run.first(), min(position.step, run.limit)
         if count and not run.ended(state):
             state = run.advance(state, count)
-        return cls(tab, job, Step(run, state, None), position.phase, Assessor(run, job.dataset).assess(state), look)
+        return cls(tab, job, Step(run, state, None), position.phase, Assessor(run, job.dataset).assess(state), view)
 
     @property
     def weights(self) -> Any:
@@ -90,8 +90,10 @@ class Figure:
 def written(value: Any, style: Style) -> str:
     if style == "flag":
         return "yes" if value else "no"
+    if style == "id":
+        return ", ".join(map(id_in_words, value if isinstance(value, tuple) else [value]))
     if not isinstance(value, Real):
-        return ", ".join(value) if isinstance(value, tuple) else str(value)
+        return str(value)
     if style == "share":
         return percent(float(value)).replace(".0%", "%")
     return f"{value:,}" if style == "count" else figure(float(value), 4 if style == "sum" else 3)
@@ -143,7 +145,7 @@ def _moved_start(now: Situation) -> bool:
 
 
 def _selected(now: Situation) -> str | None:
-    position = now.look.select
+    position = now.view.selected_weight
     return None if position is None or position >= len(now.weights) else now.step.run.weight_name(position)
 
 
@@ -180,12 +182,12 @@ FIGURES: dict[str, Figure] = {
     "test_share": Figure("Test share", lambda now: now.job.dataset.held_out_share, "share"),
     "tab": Figure("Tab", lambda now: now.tab, "word"),
     "learner": Figure("Method", lambda now: now.job.learner.title, "word"),
-    "view": Figure("View", lambda now: now.look.view, "word"),
-    "switch": Figure("Switched on", lambda now: now.look.switches or None, "word"),
-    "chart": Figure("Chart", lambda now: now.look.chart, "word"),
-    "judge": Figure("Judge page", lambda now: now.look.judge, "word"),
-    "truth": Figure("The truth is shown", lambda now: now.look.truth, "flag"),
-    "asked_why": Figure("A place is picked with Why?", lambda now: now.look.why is not None, "flag"),
+    "view": Figure("View", lambda now: now.view.page, "id"),
+    "switch": Figure("Switched on", lambda now: now.view.switches or None, "id"),
+    "chart": Figure("Chart", lambda now: now.view.chart, "id"),
+    "judge": Figure("Judge page", lambda now: now.view.open_judge_page, "id"),
+    "truth": Figure("The truth is shown", lambda now: now.view.truth, "flag"),
+    "asked_why": Figure("A place is picked with Why?", lambda now: now.view.why is not None, "flag"),
     "selected": Figure("Selected weight", _selected, "word"),
 }
 

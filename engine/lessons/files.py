@@ -9,10 +9,11 @@ from ..storage.atomic import replacing
 from ..storage.entry import damaged, sections_of, unreadable
 from .draft import Draft
 from .lesson import Lesson, read_lesson
+from .migration import from_version_1
 from .stage import Keys
 
 SUFFIX = ".fitlesson"
-FORMAT, VERSION = "fitscope lesson", 1
+FORMAT, VERSION = "fitscope lesson", 2
 MOST_BYTES = 20_000_000
 _FOREIGN = f'It is not a Fitscope lesson. A lesson begins with the line: format = "{FORMAT}"'
 
@@ -32,7 +33,7 @@ def load_draft(path: Path) -> Draft:
 
 
 def read_keys(path: Path) -> Keys:
-    """The file's plain data, with only its format and version checked."""
+    """The file's plain data, in the newest version. Only its format and version are checked."""
     return _read(path)[0]
 
 
@@ -57,7 +58,8 @@ def _read(path: Path) -> tuple[Keys, str]:
         ) from None
     if data.get("format") != FORMAT:
         raise InputError(_FOREIGN)
-    return sections_of(data, VERSION), text
+    keys = sections_of(data, VERSION)
+    return from_version_1(keys) if data["version"] == 1 else keys, text
 
 
 def _check_size(size: int) -> None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 from ..comparison.lineup import MOST_PINS
 from ..core.learner import Learner
@@ -12,8 +12,10 @@ from ..data.dataset import Dataset
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..data.viewport import Viewport
 from ..document.snapshot import Snapshot, TabPlace, snapshot_from_data
+from ..document.view_state import INSIDE, JUDGE, TOOL_IDS, ViewState
 from ..document.workspace import Pin, Workspace
 from ..errors import InputError
+from ..explain.expression import Mark
 from ..playback.frames import END, START, Job, Position
 from ..playback.stepping import Unit
 from ..storage.entry import Entry, damaged
@@ -23,31 +25,17 @@ from .spelling import known, one_or_more, with_keys
 Keys = dict[str, Any]
 NONE = "none"  # TOML has no null
 SCREENS = ("Compare", "Experiments")
-TOOLS = ("Point", "Brush", "Move", "Erase", "Why?")
-
-
-class Look(NamedTuple):
-    """What is open on a tab. None leaves the first choice."""
-
-    view: str | None = None
-    switches: tuple[str, ...] = ()  # those of the view that are on
-    chart: str | None = None
-    judge: str | None = None
-    tool: str | None = None
-    truth: bool = False
-    why: tuple[float, float] | None = None
-    select: int | None = None  # a weight
-    experiment: str | None = None
-
-
 _OF_A_LEARNER = ("learner", "settings", "view", "switches", "select", "unit")
-_KEYS = ("tab", "screen", "task", "pins", "playhead", "canvas", *DATA_KEYS, *{*_OF_A_LEARNER, *Look._fields})
+_OF_THE_VIEW = ("chart", "judge", "tool", "truth", "why", "experiment")
+_KEYS = ("tab", "screen", "task", "pins", "playhead", "canvas", *DATA_KEYS, *_OF_A_LEARNER, *_OF_THE_VIEW)
 
 
 @dataclass(frozen=True, eq=False)
 class Stage:
+    """A scene that has been read: the document to show, and what is open in it."""
+
     snapshot: Snapshot
-    look: Look
+    view: ViewState
 
     @property
     def place(self) -> TabPlace:
@@ -103,7 +91,7 @@ class StageReader:
             viewport=viewport,
             equal_scales=viewport is None or dataset.source is None,
         )
-        return Stage(Snapshot(workspace, tab, dataset.task, {tab: place}, screen), _read_look(scene))
+        return Stage(Snapshot(workspace, tab, dataset.task, {tab: place}, screen), _read_view(scene))
 
     def _unpack(self, entry: Entry) -> Workspace:
         name = known(entry.text(), self._stored, "stored data")
@@ -146,16 +134,18 @@ def _read_viewport(entry: Entry) -> Viewport:
     return Viewport(left, right, bottom, top)
 
 
-def _read_look(scene: Entry) -> Look:
+def _read_view(scene: Entry) -> ViewState:
     why = scene.get("why").maybe(lambda given: [side.number() for side in given.each(2, 2)])
-    return Look(
-        scene.get("view").maybe(Entry.text),
-        tuple(one_or_more(scene.get("switches", []))),
-        scene.get("chart").maybe(Entry.text),
-        scene.get("judge").maybe(Entry.text),
-        scene.get("tool").maybe(lambda given: known(given.text(), TOOLS, "tool")),
-        scene.get("truth", False).flag(),
-        (why[0], why[1]) if why else None,
-        scene.get("select").maybe(Entry.whole),
-        scene.get("experiment").maybe(Entry.text),
+    judge_page = scene.get("judge").maybe(Entry.text)
+    return ViewState(
+        card=JUDGE if judge_page else INSIDE,
+        page=scene.get("view").maybe(Entry.text),
+        judge_page=judge_page,
+        chart=scene.get("chart").maybe(Entry.text),
+        switches=tuple(one_or_more(scene.get("switches", []))),
+        tool=scene.get("tool").maybe(lambda given: known(given.text(), TOOL_IDS, "tool")),
+        truth=scene.get("truth", False).flag(),
+        why=(why[0], why[1]) if why else None,
+        selected=scene.get("select").maybe(lambda given: Mark("weight", given.whole())),
+        experiment=scene.get("experiment").maybe(Entry.text),
     )

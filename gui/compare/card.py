@@ -10,6 +10,7 @@ from engine.explain.notation import figure, spell_day
 from gui.compare.context import CompareContext, pin_icon
 from gui.compare.grid import CellGrid
 from gui.tab.canvas.card import CanvasCard
+from gui.tab.canvas.data_canvas import DataCanvas
 from gui.widgets.basics import Caption, configured, holder, label, row, tooltip
 from gui.widgets.fields import Menu
 
@@ -20,7 +21,7 @@ def _few(labels: tuple[str, ...]) -> str:
 
 class GridCard(CanvasCard):
     def __init__(self, context: CompareContext) -> None:
-        super().__init__(context)
+        super().__init__(DataCanvas(context))
         self._compared = context
         self.grid = CellGrid(context, self.canvas)
         self.pair = Menu("First model of the disagreement"), Menu("Second model of the disagreement")

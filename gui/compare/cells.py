@@ -28,7 +28,7 @@ from gui.drawing.strokes import (
     signed_image,
     write,
 )
-from gui.tab.canvas.canvas import Canvas
+from gui.tab.canvas.data_canvas import DataCanvas
 from gui.tab.canvas.painting import drawn_rows
 from gui.widgets.theme import Theme, font, theme, translucent
 
@@ -77,7 +77,7 @@ def progress_text(state: PinState) -> str:
 class CellPainter:
     """Paints in the canvas's pixels, which every cell's plot shares."""
 
-    def __init__(self, canvas: Canvas) -> None:
+    def __init__(self, canvas: DataCanvas) -> None:
         self._canvas = canvas
         self._points: tuple[object, QPixmap] = None, QPixmap()
         self._images: dict[int, tuple[Ints, QImage, Theme]] = {}  # by cell

@@ -11,11 +11,13 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from engine.comparison import lineup
 from engine.core.learner import Learner
 from engine.core.settings import Setting
-from engine.document.workspace import Pin, Workspace
+from engine.data.tasks import CLASSIFICATION, REGRESSION
+from engine.document.pins import with_pins
+from engine.document.workspace import Pin
 from engine.errors import InputError
-from engine.playback.frames import END, Job
 from gui.drawing.strokes import disc
-from gui.tab.context import TabContext
+from gui.tab.base import COMPARE
+from gui.tab.data_context import DataContext
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
@@ -40,25 +42,15 @@ def pin_icon(place: int) -> QIcon:
     return QIcon(pixmap)
 
 
-def with_pins(workspace: Workspace, pins: Sequence[Pin]) -> Workspace:
-    """Settings that are pinned already are not pinned twice. Raises `InputError` if there would be too many."""
-    new = (Pin(pin.tab, lineup.neutral(pin.learner)) for pin in pins)
-    together = tuple(dict.fromkeys([*workspace.pins, *new]))
-    lineup.check_count(len(together))
-    return replace(workspace, pins=together)
-
-
-class CompareContext(TabContext):
-    """Lets the data panel and the drawing tools serve this tab too. Its own player is never set going."""
+class CompareContext(DataContext):
+    """Adds the pinned learners."""
 
     pins_changed = Signal()
+    tasks = CLASSIFICATION, REGRESSION
 
-    def __init__(self, title: str, document: Document, pacer: Pacer, parent: QObject) -> None:
-        learners = document.workspace.learners
-        # The data panel offers the tasks of its context's learner.
-        widest = max(learners, key=lambda tab: len(learners[tab][0].tasks))
-        super().__init__(widest, document, pacer, list, END, parent)
-        self._title = title
+    def __init__(self, document: Document, pacer: Pacer, parent: QObject) -> None:
+        super().__init__(document, pacer, parent)
+        self.dataset = document.workspace.datasets[document.task]
         self.pins: tuple[Pin, ...] = ()
         self.learners: tuple[Learner[Any], ...] = ()
         self.titles: list[str] = []
@@ -66,7 +58,7 @@ class CompareContext(TabContext):
 
     def follow(self) -> None:
         document = self.document
-        if document.screen != self._title:
+        if document.screen != COMPARE:
             return
         pins, dataset = document.workspace.pins, document.workspace.datasets[document.task]
         other_source = dataset.source != self.dataset.source
@@ -77,11 +69,11 @@ class CompareContext(TabContext):
         if other_source:
             self.spotlight.select(None)
         if dataset is not self.dataset:
-            self.job = Job(self.learner, dataset)
+            self.dataset = dataset
             self.changed.emit()
 
     def choose_task(self, task: str) -> None:
-        self.document.go_to_screen(self._title, task)
+        self.document.go_to_screen(COMPARE, task)
 
     def _set_pins(self, title: str, pins: Sequence[Pin]) -> None:
         self.document.edit(title, replace(self.document.workspace, pins=tuple(pins)))

@@ -16,7 +16,8 @@ from gui.widgets.basics import Caption, Card, column, row, tooltip
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme, translucent
 
-TRAINING, TEST, LOSS = "train_score", "test_score", "train_loss"
+TRAINING, TEST, LOSS = "training", "test", "loss"  # the charts' ids
+_COLUMNS = {TRAINING: "train_score", TEST: "test_score", LOSS: "train_loss"}  # of `Curves`
 _NAMES = {TRAINING: "Training", TEST: "Test", LOSS: "Loss"}
 _TIPS = {
     TRAINING: "Each model's score on the training rows.",
@@ -44,7 +45,7 @@ class CurveChart(Plot):
         self.lines = {place: axis.line(*pin.history, subject) for place, pin in pins if pin.history}
         self._old = {place for place, pin in pins if not pin.curves_are_current}
         self.set_titles(axis.title, title)
-        self.show_range(chart_range(axis, list(self.lines.values()), is_score=subject != LOSS))
+        self.show_range(chart_range(axis, list(self.lines.values()), is_score=subject != _COLUMNS[LOSS]))
         self._curves.update()
 
     def _follow_playhead(self) -> None:
@@ -94,25 +95,30 @@ class CurveCard(Card):
         self._context, self._playhead = context, playhead
         self.chart, self.note = CurveChart(context, playhead), Caption(right=True)
         self.subjects = Segments(_NAMES, "Curves", _TIPS)
-        self.subjects.chosen.connect(self._mirror)
+        self.subjects.chosen.connect(lambda chart: context.change_view(chart=chart))
         top = row(self.subjects, self.note, grow=self.note)
         self.fill(column(top, self.chart, spacing=0, grow=self.chart), (10, 6, 10, 2))
         self._shown: object = None
         playhead.changed.connect(self._mirror)
+        context.view_changed.connect(self._mirror)
 
     def _mirror(self) -> None:
         playhead, learners = self._playhead, self._context.learners
         histories = [(state.history, state.curves_are_current) for state in playhead.pin_states]
-        state = self.subjects.value, playhead.axis, learners, histories
+        state = self._context.view.chart, playhead.axis, learners, histories
         if state == self._shown:
             return
         self._shown = state
         losses = {result.assessment.loss_name for result in playhead.results}
         self.subjects.buttons[LOSS].setEnabled(len(losses) == 1)
-        if self.subjects.value == LOSS and len(losses) > 1:
-            self.subjects.show_value(TRAINING)
-        subject, score = self.subjects.value, "R²" if self._context.dataset.classes is None else "accuracy"
-        self.chart.show_subject(subject, min(losses, default="loss") if subject == LOSS else score)
+        subject = self._context.view.chart
+        if subject not in _NAMES or (subject == LOSS and len(losses) > 1):
+            self._context.change_view(chart=TRAINING)  # which comes back here
+            return
+        self.subjects.show_value(subject)
+        self.view_id, self.view_title = subject, _NAMES[subject]
+        score = "R²" if self._context.dataset.classes is None else "accuracy"
+        self.chart.show_subject(_COLUMNS[subject], min(losses, default="loss") if subject == LOSS else score)
         if subject == TEST:
             tested = self._context.dataset.is_test.any()
             self.note.setText("If you choose by test rows, they act as validation." if tested else "No test rows.")

@@ -20,7 +20,7 @@ from gui.compare.playhead import ComparePlayhead
 from gui.drawing.diagram import Hotspot
 from gui.drawing.pointer import PointerEvents, zoomed
 from gui.drawing.strokes import LEFT, box, disc, pen, point, write
-from gui.tab.canvas.canvas import Canvas
+from gui.tab.canvas.data_canvas import DataCanvas
 from gui.widgets.basics import configured, tooltip
 from gui.widgets.theme import theme, translucent
 
@@ -55,7 +55,7 @@ class CellGrid(PointerEvents, QWidget):
     A hidden canvas the size of one cell keeps the view and the tools, and gets the pointer of whichever cell has it.
     """
 
-    def __init__(self, context: CompareContext, canvas: Canvas) -> None:
+    def __init__(self, context: CompareContext, canvas: DataCanvas) -> None:
         super().__init__()
         configured(self, accessibleName="Models", mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
+from engine.document.view_state import VALUES
 from engine.document.workspace import Pin
 from gui.compare.card import GridCard
 from gui.compare.context import CompareContext
@@ -11,7 +12,7 @@ from gui.compare.pins import PinPanel
 from gui.compare.playhead import ComparePlayhead
 from gui.compare.table import ScoreCard
 from gui.compare.transport import CompareTransport
-from gui.tab.base import Screen
+from gui.tab.base import COMPARE, Screen
 from gui.tab.judging.validator import Validator
 from gui.tab.panels.data_panel import DataPanel
 from gui.tab.panels.values_card import ValuesCard
@@ -22,11 +23,11 @@ from gui.work.pacer import Pacer
 
 
 class CompareScreen(Screen):
-    title = "Compare"
+    title = COMPARE
 
     def __init__(self, document: Document, pacer: Pacer) -> None:
         super().__init__(document, pacer)
-        self.context = context = CompareContext(self.title, document, pacer, self)
+        self.context = context = CompareContext(document, pacer, self)
         self.card = GridCard(context)
         self.grid, self.canvas = self.card.grid, self.card.canvas
         self.playhead: ComparePlayhead = self.grid.playhead
@@ -34,18 +35,17 @@ class CompareScreen(Screen):
         for changed in (context.changed, context.pins_changed, self.playhead.changed):
             changed.connect(self._validate)
         self._validate()
-        self.data = DataPanel(context, self.canvas, self._toggle_values)
-        self.data.tasks.chosen.disconnect()  # it would go to a learner's tab
-        self.data.tasks.chosen.connect(context.choose_task)
-        self.data.truth.clicked.connect(lambda: self.grid.update())
+        self.data = DataPanel(context, self.canvas)
         self.pins = PinPanel(context, self.playhead)
         self.scores = ScoreCard(context, self.playhead, self.validator)
+        self.scores.view_id = "scores"
         self.curves = CurveCard(context, self.playhead)
         self.values: ValuesCard | None = None
         self.transport = CompareTransport(self.playhead)
         self.invitation = self._invite()
         self._lower_right, self._main = QStackedWidget(), QStackedWidget()
         self._arrange()
+        context.view_changed.connect(self._show_view)
         context.pins_changed.connect(self._mirror)
         context.pins_changed.emit()
 
@@ -65,6 +65,12 @@ class CompareScreen(Screen):
 
     def escape(self) -> None:
         self.canvas.ask_why(None)
+
+    def other_views(self) -> dict[str, str]:
+        return self.curves.subjects.offered if self.curves.isVisible() else {}
+
+    def open_view(self, view_id: str) -> None:
+        self.context.change_view(chart=view_id)
 
     def _validate(self) -> None:
         """A learner is cross-validated once its own fit has ended, so that an endless one holds up no other."""
@@ -106,9 +112,12 @@ class CompareScreen(Screen):
         self._main.setCurrentWidget(self._filled if self.context.pins else self.invitation)
         self.data.values.setEnabled(bool(self.context.pins))
 
-    def _toggle_values(self) -> None:
-        if self.values is None:
-            self.values = ValuesCard(self.context, self.canvas, self.data.values.click)
-            self._lower_right.addWidget(self.values)
-        self._lower_right.setCurrentWidget(self.values if self.data.values.isChecked() else self.curves)
-        self.context.spotlight.select(None)
+    def _show_view(self) -> None:
+        if self.context.view.card == VALUES:
+            if self.values is None:
+                self.values = ValuesCard(self.context, self.canvas)
+                self._lower_right.addWidget(self.values)
+            self._lower_right.setCurrentWidget(self.values)
+        else:
+            self._lower_right.setCurrentWidget(self.curves)
+        self.grid.update()

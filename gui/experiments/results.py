@@ -72,6 +72,7 @@ class ResultsPanel(QWidget):
         self._caveat_card = Card("notice")
         self._caveat_card.fill(row(self.caveat, self.run_on_tab, grow=self.caveat), (12, 6, 8, 6))
         self._caveat_card.hide()
+        chart_card.view_id, self._thumbnail_card.view_id, finding_card.view_id = "chart", "models", "finding"
         layout = column(self._caveat_card, chart_card, self._thumbnail_card, finding_card, spacing=GAP)
         layout.setStretch(1, 7)
         layout.setStretch(2, 3)

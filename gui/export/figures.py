@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
-from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QWidget
 
 from engine.comparison.lineup import departures
 from engine.data.presets import data_name
@@ -19,13 +19,10 @@ from gui.export.paper import light_theme
 from gui.export.widgets import paint_children, paint_widget, shown_children, without_instructions
 from gui.tab.canvas.card import CanvasCard
 from gui.tab.learner_tab import LearnerTab
-from gui.tab.panels.step_card import StepCard
 from gui.widgets.basics import Caption, Card
 from gui.widgets.panes import SideCard
-from gui.widgets.segments import Segments
 from gui.widgets.theme import font, theme
 
-WHOLE, CANVAS, ARITHMETIC = "Whole tab", "Canvas", "Arithmetic"
 _MARGIN, _LINE, _KEY_MARKER, _KEY_GAP, _LONGEST_KEY = 12, 20, 16, 14, 220  # pixels
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 
@@ -33,6 +30,7 @@ _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 class Figure(ABC):
     """Its size, in the window's pixels, is fixed when it is made. It paints whatever the window then shows."""
 
+    id: str
     title: str
     size: QSize
     source: QWidget
@@ -79,8 +77,10 @@ def _pin_marker(painter: QPainter, centre: QPointF, place: int) -> None:
 
 
 class _Whole(Figure):
+    id, title = "whole_tab", "Whole tab"
+
     def __init__(self, page: QWidget) -> None:
-        self.title, self.size, self.source = WHOLE, page.size(), page
+        self.size, self.source = page.size(), page
 
     def _draw(self, painter: QPainter) -> None:
         paint_widget(painter, self.source, controls=True)
@@ -97,28 +97,17 @@ class _CardFigure(Figure):
         hidden = sum(
             max(content.height() - area.viewport().height(), 0) for area in areas if (content := area.widget())
         )
-        self.title, self.size, self.source = (
-            _title_of(card),
-            card.size() + QSize(0, hidden + self._key.height + 8 * bool(pins)),
-            card,
-        )
+        self.id, self.title, self.source = card.view_id, _title_of(card), card
+        self.size = card.size() + QSize(0, hidden + (self._key.height + 8 if pins else 0))
 
     def _draw(self, painter: QPainter) -> None:
         paint_children(painter, self.source, controls=False)
         self._key.draw(painter, _MARGIN, self.source.height())
 
 
-def page_buttons(card: QWidget) -> list[QToolButton]:
-    """Those that turn a card's pages. The canvas has none: its rows of buttons choose tools and classes."""
-    choosers = [each for each in shown_children(card) if isinstance(each, Segments) and each.buttons]
-    return list(choosers[0].buttons.values()) if choosers and not isinstance(card, CanvasCard) else []
-
-
 def _title_of(card: Card) -> str:
-    if isinstance(card, StepCard):
-        return ARITHMETIC
     shown = [child for child in card.findChildren(QWidget) if child.isVisible()]
-    names = [page.text() for page in page_buttons(card) if page.isChecked()]
+    names = [card.view_title]
     names += [each.text().capitalize() for each in shown if isinstance(each, QLabel) and each.objectName() == "heading"]
     names += [each.accessibleName() for each in shown if isinstance(each, QAbstractScrollArea)]
     return next((name[0].upper() + name[1:] for name in names if name), "View")
@@ -128,15 +117,16 @@ class _CanvasFigure(Figure):
     """The plot between a key to the classes and its legend, over a line that says where the run is."""
 
     def __init__(self, card: CanvasCard, page: QWidget) -> None:
-        self.title, self.source, self._card, self._page = CANVAS, card, card, page
+        self.id, self.title, self.source = card.view_id, card.view_title, card
+        self._card, self._page = card, page
         self._plot = max(shown_children(card), key=lambda child: child.width() * child.height())
         self._left = round(card.canvas.corner().x() * theme().zoom) if self._plot is card.canvas else 0
         self._room = self._plot.width() - self._left
         self._key = _Key(card.canvas.context.dataset.classes or (), self._room, _class_marker)
         self._top = _MARGIN + self._key.height
         # With room for the figures to grow during an animation.
-        self._standing_height = self._height(f"{self._standing()} 0000", 12) + 4
-        words = self._standing_height + self._height(self._legend(), 11)
+        self._status_height = self._height(f"{self._status()} 0000", 12) + 4
+        words = self._status_height + self._height(self._legend(), 11)
         self.size = self._plot.size() + QSize(2 * _MARGIN, self._top + words + 2 * _MARGIN)
 
     def _height(self, text: str, size: int) -> int:
@@ -148,9 +138,9 @@ class _CanvasFigure(Figure):
         legend = "    ".join(filter(None, (without_instructions(caption.text()).strip() for caption in captions)))
         return f"{legend}\n{without_instructions(self._card.axes.sentence.text())}".strip()
 
-    def _standing(self) -> str:
+    def _status(self) -> str:
         page = self._page
-        parts = [page.transport.place.text()] if hasattr(page, "transport") else []
+        parts = [page.transport.place.text()] if isinstance(page, LearnerTab | CompareScreen) else []
         if isinstance(page, LearnerTab):
             scores = [score for score in (page.progress.train, page.progress.test) if score.figure.text() != "–"]
             learner = page.context.learner
@@ -168,8 +158,8 @@ class _CanvasFigure(Figure):
         painter.restore()
         below = self._top + self._plot.height() + 6
         for text, size, colour, top in (
-            (self._standing(), 12, theme().ink, below),
-            (self._legend(), 11, theme().muted, below + self._standing_height),
+            (self._status(), 12, theme().ink, below),
+            (self._legend(), 11, theme().muted, below + self._status_height),
         ):
             painter.setFont(font(size))
             painter.setPen(colour)
@@ -187,4 +177,4 @@ def figures_of(page: QWidget) -> dict[str, Figure]:
         if figure.title in figures:
             figure.title += f" {len(figures) + 1}"
         figures[figure.title] = figure
-    return figures | {WHOLE: _Whole(page)}
+    return figures | {_Whole.title: _Whole(page)}

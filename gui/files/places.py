@@ -21,9 +21,8 @@ def place_of(tab: LearnerTab) -> TabPlace:
 
 def go_to_place(tab: LearnerTab, place: TabPlace) -> None:
     place, canvas = place.suited_to(tab.context.job), tab.canvas
-    tab.context.spotlight.select(None)
+    tab.context.change_view(selected=None, why=None)
     tab.progress.chart.ghost = None  # it would be a run from another document
-    canvas.ask_why(None)
     if place.viewport:
         canvas.box.setAspectLocked(place.equal_scales)
         canvas.box.setRange(xRange=place.viewport[:2], yRange=place.viewport[2:], padding=0)

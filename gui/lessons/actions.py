@@ -1,6 +1,7 @@
 """Starts and ends lessons, and the writing of them. Meanwhile the user's own work is set aside."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -9,19 +10,19 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMenu, QStackedWidget, QWidget
 
 from engine.document.files import Contents, stamp_of
+from engine.document.view_state import ViewState
 from engine.errors import InputError
 from engine.lazy import lazy
 from engine.lessons.draft import Draft
 from engine.lessons.files import load_draft, load_lesson
 from engine.lessons.lesson import Lesson, read_lesson
-from engine.lessons.stage import Look
 from gui.files.actions import finish_typing
 from gui.lessons.editor import LESSON_FILTER, LessonEditor
 from gui.lessons.panel import LessonPanel
 from gui.lessons.pointing import Pointer
 from gui.lessons.progress import Progress
 from gui.lessons.sitting import Sitting
-from gui.lessons.staging import look_of, show_look
+from gui.tab.canvas.tools import BrushTool
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import configured
 from gui.widgets.questions import Question, choose_file, quoted
@@ -42,10 +43,9 @@ class LessonActions(QObject):
         super().__init__(window)
         self.window, self._aside = window, window.files.aside
         self.progress, self.pointer = Progress(), Pointer(window)
-        self._looks: dict[LearnerTab, Look] = {}  # the user's own
+        self._views: dict[LearnerTab, ViewState] = {}  # the user's own
         self._aside.ending.connect(self._put_away)
-        self._aside.ending.connect(self._restore_switches)
-        self._aside.ended.connect(self._restore_looks)
+        self._aside.ended.connect(self._restore_views)
 
     @lazy
     def _stack(self) -> QStackedWidget:
@@ -153,7 +153,7 @@ class LessonActions(QObject):
 
     def _show(self, page: QWidget, title: str) -> None:
         if self._aside.work is None:
-            self._looks = {tab: look_of(tab) for tab in self.window.findChildren(LearnerTab)}
+            self._views = {tab: tab.context.view for tab in self.window.findChildren(LearnerTab)}
         else:
             self._put_away()
         self._aside.begin(title)
@@ -182,14 +182,9 @@ class LessonActions(QObject):
         self.panel.stop()
         self.dock.hide()
 
-    def _restore_switches(self) -> None:
-        """While the lesson's document is still in use, as some switches are edits."""
+    def _restore_views(self) -> None:
         for tab in self.window.findChildren(LearnerTab):
-            show_look(tab, self._looks.get(tab, Look())._replace(why=None, select=None))
-
-    def _restore_looks(self) -> None:
-        for tab in self.window.findChildren(LearnerTab):
-            look = self._looks.get(tab, Look(tool="Brush"))
-            show_look(tab, look._replace(why=None, select=None), switches=False)
-        self._looks = {}
+            view = self._views.get(tab, ViewState(tool=BrushTool.id))
+            tab.context.show_view(replace(view, why=None, selected=None))
+        self._views = {}
         self.changed.emit()

@@ -21,7 +21,7 @@ from engine.lessons.stage import Keys, StageReader
 from gui.files.actions import Then, do_nothing, finish_typing
 from gui.files.recovery import Unsaved
 from gui.lessons.parts import say
-from gui.lessons.staging import look_in, move_to
+from gui.lessons.staging import move_to, view_in
 from gui.widgets.basics import STRETCH, button, column, configured, holder, label, row
 from gui.widgets.fields import Menu
 from gui.widgets.questions import Answer, Question, choose_file, quoted
@@ -64,7 +64,7 @@ class LessonEditor(QWidget):
         self.target.activated.connect(lambda: self._write(point_at=self.target.currentData()))
         self.figure = configured(Menu("Insert a live figure"), placeholderText="Insert a live figure…")
         for name, figure in FIGURES.items():
-            if figure.style not in ("flag", "word"):
+            if figure.style not in ("flag", "word", "id"):
                 self.figure.addItem(figure.label, name)
         self.figure.activated.connect(self._insert_figure)
         self.visit = button("Go to its scene", self._visit, "Show this page’s scene. This can be undone.")
@@ -170,7 +170,7 @@ class LessonEditor(QWidget):
 
     def _take_scene(self, row: int, with_scene: Callable[[Keys, dict[str, str]], Draft]) -> None:
         finish_typing()
-        self._change(with_scene(*capture(self._window.snapshot(), look_in(self._window))), row)
+        self._change(with_scene(*capture(self._window.snapshot(), view_in(self._window))), row)
         self._window.document.history.setClean()
 
     def _add(self) -> None:

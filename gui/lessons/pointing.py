@@ -99,10 +99,9 @@ class Pointer(QObject):
     def _area(self, name: str) -> QRect:
         window = self._window
         for bar in (window.tab_bar, window.screen_bar):
-            for index in range(bar.count()):
-                if bar.tabText(index) == name:
-                    area = bar.tabRect(index).intersected(bar.rect()).adjusted(4, 8, -4, -8)
-                    return area.translated(bar.mapTo(window, QPoint()))
+            if name in bar.names:
+                area = bar.tabRect(bar.names.index(name)).intersected(bar.rect()).adjusted(4, 8, -4, -8)
+                return area.translated(bar.mapTo(window, QPoint()))
         if window.document.screen or window.document.tab != self._tab:
             return QRect()
         control = controls_of(window.tab).get(name)

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from engine.document.view_state import ViewState, id_in_words
 from engine.errors import InputError
 from engine.lessons.checks import all_hold, strays
 from engine.lessons.figures import BEFORE, UNDEFINED, Reading, Situation, is_slow, measure
 from engine.lessons.lesson import Page
-from engine.lessons.stage import Look
 from engine.playback.frames import Job, Position
-from gui.lessons.staging import look_of, move_to, set_stage
+from gui.lessons.staging import move_to, set_stage
 from gui.work.client import Client
 
 if TYPE_CHECKING:
@@ -52,12 +52,12 @@ class Sitting(QObject):
         self._clear()
         self.page = page
         if missing := set_stage(self._window, page.stage):
-            self.trouble = f"This page asks for “{missing[0]:.60}”, which is not on offer here."
+            self.trouble = f"This page asks for “{id_in_words(missing[0]):.60}”, which is not on offer here."
         self._timer.start()
         names = {name.removeprefix(BEFORE) for name in page.figures if name.startswith(BEFORE)}
         if names:
             place = page.stage.snapshot.tab, page.stage.job, page.stage.place.playhead
-            self._work_out(place, page.stage.look, names, opening=True)
+            self._work_out(place, page.stage.view, names, opening=True)
         else:
             self._before = {}
         self.changed.emit()
@@ -85,7 +85,7 @@ class Sitting(QObject):
         if self.page and self.page.task:
             move_to(self._window, self.page.task.solution, "Show me")
 
-    def _work_out(self, place: Place, look: Look, names: set[str], opening: bool = False) -> None:
+    def _work_out(self, place: Place, view: ViewState, names: set[str], opening: bool = False) -> None:
         def keep(readings: Readings) -> None:
             if opening:
                 self._before = {BEFORE + name: reading for name, reading in readings.items()}
@@ -99,13 +99,13 @@ class Sitting(QObject):
             self.changed.emit()
 
         self._asked = None if opening else place
-        self._client.start(lambda: measure(names, Situation.replayed(*place, look)), keep, refused)
+        self._client.start(lambda: measure(names, Situation.replayed(*place, view)), keep, refused)
 
-    def _slow_readings(self, place: Place, look: Look, names: set[str]) -> Readings | None:
+    def _slow_readings(self, place: Place, view: ViewState, names: set[str]) -> Readings | None:
         if not names or self._slow[0] == place:
             return self._slow[1] if names else {}
         if self._before is not None and self._asked != place:
-            self._work_out(place, look, names)
+            self._work_out(place, view, names)
         return None
 
     def _read(self, page: Page) -> tuple[Readings, bool]:
@@ -114,18 +114,18 @@ class Sitting(QObject):
         names = {name for name in page.figures if not name.startswith(BEFORE)}
         if document.screen:  # no one run is in view, so they are those of the learner's finished run
             place = document.tab, document.workspace.job(document.tab, document.task), page.stage.place.playhead
-            found = self._slow_readings(place, Look(), names)
+            found = self._slow_readings(place, ViewState(), names)
             return found or {}, found is not None
         player, slow = window.tab.player, set(filter(is_slow, names))
-        picture, look = player.picture, look_of(window.tab)
+        picture, view = player.picture, window.tab.context.view
         if picture is None:
             refused = player.frame is not None and player.frame.refusal is not None and player.up_to_date
             return dict.fromkeys(names if refused else (), UNDEFINED), refused
         if picture.job != player.job or not (player.up_to_date or player.playing):
             return {name: self.readings[name] for name in names - slow if name in self.readings}, False
-        now = Situation(document.tab, picture.job, picture.step, picture.phase, picture.assessment, look)
+        now = Situation(document.tab, picture.job, picture.step, picture.phase, picture.assessment, view)
         quick = measure(names - slow, now)
-        found = None if player.playing else self._slow_readings((now.tab, now.job, picture.position), look, slow)
+        found = None if player.playing else self._slow_readings((now.tab, now.job, picture.position), view, slow)
         return quick | (found or {}), found is not None
 
     def look(self) -> None:

@@ -10,21 +10,19 @@ from tempfile import TemporaryDirectory
 from types import TracebackType
 
 from PySide6.QtCore import qInstallMessageHandler
-from PySide6.QtWidgets import QToolButton, QWidget
 
 from engine.document.files import load
+from engine.document.view_state import id_of_label
 from engine.errors import InputError
 from gui.export.exporter import Exporter, Film, Steps
-from gui.export.figures import WHOLE, figures_of, page_buttons
+from gui.export.figures import figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, widest
 from gui.shell.app import start_application
 from gui.shell.registry import SCREENS
 from gui.shell.window import MainWindow
 from gui.tab.base import Tab
-from gui.tab.learner_tab import LearnerTab
 
 FAILED, INTERRUPTED = 1, 130
-JUDGE = "Judge"  # that card's first page, whose own title is also a chart's
 
 
 def render(options: Namespace) -> int:
@@ -107,32 +105,19 @@ def _open(window: MainWindow, path: Path, tab: str | None) -> None:
     window.restore(snapshot)
 
 
-def _view_names(page: QWidget) -> list[str]:
-    """The cards that are in view, and their other pages."""
-    return list({**_pages(page), **figures_of(page)})
-
-
-def _pages(page: QWidget) -> dict[str, QToolButton]:
-    cards = [figure.source for title, figure in figures_of(page).items() if title != WHOLE]
-    return {button.text(): button for card in cards for button in page_buttons(card) if button.isEnabled()}
-
-
 def _show_view(tab: Tab, name: str | None) -> str:
-    """Opens the Judge card or a card's page if need be, and gives the figure's title."""
-    page = tab
+    """Brings a view into sight, and gives its figure's title. `name` is an id, or a label of now or of version 1."""
     if name is None:
-        return next(iter(figures_of(page)))
-    name, names = WHOLE if name.casefold() == "all" else name, _view_names(page)
-    if isinstance(page, LearnerTab) and name.casefold() not in map(str.casefold, names):
-        page.judge_button.click()
-        assert page.judge is not None
-        if name.casefold() == JUDGE.casefold():
-            return page.judge.page.title
-        names += [JUDGE, *(each for each in _view_names(page) if each not in names)]
-    title = _matching(name, names, "view")
-    if button := _pages(page).get(title):
-        button.click()
-    return title
+        return next(iter(figures_of(tab)))
+    others = tab.other_views()
+    titles = {figure.id or title: title for title, figure in figures_of(tab).items()} | others
+    view_id = id_of_label(name)
+    if view_id not in titles:
+        ids = {title: each for each, title in titles.items()}
+        view_id = ids[_matching(name, list(ids), "view")]
+    if view_id in others:
+        tab.open_view(view_id)
+    return next(title for title, figure in figures_of(tab).items() if view_id == (figure.id or title))
 
 
 def _matching(name: str, titles: list[str], noun: str) -> str:

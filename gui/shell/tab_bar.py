@@ -13,8 +13,8 @@ class TabBar(QTabBar):
     def __init__(self, name: str, titles: Iterable[str], chosen: Callable[[str], None]) -> None:
         super().__init__()
         configured(self, accessibleName=name, drawBase=False, expanding=False, focusPolicy=Qt.FocusPolicy.TabFocus)
-        self._titles, self._chosen, self._marked = list(titles), chosen, True
-        for title in self._titles:
+        self.names, self._chosen, self._marked = list(titles), chosen, True
+        for title in self.names:
             self.addTab(title)
         self.currentChanged.connect(self._choose)
         self.tabBarClicked.connect(self._clicked)
@@ -25,9 +25,9 @@ class TabBar(QTabBar):
             self._choose(index)
 
     def _choose(self, index: int) -> None:
-        self.mark(self._titles[index])
+        self.mark(self.names[index])
         self.repaint()  # answers the click while a page is being built for the first time
-        self._chosen(self._titles[index])
+        self._chosen(self.names[index])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The keyboard stays here, though a page takes it when it comes into view."""
@@ -41,7 +41,7 @@ class TabBar(QTabBar):
     def mark(self, title: str | None) -> None:
         if title is not None:
             with QSignalBlocker(self):
-                self.setCurrentIndex(self._titles.index(title))
+                self.setCurrentIndex(self.names.index(title))
         if self._marked != (title is not None):
             self._marked = title is not None
             self.setProperty("elsewhere", not self._marked)

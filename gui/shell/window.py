@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame, QGraphicsView, QMainWindow, QMenuBar, QSta
 
 from engine.data.presets import OPENING_PRESETS, preset_dataset
 from engine.document.snapshot import Snapshot, TabPlace
+from engine.document.view_state import REFERENCE
 from engine.document.workspace import Workspace
 from engine.playback.frames import END, START
 from gui.export.actions import ExportActions
@@ -161,7 +162,7 @@ class MainWindow(QMainWindow):
 
     def show_reference(self) -> None:
         self.document.go_to(self.document.tab, self.document.task)
-        self.tab.show_reference()
+        self.tab.toggle_card(REFERENCE)
 
     def _command(self, key: int) -> None:
         if playhead := self.tab_in_view.playhead:

@@ -11,6 +11,8 @@ from gui.work.document import Document
 from gui.work.pacer import Pacer
 from gui.work.playhead import Playhead
 
+COMPARE = "Compare"  # the title of the tab that learners are pinned to
+
 
 class Tab(QFrame):
     """One of the main window's tabs. The transport's keys and the exports move its `playhead`, if it has one."""
@@ -34,6 +36,13 @@ class Tab(QFrame):
 
     def escape(self) -> None:
         """What the Escape key does."""
+
+    def other_views(self) -> dict[str, str]:
+        """The titles, by id, of the pages and charts that `open_view` can bring into view."""
+        return {}
+
+    def open_view(self, view_id: str) -> None:
+        """Bring one of `other_views` into view."""
 
     @property
     def at_rest(self) -> bool:

@@ -1,9 +1,9 @@
-"""What the parts of one tab share, and the edits that they can make."""
+"""What the parts of a learner's tab share, and the edits that they can make."""
 
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from engine.arrays import Floats
 from engine.core.learner import Learner
@@ -12,15 +12,14 @@ from engine.data.dataset import Dataset
 from engine.explain.notice import Remedy
 from engine.playback.frames import START, Job, Origin, Picture, Position, Probe
 from engine.playback.history import lead_up
-from gui.widgets.spotlight import Spotlight
+from gui.tab.data_context import DataContext
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 from gui.work.player import Player
 
 
-class TabContext(QObject):
-    changed = Signal()  # the tab's job
-    complained = Signal(str)  # why an edit was refused
+class TabContext(DataContext):
+    """Adds the tab's learner and the player of its run. `changed` is emitted when `job` changes."""
 
     def __init__(
         self,
@@ -31,21 +30,15 @@ class TabContext(QObject):
         goal: Position,
         parent: QObject,
     ) -> None:
-        super().__init__(parent)
-        self.tab, self.document, self.pacer = tab, document, pacer
-        self.job: Job = document.workspace.job(tab, document.task)
-        self.spotlight = Spotlight(self)
+        super().__init__(document, pacer, parent)
+        self.tab = tab
+        self._use_job(document.workspace.job(tab, document.task))
         self.player = Player(pacer, self, self.job, probes, goal)
         self.spotlight.changed.connect(lambda: self.player.set_focus(self.spotlight.selected))
-        document.changed.connect(self.follow)
 
     @property
     def learner(self) -> Any:
         return self.job.learner
-
-    @property
-    def dataset(self) -> Dataset:
-        return self.job.dataset
 
     @property
     def picture(self) -> Picture | None:
@@ -55,18 +48,22 @@ class TabContext(QObject):
     def follow(self) -> None:
         job = self.document.workspace.job(self.tab, self.document.task)
         if self.document.tab == self.tab and job != self.job:
-            self.job = job
+            self._use_job(job)
             self.player.set_job(job)
             self.changed.emit()
 
+    def _use_job(self, job: Job) -> None:
+        self.job = job
+        self.dataset, self.tasks = job.dataset, job.learner.tasks
+
+    def choose_task(self, task: str) -> None:
+        self.document.go_to(self.tab, task)
+
     def mention_if_left(self, old: Dataset) -> None:
-        """A table that goes out of sight would look like lost work."""
+        """Say that the old table is still open, if this tab cannot use it. Otherwise it would seem to be lost."""
         if old.source and self.document.task != old.task:
             does = "numbers" if old.classes else "classes"
             self.complained.emit(f"This learner predicts {does}, so it has other data. {old.source} is still open.")
-
-    def edit_data(self, title: str, dataset: Dataset, gesture: object = None, same_split: bool = True) -> None:
-        self.document.edit(title, self.document.workspace.with_edited_data(dataset, same_split), gesture)
 
     def use_learner(self, title: str, learner: Learner[Any], gesture: object = None) -> None:
         if learner != self.learner:

@@ -25,9 +25,13 @@ def draw_terrain(painter: QPainter, plot: Plot, terrain: Terrain) -> None:
 
 
 class CostPage(Plot, Page):
-    def __init__(self, context: TabContext, title: str = "Cost", marks_best: bool = False) -> None:
-        super().__init__(title)
-        self.title, self._context, self._marks_best = title, context, marks_best
+    id = "cost"
+    title = "Cost"
+    marks_best = False  # whether a star marks the lowest cost so far
+
+    def __init__(self, context: TabContext) -> None:
+        super().__init__(self.title)
+        self._context = context
         self.walk: Walk | None = None
         self.box.setAspectLocked(True)  # so that the gradient crosses the contours at a right angle
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
@@ -70,7 +74,7 @@ class CostPage(Plot, Page):
         polyline(painter, trail, pen(colours.positive, 1.8))
         disc(painter, point(pixels[0]), 3.5, colours.card, pen(colours.positive, 1.5))
         notes = [f"{self.walk.cost_name} here: {amount(self.walk.cost)}"]
-        if self._marks_best:
+        if self.marks_best:
             best = int(self.walk.losses.argmin())
             stamp(painter, pixels[best : best + 1], _STAR, 8, colours.glow, colours.ink)
             notes.append(f"star, the best so far: {amount(self.walk.losses[best])}")
@@ -90,3 +94,11 @@ class CostPage(Plot, Page):
         if self.picture and self.walk and self.picture.answer(walk) and self.area.contains(point(pixel)):
             parameters = self.walk.landscape.parameters_at(self.to_places(pixel))
             self._context.continue_from("Start from here", self.picture, parameters)
+
+
+class WeightSpacePage(CostPage):
+    """For a rule that does not follow the gradient, so that its last weights need not be its best."""
+
+    id = "weight_space"
+    title = "Weight space"
+    marks_best = True

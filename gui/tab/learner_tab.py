@@ -1,14 +1,18 @@
 """A learner's tab: the shared panels around that learner's view."""
 
+from functools import partial
+from typing import TypeVar
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from engine.document.pins import with_pins
+from engine.document.view_state import INSIDE, JUDGE, PREDICT, REFERENCE, VALUES
 from engine.document.workspace import Pin
 from engine.errors import InputError
 from engine.playback.frames import END, START, Probe
-from gui.compare.context import with_pins
-from gui.compare.screen import CompareScreen
-from gui.tab.base import Tab
+from gui.tab.base import COMPARE, Tab
+from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.card import CanvasCard
 from gui.tab.context import TabContext
 from gui.tab.judging.card import JudgeCard
@@ -32,6 +36,7 @@ from gui.work.document import Document
 from gui.work.pacer import Pacer
 
 _NARROWEST_CANVAS, _NARROWEST = 270, 360  # pixels
+CardType = TypeVar("CardType", bound=QWidget)
 
 
 class LearnerTab(Tab):
@@ -41,21 +46,25 @@ class LearnerTab(Tab):
         self.context = context = TabContext(view.title, document, pacer, self._probes, goal, self)
         self.playhead = self.player = context.player
         self.player.set_unit(view.unit)
-        self.canvas_card = CanvasCard(context)
-        self.canvas = self.canvas_card.canvas
+        self.canvas = Canvas(context)
+        self.canvas_card = CanvasCard(self.canvas)
+        self.player.pictured.connect(self.canvas_card.write_legend)
         self.view = self.canvas.overlay = view(context, self.canvas)
-        self.data = DataPanel(context, self.canvas, self._toggle_values)
+        self.data = DataPanel(context, self.canvas)
         self.form = SettingsForm(context, view.learners)
         self.inside = InsideCard(context, view.heading, (*self.view.pages, *shared_pages(self.canvas)))
+        self.inside.follow_view()
         self.judge: JudgeCard | None = None
         self.reference: ReferenceCard | None = None
-        self.judge_button = button("Judge", self._toggle_judge, "Scores, mistakes, ROC curves and cross-validation.")
+        self.judge_button = button(
+            "Judge", partial(self.toggle_card, JUDGE), "Scores, mistakes, ROC curves and cross-validation."
+        )
         self.judge_button.setCheckable(True)
         self.pin = button("Pin to compare", self._pin, "Put this learner, with these settings, on the Compare tab.")
         self.values: ValuesCard | None = None
         self.predictions: PredictCard | None = None
         self.data.predict.show()
-        self.data.predict.clicked.connect(self._toggle_predictions)
+        self.data.predict.clicked.connect(lambda: self.toggle_card(PREDICT))
         self.sample_offer = SampleOffer(context)
         self.progress = ProgressCard(context)
         self.step = StepCard(context, self.canvas)
@@ -67,6 +76,8 @@ class LearnerTab(Tab):
         self.progress.setMinimumWidth(_NARROWEST)
         self._upper_right.addWidget(self.inside)
         self._arrange()
+        self._switches = context.view.switches  # as they were last drawn
+        context.view_changed.connect(self._mirror_view)
 
     def _arrange(self) -> None:
         side = side_card(self.data, 4, self.form, footer=row(self.judge_button, self.pin))
@@ -89,37 +100,63 @@ class LearnerTab(Tab):
         parts = self.canvas, self.view, self.inside, self.judge, self.progress, self.predictions
         return [probe for part in parts if part for probe in part.probes()]
 
-    def _toggle_values(self) -> None:
-        if self.values is None:
-            self.values = ValuesCard(self.context, self.canvas, self.data.values.click)
-        self._show_card(self.values if self.data.values.isChecked() else self.inside)
-
-    def _toggle_predictions(self) -> None:
-        if self.data.predict.isChecked():
-            self.show_predictions()
-        else:
-            self._show_card(self.inside)
-
-    def show_predictions(self) -> None:
-        if self.predictions is None:
-            self.predictions = PredictCard(self.canvas, TableActions.of(self), self.data.predict.click)
-        self._finish_if_unstarted()
-        self._show_card(self.predictions)
-
-    def _finish_if_unstarted(self) -> None:
-        """A model that has learned nothing is not worth asking or judging."""
-        if self.player.goal == START and not self.player.playing:
+    def open_card(self, card: str) -> None:
+        """As the user does. An untrained model is not worth asking or judging, so its run goes to the end."""
+        if card in (JUDGE, PREDICT) and self.player.goal == START and not self.player.playing:
             self.player.go_to(END)
+        self.context.open_card(card)
 
-    def _toggle_judge(self) -> None:
-        self.judge = self.judge or JudgeCard(self.context, self.canvas)
-        if self.judge_button.isChecked():
-            self._finish_if_unstarted()
-        self._show_card(self.judge if self.judge_button.isChecked() else self.inside)
+    def toggle_card(self, card: str) -> None:
+        self.open_card(INSIDE if self.context.view.card == card else card)
 
-    def show_reference(self) -> None:
-        self.reference = self.reference or ReferenceCard(self.context, lambda: self._show_card(self.inside))
-        self._show_card(self.inside if self.reference.isVisible() else self.reference)
+    def other_views(self) -> dict[str, str]:
+        judge = self._judge_card()
+        judging = {judge.view_id_of(page): title for page, title in judge.chooser.offered.items()}
+        return self.inside.chooser.offered | self.progress.chooser.offered | judging | {JUDGE: self.judge_button.text()}
+
+    def open_view(self, view_id: str) -> None:
+        if view_id in self.progress.chooser.offered:
+            self.context.change_view(chart=view_id)
+        elif view_id in self.inside.chooser.offered:
+            self.context.change_view(card=INSIDE, page=view_id)
+        else:
+            self.context.change_view(judge_page=None if view_id == JUDGE else view_id)
+            self.open_card(JUDGE)
+
+    def _mirror_view(self) -> None:
+        view, card = self.context.view, self._card(self.context.view.card)
+        self.judge_button.setChecked(card is self.judge)
+        if card is not self._upper_right.currentWidget() or view.switches != self._switches:
+            self._switches = view.switches
+            self._upper_right.setCurrentWidget(card)
+            self.player.refresh()
+            self.canvas.painting.redraw()
+
+    def _card(self, card: str) -> QWidget:
+        """Each is built when it is first wanted."""
+        close = partial(self.open_card, INSIDE)
+        if card == JUDGE:
+            return self._judge_card()
+        if card == VALUES:
+            self.values = self.values or self._added(ValuesCard(self.context, self.canvas))
+            return self.values
+        if card == PREDICT:
+            self.predictions = self.predictions or self._added(PredictCard(self.canvas, TableActions.of(self), close))
+            return self.predictions
+        if card == REFERENCE:
+            self.reference = self.reference or self._added(ReferenceCard(self.context, close))
+            return self.reference
+        return self.inside
+
+    def _judge_card(self) -> JudgeCard:
+        if self.judge is None:
+            self.judge = self._added(JudgeCard(self.context, self.canvas))
+            self.judge.follow_view()
+        return self.judge
+
+    def _added(self, card: CardType) -> CardType:
+        self._upper_right.addWidget(card)
+        return card
 
     def _pin(self) -> None:
         document = self.context.document
@@ -128,23 +165,10 @@ class LearnerTab(Tab):
         except InputError as error:
             self.context.complained.emit(str(error))
         else:
-            document.go_to_screen(CompareScreen.title, document.task)
-
-    def _show_card(self, card: QWidget) -> None:
-        if self._upper_right.indexOf(card) < 0:
-            self._upper_right.addWidget(card)
-        self.judge_button.setChecked(card is self.judge)
-        self.data.values.setChecked(card is self.values)
-        self.data.predict.setChecked(card is self.predictions)
-        self.context.spotlight.select(None)
-        if self._upper_right.currentWidget() is self.predictions and card is not self.predictions:
-            self.canvas.ask_why(None)
-        self._upper_right.setCurrentWidget(card)
-        self.player.refresh()
+            document.go_to_screen(COMPARE, document.task)
 
     def escape(self) -> None:
-        self.context.spotlight.select(None)
-        self.canvas.ask_why(None)
+        self.context.change_view(selected=None, why=None)
 
     def set_active(self, active: bool) -> None:
         self.player.set_active(active)

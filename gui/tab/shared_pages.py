@@ -24,6 +24,7 @@ _CAPTION, _GAP, _SMALLEST, _LARGEST = 16, 8, 36, 96  # pixels
 
 
 class ActualPage(Scatter, Page):
+    id = "predicted"
     title = "Predicted"
     hint = "Predicted against actual, from all inputs. A perfect model lies on the line."
 
@@ -48,7 +49,7 @@ class ActualPage(Scatter, Page):
         polyline(painter, self.to_pixels(ends), pen(theme().positive, 2))
 
 
-class GalleryPage(Diagram, Page):
+class TilesPage(Diagram, Page):
     """Small pictures in rows, as large as lets them all fit."""
 
     empty = ""
@@ -103,7 +104,8 @@ class GalleryPage(Diagram, Page):
         self.hotspots.append(Hotspot(rect, mark, action, tile.tip))
 
 
-class MistakesPage(GalleryPage):
+class MistakesPage(TilesPage):
+    id = "mistakes"
     title = "Mistakes"
     empty = "Every picture is classified correctly."
 
@@ -119,7 +121,8 @@ class MistakesPage(GalleryPage):
         self.hint = f"{count}: actual → predicted. Purple: test. Click one for why."
 
 
-class PixelWeightsPage(GalleryPage):
+class PixelWeightsPage(TilesPage):
+    id = "pixels"
     title = "Pixels"
     hint = "The first layer's weights. Ink on pink raises a unit's sum; on grey, lowers it."
 

@@ -25,7 +25,8 @@ class Page:
     `class Bells(Diagram, Page)`.
     """
 
-    title: str
+    id: str  # names the page in lessons and in `render --view`, so it never changes
+    title: str  # its label
     hint = ""  # a few words on what the pointer can do here
     offer: QWidget | None = None  # a button to go beside the hint
     picture: Picture | None = None  # the one to draw; None while there is no run

@@ -15,6 +15,7 @@ from engine.data.dataset import Dataset
 from engine.data.draft import Draft, Wishes
 from engine.data.survey import Survey
 from engine.data.whole_table import data_table
+from engine.document.view_state import PREDICT
 from engine.document.workspace import fitting_tab, with_table
 from engine.errors import InputError
 from engine.evaluation.examples import exported_table
@@ -149,7 +150,7 @@ class TableActions(QObject):
     def predict(self) -> None:
         document = self._window.document
         document.go_to(document.tab, document.task)
-        self._window.tab.show_predictions()
+        self._window.tab.open_card(PREDICT)
 
     def export_data(self) -> None:
         """With predictions, if a learner's tab is in view and its learner takes the data."""

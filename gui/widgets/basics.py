@@ -174,6 +174,11 @@ def scrolling(content: QWidget, name: str = "") -> QScrollArea:
 
 
 class Card(QFrame):
+    """A framed part of a tab."""
+
+    view_id = ""  # of what it shows now, for `render --view`
+    view_title = ""  # of what it shows now, if its heading does not say
+
     def __init__(self, style: str = "card") -> None:
         super().__init__()
         configured(self, objectName=style)

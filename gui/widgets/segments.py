@@ -40,7 +40,7 @@ class _Segment(QToolButton):
         self.initStyleOption(option)
         option.text, option.icon = "", QIcon()
         metrics, colours = self.fontMetrics(), theme()
-        indent = self._icon_width + _ICON_GAP * bool(self._icon_width and self._words)
+        indent = self._icon_width + _ICON_GAP if self._icon_width and self._words else self._icon_width
         words = metrics.elidedText(self._words, Qt.TextElideMode.ElideMiddle, self.width() - indent)
         left = (self.width() - indent - metrics.horizontalAdvance(words)) // 2
         with QPainter(self) as painter:
@@ -86,6 +86,11 @@ class Segments(QFrame):
             self._row.addWidget(segment)
             self.buttons[value] = segment
         self.show_value(self.value if self.value in options else next(iter(options), None))
+
+    @property
+    def offered(self) -> dict[Any, str]:
+        """The labels, by value, of the options that can be chosen now."""
+        return {value: text for value, text in self._options.items() if self.buttons[value].isEnabled()}
 
     def show_value(self, value: Any) -> None:
         self.value = value

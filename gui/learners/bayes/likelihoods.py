@@ -29,6 +29,7 @@ _MARKED_BAR = 8  # pixels wide
 
 
 class LikelihoodsPage(Diagram, Page):
+    id = "likelihoods"
     title = "Likelihoods"
     hint = "Behind each bell is a histogram of its class's training rows."
 

@@ -22,6 +22,7 @@ _STAR = class_shape(5)
 
 
 class ChooseKPage(Plot, Page):
+    id = "choose_k"
     title = "Choose k"
 
     def __init__(self, context: TabContext) -> None:

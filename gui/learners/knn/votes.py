@@ -21,6 +21,7 @@ _TALLEST, _READABLE = 34, 13
 
 
 class VotesPage(Diagram, Page):
+    id = "neighbours"
     title = "Neighbours"
     hint = "Move over the canvas to ask anywhere. Click with Why? to hold a place."
 

@@ -90,6 +90,7 @@ class SigmoidPlot(Scatter):
 
 
 class SigmoidPage(QWidget, Page):
+    id = "sigmoid"
     title = "Sigmoid"
     hint = "Each stem is a training point's error: its probability minus its target."
 

@@ -23,6 +23,7 @@ _MOST_CLASSES = 10
 
 
 class WeightsPage(Diagram, Page):
+    id = "terms"
     title = "Terms"
 
     def __init__(self, context: TabContext) -> None:

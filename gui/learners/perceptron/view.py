@@ -17,7 +17,7 @@ from gui.learners.perceptron.unit import UnitPage
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.overlay import Handle
 from gui.tab.context import TabContext
-from gui.tab.cost import CostPage
+from gui.tab.cost import WeightSpacePage
 from gui.tab.view import LearnerView
 from gui.widgets.theme import class_colour, theme
 
@@ -39,7 +39,7 @@ class PerceptronView(LearnerView):
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
         self.unit_page = UnitPage(context, canvas)
-        self.pages = self.unit_page, CostPage(context, "Weight space", marks_best=True)
+        self.pages = self.unit_page, WeightSpacePage(context)
 
     def probes(self) -> list[Probe]:
         return [Probe(boundaries, (self.canvas.shown,))]

@@ -13,6 +13,7 @@ from gui.widgets.theme import theme
 
 
 class ResidualsPage(Scatter, Page):
+    id = "residuals"
     title = "Residuals"
     hint = "A good fit leaves a shapeless band around 0."
 

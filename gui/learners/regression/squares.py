@@ -1,6 +1,5 @@
 """The equation, and the sums of squares as figures and as bars."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
@@ -16,9 +15,9 @@ from engine.playback.frames import Picture
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.strokes import LEFT, RIGHT, box, pen, write
 from gui.tab.context import TabContext
+from gui.tab.switches import Switch, SwitchGroup
 from gui.tab.view import Page
-from gui.widgets.basics import STRETCH, check_box, column, label, row
-from gui.widgets.segments import Segments
+from gui.widgets.basics import STRETCH, column, label, row
 from gui.widgets.theme import maths_font, theme
 
 _LABEL_AND_GAPS = 50  # pixels
@@ -34,17 +33,18 @@ def sum_colour(name: str) -> str:
 
 
 class SquaresPage(QWidget, Page):
+    id = "squares"
     title = "Squares"
 
-    def __init__(self, context: TabContext, changed: Callable[[], None]) -> None:
+    def __init__(self, context: TabContext) -> None:
         super().__init__()
-        self.drawn = Segments({name: SUMS[name][0] for name in ("sse", "ssr", "sst")}, "Sum drawn on the plot")
-        self.drawn.chosen.connect(lambda: changed())
-        self.as_squares = check_box(
-            "as squares", lambda _: changed(), "Draw each distance as the square that is summed."
+        labels = {name: SUMS[name][0] for name in ("sse", "ssr", "sst")}
+        self.drawn = SwitchGroup(context, labels, "Sum drawn on the plot")
+        self.as_squares = Switch(
+            context, "as_squares", "as squares", "Draw each distance as the square that is summed."
         )
-        self.compare = check_box(
-            "Degrees 1–3", lambda _: changed(), "Overlay the exact linear, quadratic and cubic fits."
+        self.compare = Switch(
+            context, "low_degrees", "Degrees 1–3", "Overlay the exact linear, quadratic and cubic fits."
         )
         self.diagram = SquaresDiagram(context, self)
         controls = row(label("Draw", "muted"), self.drawn, self.as_squares, STRETCH, self.compare, spacing=4)

@@ -15,6 +15,7 @@ _LINE, _NARROWEST, _FIGURE = 18, 200, 70  # pixels
 
 
 class TermsPage(Diagram, Page):
+    id = "terms"
     title = "Terms"
     hint = "What one more unit of an input adds to ŷ, with the others held still."
 

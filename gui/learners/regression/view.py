@@ -33,7 +33,7 @@ class RegressionView(LearnerView):
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
-        self.squares = SquaresPage(context, self._redraw)
+        self.squares = SquaresPage(context)
         self.pages = self.squares, TermsPage(context), CostPage(context), ResidualsPage(context)
         self._learner = context.learner
         context.changed.connect(self._show_exact_fit)
@@ -44,15 +44,12 @@ class RegressionView(LearnerView):
         if self._learner != before and not self._learner.descends and player.goal == START:
             player.go_to(END)
 
-    def _redraw(self) -> None:
-        self.context.player.refresh()
-        self.canvas.painting.redraw()
-
     def probes(self) -> list[Probe]:
         probes, shown = [Probe(sums)], (self.canvas.shown,)
         if self.context.dataset.projection.shows_curve:
             probes += [Probe(exact_curve, shown), Probe(grips)]
-            probes += [Probe(compared_curves, shown)] * self.squares.compare.isChecked()
+            if self.squares.compare.isChecked():
+                probes.append(Probe(compared_curves, shown))
         return probes
 
     def draw_under(self, painter: QPainter, picture: Picture) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from engine.data import slices
-from gui.tab.context import TabContext
+from gui.tab.data_context import DataContext
 from gui.widgets.basics import column, holder, label, row, tooltip
 from gui.widgets.fields import Menu
 from gui.widgets.segments import Segments
@@ -14,7 +14,7 @@ _MEDIANS = -1
 
 
 class AxesBar(QWidget):
-    def __init__(self, context: TabContext) -> None:
+    def __init__(self, context: DataContext) -> None:
         super().__init__()
         self._context = context
         self.across, self.up = self._menus = Menu("Across"), Menu("Up")

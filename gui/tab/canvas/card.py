@@ -8,14 +8,11 @@ from PySide6.QtGui import QResizeEvent
 from engine.data import editing
 from engine.data.columns import input_column, target_column
 from engine.explain.notation import figure
-from engine.pictures.surface import surface
 from gui.drawing.markers import class_icon
 from gui.tab.canvas.axes_bar import AxesBar
-from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.class_key import ClassKey, choose_positive
-from gui.tab.canvas.painting import drawn_rows
+from gui.tab.canvas.data_canvas import DataCanvas
 from gui.tab.canvas.tools import TOOLS, BrushTool, PointTool, WhyTool
-from gui.tab.context import TabContext
 from gui.widgets.basics import Caption, Card, column, icon_button, row, tooltip
 from gui.widgets.segments import Segments
 
@@ -25,10 +22,12 @@ _MARGINS = 28  # pixels
 
 
 class CanvasCard(Card):
-    def __init__(self, context: TabContext) -> None:
+    view_id, view_title = "canvas", "Canvas"
+
+    def __init__(self, canvas: DataCanvas) -> None:
         super().__init__()
-        self._context = context
-        self.canvas = Canvas(context)
+        self.canvas = canvas
+        self._context = context = canvas.context
         self.tools = Segments({tool: tool.title for tool in TOOLS}, "Tool", {tool: tool.help for tool in TOOLS})
         self.tools.show_value(type(self.canvas.tool))
         self.tools.chosen.connect(self.canvas.choose)
@@ -58,9 +57,9 @@ class CanvasCard(Card):
             (10, 10, 8, 4),
         )
         context.changed.connect(self._mirror)
-        context.player.pictured.connect(self.write_legend)
         context.spotlight.changed.connect(self.write_legend)
-        self.canvas.asked.connect(self.write_legend)
+        canvas.asked.connect(self.write_legend)
+        canvas.asked.connect(lambda: self.tools.show_value(type(canvas.tool)))
         self._mirror()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -83,16 +82,15 @@ class CanvasCard(Card):
         else:
             self.canvas.label = int(choice)
         if not isinstance(self.canvas.tool, PointTool | BrushTool):
-            self.tools.buttons[BrushTool].click()
+            self.canvas.choose(BrushTool)
         self._mirror()
 
     def take_over_from(self, other: "CanvasCard") -> None:
         """On the same points, the tool in hand and the question asked stay as they are."""
         if other.canvas.context.dataset is self._context.dataset:
-            self.tools.show_value(type(other.canvas.tool))
-            self.canvas.choose(type(other.canvas.tool))
+            tool = other.canvas.tool
+            self._context.change_view(tool=tool.id, why=other.canvas.why_place if isinstance(tool, WhyTool) else None)
             self.canvas.label = other.canvas.label
-            self.canvas.ask_why(other.canvas.why_place if isinstance(other.canvas.tool, WhyTool) else None)
             self._mirror()
 
     def _offer_tools(self) -> None:
@@ -104,9 +102,7 @@ class CanvasCard(Card):
         # A table opens with the one tool that cannot change it by accident.
         arrived, self._source = dataset.source != self._source, dataset.source
         if arrived or self.canvas.tool.obstacle(dataset):
-            tool = BrushTool if dataset.source is None else WhyTool
-            self.tools.show_value(tool)
-            self.canvas.choose(tool)
+            self.canvas.choose(BrushTool if dataset.source is None else WhyTool)
 
     def _mirror(self) -> None:
         dataset = self._context.dataset
@@ -141,23 +137,11 @@ class CanvasCard(Card):
         self.write_legend()
 
     def write_legend(self) -> None:
-        dataset, picture = self._context.dataset, self.canvas.painting.picture
-        pointed = self._context.spotlight.pointed
+        dataset, pointed = self._context.dataset, self._context.spotlight.pointed
         if pointed and pointed.kind == "row" and isinstance(pointed.key, int) and pointed.key < len(dataset):
             self.legend.setText(self._describe(pointed.key))
             return
-        tested, drawn = int(dataset.is_test.sum()), len(drawn_rows(dataset))
-        parts = [f"a sample of {drawn:,} is drawn"] * (drawn < len(dataset))
-        if dataset.classes is None and not dataset.projection.shows_curve:
-            parts += [f"{dataset.target_name}: pink high, grey low", *["thick purple edge: test"] * bool(tested)]
-        else:
-            parts += [f"filled: training ({len(dataset) - tested:,})", *[f"hollow: test ({tested:,})"] * bool(tested)]
-        curve = picture.answer(surface) if picture and dataset.projection.shows_curve else None
-        if curve and curve.out_of_view:
-            parts.insert(0, "the curve is out of view")
-        if picture:
-            parts += ["red ring: wrong"] * self.canvas.rings_mistakes + [self.canvas.marks.legend(picture)]
-        self.legend.setText("   ".join(parts))
+        self.legend.setText("   ".join(self.canvas.legend()))
 
     def _describe(self, point: int) -> str:
         dataset = self._context.dataset

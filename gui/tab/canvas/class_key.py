@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy
 
 from gui.drawing.markers import class_icon
 from gui.drawing.strokes import LEFT, box, pen, write
-from gui.tab.context import TabContext
+from gui.tab.data_context import DataContext
 from gui.widgets.basics import configured
 from gui.widgets.theme import font, theme
 
 _ICON, _GAP, _MORE, _SHORTEST = 15, 8, 30, 48  # pixels
 
 
-def choose_positive(context: TabContext, class_id: int) -> None:
+def choose_positive(context: DataContext, class_id: int) -> None:
     """Make one of the data's two classes the one that weights and scores speak for."""
     dataset = context.dataset
     if class_id != dataset.positive_class and class_id in dataset.target:

@@ -30,6 +30,7 @@ from gui.widgets.theme import Theme, font, theme, translucent
 
 if TYPE_CHECKING:
     from gui.tab.canvas.canvas import Canvas
+    from gui.tab.canvas.data_canvas import DataCanvas
 
 MOST_DRAWN = 4000
 _SURFACE_STRENGTH = 0.3
@@ -52,14 +53,59 @@ def _even_sample(count: int) -> Ints:
     return rows[(rows * 0.6180339887498949) % 1 < share]
 
 
-class Painting(QObject):
+class DataPainting(QObject):
+    """Draws the points, and the truth that they were drawn from."""
+
+    def __init__(self, canvas: "DataCanvas") -> None:
+        super().__init__(canvas)
+        self._canvas = canvas
+        self.piles: Piles | None = None  # as the points were last drawn
+
+    def draw_data(self, painter: QPainter, radius: float | None = None) -> None:
+        canvas, dataset = self._canvas, self._canvas.context.dataset
+        radius = radius or marker_radius(len(dataset))
+        truth = _truth_line(dataset.recipe, canvas.shown) if canvas.shows_truth and dataset.recipe else None
+        if truth is not None:
+            polyline(painter, canvas.to_pixels(truth), pen(theme().test, 1.8, dashed=True))
+        rows = drawn_rows(dataset)
+        class_ids = None if dataset.classes is None else dataset.target[rows]
+        pixels = canvas.to_pixels(dataset.coordinates[rows])
+        if class_ids is None and not dataset.projection.shows_curve:
+            self.piles = None
+            self._draw_values(painter, pixels, rows, radius)
+        else:
+            self.piles = draw_points(painter, pixels, class_ids, dataset.is_test[rows], radius)
+
+    def _draw_values(self, painter: QPainter, pixels: Floats, rows: Ints, radius: float) -> None:
+        """A regression seen from above: each point has its target's colour, on the scale of the shading."""
+        dataset, colours = self._canvas.context.dataset, theme()
+        shades, tested = value_shades(dataset.target[rows], dataset) // _SHADES_A_STEP, dataset.is_test[rows]
+
+        def marker_of(group: int) -> Marker:
+            shade, is_test = divmod(group, 2)
+            high, strength = divmod(shade * _SHADES_A_STEP + _SHADES_A_STEP // 2, LEVELS)
+            fill = tint(colours.positive if high else colours.negative, colours.card, strength / LEVELS).name()
+            return Marker(CIRCLE, radius, fill, colours.test if is_test else colours.ink, 1.2 if is_test else 0.6)
+
+        stamp_mixed(painter, pixels, shades.astype(int) * 2 + tested, marker_of)
+
+    def pixels_of(self, dataset: Dataset, rows: object) -> Floats:
+        """Where these rows are drawn. Rows that an edit has removed are left out."""
+        wanted = np.asarray(rows, dtype=int)
+        return self._canvas.to_pixels(dataset.coordinates[wanted[wanted < len(dataset)]])
+
+
+class Painting(DataPainting):
+    """Draws the model under the points, and the marks over them."""
+
+    _canvas: "Canvas"
+
     def __init__(self, canvas: "Canvas") -> None:
         super().__init__(canvas)
-        self._canvas, self._context = canvas, canvas.context
+        self._context = canvas.context
         self._image: tuple[Surface, QImage, Theme] | None = None
         self._dataset = self._context.dataset
         self._dimmed = False
-        self.piles: Piles | None = None  # as the points were last drawn
         self._model = canvas.add_layer(self._draw_model)
         self._points = canvas.add_layer(self.draw_data, cached=True)
         canvas.add_layer(self._draw_marks)
@@ -109,39 +155,6 @@ class Painting(QObject):
             canvas.marks.draw_under(painter, picture)
         if self._dimmed:
             painter.fillRect(canvas.area, translucent(colours.card, 0.55))
-
-    def draw_data(self, painter: QPainter, radius: float | None = None) -> None:
-        canvas, dataset = self._canvas, self._dataset
-        radius = radius or marker_radius(len(dataset))
-        truth = _truth_line(dataset.recipe, canvas.shown) if canvas.shows_truth and dataset.recipe else None
-        if truth is not None:
-            polyline(painter, canvas.to_pixels(truth), pen(theme().test, 1.8, dashed=True))
-        rows = drawn_rows(dataset)
-        class_ids = None if dataset.classes is None else dataset.target[rows]
-        pixels = canvas.to_pixels(dataset.coordinates[rows])
-        if class_ids is None and not dataset.projection.shows_curve:
-            self.piles = None
-            self._draw_values(painter, pixels, rows, radius)
-        else:
-            self.piles = draw_points(painter, pixels, class_ids, dataset.is_test[rows], radius)
-
-    def _draw_values(self, painter: QPainter, pixels: Floats, rows: Ints, radius: float) -> None:
-        """A regression seen from above: each point has its target's colour, on the scale of the shading."""
-        dataset, colours = self._dataset, theme()
-        shades, tested = value_shades(dataset.target[rows], dataset) // _SHADES_A_STEP, dataset.is_test[rows]
-
-        def marker_of(group: int) -> Marker:
-            shade, is_test = divmod(group, 2)
-            high, strength = divmod(shade * _SHADES_A_STEP + _SHADES_A_STEP // 2, LEVELS)
-            fill = tint(colours.positive if high else colours.negative, colours.card, strength / LEVELS).name()
-            return Marker(CIRCLE, radius, fill, colours.test if is_test else colours.ink, 1.2 if is_test else 0.6)
-
-        stamp_mixed(painter, pixels, shades.astype(int) * 2 + tested, marker_of)
-
-    def pixels_of(self, dataset: Dataset, rows: object) -> Floats:
-        """Where these rows are drawn. Rows that an edit has removed are left out."""
-        wanted = np.asarray(rows, dtype=int)
-        return self._canvas.to_pixels(dataset.coordinates[wanted[wanted < len(dataset)]])
 
     def _draw_marks(self, painter: QPainter) -> None:
         canvas, picture, colours = self._canvas, self.picture, theme()

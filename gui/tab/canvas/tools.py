@@ -12,18 +12,19 @@ from engine.data.split import share_out
 from engine.errors import InputError
 
 if TYPE_CHECKING:
-    from gui.tab.canvas.canvas import Canvas
+    from gui.tab.canvas.data_canvas import DataCanvas
 
 POINTING_REACH = 7  # pixels; the point that is lit is the one that “Why?” takes
 
 
 class Tool:
+    id: str
     title: str
     help: str
     cursor = Qt.CursorShape.CrossCursor
     radius = 0.0  # pixels; shown as a circle round the pointer
 
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: "DataCanvas") -> None:
         self.canvas, self.context = canvas, canvas.context
         self._gesture = object()
 
@@ -51,7 +52,9 @@ class Tool:
 
 
 class PointTool(Tool):
-    title, help = "Point", "Click to add one training point."
+    id = "point"
+    title = "Point"
+    help = "Click to add one training point."
     obstacle = staticmethod(editing.cannot_draw)
 
     def press(self, pixel: Floats) -> None:
@@ -60,11 +63,13 @@ class PointTool(Tool):
 
 
 class BrushTool(Tool):
-    title, help = "Brush", "Hold and drag to spray points. They are shared between training and test."
+    id = "brush"
+    title = "Brush"
+    help = "Hold and drag to spray points. They are shared between training and test."
     radius = 26.0
     obstacle = staticmethod(editing.cannot_draw)
 
-    def __init__(self, canvas: "Canvas") -> None:
+    def __init__(self, canvas: "DataCanvas") -> None:
         super().__init__(canvas)
         self._generator = np.random.default_rng()
         self._pixel: Floats = np.zeros(2)
@@ -98,7 +103,9 @@ class BrushTool(Tool):
 
 
 class MoveTool(Tool):
-    title, help = "Move", "Drag a point to move it, or the background to pan."
+    id = "move"
+    title = "Move"
+    help = "Drag a point to move it, or the background to pan."
     cursor = Qt.CursorShape.OpenHandCursor
     obstacle = staticmethod(editing.cannot_move)
 
@@ -118,7 +125,9 @@ class MoveTool(Tool):
 
 
 class EraseTool(Tool):
-    title, help = "Erase", "Drag over points to remove them."
+    id = "erase"
+    title = "Erase"
+    help = "Drag over points to remove them."
     radius = 18.0
     obstacle = staticmethod(editing.cannot_erase)
 
@@ -134,7 +143,9 @@ class EraseTool(Tool):
 
 
 class WhyTool(Tool):
-    title, help = "Why?", "Click or drag anywhere to work out the prediction there."
+    id = "why"
+    title = "Why?"
+    help = "Click or drag anywhere to work out the prediction there."
     cursor = Qt.CursorShape.WhatsThisCursor
 
     def drag(self, pixel: Floats) -> None:

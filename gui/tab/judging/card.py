@@ -1,5 +1,6 @@
 """The card of judging pages. While it is in view, its page may draw on the canvas in the learner's place."""
 
+from engine.document.view_state import JUDGE
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.judging.confusion import ConfusionPage
@@ -16,6 +17,16 @@ class JudgeCard(InsideCard):
         self.scores, self.confusion = ScoresPage(context), ConfusionPage(context, canvas)
         self.thresholds, self.folds = ThresholdsPage(context, canvas), FoldsPage(context, canvas)
         super().__init__(context, "Judge the model", (self.scores, self.confusion, self.thresholds, self.folds))
+
+    @property
+    def chosen(self) -> str | None:
+        return self._context.view.judge_page
+
+    def choose(self, page_id: str) -> None:
+        self._context.change_view(judge_page=page_id)
+
+    def view_id_of(self, page_id: str) -> str:
+        return JUDGE if page_id == self.scores.id else page_id  # "scores" is a chart's id too
 
     def open_page(self) -> None:
         page = self.page

@@ -23,6 +23,7 @@ _TOP = 58
 
 
 class ConfusionPage(Diagram, JudgingPage):
+    id = "confusion"
     title = "Confusion"
     hint = "Rows are actual classes, columns are predictions. Click a cell to find its points."
     needs_classes = True

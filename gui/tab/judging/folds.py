@@ -25,6 +25,7 @@ from gui.widgets.theme import theme
 
 
 class FoldsPage(QWidget, JudgingPage):
+    id = "folds"
     title = "Folds"
     hint = "Each fold is scored by a finished model that never saw it. Test rows play no part."
 

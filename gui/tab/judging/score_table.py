@@ -12,7 +12,8 @@ from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.strokes import LEFT, RIGHT, write
 from gui.tab.context import TabContext
 from gui.tab.judging.page import JudgingPage
-from gui.widgets.basics import STRETCH, check_box, column, row
+from gui.tab.switches import Switch
+from gui.widgets.basics import STRETCH, column, row
 from gui.widgets.theme import theme
 
 MEANINGS = {
@@ -41,6 +42,7 @@ def score_text(name: str, score: Score) -> str:
 
 
 class ScoresPage(QWidget, JudgingPage):
+    id = "scores"
     title = "Scores"
     takes_canvas = False
 
@@ -49,7 +51,7 @@ class ScoresPage(QWidget, JudgingPage):
         self._context = context
         self.diagram = _Table(context, self)
         help = f"Also score the model on {FRESH_ROWS:,} new points from the preset's source: its true error."
-        self.fresh = check_box("Fresh test data", lambda _: context.player.refresh(), help)
+        self.fresh = Switch(context, "fresh_data", "Fresh test data", help)
         self.setLayout(column(self.diagram, row(self.fresh, STRETCH), spacing=0, grow=self.diagram))
 
     def probes(self) -> list[Probe]:

@@ -73,6 +73,7 @@ class Curve(Plot):
 
 
 class ThresholdsPage(QWidget, JudgingPage):
+    id = "roc"
     title = "ROC"
     needs_classes = True
 

@@ -20,7 +20,7 @@ from gui.tab.context import TabContext
 from gui.widgets.basics import tooltip
 from gui.widgets.theme import theme, translucent
 
-LOSS, WEIGHTS, SCORES = "Loss", "Weights", "Scores"
+LOSS, WEIGHTS, SCORES = "loss", "weights", "scores"  # the charts' ids
 _MOST_WEIGHT_POINTS = 4000
 _MOST_NAMED_WEIGHTS = 4
 
@@ -84,8 +84,7 @@ class Chart(Plot):
             if picture:
                 run, origin = picture.step.run, picture.origin
                 self._past = origin.past if origin else None
-                # An iteration of full-batch descent is an epoch.
-                self._kind = picture.assessment.loss_name, run.units.largest.replace("iteration", "epoch")
+                self._kind = picture.assessment.loss_name, run.units.common
                 # A limit that is far off would squeeze the curves into a corner.
                 steps = frame.length if frame.finished else min(frame.length, _round_up(2 * frame.reached))
                 self._end = (origin.time if origin else 0.0) + max(steps, 1) / run.steps_per_epoch

@@ -16,11 +16,12 @@ from engine.data import editing
 from engine.data.labels import MISSING_LABEL
 from engine.data.presets import PRESETS, data_name, default_recipe, generate
 from engine.data.tasks import CLASSIFICATION, REGRESSION
+from engine.document.view_state import PREDICT, VALUES
 from engine.explain.notation import counted
 from gui.drawing.markers import Marker, stamp_mixed
 from gui.drawing.strokes import write
-from gui.tab.canvas.canvas import Canvas
-from gui.tab.context import TabContext
+from gui.tab.canvas.data_canvas import DataCanvas
+from gui.tab.data_context import DataContext
 from gui.tab.panels.settings_form import SettingRow
 from gui.tables.actions import TableActions
 from gui.widgets.basics import Caption, button, check_box, column, configured, fold, holder, label, row, tooltip
@@ -79,11 +80,11 @@ class Dial(QWidget):
 
 
 class DataPanel(QWidget):
-    def __init__(self, context: TabContext, canvas: Canvas, show_values: Callable[[], None]) -> None:
+    def __init__(self, context: DataContext, canvas: DataCanvas) -> None:
         super().__init__()
         self._context, self._canvas = context, canvas
         self.tasks = Segments({CLASSIFICATION: "Classification", REGRESSION: "Regression"}, "Task")
-        self.tasks.chosen.connect(lambda task: context.document.go_to(context.tab, task))
+        self.tasks.chosen.connect(context.choose_task)
         self._name = Caption(right=True)
         grid = configured(QGridLayout(), spacing=3)
         self.presets: dict[str, QToolButton] = {}
@@ -99,13 +100,15 @@ class DataPanel(QWidget):
             "Test share", "The share of points that is only scored, never learned from.", SHARES, ".0%", self._share_out
         )
         self.seed = SettingRow(_SEED, self._reseed, context.complained.emit)
-        self.truth = check_box("", canvas.show_truth, "What the preset's points were drawn from, dashed in purple.")
+        self.truth = check_box(
+            "", lambda on: context.change_view(truth=on), "What the preset's points were drawn from, dashed in purple."
+        )
         self.fill_labels = check_box(
             "Fill in missing labels",
             self._fill_labels,
             f"Give a gap in a text input the commonest label. Off, it is a label of its own, {MISSING_LABEL}.",
         )
-        self.values = button("Edit values", show_values, "See and type the values in a table.")
+        self.values = button("Edit values", lambda: context.toggle_card(VALUES), "See and type the values in a table.")
         self.values.setCheckable(True)
         self.clear = button(
             "Clear",
@@ -138,7 +141,14 @@ class DataPanel(QWidget):
         self.setLayout(column(row(self.heading, self._name, grow=self._name), controls, spacing=2))
         self._shown: object = None
         context.changed.connect(self._mirror)
+        context.view_changed.connect(self._mirror_view)
         self._mirror()
+
+    def _mirror_view(self) -> None:
+        view = self._context.view
+        self.truth.setChecked(view.truth)
+        self.values.setChecked(view.card == VALUES)
+        self.predict.setChecked(view.card == PREDICT)
 
     def _preset_button(self, name: str) -> QToolButton:
         title = PRESETS[name].title
@@ -197,7 +207,7 @@ class DataPanel(QWidget):
             self._context.edit_data("Change seed", old.resplit(old.test_share, seed), same_split=False)
 
     def _mirror(self) -> None:
-        dataset, tasks = self._context.dataset, self._context.learner.tasks
+        dataset, tasks = self._context.dataset, self._context.tasks
         recipe = dataset.recipe
         self.points.show_value(len(dataset))
         rows = counted(len(dataset), "row") + (f" of {dataset.sampled_from:,}" if dataset.sampled_from else "")
@@ -226,7 +236,7 @@ class DataPanel(QWidget):
         for name, preset in self.presets.items():
             preset.setVisible(PRESETS[name].task == dataset.task)
             preset.setChecked(untouched and recipe is not None and recipe.preset == name)
-        self._name.setText(data_name(dataset) + ", edited" * bool(recipe and recipe.edited))
+        self._name.setText(f"{data_name(dataset)}, edited" if recipe and recipe.edited else data_name(dataset))
         for part in (self.points, self.noise, self.truth):
             part.setVisible(dataset.source is None)
         for each in (self.facts, self.columns):

@@ -15,12 +15,12 @@ from gui.widgets.segments import Segments
 class InsideCard(Card):
     def __init__(self, context: TabContext, title: str, pages: Sequence[Page]) -> None:
         super().__init__()
-        self._context, self._pages = context, {page.title: page for page in pages}
+        self._context, self._pages = context, {page.id: page for page in pages}
         self._stack = QStackedWidget()
         for page in self._pages.values():
             self._stack.addWidget(page.widget)
         self.chooser = Segments({}, "Page")
-        self.chooser.chosen.connect(self.open_page)
+        self.chooser.chosen.connect(self.choose)
         self._hint, self.editor = Caption(), WeightEditor(context)
         offers = [page.offer for page in pages if page.offer]
         footer = holder(row(self._hint, self.editor, *offers, grow=self._hint))
@@ -28,8 +28,12 @@ class InsideCard(Card):
         heading = Aside(title.upper(), "heading")
         top = row(heading, self.chooser, grow=heading)
         self.fill(column(top, self._stack, footer, spacing=2, grow=self._stack), (12, 10, 10, 4))
-        context.changed.connect(self._offer)
-        context.player.pictured.connect(self._show)
+
+    def follow_view(self) -> None:
+        """Call once the tab holds the card. This may change the view state, and the tab then looks for the card."""
+        self._context.changed.connect(self._offer)
+        self._context.view_changed.connect(self._mirror)
+        self._context.player.pictured.connect(self._show)
         self._offer()
 
     @property
@@ -39,8 +43,28 @@ class InsideCard(Card):
     def probes(self) -> list[Probe]:
         return self.page.probes() if self.isVisible() else []
 
+    @property
+    def chosen(self) -> str | None:
+        """The id of the page that the view state asks for."""
+        return self._context.view.page
+
+    def choose(self, page_id: str) -> None:
+        self._context.change_view(page=page_id)
+
+    def view_id_of(self, page_id: str) -> str:
+        """The page's id among all the views of the tab."""
+        return page_id
+
     def _offer(self) -> None:
-        self.chooser.offer({title: title for title, page in self._pages.items() if page.suits(self._context)})
+        self.chooser.offer({page.id: page.title for page in self._pages.values() if page.suits(self._context)})
+        self._mirror()
+
+    def _mirror(self) -> None:
+        if self.chosen not in self.chooser.buttons:
+            self.choose(next(iter(self.chooser.buttons)))  # which comes back here
+            return
+        self.chooser.show_value(self.chosen)
+        self.view_id, self.view_title = self.view_id_of(self.page.id), self.page.title
         if self._stack.currentWidget() is not self.page.widget:
             self.open_page()
 

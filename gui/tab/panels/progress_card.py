@@ -16,7 +16,8 @@ from gui.widgets.basics import STRETCH, Caption, Card, column, row
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
 
-STEPS = "Steps"
+STEPS = "steps"
+_TITLES = {LOSS: "Loss", WEIGHTS: "Weights", SCORES: "Scores", STEPS: "Steps"}
 _ROOMY, _NARROW = 92, 71  # a score's width, in pixels
 
 
@@ -58,18 +59,28 @@ class ProgressCard(Card):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.chart)
         self._stack.addWidget(self.table)
-        self.chooser = Segments({name: name for name in (LOSS, WEIGHTS, SCORES, STEPS)}, "Chart")
-        self.chooser.chosen.connect(self._open)
+        self.chooser = Segments(_TITLES, "Chart")
+        self.chooser.chosen.connect(lambda chart: context.change_view(chart=chart))
         self.train, self.test = Score("train"), Score("test")
         top = row(self.chooser, 8, STRETCH, self.train, self.test, spacing=0)
         self.fill(column(top, self._stack, spacing=2, grow=self._stack), (10, 8, 8, 4))
         context.player.pictured.connect(self._show)
+        context.view_changed.connect(self._mirror)
+        self._mirror()
 
     def probes(self) -> list[Probe]:
         return self.table.probes() if self.chooser.value == STEPS else []
 
-    def _open(self) -> None:
-        name = self.chooser.value
+    def _mirror(self) -> None:
+        name = self._context.view.chart
+        if name is None or name not in self.chooser.buttons:
+            self._context.change_view(chart=LOSS)  # which comes back here
+        elif name != self.view_id:
+            self._open(name)
+
+    def _open(self, name: str) -> None:
+        self.view_id, self.view_title = name, _TITLES[name]
+        self.chooser.show_value(name)
         self._stack.setCurrentWidget(self.table if name == STEPS else self.chart)
         if name != STEPS:
             self.chart.show_subject(name)
@@ -80,6 +91,6 @@ class ProgressCard(Card):
         self.train.show_side(picture.assessment.train if picture else None, classify)
         self.test.show_side(picture.assessment.test if picture else None, classify)
         if picture and bool(len(picture.weights)) != (WEIGHTS in self.chooser.buttons):
-            names = [name for name in (LOSS, WEIGHTS, SCORES, STEPS) if name != WEIGHTS or len(picture.weights)]
-            self.chooser.offer({name: name for name in names})
-            self._open()
+            has_weights = len(picture.weights) > 0
+            self.chooser.offer({name: title for name, title in _TITLES.items() if name != WEIGHTS or has_weights})
+            self._mirror()

@@ -10,6 +10,8 @@ from gui.widgets.basics import Caption, Card, column, label, row, scrolling
 
 
 class StepCard(Card):
+    view_id, view_title = "arithmetic", "Arithmetic"
+
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__()
         self._context, self._canvas = context, canvas

@@ -1,6 +1,5 @@
 """The data as a table that can be typed in, linked with the canvas."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,12 +9,13 @@ from PySide6.QtGui import QColor
 from engine.data import editing
 from engine.data.columns import input_column, target_column
 from engine.data.dataset import Dataset
+from engine.document.view_state import VALUES
 from engine.errors import InputError
 from engine.explain.expression import Mark
 from engine.tables.typed_numbers import AmbiguousNumberError
 from gui.drawing.markers import class_icon
-from gui.tab.canvas.canvas import Canvas
-from gui.tab.context import TabContext
+from gui.tab.canvas.data_canvas import DataCanvas
+from gui.tab.data_context import DataContext
 from gui.widgets.basics import STRETCH, Card, button, column, label, row
 from gui.widgets.grids import GridModel, Index, Role, cell_data, grid_view
 from gui.widgets.theme import theme
@@ -24,7 +24,7 @@ from gui.widgets.theme import theme
 class ValuesModel(GridModel):
     """Columns: the inputs, the target, and whether the row is tested."""
 
-    def __init__(self, context: TabContext, canvas: Canvas) -> None:
+    def __init__(self, context: DataContext, canvas: DataCanvas) -> None:
         super().__init__(context)
         self._context, self._canvas, self.titles = context, canvas, []
         self._lit = -1
@@ -89,7 +89,7 @@ class ValuesModel(GridModel):
 
 
 class ValuesCard(Card):
-    def __init__(self, context: TabContext, canvas: Canvas, close: Callable[[], None]) -> None:
+    def __init__(self, context: DataContext, canvas: DataCanvas) -> None:
         super().__init__()
         self._context, self._canvas = context, canvas
         self.model = ValuesModel(context, canvas)
@@ -97,7 +97,14 @@ class ValuesCard(Card):
         self.table.selectionModel().currentRowChanged.connect(self._select)
         self.add = button("Add point", self._add)
         self.remove = button("Remove", self._remove, "Remove the selected points.")
-        top = row(label("VALUES", "heading"), STRETCH, self.add, self.remove, button("Done", close), spacing=6)
+        top = row(
+            label("VALUES", "heading"),
+            STRETCH,
+            self.add,
+            self.remove,
+            button("Done", lambda: context.toggle_card(VALUES)),
+            spacing=6,
+        )
         self.fill(column(top, self.table, grow=self.table))
         self._revealed: Mark | None = None
         context.changed.connect(self.model.follow)

@@ -30,7 +30,7 @@ def value(now, name):
 
 def varied(lesson, number, **settings):
     stage = page(lesson, number).stage
-    return Situation.replayed("", replace(stage.job, learner=stage.job.learner.changed(**settings)), END, stage.look)
+    return Situation.replayed("", replace(stage.job, learner=stage.job.learner.changed(**settings)), END, stage.view)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,10 @@ import pytest
 
 from engine.data.editing import erase
 from engine.document.snapshot import Snapshot, TabPlace
+from engine.document.view_state import ViewState
 from engine.document.workspace import Pin
 from engine.errors import InputError
+from engine.explain.expression import Mark
 from engine.lessons import files
 from engine.lessons.capture import capture
 from engine.lessons.checks import Condition, all_hold, strays
@@ -19,7 +21,7 @@ from engine.lessons.files import load_lesson, read_keys, save_draft
 from engine.lessons.lesson import CONTROLS, read_lesson
 from engine.lessons.points import same_points
 from engine.lessons.prose import as_html
-from engine.lessons.stage import Look, StageReader
+from engine.lessons.stage import StageReader
 from engine.playback.frames import END, Position
 from tests.engine.document.samples import continued, defaults, table
 
@@ -31,7 +33,7 @@ TASK = PAGE + 'scene = { tab = "MLP" }\ntask = "Go"\nshow = {}\n'
 
 
 def situation(stage):
-    return Situation.replayed(stage.snapshot.tab, stage.job, stage.place.playhead, stage.look)
+    return Situation.replayed(stage.snapshot.tab, stage.job, stage.place.playhead, stage.view)
 
 
 def test_the_kept_file_of_format_1_still_opens_and_plays():
@@ -44,9 +46,9 @@ def test_the_kept_file_of_format_1_still_opens_and_plays():
     assert stored.stage.job.dataset.source and stored.stage.place.playhead == Position(2)
 
 
-def through_a_file(tmp_path, workspace, tab, task, look=None, screen=None, text=""):
+def through_a_file(tmp_path, workspace, tab, task, view=None, screen=None, text=""):
     place = TabPlace(workspace.job(tab, task), Position(2))
-    scene = capture(Snapshot(workspace, tab, task, {tab: place}, screen), look or Look())
+    scene = capture(Snapshot(workspace, tab, task, {tab: place}, screen), view or ViewState())
     draft = Draft().with_page(0, *scene).with_page(1, *scene).changed(0, text=text)
     save_draft(tmp_path / "a.fitlesson", draft)
     return load_lesson(tmp_path / "a.fitlesson", defaults())
@@ -65,19 +67,19 @@ def test_every_learner_comes_back_from_a_captured_scene(tmp_path):
 
 def test_a_scene_that_splits_again_drops_the_stored_weights():
     workspace = continued(defaults(), "MLP", "classification")
-    keys, stored = capture(Snapshot(workspace, "MLP", "classification"), Look())
+    keys, stored = capture(Snapshot(workspace, "MLP", "classification"), ViewState())
     reader = StageReader(defaults(), stored)
     assert reader.read(keys).job.origin and not reader.read(keys | {"seed": 3}).job.origin
 
 
 def test_tables_continued_runs_pins_and_odd_text_come_back(tmp_path):
     data = replace(table(), source="it's '''a\x7f\"\"\" \\ name")
-    look = Look("Cost", ("SSE",), "Steps", "ROC", "Why?", True, (1.5, 2.0), 3)
+    view = ViewState("judge", "cost", "roc", "steps", ("sse",), "why", True, (1.5, 2.0), Mark("weight", 3))
     text = 'Line one\n\n"""Quoted""" \\ and é'
-    lesson = through_a_file(tmp_path, defaults().with_dataset(data), "MLP", data.task, look, text=text)
+    lesson = through_a_file(tmp_path, defaults().with_dataset(data), "MLP", data.task, view, text=text)
     page = lesson.pages[0]
     assert same_points(page.stage.job.dataset, data) and page.stage.job.dataset.source == data.source
-    assert len(lesson.stored) == 1 and page.stage.look == look and page.text == text
+    assert len(lesson.stored) == 1 and page.stage.view == view and page.text == text
     workspace = continued(defaults(), "MLP", "classification")
     origin = through_a_file(tmp_path, workspace, "MLP", "classification").pages[0].stage.job.origin
     assert np.array_equal(origin.start.parameters, workspace.origins["MLP", "classification"].start.parameters)

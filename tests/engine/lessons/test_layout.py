@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from engine.document.snapshot import Snapshot
+from engine.document.view_state import ViewState
 from engine.lessons.capture import capture
 from engine.lessons.draft import Draft
 from engine.lessons.files import load_draft, load_lesson, save_draft
-from engine.lessons.stage import Look
 from tests.engine.document.samples import defaults, table
 from tests.engine.lessons.test_format import KEPT, ROOT
 
@@ -66,7 +66,7 @@ def saved(path, draft):
 
 
 def scene_of(workspace, tab="MLP"):
-    return capture(Snapshot(workspace, tab, "classification"), Look())
+    return capture(Snapshot(workspace, tab, "classification"), ViewState())
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -91,8 +91,8 @@ def test_comments_move_and_go_with_their_page(path):
 
 def test_a_new_scene_inherits_nothing_and_the_old_pages_lose_nothing(path):
     text = saved(path, load_draft(path).with_page(1, *scene_of(defaults())))
-    looks = [page.stage.look for page in load_lesson(path, defaults()).pages]
-    assert looks.pop(1) == Look() and set(looks) == {Look(switches=("Weights",), judge="ROC")}
+    views = [page.stage.view for page in load_lesson(path, defaults()).pages]
+    assert views.pop(1) == ViewState() and set(views) == {ViewState("judge", judge_page="roc", switches=("weights",))}
     assert all(line[line.index("#") :] in text for line in TYPED.splitlines() if "#" in line)
 
 

@@ -128,7 +128,7 @@ def test_every_tab_offers_its_views(user):
         user.window.document.go_to(tab, "classification")
         user.settle()
         figures = figures_of(user.tab)
-        assert {"Canvas", user.tab.inside.chooser.value, "Loss", "Arithmetic", "Whole tab"} <= set(figures)
+        assert {"Canvas", user.tab.inside.page.title, "Loss", "Arithmetic", "Whole tab"} <= set(figures)
         canvas, inside, *_ = figures.values()
         assert as_pixels(as_image(canvas, 200)).std() > 1
         assert b"<path" in as_svg(inside) and b"Click" not in as_svg(inside)

@@ -256,7 +256,7 @@ def test_a_page_can_open_the_judge_or_run_an_experiment_and_says_what_it_cannot_
     user.window.files.open_path(path)
     finish(user)
     panel = user.window.lessons.panel
-    assert user.tab.judge.isVisible() and user.tab.judge.chooser.value == "Confusion"
+    assert user.tab.judge.isVisible() and user.tab.judge.chooser.value == "confusion"
     assert "Nowhere" in panel.trouble.text() and user.picture.step.index == 0
     shortcut(user, Qt.Key.Key_PageDown)
     screen = user.window.screen_in_view

@@ -26,7 +26,7 @@ def test_the_roc_page_chooses_the_positive_class_as_one_edit(user):
     user.pick(user.tab.judge.thresholds.positive, first)
     assert user.picture.answer(thresholded).class_id == 0
     assert user.picture.step.model.matrix == pytest.approx(-before)
-    assert user.click(user.tab.judge.chooser.buttons["Scores"]).answer(score_table).note.endswith(f"are for {first}.")
+    assert user.click(user.tab.judge.chooser.buttons["scores"]).answer(score_table).note.endswith(f"are for {first}.")
     assert user.undo().step.model.matrix == pytest.approx(before)
     assert user.press("ROC").answer(thresholded).class_id == 1
 

@@ -160,7 +160,7 @@ def test_new_examples_are_typed_pasted_explained_and_saved(user, tmp_path):
 
 def test_a_regression_gets_predicted_against_actual(user):
     sample(user, MASS, "kNN")
-    user.click(user.tab.inside.chooser.buttons["Predicted"])
+    user.click(user.tab.inside.chooser.buttons["predicted"])
     cloud = user.tab.inside.page.cloud
     assert np.allclose(cloud.places[:, 1], user.picture.step.model.predict(user.dataset.inputs.take(cloud.rows)))
 

@@ -1,0 +1,49 @@
+"""Brings a lesson of format version 1 up to date. It named views, switches and tools by their labels, not by ids.
+
+Anything of the wrong type is left as it is, for the reader to refuse with its page and cause.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ..document.view_state import id_of_label
+from .stage import Keys
+
+_SCENE_KEYS = ("view", "switches", "chart", "judge", "tool")
+_CHECK = re.compile(r"(\s*(?:view|switch|chart|judge) *!?= *)(.+?)(\s*)")
+
+
+def from_version_1(keys: Keys) -> Keys:
+    """The lesson's data, with ids in place of labels."""
+    migrated: Keys = _changed(keys, {"scene": _scene, "page": lambda pages: _each(pages, _page)})
+    return migrated
+
+
+def _page(page: Any) -> Any:
+    return _changed(page, {"scene": _scene, "show": _scene, "check": lambda checks: _each(checks, _check)})
+
+
+def _scene(scene: Any) -> Any:
+    return _changed(scene, dict.fromkeys(_SCENE_KEYS, lambda labels: _each(labels, _label)))
+
+
+def _label(label: Any) -> Any:
+    return id_of_label(label) if isinstance(label, str) else label
+
+
+def _check(check: Any) -> Any:
+    form = _CHECK.fullmatch(check) if isinstance(check, str) and len(check) <= 200 else None
+    if form is None:
+        return check
+    return form[1] + ", ".join(map(id_of_label, form[2].split(", "))) + form[3]
+
+
+def _each(value: Any, change: Callable[[Any], Any]) -> Any:
+    return [change(each) for each in value] if isinstance(value, list) else change(value)
+
+
+def _changed(table: Any, changes: dict[str, Callable[[Any], Any]]) -> Any:
+    if not isinstance(table, dict):
+        return table
+    return {key: changes[key](value) if key in changes else value for key, value in table.items()}
