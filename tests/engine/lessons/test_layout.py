@@ -15,14 +15,14 @@ from tests.engine.lessons.test_format import KEPT, ROOT
 
 TYPED = '''# Week 3
 format  = "fitscope lesson"
-version = 1
+version = 2
 title   = 'Rings'   # shown on the tile
 
 [scene]  # shared
 tab = "MLP"
 preset = "circles"   # not moons
-switches = "Weights"
-judge = "ROC"
+switches = "weights"
+judge = "roc"
 
 # ---- Part one ----
 
