@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QStackedWid
 
 from gui.drawing.strokes import box, pen
 from gui.export.exporter import Exporter, Steps
-from gui.export.kinds import Kind, kinds_for
+from gui.export.kinds import ExportKind, kinds_for
 from gui.files.actions import finish_typing
 from gui.tab.base import Tab
 from gui.widgets.basics import STRETCH, Caption, button, column, configured, label, row
@@ -96,7 +96,7 @@ class ExportDialog(QDialog):
         self.setFocus()
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> ExportKind:
         return self.kinds[self.chooser.value]
 
     def refresh(self) -> None:

@@ -30,7 +30,7 @@ MOST_FRAMES, MOST_RATE = 1000, 50
 _PREVIEW_WIDTH = 1400
 
 
-class Kind(QWidget):
+class ExportKind(QWidget):
     changed = Signal()  # the preview is out of date
 
     title: ClassVar[str]
@@ -83,7 +83,7 @@ class Kind(QWidget):
         self.error.show()
 
 
-class _Drawn(Kind):
+class _Drawn(ExportKind):
     """Of one view, at a size."""
 
     most_side: ClassVar[int]
@@ -196,7 +196,7 @@ class FilmKind(_Drawn):
         return self.exporter.save_film(self.tab, self.subject, self.across.value(), self.film, path)
 
 
-class _Written(Kind):
+class _Written(ExportKind):
     """Text about one learner's run."""
 
     encoding = "utf-8"
@@ -310,7 +310,7 @@ class ArithmeticKind(_Written):
         return as_latex(heading, tab.step.explanation) if latex else f"{heading}\n\n{tab.step.explanation}\n"
 
 
-def kinds_for(page: QWidget) -> tuple[type[Kind], ...]:
+def kinds_for(page: QWidget) -> tuple[type[ExportKind], ...]:
     if isinstance(page, LearnerTab):
         return PictureKind, FilmKind, ScriptKind, HistoryKind, ArithmeticKind
     return (PictureKind, FilmKind) if hasattr(page, "transport") else (PictureKind,)

@@ -146,6 +146,12 @@ class WholeNumberBox(QSpinBox):
             self.refused.emit(reason)
         return text  # Qt's would drop the locale's thousands marks, and so turn 1,5 into 15
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_refused = not self.hasAcceptableInput()
+        super().keyPressEvent(event)
+        if is_refused and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()  # or a dialog would go on with the old value
+
     def valueFromText(self, text: str) -> int:
         number = self._read(text)
         return self.value() if isinstance(number, str) else number
