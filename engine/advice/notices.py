@@ -24,7 +24,7 @@ _OVERFITTING_GAP = 0.1  # between the scores on the rows learned from and on tho
 
 
 def advise(job: Job, run: Run[Any, Any], state: State, curves: Curves) -> tuple[Notice, ...]:
-    """The worst first. It may fit several models, and nothing in it depends on the test rows."""
+    """The notices for a run, the worst first. It may fit several models, but it never uses the test rows."""
     unknown = np.full(len(curves), np.nan)
     trials = Trials(job.dataset)
     notices = roles.diagnose(run, state, replace(curves, test_loss=unknown, test_score=unknown))
@@ -33,7 +33,7 @@ def advise(job: Job, run: Run[Any, Any], state: State, curves: Curves) -> tuple[
 
 
 def _confirmed(notice: Notice, job: Job, trials: Trials) -> Notice | None:
-    """A suspicion stands only with the remedies that clearly help."""
+    """A suspected fault with only the remedies that clearly help, or None if no remedy does."""
     if notice.kind == OVERFITTING:
         sentence = _overfitting(job, trials)
         if sentence is None:
@@ -44,7 +44,7 @@ def _confirmed(notice: Notice, job: Job, trials: Trials) -> Notice | None:
 
 
 def _vetted(notice: Notice, job: Job, trials: Trials) -> Notice:
-    """A proved fault stands. A setting that mends it must do no harm, and another learner must clearly help."""
+    """A certain fault with only its good remedies. A new setting must do no harm, and another learner must help."""
     remedies = (
         remedy
         for remedy in notice.remedies
@@ -77,7 +77,7 @@ def _remedied(remedy: Remedy, job: Job) -> Learner[Any]:
 
 
 def _overfitting(job: Job, trials: Trials) -> str | None:
-    """How far the model does better on the rows that it learns from than on others, in words. None if not far."""
+    """A sentence on how much better the model does on rows that it learned from, or None if the gap is small."""
     if not trials.holds_out or trials.share_tried < 0.5:  # a model may overfit a small sample but not the whole
         return None
     try:
