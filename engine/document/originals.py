@@ -57,7 +57,9 @@ def read_original(entry: Entry, inputs: Inputs, unlabelled: Inputs) -> Original:
     entry["rows"].require(np.array_equal(present, np.arange(len(present))), "each of the table's rows once")
     spellings, unused, cells = {}, [], {}
     for column in entry["columns"].each():
-        name = column.only("name", "kind", "decimal", "unit", "day_first", "unused", "cells")["name"].text()
+        name = column.only("name", "kind", "decimal", "unit", "day_first", "month_years", "unused", "cells")[
+            "name"
+        ].text()
         column.require(name not in spellings, "a column with a name of its own")
         spellings[name] = _read_spelling(column)
         if column.get("unused", False).flag():
@@ -76,6 +78,8 @@ def _read_spelling(column: Entry) -> Spelling:
         spelling["unit"] = column["unit"].text()
     if "day_first" in column.value:
         spelling["day_first"] = column["day_first"].flag()
+    if "month_years" in column.value:
+        spelling["month_years"] = column["month_years"].flag()
     return spelling
 
 
