@@ -51,7 +51,7 @@ def cannot_move(dataset: Dataset) -> str | None:
     """Why points cannot be dragged on this canvas, if they cannot."""
     projection = dataset.projection
     if projection.kind == "components":
-        return "A place on the principal components does not fix a row's values."
+        return "A place on the principal components does not fix a row's values. Choose two columns as the axes."
     if any(labels is not None for labels in projection.labels(dataset)):
         return "An axis shows labels, not numbers."
     return cannot_erase(dataset)

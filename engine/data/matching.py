@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Floats
 from ..tables.cells import MISSING_LABELS
 from ..tables.wording import listed, quoted
 from .inputs import Inputs, Levels
@@ -44,8 +45,17 @@ def in_training_terms(inputs: Inputs, names: tuple[str, ...], named: bool, level
     for column, name, known in zip(columns, names, levels, strict=True):
         if column is not None and known and (found := inputs.levels[column]):
             codes, labels[column] = _recoded(name, found, known)
-            values[:, column] = np.array([*codes, np.nan])[np.nan_to_num(values[:, column], nan=-1).astype(int)]
+            values[:, column] = with_codes(values[:, column], codes)
     return replace(inputs, values=values, levels=tuple(labels))
+
+
+def with_codes(column: Floats, codes: Sequence[float]) -> Floats:
+    """The column with each label's position i replaced by `codes[i]`. Missing values stay missing."""
+    return np.array([*codes, np.nan])[np.nan_to_num(column, nan=-1).astype(int)]
+
+
+def unseen_note(name: str, labels: Sequence[str]) -> str:
+    return f"Training never saw {listed(labels)} in {quoted(name)}: it counts as none of the labels."
 
 
 def _recoded(name: str, found: tuple[str, ...], known: tuple[str, ...]) -> tuple[list[float], tuple[str, ...]]:
@@ -61,6 +71,5 @@ def _recoded(name: str, found: tuple[str, ...], known: tuple[str, ...]) -> tuple
             codes.append(len(known) + len(unseen))
             unseen.append(label)
     if unseen:
-        message = f"Training never saw {listed(unseen)} in {quoted(name)}: it counts as none of the labels."
-        warnings.warn(message, stacklevel=6)  # the line that called `predict`
+        warnings.warn(unseen_note(name, unseen), stacklevel=6)  # the line that called `predict`
     return codes, (*known, *unseen)

@@ -13,7 +13,7 @@ from ..data.dataset import Dataset
 from ..data.example_rows import Examples
 from ..data.importing import gather
 from ..data.inputs import Inputs
-from ..data.matching import positions_among
+from ..data.matching import positions_among, unseen_note, with_codes
 from ..data.original import ADDED, Original
 from ..data.whole_table import all_rows, as_written
 from ..errors import InputError
@@ -42,7 +42,7 @@ def read_examples(read: Callable[[Options], Table], dataset: Dataset) -> Example
         if trained.levels is not None:
             column = _in_terms_of(column, trained)
             if unseen := (column.levels or ())[len(trained.levels) :]:
-                notes.append(f"Training never saw {listed(unseen)} in {quoted(name)}: it counts as none of the labels.")
+                notes.append(unseen_note(name, unseen))
         columns.append(column)
     inputs = replace(gather(columns), named=dataset.inputs.named)
     if gaps := int(np.isnan(inputs.values).sum()):
@@ -121,8 +121,7 @@ def _in_terms_of(column: Column, known: Column) -> Column:
         codes.append(len(levels) if position is None else position)
         if position is None:
             levels.append(level)
-    values = np.array([*codes, np.nan])[np.nan_to_num(column.values, nan=-1).astype(int)]
-    return Column(column.name, values, tuple(levels))
+    return Column(column.name, with_codes(column.values, codes), tuple(levels))
 
 
 def predictions(model: Model, inputs: Inputs, dataset: Dataset) -> list[Column]:

@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..explain.notation import counted
 from ..pausing import chunks
 from .body import Body
-from .cells import Cell, Row
+from .cells import Cell, FileRow
 from .dates import read_date
 from .decoding import Text
 from .layout import TableLayout
@@ -113,7 +113,7 @@ class ArffSource:
         target = (named or usable)[-1:]
         return [replace(role, is_target=at in target) for at, role in enumerate(self._roles)]
 
-    def sample(self) -> list[Row]:
+    def sample(self) -> list[FileRow]:
         return []
 
     def feed(self, body: Body, progress: Progress) -> None:

@@ -12,10 +12,10 @@ from ..errors import InputError
 from ..explain.notation import counted
 from ..pausing import pause_point
 from .body import Body
-from .cells import Row
+from .cells import FileRow
 from .columns import ParsedColumn, cells_of, classify, labels_of
 from .conventions import MARKS, Convention, shown_by, values_of
-from .grid import CellGrid, RawColumn, ReadingPlan
+from .grid import CellBuffer, RawColumn, ReadingPlan
 from .layout import TableLayout, find_layout, name_columns
 from .limits import check_shape
 from .options import Options, Progress
@@ -35,7 +35,7 @@ class RowSource(Protocol):
     positional: bool
     layout: TableLayout | None  # where the format fixes it
 
-    def sample(self) -> list[Row]:
+    def sample(self) -> list[FileRow]:
         """The first rows."""
 
     def feed(self, body: Body, progress: Progress) -> None:
@@ -137,7 +137,7 @@ def _like(names: list[str], layout: TableLayout, options: Options) -> dict[str, 
 
 
 def _fed(
-    source: RowSource, layout: TableLayout, plan: ReadingPlan, grid: CellGrid, options: Options, progress: Progress
+    source: RowSource, layout: TableLayout, plan: ReadingPlan, grid: CellBuffer, options: Options, progress: Progress
 ) -> Body:
     body = Body(layout, grid, plan.numeric, footer=options.get("footer") is not False, positional=source.positional)
     source.feed(body, progress)
@@ -154,7 +154,7 @@ def _written(
 ) -> dict[str, Array]:
     """Read the same rows again, with the named columns as words."""
     wanted = {places[name] for name in names}
-    grid = CellGrid(replace(plan, numeric=tuple(guess and at not in wanted for at, guess in enumerate(plan.numeric))))
+    grid = CellBuffer(replace(plan, numeric=tuple(guess and at not in wanted for at, guess in enumerate(plan.numeric))))
     _fed(source, layout, plan, grid, options, lambda share: None)
     raws = grid.columns()
     return {name: cells_of(raws[places[name]]) for name in names}
@@ -164,7 +164,7 @@ def _read_columns(
     source: RowSource, layout: TableLayout, plan: ReadingPlan, options: Options, progress: Progress
 ) -> tuple[dict[int, ParsedColumn], list[str]]:
     """The columns that are kept, by their place in the file, and the notes so far."""
-    body = _fed(source, layout, plan, CellGrid(plan), options, progress)
+    body = _fed(source, layout, plan, CellBuffer(plan), options, progress)
     if not body.grid.row_count:
         raise InputError("The table has a header but no rows of data.")
     raws = body.grid.columns()

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ..errors import InputError
 from ..explain.notation import counted
-from .cells import Cell, Row, as_text, filled, joined, look_of
-from .grid import Block, CellGrid
+from .cells import Cell, FileRow, as_text, filled, joined, look_of
+from .grid import Block, CellBuffer
 from .layout import TableLayout
 from .wording import listed, quoted
 
@@ -24,10 +24,10 @@ _LONGEST_FOOTER = 20
 
 
 class Body:
-    """Passes rows of data on to a `CellGrid`, and counts the rows that it skips."""
+    """Passes rows of data on to a `CellBuffer`, and counts the rows that it skips."""
 
     def __init__(
-        self, layout: TableLayout, grid: CellGrid, numeric: Sequence[bool], *, footer: bool, positional: bool
+        self, layout: TableLayout, grid: CellBuffer, numeric: Sequence[bool], *, footer: bool, positional: bool
     ) -> None:
         """`numeric` marks the columns of numbers, by which remarks are told from data.
 
@@ -42,7 +42,7 @@ class Body:
         wordy = any(look_of(cell) == "word" for cell in header) and any(numeric)
         self._repeat = (header[0], header[1:]) if wordy else (None, [])
         # Rows that are a footer if no more data follows.
-        self._held: list[Row] = []
+        self._held: list[FileRow] = []
         self._after_gap = False
         self._labels: set[str] = set()  # those that look like a summary's, but have proved to be data
 
@@ -55,7 +55,7 @@ class Body:
         self.count("empty", line, rows)
         self._after_gap = True
 
-    def add_rows(self, rows: list[Row]) -> None:
+    def add_rows(self, rows: list[FileRow]) -> None:
         layout, data = self.layout, []
         for row in rows:
             line, cells = row
@@ -129,7 +129,7 @@ class Body:
         self._labels.update(filter(SUMMARY.match, (as_text(row.cells[0]) for row in held)))
         return [self._fitted(row) for row in held]
 
-    def _fitted(self, row: Row) -> list[Cell]:
+    def _fitted(self, row: FileRow) -> list[Cell]:
         width = self.layout.width
         line, cells = row
         if filled(cells[width:]) or (self._positional and len(cells) < width):

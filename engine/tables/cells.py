@@ -24,7 +24,7 @@ _MISSING_VALUES = frozenset(
 )
 
 
-class Row(NamedTuple):
+class FileRow(NamedTuple):
     line: int
     cells: list[Cell]
 

@@ -55,7 +55,7 @@ class RawColumn:
         return len(self.values) - len(self.word_rows)
 
 
-class CellGrid:
+class CellBuffer:
     """Collects a table's cells as they are read, and then hands them over column by column."""
 
     def __init__(self, plan: ReadingPlan) -> None:

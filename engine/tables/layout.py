@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..errors import InputError
 from ..explain.notation import counted
 from ..pausing import pause_point
-from .cells import Cell, Row, as_text, filled, is_time, joined, look_of
+from .cells import Cell, FileRow, as_text, filled, is_time, joined, look_of
 from .limits import check_shape
 from .numerals import UNIT, read_number
 from .options import AmbiguityError, Interpretation, Options
@@ -33,7 +33,7 @@ class TableLayout:
     row_names: bool = False
 
 
-def find_layout(sample: list[Row], options: Options) -> TableLayout:
+def find_layout(sample: list[FileRow], options: Options) -> TableLayout:
     skip_rows = options.get("skip_rows")
     rows = [row for row in sample if filled(row.cells) and row.line > (skip_rows or 0)]
     if not rows:
@@ -67,12 +67,12 @@ def find_layout(sample: list[Row], options: Options) -> TableLayout:
     return TableLayout(header, len(header), top.line - 1, last.line + 1, notes, row_names=row_names)
 
 
-def title_notes(sample: list[Row], first_line: int) -> list[str]:
+def title_notes(sample: list[FileRow], first_line: int) -> list[str]:
     titles = [joined(row.cells) for row in sample if filled(row.cells) and row.line < first_line]
     return [f"Skipped {counted(len(titles), 'row')} above the table: {listed(titles, 2)}."] if titles else []
 
 
-def _are_row_names(header: Row, below: list[Row], width: int) -> bool:
+def _are_row_names(header: FileRow, below: list[FileRow], width: int) -> bool:
     """Whether the name that a header lacks is the first, as R writes tables, and not the last."""
     cells = [as_text(row.cells[0]) for row in below if len(row.cells) == width]
     if not cells or len(set(cells)) < len(cells) or "" in cells:
@@ -96,7 +96,7 @@ def _are_row_names(header: Row, below: list[Row], width: int) -> bool:
 class _Shape:
     """What the rows of data look like, judged from the end of the sample, where no title is."""
 
-    def __init__(self, rows: list[Row]) -> None:
+    def __init__(self, rows: list[FileRow]) -> None:
         several = [row for row in rows if filled(row.cells) > 1]
         if len(several) > 1 or 2 * len(several) >= len(rows):
             rows = several
@@ -114,7 +114,7 @@ class _Shape:
     def column(self, index: int) -> list[Cell]:
         return [cells[index] for cells in self.body if index < len(cells)]
 
-    def padded(self, row: Row) -> list[Cell]:
+    def padded(self, row: FileRow) -> list[Cell]:
         """A header's cells, with a blank over row names. An empty extra field is a stray separator."""
         extra = self.column(self.width - 1)
         short = len(row.cells) == self.width - 1 and min(map(len, self.body)) >= self.width
@@ -125,20 +125,20 @@ class _Shape:
     def _first_column_differs(self) -> bool:
         return len(set(self.column(0))) == len(self.body)
 
-    def over_values(self, row: Row) -> dict[int, Cell]:
+    def over_values(self, row: FileRow) -> dict[int, Cell]:
         """The row's cells in the columns of numbers and dates, except missing ones."""
         pause_point()
         cells = self.padded(row)
         present = (index for index in self.value_columns if index < len(cells))
         return {index: cells[index] for index in present if look_of(cells[index]) != "missing"}
 
-    def is_wide(self, row: Row) -> bool:
+    def is_wide(self, row: FileRow) -> bool:
         count = filled(row.cells)
         if self.filled == 2 and count == 1:
             return len(row.cells) > 1 and row.cells[0] == ""
         return 2 * count > self.filled or (count > 1 and 2 * count == self.filled)
 
-    def names_values(self, row: Row) -> bool:
+    def names_values(self, row: FileRow) -> bool:
         cells = self.over_values(row)
         return bool(cells) and all(self._is_name(cell, index) for index, cell in cells.items())
 
@@ -146,14 +146,14 @@ class _Shape:
         """A word over values, or a date or a time over numbers."""
         return look_of(cell) == "word" or (is_time(cell) and not any(map(is_time, self.column(index))))
 
-    def is_units(self, row: Row) -> bool:
+    def is_units(self, row: FileRow) -> bool:
         if set(row.cells) <= {"", "-", "–"} and self.width > 1:
             return bool(self.value_columns)
         cells = self.over_values(row).values()
         units = sum(bool(_UNIT_CELL.fullmatch(as_text(cell))) for cell in cells)
         return self.names_values(row) and 2 * units >= len(cells)
 
-    def is_header(self, row: Row, below: list[Row]) -> bool:
+    def is_header(self, row: FileRow, below: list[FileRow]) -> bool:
         if not below:
             return all(look_of(cell) != "value" for cell in row.cells)
         cells = self.over_values(row)
@@ -183,20 +183,20 @@ class _Shape:
         return years and not any(cell.isdecimal() and 1700 <= float(cell) <= 2200 for cell in below)
 
 
-def _is_comment(row: Row) -> bool:
+def _is_comment(row: FileRow) -> bool:
     first = as_text(row.cells[0])
     return first.startswith("# ") or (first.startswith("#") and (first == "#" or filled(row.cells) == 1))
 
 
-def _without_comment_sign(row: Row, shape: _Shape) -> Row:
+def _without_comment_sign(row: FileRow, shape: _Shape) -> FileRow:
     """NumPy and others write the header as a comment."""
     first = as_text(row.cells[0])
     if first == "#" and len(row.cells) > shape.width:
-        return Row(row.line, row.cells[1:])
+        return FileRow(row.line, row.cells[1:])
     return row
 
 
-def _first_row(rows: list[Row], shape: _Shape) -> int:
+def _first_row(rows: list[FileRow], shape: _Shape) -> int:
     """The index of the header, or else of the first row of data."""
     wide = [
         index
@@ -234,7 +234,7 @@ def _first_row(rows: list[Row], shape: _Shape) -> int:
     return start
 
 
-def _is_caption(row: Row, following: Row, shape: _Shape) -> bool:
+def _is_caption(row: FileRow, following: FileRow, shape: _Shape) -> bool:
     """Whether `row` is set apart from `following` as a title is."""
     return (
         _is_comment(row)
@@ -243,7 +243,7 @@ def _is_caption(row: Row, following: Row, shape: _Shape) -> bool:
     )
 
 
-def _outranks(row: Row, earlier: Row, shape: _Shape) -> bool:
+def _outranks(row: FileRow, earlier: FileRow, shape: _Shape) -> bool:
     """Whether `row` is the header, and `earlier` only a title with separators in it."""
     if shape.is_units(row) and shape.names_values(earlier) and not _is_caption(earlier, row, shape):
         return False

@@ -7,7 +7,7 @@ from itertools import islice
 from ..errors import InputError
 from ..pausing import pause_point
 from .body import Body
-from .cells import BATCH_CELLS, Cell, Row
+from .cells import BATCH_CELLS, Cell, FileRow
 from .decoding import Text
 from .layout import TableLayout
 from .limits import MAX_COLUMNS, check_shape
@@ -55,7 +55,7 @@ class LibsvmSource:
         roles = [ColumnRole("number")] * len(names) + [ColumnRole(is_target=True)]
         self.layout: TableLayout | None = TableLayout([*names, "label"], len(roles), 0, 1, [], roles)
 
-    def sample(self) -> list[Row]:
+    def sample(self) -> list[FileRow]:
         return []
 
     def feed(self, body: Body, progress: Progress) -> None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..pausing import pause_point
-from .cells import Cell, Row, as_text, filled
+from .cells import Cell, FileRow, as_text, filled
 from .layout import TableLayout, title_notes
 from .roles import FREE_TEXT, ColumnRole
 from .table import Kind
@@ -28,7 +28,7 @@ _PREFIXED = re.compile(r"(?=[^#])([cimw]?)([CDST]?)([cimw]?)#(\S.*)")
 _UNESCAPED_SPACE = re.compile(r"(?<!\\) +")
 
 
-def orange_layout(sample: list[Row], skip_rows: int) -> TableLayout | None:
+def orange_layout(sample: list[FileRow], skip_rows: int) -> TableLayout | None:
     """The layout that an Orange header declares, or None if the first rows are not such a header."""
     rows = [row for row in sample if filled(row.cells) and row.line > skip_rows]
     for start in range(min(len(rows), _MOST_TITLES + 1)):
@@ -38,7 +38,7 @@ def orange_layout(sample: list[Row], skip_rows: int) -> TableLayout | None:
     return None
 
 
-def _three_rows(rows: list[Row], *, is_first: bool) -> TableLayout | None:
+def _three_rows(rows: list[FileRow], *, is_first: bool) -> TableLayout | None:
     if len(rows) < 3 or filled(rows[0].cells) < filled(rows[1].cells) - 1:
         return None
     top, names = rows[0]
@@ -69,7 +69,7 @@ def _has_whole_flag(cells: list[str]) -> bool:
     return any(all(map(_FLAG.fullmatch, _words(cell))) for cell in filter(_WHOLE_FLAG.search, cells))
 
 
-def _one_row(row: Row, *, is_first: bool) -> TableLayout | None:
+def _one_row(row: FileRow, *, is_first: bool) -> TableLayout | None:
     matches = [_PREFIXED.fullmatch(as_text(cell)) for cell in row.cells]
     found = [match for match in matches if match]
     # One name such as C#7 or S#2 is too little to go by.

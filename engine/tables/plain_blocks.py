@@ -1,6 +1,6 @@
 """A shortcut for long files: a block of regular lines is converted whole, with no Python call for each cell.
 
-The shortcut gives what `csv` and `CellGrid.add_rows` give, or declines the block and leaves it to them.
+The shortcut gives what `csv` and `CellBuffer.add_rows` give, or declines the block and leaves it to them.
 Plain numbers are spelt as in JSON, and orjson rounds them exactly, several times faster than `float`.
 """
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Array, Flags, Floats, Ints
 from .body import SUBTOTAL
-from .grid import Block, CellGrid
+from .grid import Block, CellBuffer
 
 _NEWLINE, _QUOTE, _COMMA, _SPACE = b'\n", '
 _QUOTED = re.compile(r' *"((?:[^"]|"")*+)"\s*')
@@ -26,7 +26,7 @@ class _IrregularError(Exception):
 
 
 class PlainBlocks:
-    def __init__(self, grid: CellGrid, separator: str, quote: str = '"') -> None:
+    def __init__(self, grid: CellBuffer, separator: str, quote: str = '"') -> None:
         self._grid, self._quote = grid, quote
         self._separator = ord(separator)
         self._numeric = np.array(grid.plan.numeric)

@@ -1,7 +1,7 @@
 """Guess from the first rows which columns hold numbers. A wrong guess only costs a second reading."""
 
 from ..pausing import pause_point
-from .cells import Row, is_missing_value
+from .cells import FileRow, is_missing_value
 from .grid import ReadingPlan
 from .layout import TableLayout
 from .numerals import PLAIN, read_number
@@ -10,7 +10,7 @@ _ROWS = 25
 
 
 def plan_from(
-    sample: list[Row], layout: TableLayout, separator: str | None, decimal: str | None
+    sample: list[FileRow], layout: TableLayout, separator: str | None, decimal: str | None
 ) -> tuple[ReadingPlan, set[str]]:
     """The plan, and the decimal marks that the sample's columns of numbers show beyond doubt."""
     rows = [row.cells for row in sample if row.line >= layout.first_line][:_ROWS]

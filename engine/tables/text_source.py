@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from ..pausing import pause_point
 from .alignment import split_at
 from .body import SUMMARY, Body
-from .cells import BATCH_CELLS, Row
+from .cells import BATCH_CELLS, FileRow
 from .decoding import Text
 from .dialects import DECLARATION, SEPARATORS, find_dialect
 from .layout import TableLayout
@@ -28,7 +28,7 @@ class TextSource:
         self.positional = self.separator == SPACES and not self.dialect.cuts
         self._declared = bool(DECLARATION.match(head))
 
-    def sample(self) -> list[Row]:
+    def sample(self) -> list[FileRow]:
         blocks = self._text.blocks(self._skip_rows)
         return [row for rows in self._batches(Lines(next(blocks, ""), blocks), 0) for row in rows]
 
@@ -55,9 +55,9 @@ class TextSource:
                 # Rows that are skipped count for something too.
                 check_shape(done // 3, 1)
 
-    def _batches(self, lines: Lines, done: int, body: Body | None = None) -> Iterator[list[Row]]:
+    def _batches(self, lines: Lines, done: int, body: Body | None = None) -> Iterator[list[FileRow]]:
         """The rows of `lines`, a few milliseconds' work at a time. `done` lines came before them."""
-        rows: list[Row] = []
+        rows: list[FileRow] = []
         size = 0
         separator, cuts, quote = self.dialect.separator, self.dialect.cuts, self.dialect.quote
         records = Records(lines, separator, quote, self._quoted_breaks, body.layout.width if body and done else 0)
@@ -66,13 +66,13 @@ class TextSource:
             # A title or a comment may hold a lone quotation mark.
             line = lines.lines[lines.taken]
             if number <= self._skip_rows or (line.startswith("# ") and line.count('"') % 2):
-                rows.append(Row(number, [next(lines).strip()]))
+                rows.append(FileRow(number, [next(lines).strip()]))
                 continue
             cells = split_at(next(lines), cuts) if cuts else records.next(number)
             if len(cells) > BATCH_CELLS:
                 check_shape(0, len(cells))
             if not (number == 1 and self._declared):
-                rows.append(Row(number, list(map(str.strip, cells))))
+                rows.append(FileRow(number, list(map(str.strip, cells))))
             size += len(cells) + 5
             if size > BATCH_CELLS:
                 yield rows

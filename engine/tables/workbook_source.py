@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTyp
 from ..errors import InputError
 from ..pausing import pause_point
 from .body import Body
-from .cells import BATCH_CELLS, Cell, Row, filled
+from .cells import BATCH_CELLS, Cell, FileRow, filled
 from .layout import TableLayout
 from .limits import check_shape
 from .options import Options
@@ -67,14 +67,14 @@ class WorkbookSource:
             raise InputError(f"The sheet {quoted(names[0])} is empty." if names else "The workbook has no sheets.")
         self.sheet = self._sheet.name
 
-    def _rows(self) -> Iterator[Row]:
+    def _rows(self) -> Iterator[FileRow]:
         with _explaining_damage():
             rows: Iterator[Sequence[object]] = self._sheet.iter_rows(preserve_errors=True)
             for line, cells in enumerate(rows, 1):
-                yield Row(line, [cell if type(cell) is float else _cell(cell) for cell in cells])
+                yield FileRow(line, [cell if type(cell) is float else _cell(cell) for cell in cells])
 
-    def sample(self) -> list[Row]:
-        rows: list[Row] = []
+    def sample(self) -> list[FileRow]:
+        rows: list[FileRow] = []
         for row in self._rows():
             pause_point()
             if filled(row.cells):
