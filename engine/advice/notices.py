@@ -14,12 +14,9 @@ from ..data.shape import Shape
 from ..errors import InputError
 from ..explain.notation import percent
 from ..explain.notice import Notice, Remedy
-from ..learners.logistic.algorithm import LogisticRegression
-from ..learners.mlp import MLP
 from ..playback.frames import Job
 from .trials import NoTrialError, Trials
 
-_OTHER_LEARNERS: dict[str, Learner[Any]] = {type(each).__name__: each for each in (MLP(), LogisticRegression())}
 _OVERFITTING_GAP = 0.1  # between the scores on the rows learned from and on those held out
 
 
@@ -70,7 +67,7 @@ def _harms(remedy: Remedy, job: Job, trials: Trials) -> bool:
 def _remedied(remedy: Remedy, job: Job) -> Learner[Any]:
     if remedy.learner is None:
         return job.learner.changed(**remedy.changes)
-    learner = (_OTHER_LEARNERS.get(remedy.learner) or remedy.learner()).for_task(job.dataset.task)
+    learner = remedy.learner().for_task(job.dataset.task)
     if job.dataset.source is not None:
         learner = learner.for_table(Shape.of(job.dataset))
     return learner.changed(**remedy.changes)

@@ -14,7 +14,6 @@ FITS_WELL = 0.7  # a model that misses its own training rows is not overfitting 
 
 
 STANDARDISE = Remedy("Standardise inputs", {"standardize": True})
-TRY_MLP = Remedy("Try the MLP", learner="MLP")
 
 
 def value_remedy(name: str, symbol: str, value: float) -> Remedy:

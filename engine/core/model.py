@@ -41,7 +41,10 @@ class Schema:
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Model(ABC):
-    """What a learner has learned. It predicts, and never changes."""
+    """The result of learning: it predicts, explains its predictions, and never changes.
+
+    `status` is "converged", "diverged", or "max_iter" if the run had not ended by itself.
+    """
 
     schema: Schema
     status: Status  # "max_iter" until the run has ended by itself
@@ -72,7 +75,7 @@ class Model(ABC):
 
     @property
     def classes(self) -> Array | None:
-        """The class labels, in the order of the outputs. None for a regression."""
+        """The class labels, in the order of the model's outputs. None for a regression."""
         return self.schema.classes
 
     def class_name(self, position: Any) -> str:
@@ -109,7 +112,7 @@ class Model(ABC):
         return in_training_terms(given, preparation.names, preparation.named, preparation.levels)
 
     def predict(self, X: Any) -> Array:
-        """The predicted class or value of each row. `X` takes the same forms as in `fit`."""
+        """The predicted class or number for each row of `X`, which may take any form that `fit` accepts."""
         outputs = self.outputs(self.prepare(X))
         return self._as_given(outputs) if self.classes is None else self.classes.take(_largest(outputs))
 
@@ -129,7 +132,7 @@ class Model(ABC):
         return self._as_given(outputs[0] if ys is None else outputs)
 
     def explain(self, x: Any) -> Explanation:
-        """Work out the prediction for one example, from its inputs to the answer."""
+        """A sentence and formulas that work out the prediction for one example, from its inputs to the answer."""
         row = x if isinstance(x, Inputs) else self._matched(as_row(x))
         model = self.explainer(row)
         reason = roles.explain_prediction(model, model.prepare(row)[0])
@@ -174,7 +177,7 @@ class ProbabilityModel(Model):
     """A model whose outputs for classes are probabilities."""
 
     def predict_proba(self, X: Any) -> Floats:
-        """The probability of each class for each row, shaped (rows, classes), in the order of `classes`."""
+        """The probability of each class for each row of `X`, with one column for each of `classes`."""
         if self.classes is None:
             raise InputError("A regression predicts numbers, so it has no class probabilities.")
         return self.outputs(self.prepare(X))

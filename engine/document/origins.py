@@ -6,9 +6,8 @@ import numpy as np
 
 from ..core.curves import Curves
 from ..core.model import Schema
-from ..core.run import Start
+from ..core.run import HasScaling, Start
 from ..data.scaling import Scaling
-from ..learners.logistic.terms import Terms
 from ..playback.frames import Origin
 from ..storage.entry import Entry
 from ..storage.parts import read_part, sealed, unsealed, write_part
@@ -44,8 +43,8 @@ def read_origin(entry: Entry) -> Origin:
     return Origin(start, entry.get("past").maybe(_read_curves), entry["time"].number(0, 1e15))
 
 
-def _read_scaling(entry: Entry) -> Scaling | Terms:
-    part = read_part(entry, Scaling | Terms)
+def _read_scaling(entry: Entry) -> Scaling | HasScaling:
+    part = read_part(entry, Scaling | HasScaling)
     scaling = part if isinstance(part, Scaling) else part.scaling
     entry.require(np.isfinite(scaling.centre).all() and (scaling.scale > 0).all(), "finite, with scales above 0")
     return part

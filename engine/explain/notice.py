@@ -9,10 +9,10 @@ from typing import Any
 class Remedy:
     label: str
     changes: Mapping[str, object] = field(default_factory=dict)  # to the learner's settings
-    learner: Any = None  # the class of another learner to try instead
+    learner: type[Any] | None = None  # the class of another learner to try instead
 
     def suggests(self, learner: object) -> bool:
-        return self.learner in (type(learner), type(learner).__name__)
+        return type(learner) is self.learner
 
 
 @dataclass(frozen=True)

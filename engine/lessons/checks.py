@@ -85,7 +85,7 @@ class Condition:
 
 
 def _number(text: str, may_be_text: bool) -> float | None:
-    """A setting can also be compared with its text, so there a goal with two readings is left as it is."""
+    """The goal as a number, or None if it is not one. An ambiguous number is allowed only if it `may_be_text`."""
     try:
         number = read_typed_number(text.removesuffix("%"))
     except ValueError as error:
@@ -109,7 +109,7 @@ def _split_like(job: Job, other: Job) -> Dataset:
 
 
 def strays(job: Job, expected: Job, free: Collection[str]) -> list[str]:
-    """What differs from the page's answer, though the page does not leave it free. Its conclusion might not hold."""
+    """The names of what the student has changed although the page does not allow it, which may spoil its conclusion."""
     found = []
     if DATA not in free and not same_points(job.dataset, expected.dataset):
         ours, theirs = recipe_keys(job.dataset), recipe_keys(expected.dataset)

@@ -135,13 +135,8 @@ def _coefficient(position: int, now: Situation) -> float | None:
     return _at(getattr(now.step.model, "coefficients", ()), position)
 
 
-def _hidden(now: Situation) -> int | None:
-    sizes = getattr(now.job.learner, "hidden_layer_sizes", None)
-    return None if sizes is None else sum(sizes)
-
-
 def _moved_start(now: Situation) -> bool:
-    return now.job.origin is not None or getattr(now.job.learner, "initial_weights", None) is not None
+    return now.job.origin is not None or now.job.learner.value_for("initial_weights") is not None
 
 
 def _selected(now: Situation) -> str | None:
@@ -166,7 +161,7 @@ FIGURES: dict[str, Figure] = {
     "intercept": Figure("Intercept", partial(_coefficient, 0), task=REGRESSION),
     "slope": Figure("Slope", partial(_coefficient, 1), task=REGRESSION),
     "largest_weight": Figure("Largest weight", lambda now: np.abs(now.weights).max() if len(now.weights) else None),
-    "neurons": Figure("Hidden neurons", _hidden, "count"),
+    "neurons": Figure("Hidden neurons", lambda now: now.job.learner.hidden_neurons, "count"),
     "step": Figure("Step", lambda now: now.step.index, "count"),
     "phase": Figure("Part of the step", lambda now: now.phase, "count"),
     "epoch": Figure("Epoch", lambda now: now.step.epoch, "count"),

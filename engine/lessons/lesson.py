@@ -145,6 +145,9 @@ def _read_task(entry: Entry, scene: Keys, stage: Stage, reader: StageReader) -> 
     freedoms = [*FREEDOMS, *(setting.name for setting in job.learner.settings())]
     free = {known(name, freedoms, "setting to leave free") for name in one_or_more(entry.get("free", []), 40)}
     free |= {*show, *show.get("settings", {}), *(each.name for each in conditions)}
-    free |= {DATA} if show.keys() & {*SOURCES, "add_points"} else set()
-    free |= {WEIGHTS} if free & {"initial_weights", "stored"} else set()
+    if show.keys() & {*SOURCES, "add_points"}:
+        free.add(DATA)
+    weights = job.learner.setting_for("initial_weights")
+    if "stored" in free or (weights and weights.name in free):
+        free.add(WEIGHTS)
     return Task(_words(entry["task"]), conditions, frozenset(free), solution)
