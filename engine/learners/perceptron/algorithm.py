@@ -54,10 +54,11 @@ def train(
     rows, width = inputs.shape
     while step < last_step:
         first = step % rows
-        for place in range(first, min(rows, first + last_step - step)):
-            row = order[place]
-            step += 1
-            for unit in range(weights.shape[1]):
+        last = min(rows, first + last_step - step)
+        # The units never affect each other, so each goes through the epoch's samples on its own.
+        for unit in range(weights.shape[1]):
+            for place in range(first, last):
+                row = np.uint64(order[place])  # unsigned, which spares the checks for an index from the end
                 total = weights[width, unit]  # the bias
                 size = abs(total)
                 for i in range(width):
@@ -71,13 +72,14 @@ def train(
                 error = targets[row, unit] - output
                 sums[unit], outputs[unit] = total, output
                 if error != 0:
-                    last_mistakes[unit] = step
+                    last_mistakes[unit] = step + place - first + 1
                     former[width, unit] = weights[width, unit]
                     for i in range(width):
                         former[i, unit] = weights[i, unit]
                         weights[i, unit] = add(weights[i, unit], rate * error * inputs[row, i], scale)
                     if learns_bias:
                         weights[width, unit] = add(weights[width, unit], rate * error, scale)
+        step += last - first
         if step % rows == 0 and last_mistakes.max() <= step - rows:
             return step, True
     return step, False
@@ -152,7 +154,7 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
 
     def advance(self, state: PerceptronState, count: int) -> PerceptronState:
         weights, former, last_mistakes = state.weights.copy(), state.former.copy(), state.last_mistakes.copy()
-        sums, outputs = np.empty((2, self.layout[1]))
+        sums, outputs = np.empty_like(state.sums), np.empty_like(state.outputs)
         data = self._inputs, self.targets
         rule = self.learner.learning_rate, self.threshold, self.learns_bias, self.scale
         step, end, converged = state.index, state.index + count, False

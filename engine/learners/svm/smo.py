@@ -14,13 +14,15 @@ The machine is optimal once no violation reaches the tolerance.
 
 import math
 
+import numpy as np
+
 from ...arrays import Floats, IntVector, Matrix, OutMatrix, OutVector, Vector
 from ...compiled import compiled
 
 NOT_CHOSEN = -1
 
 
-@compiled(work=lambda count, i, j, rows, *_: count * rows.shape[1])
+@compiled(work=lambda count, i, j, rows, *_: 2 * count * rows.shape[1])
 def take_steps(
     count: int,
     i: int,
@@ -45,17 +47,29 @@ def take_steps(
     so that the caller can compute that row and call again with the same i and j. Otherwise both are NOT_CHOSEN.
     `to_gain` and `to_cost` are what to add to each residual. `record` gets the last step, in the order of `Move`.
     """
+    points = len(betas)
+    gains, promises = np.empty(points), np.empty(points)
     taken = 0
     while True:
         if i == NOT_CHOSEN:
-            i, largest_violation = _first_point(residuals, to_gain, to_cost)
-            if largest_violation < tolerance or taken == count:
-                return taken, largest_violation < tolerance, NOT_CHOSEN, NOT_CHOSEN
+            for k in range(points):
+                gains[k] = residuals[k] + to_gain[k]
+            i = _argmax(gains)
+            violations = 0
+            for k in range(points):
+                violations += gains[i] - (residuals[k] + to_cost[k]) >= tolerance
+            if violations == 0 or taken == count:
+                return taken, violations == 0, NOT_CHOSEN, NOT_CHOSEN
         if places[i] < 0:
             return taken, False, i, j
-        row_i, gain = rows[places[i]], residuals[i] + to_gain[i]
+        row_i, diagonal_i, gain = rows[places[i]], diagonal[i], residuals[i] + to_gain[i]
+
         if j == NOT_CHOSEN:
-            j = _second_point(i, gain, residuals, to_cost, row_i, diagonal, least_curvature)
+            for k in range(points):
+                violation = gain - (residuals[k] + to_cost[k])
+                curvature = max(diagonal[k] - 2 * row_i[k] + diagonal_i, least_curvature)
+                promises[k] = violation * (1 / math.sqrt(curvature))
+            j = _argmax(promises)
         if places[j] < 0:
             return taken, False, i, j
         row_j, cost = rows[places[j]], residuals[j] + to_cost[j]
@@ -69,7 +83,7 @@ def take_steps(
         delta = min((gain - cost) / curvature if curvature > 0 else math.inf, room_i, room_j)
         betas[i] = stop_i if delta >= room_i * (1 - 1e-14) else old_i + delta
         betas[j] = stop_j if delta >= room_j * (1 - 1e-14) else old_j - delta
-        for k in range(len(residuals)):
+        for k in range(points):
             residuals[k] -= (row_i[k] - row_j[k]) * delta
         for k in (i, j):
             to_gain[k] = -math.inf if betas[k] >= highs[k] else epsilon if betas[k] < 0 else -epsilon
@@ -86,27 +100,18 @@ def take_steps(
         i = j = NOT_CHOSEN
 
 
-def _first_point(residuals: Floats, to_gain: Floats, to_cost: Floats) -> tuple[int, float]:
-    """The point with the largest gain, and the largest violation of any pair."""
-    best, largest_gain, least_cost = 0, -math.inf, math.inf
-    for k in range(len(residuals)):
-        gain = residuals[k] + to_gain[k]
-        if gain > largest_gain:
-            best, largest_gain = k, gain
-        least_cost = min(least_cost, residuals[k] + to_cost[k])
-    return best, largest_gain - least_cost
+def _argmax(values: Floats) -> int:
+    """`np.argmax`, several times quicker when compiled: the compiler can compare many integers at once, not floats."""
+    bits, count = values.view(np.int64), len(values)
+    largest = _in_order(bits[0])
+    for k in range(count):
+        largest = max(largest, _in_order(bits[k]))
+    first = count
+    for k in range(count):
+        first = min(first, k if _in_order(bits[k]) == largest else count)
+    return first
 
 
-def _second_point(
-    i: int, gain: float, residuals: Floats, to_cost: Floats, row_i: Floats, diagonal: Floats, least_curvature: float
-) -> int:
-    """The partner for point i that promises to add most to the dual."""
-    best, best_promise, worth_a_look = 0, 0.0, 0.0
-    for k in range(len(residuals)):
-        violation = gain - (residuals[k] + to_cost[k])
-        curvature = max(diagonal[k] - 2 * row_i[k] + diagonal[i], least_curvature)
-        if violation * abs(violation) >= worth_a_look * curvature:  # this test spares most of the square roots
-            promise = violation * (1 / math.sqrt(curvature))
-            if promise > best_promise:
-                best, best_promise, worth_a_look = k, promise, min(0.999 * promise * promise, 1e300)
-    return best
+def _in_order(bits: int) -> int:
+    """A float's bits as an integer that sorts as the float does. Those of negative floats run backwards."""
+    return bits ^ 0x7FFF_FFFF_FFFF_FFFF if bits < 0 else bits

@@ -18,8 +18,8 @@ from .smo import NOT_CHOSEN, take_steps
 ROUND = 1000  # steps
 SMALL = 1000  # points; below it, setting some aside saves nothing
 _CACHED_VALUES = 4_000_000
-_WHOLE_MATRIX = 300  # points; up to here, computing every row at once is quicker than computing those needed one by one
-_VISITS_AT_ONCE = 3_000_000  # steps times points, between pause points
+_WHOLE_MATRIX = 700  # points; up to here, computing all rows at once is quicker than the needed ones singly
+_VISITS_AT_ONCE = 4_000_000  # steps times points, between pause points
 
 
 class Move(NamedTuple):

@@ -6,6 +6,7 @@ from sklearn.linear_model import Perceptron as Reference
 
 from engine import Perceptron
 from engine.evaluation.separability import separable
+from engine.learners.perceptron import algorithm
 
 GATE = [(0, 0), (0, 1), (1, 0), (1, 1)]
 AND = [0, 0, 0, 1]
@@ -78,3 +79,23 @@ def test_a_table_taken_in_several_parts_follows_the_plain_rule():
         weights += np.outer(inputs[row], np.eye(3)[y[row]] - (inputs[row] @ weights >= 0))
     model = Perceptron(initial_weights=(0,) * 200, learning_rate=1, max_iter=3).fit(X, y)
     np.testing.assert_array_equal(model.matrix, weights)
+
+
+@pytest.mark.parametrize("settings", [{}, {"threshold": 0.3}, {"shuffle": True}, {"learning_rate": 1 / 3}])
+@pytest.mark.parametrize("decimals", [1, 20])
+def test_plain_and_compiled_steps_agree_to_the_bit_however_they_are_grouped(monkeypatch, settings, decimals):
+    generator = np.random.default_rng(2)
+    X, y = generator.normal(size=(23, 5)).round(decimals), generator.integers(0, 3, 23)
+    learner = Perceptron(max_iter=6, **settings)
+    algorithm.train.load()
+    run = next(learner.steps(X, y)).run
+    at_once = run.finish()
+    monkeypatch.setattr(algorithm, "train", algorithm.train.plain)
+    *_, last = learner.steps(X, y)
+    np.testing.assert_equal(vars(last.state), vars(at_once))
+
+
+def test_a_step_records_its_sum_and_the_weights_before_its_mistake():
+    steps = list(Perceptron(threshold=1, initial_weights=(0.3, 0.3), learning_rate=0.1).steps(GATE, AND))
+    assert [step.state.sums[0] for step in steps[1:]] == [0, 0.3, 0.3, 0.6, 0, 0.4, 0.4, 0.8, 0, 0.5, 0.5, 1]
+    assert (steps[-1].state.former.ravel().tolist(), steps[-1].state.last_mistakes[0]) == ([0.4, 0.4, 0], 8)

@@ -7,7 +7,7 @@ from sklearn.svm import SVC, SVR
 from engine.data.grid import Grid
 from engine.data.inputs import Inputs
 from engine.data.presets import preset_dataset
-from engine.learners.svm import SVM
+from engine.learners.svm import SVM, smo, solver
 from tests.calculator import check_arithmetic
 from tests.engine.learners.references import TABLES, clusters, notices, table_problem
 
@@ -174,3 +174,44 @@ def test_a_failure_is_named_and_its_remedy_mends_it(kind, preset, settings):
 def test_a_healthy_run_gets_no_notice(preset):
     dataset = preset_dataset(preset)
     assert not notices(SVM(standardize=False).for_task(dataset.task), dataset)
+
+
+def numbers_of(learner, X, y):
+    run = next(learner.steps(X, y)).run
+    end = run.finish().progress
+    return end.steps, end.move, end.betas.tobytes(), end.residuals.tobytes()
+
+
+@every_kernel
+@pytest.mark.parametrize("task", ["classification", "regression"])
+def test_plain_and_compiled_steps_agree_to_the_bit(monkeypatch, settings, task):
+    X, y = clusters(2, 2, rows=40)
+    learner = SVM(task=task, max_iter=150, **settings)
+    smo.take_steps.load()
+    expected = [numbers_of(learner, inputs, y) for inputs in (X, X.round())]  # whole numbers give many ties
+    monkeypatch.setattr(solver, "take_steps", smo.take_steps.plain)
+    assert [numbers_of(learner, inputs, y) for inputs in (X, X.round())] == expected
+
+
+@pytest.mark.parametrize("settings", [*KERNELS, {"gamma": 500.0}])
+@pytest.mark.parametrize("rows_kept", [2, 7])
+def test_the_size_of_the_kernel_cache_changes_no_step(monkeypatch, settings, rows_kept):
+    X, y = clusters(2, 3, rows=61)
+    learner = SVM(max_iter=300, **settings)
+    expected = numbers_of(learner, X, y)
+    monkeypatch.setattr(solver, "_WHOLE_MATRIX", 0)
+    monkeypatch.setattr(solver, "_CACHED_VALUES", 61 * rows_kept)
+    assert numbers_of(learner, X, y) == expected
+
+
+def test_each_step_takes_the_pair_that_the_rule_names():
+    X, labels = clusters(2, 2, rows=30)
+    y, K = 2.0 * labels - 1, np.exp(-0.5 * ((X[:, None] - X) ** 2).sum(axis=2))
+    steps = list(SVM(gamma=0.5, standardize=False).steps(X, labels))
+    for step in steps[1:]:
+        betas, (i, j) = step.before.progress.betas, step.state.progress.move.points
+        residuals, may_rise, may_fall = y - K @ betas, betas < np.maximum(y, 0), betas > np.minimum(y, 0)
+        promises = (residuals[i] - residuals) / np.sqrt(np.maximum(2 - 2 * K[i], 1e-15))
+        assert may_rise[i] and residuals[i] == pytest.approx(residuals[may_rise].max())
+        assert may_fall[j] and promises[j] == pytest.approx(promises[may_fall].max())
+    assert len(steps) > 10
