@@ -12,7 +12,7 @@ from engine.data import editing
 from engine.document.files import Contents, save
 from engine.document.snapshot import Snapshot
 from gui.shell.registry import VIEWS
-from gui.shell.window import opening_workspace
+from gui.tab.window import opening_workspace
 
 
 @pytest.fixture

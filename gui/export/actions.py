@@ -7,29 +7,28 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from gui.files.actions import finish_typing
+from gui.files.actions import FileActions, finish_typing
 from gui.widgets.questions import Question
 
 if TYPE_CHECKING:
     from gui.export.dialog import ExportDialog
     from gui.export.exporter import Exporter
-    from gui.shell.window import MainWindow
 
 _COPIED = "Picture copied"
-_TOLD_FOR = 2500  # milliseconds
+_MESSAGE_TIME = 2500  # milliseconds
 
 
 class ExportActions(QObject):
     """The rest of the package is imported when it is first used, to keep start-up short."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, files: FileActions) -> None:
+        super().__init__(files.window)
+        self._files, self._window = files, files.window
         self._exporter: Exporter | None = None
         self._folder: Path | None = None
         self._kind = ""  # of the last export
         self.dialog: ExportDialog | None = None
-        window.installEventFilter(self)
+        files.window.installEventFilter(self)
 
     def add_to(self, file_menu: QMenu, edit_menu: QMenu) -> None:
         file_menu.addAction("Export picture, animation or code…", QKeySequence("Ctrl+Shift+E"), self.open_dialog)
@@ -50,9 +49,9 @@ class ExportActions(QObject):
         finish_typing()
         window, tab = self._window, self._window.tab_in_view
         tab.hold_still()
-        document = window.files.path
+        document = self._files.path
         name = f"{document.stem if document else ''} {window.document.screen or window.document.tab}"
-        self.dialog = dialog = ExportDialog(window, self.exporter, tab, self._folder or window.files.folder(), name)
+        self.dialog = dialog = ExportDialog(window, self.exporter, tab, self._folder or self._files.folder(), name)
         dialog.saved.connect(lambda path: setattr(self, "_folder", path.parent))
         dialog.finished.connect(self._closed)
         if self._kind in dialog.kinds:
@@ -77,7 +76,7 @@ class ExportActions(QObject):
 
         def tell(_result: None) -> None:
             window.status.setText(_COPIED)
-            QTimer.singleShot(_TOLD_FOR, self, window.files.show_state)
+            QTimer.singleShot(_MESSAGE_TIME, self, self._files.show_state)
 
         steps = self.exporter.copy_picture(tab, title)
         self.exporter.start(steps, tell, lambda cause: Question(window, "Nothing was copied", cause))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
-from gui.shell.appearance import Appearance
+from gui.drawing.restyle import restyle
 from gui.widgets.theme import LIGHT, Theme, activate, style_sheet, theme
 
 
@@ -33,6 +33,5 @@ def light_theme(widget: QWidget) -> Iterator[None]:
 def _use(widget: QWidget, colours: Theme, sheet: str) -> None:
     activate(colours)
     widget.setStyleSheet(sheet)
-    if appearance := widget.window().findChild(Appearance):
-        appearance.dress(widget)
+    restyle(widget)
     widget.window().update()

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QObject, QStandardPaths
 from PySide6.QtGui import QKeySequence
@@ -15,16 +14,15 @@ from engine.document.snapshot import Snapshot
 from engine.errors import InputError
 from engine.lessons.files import SUFFIX as LESSON_SUFFIX
 from engine.lessons.files import is_lesson
-from gui.files.aside import Aside
 from gui.files.autosave import Autosave
+from gui.files.lessons import LessonCommands
 from gui.files.preferences import Preferences
+from gui.files.suspension import Suspension
+from gui.tab.window import TabWindow
 from gui.tables.actions import TABLE_FILTER
 from gui.widgets.basics import tooltip
 from gui.widgets.questions import Answer, Question, choose_file, quoted
 from gui.work.client import Client
-
-if TYPE_CHECKING:
-    from gui.shell.window import MainWindow
 
 Then = Callable[[], object]
 Stamp = str | None
@@ -47,7 +45,9 @@ def finish_typing() -> None:
 
 
 class FileActions(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    lessons: LessonCommands  # set by `gui.lessons.actions.LessonActions`
+
+    def __init__(self, window: TabWindow) -> None:
         super().__init__(window)
         self.window, self._document = window, window.document
         self.path: Path | None = None
@@ -55,7 +55,7 @@ class FileActions(QObject):
         self._saves_under_way = 0
         self.preferences = Preferences()
         self.client = Client(window.pacer, self)
-        self.aside = Aside(self)
+        self.suspension = Suspension(self)
         self.autosave = Autosave(self)
         self.recent = QMenu("Open recent", window, toolTipsVisible=True)
         self.recent.aboutToShow.connect(self._list_recent)
@@ -69,12 +69,12 @@ class FileActions(QObject):
     @property
     def modified(self) -> bool:
         """The user's own work, whether it is in view or set aside."""
-        return not self.aside.history.isClean()
+        return not self.suspension.history.isClean()
 
     @property
     def at_risk(self) -> bool:
         """Whether closing now would lose something."""
-        editor = self.aside.editor
+        editor = self.suspension.editor
         return self.modified or self._saves_under_way > 0 or bool(editor and editor.at_risk)
 
     def add_to(self, menu: QMenu) -> None:
@@ -83,20 +83,20 @@ class FileActions(QObject):
         menu.addMenu(self.recent)
         menu.addAction("Recover unsaved work…", self.recover)
         menu.addSeparator()
-        menu.addAction("Save", QKeySequence("Ctrl+S"), lambda: (self.aside.editor or self).save())
-        menu.addAction("Save as…", QKeySequence("Ctrl+Shift+S"), lambda: (self.aside.editor or self).save_as())
+        menu.addAction("Save", QKeySequence("Ctrl+S"), lambda: (self.suspension.editor or self).save())
+        menu.addAction("Save as…", QKeySequence("Ctrl+Shift+S"), lambda: (self.suspension.editor or self).save_as())
 
     def show_state(self) -> None:
         # Qt puts the mark of unsaved changes at [*], and reads a doubled one as those three characters.
-        name = self.aside.title if self.aside.work else self.name
+        name = self.suspension.title if self.suspension.work else self.name
         self.window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Fitscope")
-        editor = self.aside.editor
-        self.window.setWindowModified(editor.unsaved if editor else self.modified and not self.aside.work)
-        self.window.status.setText(self.client.title or "No recovery copy" * bool(self.autosave.trouble))
+        editor = self.suspension.editor
+        self.window.setWindowModified(editor.unsaved if editor else self.modified and not self.suspension.work)
+        self.window.status.setText(self.client.title or ("No recovery copy" if self.autosave.trouble else ""))
 
     def show(self, snapshot: Snapshot, path: Path | None, saved: bool = True, stamp: Stamp = None) -> None:
         """Replace the open document, without asking."""
-        self.aside.end()
+        self.suspension.end()
         self.path, self.stamp = path, stamp
         self.autosave.forget()
         self.window.restore(snapshot, saved)
@@ -105,13 +105,13 @@ class FileActions(QObject):
     def once_saved(self, then: Then, otherwise: Then = do_nothing) -> None:
         """Go on when nothing unsaved can be lost, or the user has given it up."""
         finish_typing()
-        if self.aside.editor:
-            self.window.lessons.once_free(partial(self._once_work_saved, then, otherwise), otherwise)
+        if self.suspension.editor:
+            self.lessons.once_free(partial(self._once_work_saved, then, otherwise), otherwise)
         else:
             self._once_work_saved(then, otherwise)
 
     def _once_work_saved(self, then: Then, otherwise: Then) -> None:
-        self.aside.end()  # the question is about the user's own work, so that must be in view
+        self.suspension.end()  # the question is about the user's own work, so that must be in view
         again = partial(self.once_saved, then, otherwise)
         if self._saves_under_way:
             self.client.add(do_nothing, lambda _: again(), lambda _: otherwise())
@@ -154,7 +154,7 @@ class FileActions(QObject):
         """A document replaces the open one. A lesson is started. Any other file is read as a table."""
         path = path.absolute()
         if is_lesson(path):
-            self.window.lessons.open_path(path)
+            self.lessons.open_path(path)
             return
         if not is_document(path):
             self.window.tables.open_path(path)
@@ -181,7 +181,7 @@ class FileActions(QObject):
                 self._remember(path)
                 if contents.left_out:
                     headline = f"{quoted(path.name)} was opened without its experiment results"
-                    Question(self.window, headline, f"{contents.left_out} The data and settings are whole.")
+                    Question(self.window, headline, f"{contents.left_out} The data and settings were opened in full.")
 
         # Asked only now: a file that cannot be opened needs no question, and edits made meanwhile count too.
         self.once_saved(show)
@@ -195,7 +195,7 @@ class FileActions(QObject):
 
     def save(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
         path = self.path
-        if path is None or self.aside.work:
+        if path is None or self.suspension.work:
             self.save_as(then, otherwise)
         elif self._saves_under_way or stamp_of(path) in (None, self.stamp):
             self._write(path, then, otherwise)
@@ -217,7 +217,7 @@ class FileActions(QObject):
                 write()
                 return
             again = Answer("Choose another name", partial(self.save_as, then, otherwise))
-            if self.aside.work and self.path and stamp == stamp_of(self.path) and path.samefile(self.path):
+            if self.suspension.work and self.path and stamp == stamp_of(self.path) and path.samefile(self.path):
                 detail = "It holds the work that is set aside. A scene from a lesson needs a file of its own."
                 Question(self.window, f"{quoted(path.name)} is in use", detail, again, Answer("Cancel", otherwise))
                 return
@@ -225,12 +225,12 @@ class FileActions(QObject):
             headline = f"Replace {quoted(path.name)}?"
             Question(self.window, headline, detail, again, Answer("Cancel", otherwise), Answer("Replace", write))
 
-        start = self.folder() / f"{'Lesson scene' if self.aside.work else self.name}{SUFFIX}"
+        start = self.folder() / f"{'Lesson scene' if self.suspension.work else self.name}{SUFFIX}"
         choose_file(self.window, "Save as", start, [_DOCUMENTS], chosen, saving=True).rejected.connect(otherwise)
 
     def _write(self, path: Path, then: Then, otherwise: Then) -> None:
         finish_typing()
-        snapshot, only_a_copy = self.window.snapshot(), self.aside.work is not None
+        snapshot, only_a_copy = self.window.snapshot(), self.suspension.work is not None
 
         def saved(_result: object) -> None:
             self._saves_under_way -= 1
@@ -250,7 +250,9 @@ class FileActions(QObject):
 
         def failed(cause: InputError) -> None:
             self._saves_under_way -= 1
-            kept = "Your work is still open" + ", and the old file is unchanged" * bool(stamp_of(path))
+            kept = "Your work is still open"
+            if stamp_of(path):
+                kept += ", and the old file is unchanged"
             elsewhere = Answer("Save elsewhere…", partial(self.save_as, then, otherwise))
             headline = f"{quoted(path.name)} was not saved"
             Question(self.window, headline, f"{cause} {kept}.", elsewhere, Answer("Cancel", otherwise))

@@ -33,8 +33,8 @@ class Autosave(QObject):
         self._window.document.kept.connect(self.follow)
 
     def follow(self) -> None:
-        aside = self._files.aside
-        if not self._timer.isActive() and (aside.work is None or aside.editor):
+        suspension = self._files.suspension
+        if not self._timer.isActive() and (suspension.work is None or suspension.editor):
             self._timer.start()
 
     def forget(self) -> None:
@@ -54,11 +54,11 @@ class Autosave(QObject):
 
     def write_next(self, then: Callable[[bool], object] = lambda _: None) -> None:
         """Bring the copy up to date as soon as other file work is done. `then` is told whether that worked."""
-        files, editor = self._files, self._files.aside.editor
+        files, editor = self._files, self._files.suspension.editor
         unsaved = editor.at_stake() if editor else Unsaved()
         if files.modified:
             original = Original(str(files.path), files.stamp) if files.path else None
-            unsaved = unsaved._replace(work=Contents(files.aside.work or self._window.snapshot(), original))
+            unsaved = unsaved._replace(work=Contents(files.suspension.work or self._window.snapshot(), original))
 
         def finish(trouble: str) -> None:
             self._report(trouble)
@@ -99,7 +99,7 @@ class Autosave(QObject):
             more = "is one more copy" if others == 1 else f"are {others} more copies"
             detail += f"\n\nThere {more}, under File > Recover unsaved work."
         # A lesson alone only sets the open work aside, so that work need not be saved first.
-        guard = self._files.once_saved if unsaved.work else self._window.lessons.once_free
+        guard = self._files.once_saved if unsaved.work else self._files.lessons.once_free
         Question(
             self._window,
             f"Restore your unsaved {_name_of(unsaved)}?",
@@ -123,7 +123,7 @@ class Autosave(QObject):
             path, stamp = (Path(original.path), original.stamp) if original else (None, None)
             self._files.show(work.snapshot, path, saved=False, stamp=stamp)
         if unsaved.draft:
-            self._window.lessons.resume(unsaved.draft, unsaved.scene)
+            self._files.lessons.resume(unsaved.draft, unsaved.scene)
         # The old copy goes only once this window has its own, so there is no moment without one.
         self.write_next(lambda written: copy.discard() if written else copy.release())
 

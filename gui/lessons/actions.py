@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QMenu, QStackedWidget, QWidget
@@ -16,20 +16,17 @@ from engine.lazy import lazy
 from engine.lessons.draft import Draft
 from engine.lessons.files import load_draft, load_lesson
 from engine.lessons.lesson import Lesson, read_lesson
-from gui.files.actions import finish_typing
+from gui.files.actions import FileActions, finish_typing
 from gui.lessons.editor import LESSON_FILTER, LessonEditor
 from gui.lessons.panel import LessonPanel
-from gui.lessons.pointing import Pointer
-from gui.lessons.progress import Progress
-from gui.lessons.sitting import Sitting
+from gui.lessons.pointing import ControlPointer
+from gui.lessons.progress import LessonProgress
+from gui.lessons.visit import PageVisit
 from gui.tab.canvas.tools import BrushTool
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import configured
 from gui.widgets.questions import Question, choose_file, quoted
 from gui.widgets.theme import RESOURCES
-
-if TYPE_CHECKING:
-    from gui.shell.window import MainWindow
 
 SHIPPED = RESOURCES / "lessons"
 WIDTH = 300
@@ -39,13 +36,14 @@ T = TypeVar("T")
 class LessonActions(QObject):
     changed = Signal()  # progress, or which lessons there are
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self.window, self._aside = window, window.files.aside
-        self.progress, self.pointer = Progress(), Pointer(window)
+    def __init__(self, files: FileActions) -> None:
+        super().__init__(files.window)
+        self.window, self._files, self._suspension = files.window, files, files.suspension
+        files.lessons = self
+        self.progress, self.pointer = LessonProgress(), ControlPointer(files.window)
         self._views: dict[LearnerTab, ViewState] = {}  # the user's own
-        self._aside.ending.connect(self._put_away)
-        self._aside.ended.connect(self._restore_views)
+        self._suspension.ending.connect(self._put_away)
+        self._suspension.ended.connect(self._restore_views)
 
     @lazy
     def _stack(self) -> QStackedWidget:
@@ -61,14 +59,14 @@ class LessonActions(QObject):
 
     @lazy
     def panel(self) -> LessonPanel:
-        panel = LessonPanel(Sitting(self.window), self.pointer, self.progress, self._leave_panel)
-        panel.sitting.completed.connect(self.changed)
+        panel = LessonPanel(PageVisit(self.window), self.pointer, self.progress, self._leave_panel)
+        panel.visit.completed.connect(self.changed)
         self._stack.addWidget(panel)
         return panel
 
     @lazy
     def editor(self) -> LessonEditor:
-        editor = LessonEditor(self.window, self._try_out)
+        editor = LessonEditor(self._files, self.progress, self._try_out)
         self._stack.addWidget(editor)
         return editor
 
@@ -78,7 +76,7 @@ class LessonActions(QObject):
 
     def choose_and_open(self, to_edit: bool = False) -> None:
         chosen = self.edit_path if to_edit else self.open_path
-        choose_file(self.window, "Open a lesson", self.window.files.folder(), [LESSON_FILTER, "All files (*)"], chosen)
+        choose_file(self.window, "Open a lesson", self._files.folder(), [LESSON_FILTER, "All files (*)"], chosen)
 
     def open_path(self, path: Path) -> None:
         self._load(path, partial(load_lesson, path, self.window.defaults), self.start)
@@ -93,7 +91,7 @@ class LessonActions(QObject):
 
         def begin(stamp: str | None, draft: Draft) -> None:
             if stamp_of(path) != stamp:  # answering "Save" wrote this very file
-                self._aside.end()
+                self._suspension.end()
                 self.edit_path(path)
             else:
                 self._begin_writing(draft, None if path.parent == SHIPPED else path, stamp)
@@ -106,7 +104,7 @@ class LessonActions(QObject):
                 self.progress.remember(path.absolute())
             then(result)
 
-        self.window.files.client.add(read, loaded, partial(self._refuse, path), f"Opening {quoted(path.name)}…")
+        self._files.client.add(read, loaded, partial(self._refuse, path), f"Opening {quoted(path.name)}…")
 
     def _refuse(self, path: Path, error: InputError) -> None:
         Question(self.window, f"{quoted(path.name)} cannot be opened", str(error))
@@ -135,8 +133,8 @@ class LessonActions(QObject):
     ) -> None:
         self._show(self.editor, path.stem if path else "New lesson")
         self.editor.begin(draft, path, stamp, saved)
-        self._aside.editor = self.editor
-        self.window.files.show_state()
+        self._suspension.editor = self.editor
+        self._files.show_state()
         document = self.window.document
         if document.screen == "Lessons":
             document.go_to(document.tab, document.task)
@@ -144,19 +142,19 @@ class LessonActions(QObject):
     def once_free(self, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
         """Go on when nothing of a lesson that is being written can be lost, or its author has given it up."""
         finish_typing()
-        go_on = partial(self.window.files.once_not_saving, then)
-        if self._aside.editor:
+        go_on = partial(self._files.once_not_saving, then)
+        if self._suspension.editor:
             self._leave_panel()
             self.editor.close_lesson(go_on, otherwise)
         else:
             go_on()
 
     def _show(self, page: QWidget, title: str) -> None:
-        if self._aside.work is None:
+        if self._suspension.work is None:
             self._views = {tab: tab.context.view for tab in self.window.findChildren(LearnerTab)}
         else:
             self._put_away()
-        self._aside.begin(title)
+        self._suspension.begin(title)
         self.window.document.history.clear()
         self._stack.setCurrentWidget(page)
         self.dock.show()
@@ -167,8 +165,8 @@ class LessonActions(QObject):
         self.panel.begin(lesson, page, keeps_progress=False)
 
     def _leave_panel(self) -> None:
-        if not self._aside.editor:
-            self._aside.end()
+        if not self._suspension.editor:
+            self._suspension.end()
         elif self.editor.composed:
             self.panel.stop()
             self.window.restore(*self.editor.composed)
@@ -176,9 +174,9 @@ class LessonActions(QObject):
             self._stack.setCurrentWidget(self.editor)
 
     def _put_away(self) -> None:
-        if self._aside.editor:
-            self._aside.editor = None
-            self.window.files.autosave.write_next()  # without the lesson, which is saved or given up
+        if self._suspension.editor:
+            self._suspension.editor = None
+            self._files.autosave.write_next()  # without the lesson, which is saved or given up
         self.panel.stop()
         self.dock.hide()
 

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
@@ -18,16 +17,14 @@ from engine.lessons.figures import FIGURES
 from engine.lessons.files import SUFFIX, is_lesson, save_draft
 from engine.lessons.lesson import CONTROLS, LONGEST_TITLE, Lesson, read_lesson
 from engine.lessons.stage import Keys, StageReader
-from gui.files.actions import Then, do_nothing, finish_typing
+from gui.files.actions import FileActions, Then, do_nothing, finish_typing
 from gui.files.recovery import Unsaved
-from gui.lessons.parts import say
+from gui.lessons.parts import show_message
+from gui.lessons.progress import LessonProgress
 from gui.lessons.staging import move_to, view_in
 from gui.widgets.basics import STRETCH, button, column, configured, holder, label, row
 from gui.widgets.fields import Menu
 from gui.widgets.questions import Answer, Question, choose_file, quoted
-
-if TYPE_CHECKING:
-    from gui.shell.window import MainWindow
 
 LESSON_FILTER = f"Fitscope lessons (*{SUFFIX})"
 _NOTHING = "Point at nothing"
@@ -35,9 +32,9 @@ _ADVICE = "What should the student see here? Use **bold**, and live figures such
 
 
 class LessonEditor(QWidget):
-    def __init__(self, window: "MainWindow", try_out: Callable[[Lesson, int], None]) -> None:
+    def __init__(self, files: FileActions, progress: LessonProgress, try_out: Callable[[Lesson, int], None]) -> None:
         super().__init__()
-        self._window, self._try_out = window, try_out
+        self._files, self._window, self._progress, self._try_out = files, files.window, progress, try_out
         self.draft = self._saved = Draft()
         self.path: Path | None = None
         self._stamp: str | None = None  # of the file, when it was last read or written here
@@ -113,14 +110,14 @@ class LessonEditor(QWidget):
         self.path, self._stamp = path, stamp
         self._deleted, self.composed = [], None
         self.title.setText(draft.title)
-        say(self.message, "")
+        show_message(self.message, "")
         self._list(0)
 
     def _change(self, draft: Draft, row: int | None = None) -> None:
         self.draft = draft
-        self._window.files.autosave.follow()
-        self._window.files.show_state()
-        say(self.message, "")
+        self._files.autosave.follow()
+        self._files.show_state()
+        show_message(self.message, "")
         if row is not None:
             self._list(row)
 
@@ -164,7 +161,7 @@ class LessonEditor(QWidget):
         try:
             action()
         except InputError as error:
-            say(self.message, str(error))
+            show_message(self.message, str(error))
             return False
         return True
 
@@ -238,7 +235,7 @@ class LessonEditor(QWidget):
 
         if self._attempt(self._checked):
             name = "".join(each for each in self.draft.title if each.isalnum() or each in " -").strip() or "Lesson"
-            start = self.path or self._window.files.folder() / f"{name}{SUFFIX}"
+            start = self.path or self._files.folder() / f"{name}{SUFFIX}"
             dialog = choose_file(self._window, "Save the lesson", start, [LESSON_FILTER], chosen, saving=True)
             dialog.rejected.connect(otherwise)
         else:
@@ -248,16 +245,16 @@ class LessonEditor(QWidget):
         """A lesson that would not open again is never written."""
         if self._attempt(self._checked) and self._attempt(lambda: save_draft(path, self.draft)):
             self.path, self._saved, self._stamp = path, self.draft, stamp_of(path)
-            self._window.files.autosave.write_next()
-            self._window.lessons.progress.remember(path)
-            self._window.files.aside.begin(path.stem)
+            self._files.autosave.write_next()
+            self._progress.remember(path)
+            self._files.suspension.begin(path.stem)
             then()
         else:
             otherwise()
 
     def close_lesson(self, then: Then | None = None, otherwise: Then = do_nothing) -> None:
         """Asks first, if the lesson or the scene in the window would be lost."""
-        end = then or self._window.files.aside.end
+        end = then or self._files.suspension.end
         if self.unsaved:
             Question(
                 self._window,

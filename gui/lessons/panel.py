@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from engine.lessons.lesson import Lesson, Page, Task
 from engine.lessons.prose import as_html
-from gui.lessons.parts import PageMarks, Tile, prose, say
-from gui.lessons.pointing import Pointer
-from gui.lessons.progress import Progress
-from gui.lessons.sitting import Sitting
+from gui.lessons.parts import PageMarks, TileButton, prose, show_message
+from gui.lessons.pointing import ControlPointer
+from gui.lessons.progress import LessonProgress
+from gui.lessons.visit import PageVisit
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, scrolling
 
 _MOST_CHOICES = 6
@@ -20,9 +20,11 @@ _PADDING = (10, 8, 10, 9)
 
 
 class LessonPanel(QWidget):
-    def __init__(self, sitting: Sitting, pointer: Pointer, progress: Progress, leave: Callable[[], None]) -> None:
+    def __init__(
+        self, visit: PageVisit, pointer: ControlPointer, progress: LessonProgress, leave: Callable[[], None]
+    ) -> None:
         super().__init__()
-        self.sitting, self._pointer, self._progress, self._leave = sitting, pointer, progress, leave
+        self.visit, self._pointer, self._progress, self._leave = visit, pointer, progress, leave
         self.lesson: Lesson | None = None
         self.number = 0  # of the page, from 0
         self._keeps_progress, self._hinted = True, False
@@ -34,7 +36,7 @@ class LessonPanel(QWidget):
         self.title, self.text = configured(label("", "figure", wrap=True), minimumWidth=1), prose()
         self.question, self.asking, self.predicted = prose(), label("", "heading"), prose("muted")
         self._choice_texts = [prose() for _ in range(_MOST_CHOICES)]
-        self.choices = [Tile(row(text), partial(sitting.choose, i)) for i, text in enumerate(self._choice_texts)]
+        self.choices = [TileButton(row(text), partial(visit.choose, i)) for i, text in enumerate(self._choice_texts)]
         self.question_box = holder(column(self.asking, self.question, *self.choices, self.predicted, spacing=5))
         self.task, self.checklist, self.hint = prose(), prose("muted"), prose()
         self.ask_hint = button("Hint", self._give_hint)
@@ -52,7 +54,7 @@ class LessonPanel(QWidget):
         body.setContentsMargins(12, 2, 12, 4)
         self.area = scrolling(holder(body))
         self.back = button("Back", lambda: self.turn_to(self.number - 1))
-        self.reset = button("Reset page", sitting.reset, "Put the data and the settings back as this page set them.")
+        self.reset = button("Reset page", visit.reset, "Put the data and the settings back as this page set them.")
         self.next = configured(button("Next", self._go_on), objectName="lesson-next", minimumWidth=72)
         top = column(row(self.name, self.leave, grow=self.name), self.marks, spacing=4)
         bottom = row(self.back, self.reset, STRETCH, self.next, spacing=6)
@@ -62,8 +64,8 @@ class LessonPanel(QWidget):
         for keys, turn in (("Ctrl+PgUp", self.back), ("Ctrl+PgDown", self.next)):
             QShortcut(QKeySequence(keys), self).activated.connect(turn.click)
             turn.setToolTip(keys)
-        sitting.changed.connect(self._mirror)
-        sitting.completed.connect(self._record)
+        visit.changed.connect(self._mirror)
+        visit.completed.connect(self._record)
 
     def begin(self, lesson: Lesson, number: int, keeps_progress: bool = True) -> None:
         self.lesson, self._keeps_progress = lesson, keeps_progress
@@ -74,14 +76,14 @@ class LessonPanel(QWidget):
 
     def stop(self) -> None:
         self.lesson = None
-        self.sitting.stop()
+        self.visit.stop()
         self._pointer.point_at(())
 
     def turn_to(self, number: int) -> None:
         if self.lesson:
             self.number, self._hinted = number, False
             self._pointer.point_at(())
-            self.sitting.begin(self.lesson.pages[number])
+            self.visit.begin(self.lesson.pages[number])
 
     def _go_on(self) -> None:
         if self.lesson and self.number + 1 < len(self.lesson.pages):
@@ -100,22 +102,22 @@ class LessonPanel(QWidget):
 
     def _show_me(self) -> None:
         self._hinted = True
-        self.sitting.show_me()
+        self.visit.show_me()
 
     def _mirror(self) -> None:
-        sitting, page, lesson = self.sitting, self.sitting.page, self.lesson
+        visit, page, lesson = self.visit, self.visit.page, self.lesson
         if page is None or lesson is None:
             return
-        done, trying = sitting.done, page.task is not None and not sitting.predicting and not sitting.done
+        done, trying = visit.done, page.task is not None and not visit.predicting and not visit.done
         self.marks.show_pages(len(lesson.pages), self._done, self.number)
         self.title.setText(page.title)
-        say(self.text, page.text and as_html(page.text, sitting.readings))
+        show_message(self.text, page.text and as_html(page.text, visit.readings))
         self._show_question(page)
         self.task_card.setVisible(trying)
         if page.task and trying:
             self._show_task(page, page.task)
         self._show_end(page)
-        say(self.trouble, self._trouble(page))
+        show_message(self.trouble, self._trouble(page))
         self.back.setEnabled(self.number > 0)
         last, waiting = self.number + 1 == len(lesson.pages), not done and bool(page.task or page.question)
         self.next.setText("Skip" if waiting else "Finish" if last else "Next")
@@ -124,10 +126,10 @@ class LessonPanel(QWidget):
             self.next.style().polish(self.next)
         quiet = page.task is not None and not trying
         self._pointer.point_at(() if quiet else page.point_at, page.stage.snapshot.tab)
-        shape = page, sitting.choice, done, self._hinted, self.trouble.text()
+        shape = page, visit.choice, done, self._hinted, self.trouble.text()
         if shape != self._shape:
             self._shape = shape
-            fresh = sitting.choice is None and not self._hinted and not (done and page.task) and not shape[-1]
+            fresh = visit.choice is None and not self._hinted and not (done and page.task) and not shape[-1]
             QTimer.singleShot(30, self, partial(self._scroll, fresh))  # once the labels have their new heights
 
     def _scroll(self, to_top: bool) -> None:
@@ -135,21 +137,21 @@ class LessonPanel(QWidget):
         bar.setValue(0 if to_top else bar.maximum())
 
     def _show_question(self, page: Page) -> None:
-        question, sitting = page.question, self.sitting
+        question, visit = page.question, self.visit
         self.question_box.setVisible(question is not None)
         if question:
             self.asking.setText("PREDICT" if page.task else "THINK")
-            self.question.setText(as_html(question.text, sitting.readings))
+            self.question.setText(as_html(question.text, visit.readings))
             for i, (tile, text) in enumerate(zip(self.choices, self._choice_texts, strict=True)):
-                tile.setVisible(sitting.predicting and i < len(question.choices))
+                tile.setVisible(visit.predicting and i < len(question.choices))
                 if i < len(question.choices):
-                    text.setText(as_html(question.choices[i], sitting.readings))
+                    text.setText(as_html(question.choices[i], visit.readings))
                     tile.setAccessibleName(question.choices[i])
-            said = "" if sitting.choice is None else f"You said: {question.choices[sitting.choice]}"
-            say(self.predicted, said and as_html(said, sitting.readings))
+            said = "" if visit.choice is None else f"You said: {question.choices[visit.choice]}"
+            show_message(self.predicted, said and as_html(said, visit.readings))
 
     def _show_task(self, page: Page, task: Task) -> None:
-        readings, lines = self.sitting.readings, []
+        readings, lines = self.visit.readings, []
         self.task.setText(as_html(task.text, readings))
         for condition in task.conditions:
             reading = readings.get(condition.name)
@@ -157,29 +159,29 @@ class LessonPanel(QWidget):
             numeric = condition.figure.style not in ("flag", "word") and not (met and condition.relation == "=")
             wording = str(condition).replace("{", "{{").replace("}", "}}")
             lines.append(f"{'✓' if met else '○'} {wording}" + f" (now {{{condition.name}}})" * numeric)
-        say(self.checklist, "".join(as_html(line, readings) for line in lines))
-        say(self.hint, as_html(f"**Hint.** {page.hint}", readings) if self._hinted and page.hint else "")
+        show_message(self.checklist, "".join(as_html(line, readings) for line in lines))
+        show_message(self.hint, as_html(f"**Hint.** {page.hint}", readings) if self._hinted and page.hint else "")
         self.ask_hint.setVisible(bool(page.hint))
         self.ask_hint.setEnabled(not self._hinted)
 
     def _show_end(self, page: Page) -> None:
-        sitting, question = self.sitting, page.question
+        visit, question = self.visit, page.question
         verdict = "**✓ Done.**" if page.task else ""
-        if question and sitting.choice == question.answer:
+        if question and visit.choice == question.answer:
             verdict = "**✓ Just as you predicted.**" if page.task else "**✓ Right.**"
         elif question:
             verdict = (
                 f"**{'Surprise!' if page.task else 'Not quite.'}** The answer is: {question.choices[question.answer]}"
             )
-        self.end_card.setVisible(sitting.done and bool(verdict or page.conclusion))
-        if sitting.done:
-            say(self.verdict, verdict and as_html(verdict, sitting.final))
-            say(self.conclusion, page.conclusion and as_html(page.conclusion, sitting.final))
+        self.end_card.setVisible(visit.done and bool(verdict or page.conclusion))
+        if visit.done:
+            show_message(self.verdict, verdict and as_html(verdict, visit.final))
+            show_message(self.conclusion, page.conclusion and as_html(page.conclusion, visit.final))
 
     def _trouble(self, page: Page) -> str:
-        sitting, snapshot = self.sitting, page.stage.snapshot
-        if sitting.elsewhere and not sitting.done:
+        visit, snapshot = self.visit, page.stage.snapshot
+        if visit.elsewhere and not visit.done:
             return f"This page is about the {snapshot.screen or snapshot.tab} tab. Press Reset page to go back."
-        if sitting.strays and not sitting.done:
-            return f"You have also changed {' and '.join(sitting.strays[:3])}. Undo that, or press Reset page."
-        return sitting.trouble
+        if visit.strays and not visit.done:
+            return f"You have also changed {' and '.join(visit.strays[:3])}. Undo that, or press Reset page."
+        return visit.trouble

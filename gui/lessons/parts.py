@@ -15,12 +15,12 @@ def prose(style: str = "prose") -> QLabel:
     return configured(label("", style, wrap=True), textFormat=Qt.TextFormat.RichText, minimumWidth=1)
 
 
-def say(target: QLabel, text: str) -> None:
+def show_message(target: QLabel, text: str) -> None:
     target.setText(text)
     target.setVisible(bool(text))
 
 
-class Tile(QPushButton):
+class TileButton(QPushButton):
     """A button that holds other widgets, so that its words can wrap."""
 
     def __init__(self, content: QLayout, action: Callable[[], object], margins: tuple[int, int] = (9, 6)) -> None:

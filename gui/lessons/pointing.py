@@ -1,7 +1,6 @@
 """Rings round the real controls that a page speaks of."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion
@@ -9,10 +8,8 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui.drawing.strokes import pen
 from gui.tab.learner_tab import LearnerTab
+from gui.tab.window import TabWindow
 from gui.widgets.theme import theme
-
-if TYPE_CHECKING:
-    from gui.shell.window import MainWindow
 
 _MARGIN, _BAND = 4, 6  # pixels
 
@@ -69,8 +66,8 @@ class Ring(QWidget):
             painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 9, 9)
 
 
-class Pointer(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+class ControlPointer(QObject):
+    def __init__(self, window: TabWindow) -> None:
         super().__init__(window)
         self._window = window
         self.names: Sequence[str] = ()

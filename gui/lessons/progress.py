@@ -10,7 +10,7 @@ from gui.files.preferences import own_folder
 _MOST_FILES = 12
 
 
-class Progress:
+class LessonProgress:
     def __init__(self) -> None:
         self._settings = QSettings(str(own_folder() / "lessons.ini"), QSettings.Format.IniFormat)
 

@@ -10,7 +10,7 @@ from engine.explain.notation import counted
 from engine.lessons.files import SUFFIX, load_lesson
 from engine.lessons.lesson import Lesson
 from gui.lessons.actions import SHIPPED, LessonActions
-from gui.lessons.parts import PageMarks, Tile
+from gui.lessons.parts import PageMarks, TileButton
 from gui.tab.base import Screen
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, scrolling
 from gui.widgets.questions import Answer, Question
@@ -24,7 +24,7 @@ _WELCOME = (
 )
 
 
-class LessonTile(Tile):
+class LessonTile(TileButton):
     def __init__(self, number: int, lesson: Lesson, actions: LessonActions) -> None:
         state, marks = Caption(right=True), PageMarks()
         top = row(label(f"LESSON {number}", "heading"), state, grow=state)

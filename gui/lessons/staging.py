@@ -1,26 +1,22 @@
 """Puts a lesson's scene on the real window, and reads off what is open there."""
 
-from typing import TYPE_CHECKING
-
 from engine.document.view_state import ViewState
 from engine.errors import InputError
 from engine.lessons.stage import Stage
 from gui.experiments.screen import ExperimentsScreen
 from gui.files.actions import finish_typing
-from gui.files.places import go_to_place
-
-if TYPE_CHECKING:
-    from gui.shell.window import MainWindow
+from gui.tab.places import go_to_place
+from gui.tab.window import TabWindow
 
 
-def view_in(window: "MainWindow") -> ViewState:
+def view_in(window: TabWindow) -> ViewState:
     screen = window.screen_in_view
     if screen is None:
         return window.tab.context.view
     return ViewState(experiment=screen.experiment.name if isinstance(screen, ExperimentsScreen) else None)
 
 
-def _show_view(window: "MainWindow", view: ViewState) -> list[str]:
+def _show_view(window: TabWindow, view: ViewState) -> list[str]:
     """Returns the ids of what was asked for but is not on offer."""
     screen = window.screen_in_view
     if screen is None:
@@ -37,9 +33,8 @@ def _show_view(window: "MainWindow", view: ViewState) -> list[str]:
     return []
 
 
-def set_stage(window: "MainWindow", stage: Stage) -> list[str]:
+def set_stage(window: TabWindow, stage: Stage) -> list[str]:
     """Replaces the document and its history, so the user's work must be set aside. Returns the missing views."""
-    assert window.files.aside.work is not None
     finish_typing()
     window.restore(stage.snapshot)
     missing = _show_view(window, stage.view)
@@ -48,7 +43,7 @@ def set_stage(window: "MainWindow", stage: Stage) -> list[str]:
     return missing
 
 
-def move_to(window: "MainWindow", stage: Stage, title: str) -> None:
+def move_to(window: TabWindow, stage: Stage, title: str) -> None:
     """As an edit, which can be undone, and which leaves the old loss curve behind as any edit does."""
     finish_typing()
     snapshot, document = stage.snapshot, window.document

@@ -3,13 +3,11 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSize, Qt
-from PySide6.QtGui import QActionGroup, QColor, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QGraphicsView, QMenu, QTableView, QWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QActionGroup, QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from gui.drawing.plot import Plot
-from gui.widgets.basics import show_icon
-from gui.widgets.panes import SideCard
+from gui.drawing.restyle import restyle
 from gui.widgets.theme import DARK, LIGHT, apply_theme, theme
 
 if TYPE_CHECKING:
@@ -35,6 +33,7 @@ class Appearance(QObject):
         self.choices.get(self._preferences.theme, self.choices["system"]).setChecked(True)
         group.triggered.connect(self._choose)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply)
+        window.tab_built.connect(self._restyle_new_tab)
         self._apply()
 
     @property
@@ -64,38 +63,8 @@ class Appearance(QObject):
         application = QApplication.instance()
         if colours != theme() and isinstance(application, QApplication):
             apply_theme(application, colours)
-            self.dress(self._window)
+            restyle(self._window)
 
-    def dress(self, root: QWidget) -> None:
-        """Bring widgets up to date with the theme. New ones need it only for the projector."""
-        for widget in root.findChildren(QWidget):
-            if isinstance(widget, SideCard):
-                widget.setVisible(not self.projector.isChecked())
-            elif isinstance(widget, QGraphicsView):
-                _restyle_view(widget)
-            elif isinstance(widget, QAbstractButton) and widget.property("icon_name"):
-                show_icon(widget, widget.property("icon_name"))
-            elif isinstance(widget, QTableView):
-                rows = widget.verticalHeader()
-                rows.setDefaultSectionSize(_enlarged(rows, rows.defaultSectionSize()))
-            elif widget.minimumWidth() == widget.maximumWidth() and not isinstance(widget, QAbstractButton):
-                widget.setFixedWidth(_enlarged(widget, widget.minimumWidth()))
-            elif widget.minimumHeight() == widget.maximumHeight() and not isinstance(widget, QAbstractButton):
-                widget.setFixedHeight(_enlarged(widget, widget.minimumHeight()))
-
-
-def _enlarged(widget: QWidget, size: int) -> int:
-    """By the theme's zoom, from the size that the widget had when it was first asked."""
-    plain: int = widget.property("plain_size") or size
-    widget.setProperty("plain_size", plain)
-    return round(plain * theme().zoom)
-
-
-def _restyle_view(view: QGraphicsView) -> None:
-    view.setBackgroundBrush(QColor(theme().card))
-    view.resizeEvent(QResizeEvent(view.size(), QSize()))
-    for side in ("left", "bottom") if isinstance(view, Plot) else ():
-        axis = view.axis(side)  # type: ignore[attr-defined]
-        axis.setTextPen(theme().muted)
-    for item in view.scene().items():
-        item.update()
+    def _restyle_new_tab(self, tab: QWidget) -> None:
+        if self.projector.isChecked():
+            restyle(tab)

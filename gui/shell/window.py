@@ -1,49 +1,35 @@
 """The main window: a header of tabs over the tab in view."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QGraphicsView, QMainWindow, QMenuBar, QStackedWidget
+from PySide6.QtWidgets import QFrame, QMenuBar
 
-from engine.data.presets import OPENING_PRESETS, preset_dataset
-from engine.document.snapshot import Snapshot, TabPlace
 from engine.document.view_state import REFERENCE
-from engine.document.workspace import Workspace
-from engine.playback.frames import END, START
 from gui.export.actions import ExportActions
 from gui.files.actions import FileActions, finish_typing
-from gui.files.places import go_to_place, make_way_for_stored_models, place_of
 from gui.lessons.actions import LessonActions
 from gui.shell.about import add_help
 from gui.shell.appearance import Appearance
 from gui.shell.focus_order import prepare_for_tab
 from gui.shell.registry import SCREENS, VIEWS
-from gui.shell.tab_bar import TabBar
-from gui.tab.base import Screen, Tab
-from gui.tab.learner_tab import LearnerTab
+from gui.shell.table_menu import TableMenu
+from gui.tab.base import Screen
 from gui.tab.view import LearnerView
-from gui.tables.actions import TableActions
-from gui.widgets.basics import STRETCH, Caption, column, configured, label, row
+from gui.tab.window import TabWindow
+from gui.widgets.basics import STRETCH, column, configured, label, row
 from gui.widgets.questions import Question
-from gui.work.document import Document
-from gui.work.pacer import Pacer
 from gui.work.playhead import TRANSPORT_KEYS
 
 _NO_THREADS = (
     "Fitscope cannot work in the background",
-    "The system would not start a thread, perhaps for want of memory. Training and saving still work, but the window "
-    "will wait for them. Save your work and close other programs, then start Fitscope again.",
+    "The system would not start a thread, perhaps because memory is low. Training and saving still work, but the "
+    "window will wait for them. Save your work and close other programs, then start Fitscope again.",
 )
 _CLICKER_KEYS = {Qt.Key.Key_PageDown: Qt.Key.Key_Right, Qt.Key.Key_PageUp: Qt.Key.Key_Left}
-
-
-def opening_workspace(views: Sequence[type[LearnerView]]) -> Workspace:
-    datasets = {task: preset_dataset(name) for task, name in OPENING_PRESETS.items()}
-    return Workspace(datasets, {view.title: view.learners for view in views})
 
 
 def _dropped_file(dragged: QMimeData) -> Path | None:
@@ -55,32 +41,15 @@ def _accept_as_copy(event: QDropEvent) -> None:
     event.accept()
 
 
-class MainWindow(QMainWindow):
+class MainWindow(TabWindow):
     def __init__(self, views: Sequence[type[LearnerView]] = VIEWS, screens: Sequence[type[Screen]] = SCREENS) -> None:
-        super().__init__()
+        super().__init__(views, screens)
         configured(self, acceptDrops=True)
-        self._views = {view.title: view for view in views}
-        self._tabs: dict[str, LearnerTab] = {}  # each is built when it is first shown
-        self._screen_kinds = {screen.title: screen for screen in screens}
-        self._screens: dict[str, Screen] = {}
-        self._places: dict[str, TabPlace] = {}  # from the document, for tabs that have not been shown since
-        self._unvisited = set(self._views)
-        self._page: Tab | None = None
         self._may_close = False
-        self.defaults = opening_workspace(views)
-        self.document = Document(self.defaults, self)
-        self.pacer = Pacer(self)
-        self.status = Caption("muted", right=True)
-        self.tables = TableActions(self)
-        self.exports = ExportActions(self)
+        self.table_menu = TableMenu(self)
         self.files = FileActions(self)
-        self.lessons = LessonActions(self)
-        self.tab_bar = TabBar("Learners", self._views, self._choose_tab)
-        self.screen_bar = TabBar(
-            "Screens", self._screen_kinds, lambda title: self.document.go_to_screen(title, self.document.task)
-        )
-        self.screen_bar.setUsesScrollButtons(False)
-        self._stack = QStackedWidget()
+        self.exports = ExportActions(self.files)
+        self.lessons = LessonActions(self.files)
         # The menu bar of macOS would make shortcuts of the keys that the Run menu only names.
         self.menus = configured(QMenuBar(), nativeMenuBar=False)
         header = configured(QFrame(), objectName="header", minimumWidth=700)
@@ -89,57 +58,12 @@ class MainWindow(QMainWindow):
         parts = self.brand, menus, 8, self.tab_bar, self.status, self.screen_bar
         header.setLayout(row(12, *parts, 4, spacing=6, grow=self.status))
         self.setMenuWidget(header)  # above a lesson's panel too, so that every tab still fits
-        self.setCentralWidget(self._stack)
         self._add_menus()
         self.files.show_state()
         self.resize(1440, 900)
         self.files.preferences.restore_size(self)
-        self.document.changed.connect(self._show_tab)
         self.pacer.thread_refused.connect(lambda: Question(self, *_NO_THREADS), Qt.ConnectionType.QueuedConnection)
-        self.document.finish_wanted.connect(lambda: self.tab.player.go_to(END))
         self.document.go_to(self.document.tab, self.document.task)
-
-    @property
-    def tab(self) -> LearnerTab:
-        """The learner's tab that is in view, or was last."""
-        title = self.document.tab
-        if title not in self._tabs:
-            self._tabs[title] = tab = LearnerTab(self._views[title], self.document, self.pacer, self._stack)
-            self._add_page(tab)
-            make_way_for_stored_models(tab)
-        return self._tabs[title]
-
-    @property
-    def screen_in_view(self) -> Screen | None:
-        title = self.document.screen
-        if title is not None and title not in self._screens:
-            self._screens[title] = self._screen_kinds[title](self.document, self.pacer)
-            self._add_page(self._screens[title])
-        return None if title is None else self._screens[title]
-
-    @property
-    def tab_in_view(self) -> Tab:
-        return self.screen_in_view or self.tab
-
-    def _add_page(self, page: Tab) -> None:
-        self._stack.addWidget(page)
-        if self.appearance.projector.isChecked():
-            self.appearance.dress(page)
-        for plot in page.findChildren(QGraphicsView):
-            plot.setAcceptDrops(False)  # or it would swallow dropped files
-
-    def snapshot(self) -> Snapshot:
-        visited = {title: place_of(tab) for title, tab in self._tabs.items() if title not in self._unvisited}
-        document = self.document
-        places = self._places | visited
-        return Snapshot(document.workspace, document.tab, document.task, places, document.screen, document.experiments)
-
-    def restore(self, snapshot: Snapshot, saved: bool = True) -> None:
-        """Replace all the work and its history, without asking."""
-        self.tab.canvas.released()
-        self._places, self._unvisited = dict(snapshot.places), set(self._views)
-        known = snapshot.screen in self._screen_kinds
-        self.document.replace(snapshot if known else replace(snapshot, screen=None), saved)
 
     def _add_menus(self) -> None:
         file, edit, run, view, help = map(self.menus.addMenu, ("File", "Edit", "Run", "View", "Help"))
@@ -151,7 +75,7 @@ class MainWindow(QMainWindow):
         redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
         edit.addActions([undo, redo])
         file.addSeparator()
-        self.tables.add_to(file, edit)
+        self.table_menu.add_to(file, edit)
         self.exports.add_to(file, edit)
         file.addSeparator()
         self.lessons.add_to(file)
@@ -169,36 +93,6 @@ class MainWindow(QMainWindow):
             TRANSPORT_KEYS[key][1](playhead)
         elif key == Qt.Key.Key_Space:
             self.tab_in_view.space()
-
-    def _choose_tab(self, title: str) -> None:
-        """An open table is never left behind without a word, and is taken up again after a tab that refused it."""
-        document = self.document
-        datasets, old = document.workspace.datasets, document.workspace.datasets[document.task]
-        table = next((each for each in datasets.values() if each.source), None)
-        refused = table and not old.source and table.task not in document.workspace.learner(document.tab).tasks
-        document.go_to(title, table.task if table and refused and not document.screen else document.task)
-        self.tab.context.mention_if_left(old)
-
-    def _show_tab(self) -> None:
-        title, screen = self.document.tab, self.document.screen
-        old, page = self._page, self.tab_in_view
-        if old is not page:
-            if old:
-                old.set_active(False)
-            self._page = page
-            self._stack.setCurrentWidget(page)
-            self.tab_bar.mark(None if screen else title)
-            self.screen_bar.mark(screen)
-            page.set_active(True)
-        if title in self._unvisited and not screen:
-            self._unvisited.remove(title)
-            context, view = self.tab.context, self._views[title]
-            context.follow()
-            opening = TabPlace(context.job, END if view.opens_finished else START, unit=view.unit)
-            go_to_place(self.tab, self._places.pop(title, opening))
-        if old is not page and isinstance(old, LearnerTab) and isinstance(page, LearnerTab):
-            page.context.follow()
-            page.canvas_card.take_over_from(old.canvas_card)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
@@ -231,7 +125,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.files.once_saved(self.close_without_asking)
             return
-        self.files.aside.end()
+        self.files.suspension.end()
         self.tab_in_view.set_active(False)
         self.pacer.stop()
         self.files.autosave.stop()

@@ -1,16 +1,20 @@
 """A learner's tab: the shared panels around that learner's view."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from engine.core.model import Model
 from engine.document.pins import with_pins
 from engine.document.view_state import INSIDE, JUDGE, PREDICT, REFERENCE, VALUES
 from engine.document.workspace import Pin
 from engine.errors import InputError
+from engine.export.finished import finished_model
 from engine.playback.frames import END, START, Probe
+from engine.tables import Table
 from gui.tab.base import COMPARE, Tab
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.card import CanvasCard
@@ -19,6 +23,7 @@ from gui.tab.judging.card import JudgeCard
 from gui.tab.panels.data_panel import DataPanel
 from gui.tab.panels.inside import InsideCard
 from gui.tab.panels.notice_card import NoticeCard
+from gui.tab.panels.predict_card import PredictCard
 from gui.tab.panels.progress_card import ProgressCard
 from gui.tab.panels.reference import ReferenceCard
 from gui.tab.panels.sample_offer import SampleOffer
@@ -29,9 +34,9 @@ from gui.tab.shared_pages import shared_pages
 from gui.tab.transport import Transport
 from gui.tab.view import LearnerView
 from gui.tables.actions import TableActions
-from gui.tables.predict_card import PredictCard
 from gui.widgets.basics import button, column, configured, holder, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
+from gui.widgets.questions import Answer, Question
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
@@ -141,7 +146,9 @@ class LearnerTab(Tab):
             self.values = self.values or self._added(ValuesCard(self.context, self.canvas))
             return self.values
         if card == PREDICT:
-            self.predictions = self.predictions or self._added(PredictCard(self.canvas, TableActions.of(self), close))
+            if self.predictions is None:
+                tables = TableActions.of(self)
+                self.predictions = self._added(PredictCard(self.canvas, tables, self.export_predictions, close))
             return self.predictions
         if card == REFERENCE:
             self.reference = self.reference or self._added(ReferenceCard(self.context, close))
@@ -157,6 +164,29 @@ class LearnerTab(Tab):
     def _added(self, card: CardType) -> CardType:
         self._upper_right.addWidget(card)
         return card
+
+    def export_predictions(self, title: str, name: str, make: Callable[[Model], Table]) -> None:
+        """From the finished model of this tab. If the playhead is before the end, the user may choose its model."""
+        player, job, tables = self.player, self.context.job, TableActions.of(self)
+        player.pause()
+        step = player.picture.step if player.picture and player.picture.job == job else None
+        ended = step if step and step.run.ended(step.state) else None
+
+        def finished() -> None:
+            tables.export(f"{title}, from the finished model", name, lambda: make(finished_model(job, ended)))
+
+        if step is None or ended or step.index == 0 or player.goal == END:
+            finished()
+            return
+        partway = partial(tables.export, f"{title}, from the model at the playhead", name, lambda: make(step.model))
+        Question(
+            self.window(),
+            "Which model should predict?",
+            f"The playhead is before the end of training: {self.transport.place.text()}.",
+            Answer("The finished model", finished),
+            Answer("Cancel"),
+            Answer("The model at the playhead", partway),
+        )
 
     def _pin(self) -> None:
         document = self.context.document

@@ -123,7 +123,7 @@ class Transport(TransportBar):
         step, phase = player.picture.position
         current, size = step + bool(phase), run.steps_per_epoch  # a phase belongs to the next step
         of = "of" if frame.finished else "of at most"
-        details = [f"part {phase} of {run.phase_count}"] * bool(phase)
+        details = [f"part {phase} of {run.phase_count}"] if phase else []
         if run.units.epoch:
             self.place.setText(
                 f"{run.units.epoch.capitalize()} {-(-current // size):,} {of} {-(-frame.length // size):,}"

@@ -1,26 +1,20 @@
-"""The window's commands for tables: open, paste, samples, predict and export."""
+"""Opens tables and samples as the document's data, and saves tables as CSV."""
 
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QProgressBar, QProgressDialog, QWidget
+from PySide6.QtWidgets import QMenu, QProgressBar, QProgressDialog, QWidget
 
-from engine.core.model import Model
 from engine.data.dataset import Dataset
 from engine.data.draft import Draft, Wishes
 from engine.data.survey import Survey
 from engine.data.whole_table import data_table
-from engine.document.view_state import PREDICT
 from engine.document.workspace import fitting_tab, with_table
 from engine.errors import InputError
-from engine.evaluation.examples import exported_table
-from engine.export.finished import finished_model
-from engine.playback.frames import END
 from engine.storage.atomic import replacing
 from engine.tables import AmbiguityError, Options, Table, read_table, write_csv
 from gui.tables.preview import Preview
@@ -28,46 +22,36 @@ from gui.tables.sources import SAMPLES, Sample, Source
 from gui.widgets.basics import configured, label, tooltip
 from gui.widgets.questions import Answer, Question, choose_file, quoted
 from gui.work.client import Client
+from gui.work.document import Document
+from gui.work.pacer import Pacer
 from gui.work.worker import Task
-
-if TYPE_CHECKING:
-    from gui.shell.window import MainWindow
 
 TABLE_FILTER = (
     "Tables (*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods"
     " *.arff *.libsvm *.svm *.svmlight *_scale *.scale *.t)"
 )
-_PATIENCE = 300  # milliseconds before progress is shown
+_PROGRESS_DELAY = 300  # milliseconds before progress is shown
 
 
 class TableActions(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QWidget, document: Document, pacer: Pacer) -> None:
         super().__init__(window)
-        self._window = window
-        self.client = Client(window.pacer, self)
+        self._window, self._document = window, document
+        self.client = Client(pacer, self)
         self.preview: Preview | None = None
         self._folder = Path.cwd()
 
     @classmethod
     def of(cls, widget: QWidget) -> "TableActions":
-        """Those of the window that a widget is in."""
+        """The table actions of the window that holds this widget."""
         actions = widget.window().findChild(cls)
         assert actions is not None
         return actions
 
     @property
     def _dataset(self) -> Dataset:
-        document = self._window.document
+        document = self._document
         return document.workspace.datasets[document.task]
-
-    def add_to(self, file_menu: QMenu, edit_menu: QMenu) -> None:
-        file_menu.addAction("Open table…", QKeySequence("Ctrl+T"), self.choose_table)
-        self.list_samples(file_menu.addMenu("Open sample"))
-        file_menu.addAction("Predict new examples", self.predict)
-        file_menu.addAction("Export data…", QKeySequence("Ctrl+E"), self.export_data)
-        edit_menu.addSeparator()
-        edit_menu.addAction("Paste table", QKeySequence(QKeySequence.StandardKey.Paste), self.paste)
-        edit_menu.addAction("Choose target and inputs…", self.choose_columns)
 
     def list_samples(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
@@ -85,20 +69,7 @@ class TableActions(QObject):
 
     def open_path(self, path: str | Path) -> None:
         self._folder = Path(path).absolute().parent
-        self._show_preview(Source.of_file(path), Wishes())
-
-    def paste(self) -> None:
-        """Into the new examples while they are in view; else as the data."""
-        clipboard, tab = QApplication.clipboard().mimeData(), self._window.tab
-        files = [url.toLocalFile() for url in clipboard.urls() if url.isLocalFile()] if clipboard else []
-        text = clipboard.text() if clipboard else ""
-        source = Source.of_file(files[0]) if files else Source.of_text(text)
-        if not files and not text.strip():
-            Question(self._window, "There is no table to paste", "Copy some rows from a spreadsheet first.")
-        elif tab.predictions and tab.predictions.isVisible():
-            tab.predictions.load(source)
-        else:
-            self._show_preview(source, Wishes())
+        self.show_preview(Source.of_file(path), Wishes())
 
     def choose_columns(self) -> None:
         """Preview the present data, to predict another of its columns or to learn from others."""
@@ -107,7 +78,7 @@ class TableActions(QObject):
             Question(self._window, "There are no columns to choose from", "Open a table or draw some points first.")
             return
         wishes = Wishes.behind(dataset)
-        self._show_preview(Source(dataset.source or "Your drawing", lambda **_: data_table(dataset), True), wishes)
+        self.show_preview(Source(dataset.source or "Your drawing", lambda **_: data_table(dataset), True), wishes)
 
     def open_sample(self, sample: Sample) -> None:
         like, wishes = self._dataset, Wishes(sample.target, pictures=sample.pictures)
@@ -121,20 +92,20 @@ class TableActions(QObject):
 
         self.run(f"Opening {sample.title}…", load, self._use, partial(self.tell, f"{sample.title} could not be opened"))
 
-    def _show_preview(self, source: Source, wishes: Wishes) -> None:
-        self._make_way()
+    def show_preview(self, source: Source, wishes: Wishes) -> None:
+        self._cancel_earlier_work()
         self.preview = Preview(self._window, self.client, source, self._dataset, wishes)
         self.preview.opened.connect(self._use)
         self.preview.finished.connect(lambda: setattr(self, "preview", None))
         self.preview.open()
 
-    def _make_way(self) -> None:
+    def _cancel_earlier_work(self) -> None:
         if self.preview:
             self.preview.reject()
         self.client.cancel()
 
     def _use(self, dataset: Dataset) -> None:
-        document = self._window.document
+        document = self._document
         tab = fitting_tab(document.workspace, document.tab, dataset.task)
         if tab is None:
             Question(self._window, "The table was not opened", f"No tab can do {dataset.task}.")
@@ -146,45 +117,6 @@ class TableActions(QObject):
         document.edit(f"Open {dataset.source}", with_table(document.workspace, dataset))
 
     # Exporting
-
-    def predict(self) -> None:
-        document = self._window.document
-        document.go_to(document.tab, document.task)
-        self._window.tab.open_card(PREDICT)
-
-    def export_data(self) -> None:
-        """With predictions, if a learner's tab is in view and its learner takes the data."""
-        dataset, context = self._dataset, self._window.tab.context
-        stem, frame = Path(dataset.source or "drawing").stem, context.player.frame
-        if self._window.document.screen or (frame and frame.refusal and frame.request.job == context.job):
-            title = "Export the data with its split (there is no model to predict)"
-            self.export(title, f"{stem} with split.csv", partial(exported_table, dataset, None))
-        else:
-            self.export_predictions("Export the data", f"{stem} with predictions.csv", partial(exported_table, dataset))
-
-    def export_predictions(self, title: str, name: str, make: Callable[[Model], Table]) -> None:
-        """From the finished model of the tab in view. If the playhead is partway, the user may pick that step."""
-        tab = self._window.tab
-        player, job = tab.player, tab.context.job
-        player.pause()
-        step = player.picture.step if player.picture and player.picture.job == job else None
-        ended = step if step and step.run.ended(step.state) else None
-
-        def finished() -> None:
-            self.export(f"{title}, from the finished model", name, lambda: make(finished_model(job, ended)))
-
-        if step is None or ended or step.index == 0 or player.goal == END:
-            finished()
-            return
-        partway = partial(self.export, f"{title}, from the model at the playhead", name, lambda: make(step.model))
-        Question(
-            self._window,
-            "Which model should predict?",
-            f"The playhead is before the end of training: {tab.transport.place.text()}.",
-            Answer("The finished model", finished),
-            Answer("Cancel"),
-            Answer("The model at the playhead", partway),
-        )
 
     def export(self, title: str, name: str, make: Callable[[], Table]) -> None:
         def chosen(path: Path) -> None:
@@ -219,9 +151,9 @@ class TableActions(QObject):
         refused: Callable[[InputError], object],
     ) -> None:
         """Work that takes more than a moment shows its progress, and can be cancelled."""
-        self._make_way()
+        self._cancel_earlier_work()
         self.client.start(work, done, refused)
-        _Progress(self._window, title, self.client)
+        _ProgressDialog(self._window, title, self.client)
 
     def tell(self, headline: str, error: InputError, answer: Callable[[Options], object] | None = None) -> None:
         """With `answer`, the reader's question gets a button for each of its two choices."""
@@ -232,7 +164,7 @@ class TableActions(QObject):
             Question(self._window, headline, str(error))
 
 
-class _Progress(QProgressDialog):
+class _ProgressDialog(QProgressDialog):
     """Lasts as long as the client's present work."""
 
     def __init__(self, parent: QWidget, title: str, client: Client) -> None:
@@ -242,7 +174,7 @@ class _Progress(QProgressDialog):
         configured(self, windowTitle="Fitscope", windowModality=Qt.WindowModality.WindowModal)
         self._bar = configured(QProgressBar(), textVisible=False, maximum=0)
         self.setBar(self._bar)
-        self.setMinimumDuration(_PATIENCE)
+        self.setMinimumDuration(_PROGRESS_DELAY)
         client.changed.connect(self._follow)
         self.canceled.connect(client.cancel)
 

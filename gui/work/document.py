@@ -17,7 +17,7 @@ class Document(QObject):
     replaced = Signal()  # another document is about to be shown
     kept = Signal()  # an experiment's results
     modified_changed = Signal()
-    hushed_changed = Signal()
+    advice_hidden_changed = Signal()
     finish_wanted = Signal()  # the tab in view should show its finished model
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:
@@ -29,7 +29,7 @@ class Document(QObject):
         self.task = CLASSIFICATION
         self.screen: str | None = None  # the title of the screen that is in view instead of `tab`
         self.gesture: object = None  # that of the latest edit
-        self.hushed = False  # advice is held back, as it would answer a lesson's question
+        self.advice_hidden = False  # while advice would give away the answer to a lesson's question
         self.histories = QUndoGroup(self)  # a stack joins by having this as its parent
         self.use_history(QUndoStack(self.histories, undoLimit=UNDO_LIMIT))
         self.histories.cleanChanged.connect(self.modified_changed)
@@ -39,10 +39,10 @@ class Document(QObject):
         self.history, self.gesture = history, None
         self.histories.setActiveStack(history)
 
-    def hush(self, hushed: bool) -> None:
-        if hushed != self.hushed:
-            self.hushed = hushed
-            self.hushed_changed.emit()
+    def hide_advice(self, hidden: bool) -> None:
+        if hidden != self.advice_hidden:
+            self.advice_hidden = hidden
+            self.advice_hidden_changed.emit()
 
     @property
     def modified(self) -> bool:

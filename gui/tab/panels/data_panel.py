@@ -59,7 +59,7 @@ def _thumbnail(name: str, colours: Theme) -> QIcon:
     return QIcon(pixmap)
 
 
-class Dial(QWidget):
+class ValueSlider(QWidget):
     """A slider over a list of values, with its name and reading."""
 
     def __init__(
@@ -92,11 +92,11 @@ class DataPanel(QWidget):
             for place, name in enumerate(name for name, preset in PRESETS.items() if preset.task == task):
                 self.presets[name] = self._preset_button(name)
                 grid.addWidget(self.presets[name], *divmod(place, _A_ROW))
-        self.points = Dial("Points", "How many points the preset has.", SIZES, ",", partial(self._vary, "size"))
-        self.noise = Dial(
+        self.points = ValueSlider("Points", "How many points the preset has.", SIZES, ",", partial(self._vary, "size"))
+        self.noise = ValueSlider(
             "Noise", "How far the points stray from the truth.", NOISES, ".2f", partial(self._vary, "noise")
         )
-        self.share = Dial(
+        self.share = ValueSlider(
             "Test share", "The share of points that is only scored, never learned from.", SHARES, ".0%", self._share_out
         )
         self.seed = SettingRow(_SEED, self._reseed, context.complained.emit)

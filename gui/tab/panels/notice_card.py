@@ -32,7 +32,7 @@ class NoticeCard(Card):
         self.fill(column(self._area), (12, 7, 6, 4))
         self._complaint = QTimer(self, singleShot=True, interval=_COMPLAINT_MILLISECONDS)
         self._complaint.timeout.connect(self._show_standing)
-        context.document.hushed_changed.connect(self._show_standing)
+        context.document.advice_hidden_changed.connect(self._show_standing)
         context.player.framed.connect(self._follow)
         context.complained.connect(self._complain)
         context.changed.connect(self._complaint.stop)
@@ -66,7 +66,7 @@ class NoticeCard(Card):
             self._show_standing()
 
     def _show_standing(self) -> None:
-        self._show(self._remarks + (() if self._context.document.hushed else self._diagnosis))
+        self._show(self._remarks + (() if self._context.document.advice_hidden else self._diagnosis))
 
     def _show(self, notices: tuple[Notice, ...]) -> None:
         if notices == self.notices:

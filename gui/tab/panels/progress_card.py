@@ -21,7 +21,7 @@ _TITLES = {LOSS: "Loss", WEIGHTS: "Weights", SCORES: "Scores", STEPS: "Steps"}
 _ROOMY, _NARROW = 92, 71  # a score's width, in pixels
 
 
-class Score(QWidget):
+class ScoreLabel(QWidget):
     def __init__(self, side: str) -> None:
         super().__init__()
         self._side = side
@@ -61,7 +61,7 @@ class ProgressCard(Card):
         self._stack.addWidget(self.table)
         self.chooser = Segments(_TITLES, "Chart")
         self.chooser.chosen.connect(lambda chart: context.change_view(chart=chart))
-        self.train, self.test = Score("train"), Score("test")
+        self.train, self.test = ScoreLabel("train"), ScoreLabel("test")
         top = row(self.chooser, 8, STRETCH, self.train, self.test, spacing=0)
         self.fill(column(top, self._stack, spacing=2, grow=self._stack), (10, 8, 8, 4))
         context.player.pictured.connect(self._show)

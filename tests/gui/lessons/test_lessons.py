@@ -32,12 +32,12 @@ def start(user, number, page=None):
     return lessons.panel
 
 
-def measured(user, sitting):
+def measured(user, visit):
     def known():
-        sitting.look()
+        visit.update()
         window = user.window
         in_place = window.screen_in_view or window.tab.player.up_to_date
-        return in_place and sitting.page.figures <= sitting.readings.keys()
+        return in_place and visit.page.figures <= visit.readings.keys()
 
     user.wait_until(known)
 
@@ -53,22 +53,22 @@ def test_every_lesson_plays_to_its_end_and_each_check_fails_before_its_action_an
     assert len(screen.tiles) == 12
     for tile in screen.tiles:
         tap(tile)
-        panel, sitting = lessons.panel, lessons.panel.sitting
+        panel, visit = lessons.panel, lessons.panel.visit
         for page in tile.lesson.pages:
-            assert sitting.page is page and (page.task or page.question)
-            measured(user, sitting)
+            assert visit.page is page and (page.task or page.question)
+            measured(user, visit)
             if page.question:
-                assert not sitting.done and not panel.task_card.isVisible()
+                assert not visit.done and not panel.task_card.isVisible()
                 tap(panel.choices[page.question.answer])
             if page.task:
-                measured(user, sitting)
-                assert not sitting.done and panel.next.text() == "Skip", page.title
+                measured(user, visit)
+                assert not visit.done and panel.next.text() == "Skip", page.title
                 lessons.pointer.follow()
                 assert sum(ring.isVisible() for ring in lessons.pointer.rings) == len(page.point_at) > 0, page.title
                 tap(panel.ask_hint)
                 assert panel.hint.isVisible() and "<b>–" not in panel.text.text()
                 tap(panel.show_me)
-            user.wait_until(lambda sitting=sitting: sitting.look() or sitting.done)
+            user.wait_until(lambda visit=visit: visit.update() or visit.done)
             assert panel.conclusion.isVisible() and not panel.trouble.isVisible(), page.title
             assert "<b>–" not in panel.conclusion.text() and "…" not in panel.conclusion.text(), page.title
             tap(panel.next)
@@ -82,30 +82,30 @@ def test_checks_answer_to_the_real_controls(user):
     assert set(CONTROLS) <= controls_of(user.tab).keys()
     tap(panel.choices[0])
     user.key(Qt.Key.Key_Right)
-    user.wait_until(lambda: panel.sitting.done)
+    user.wait_until(lambda: panel.visit.done)
     assert "Surprise" in panel.verdict.text() and "= <b>0.4</b>" in panel.conclusion.text()
     user.key(Qt.Key.Key_End)
-    panel.sitting.look()
+    panel.visit.update()
     assert "= <b>0.4</b>" in panel.conclusion.text()  # it stays true of the moment that it describes
 
     panel = start(user, 4, 5)
     user.set("hidden_layer_sizes", "8")
     assert user.window.focusWidget() is None  # or a real window would send Home and End to the field
-    measured(user, panel.sitting)
-    assert panel.sitting.readings["cv_accuracy"].value > 0.9 and not panel.sitting.done
+    measured(user, panel.visit)
+    assert panel.visit.readings["cv_accuracy"].value > 0.9 and not panel.visit.done
     user.preset("blobs")  # easier points do not count
     user.set("hidden_layer_sizes", "4")
-    measured(user, panel.sitting)
-    assert not panel.sitting.done and "the preset" in panel.trouble.text()
+    measured(user, panel.visit)
+    assert not panel.visit.done and "the preset" in panel.trouble.text()
     user.click(panel.reset)
     user.set("hidden_layer_sizes", "4")
-    user.wait_until(lambda: panel.sitting.done)
+    user.wait_until(lambda: panel.visit.done)
 
 
 def test_progress_is_remembered(user, open_window):
     panel = start(user, 1)
     tap(panel.choices[2])
-    user.wait_until(lambda: panel.sitting.done)
+    user.wait_until(lambda: panel.visit.done)
     other = open_window()
     tile = open_screen(other).tiles[0]
     assert "1 of 6" in tile.state.text()
@@ -238,7 +238,7 @@ def test_a_lecturer_writes_reorders_saves_and_reopens_a_lesson(user, tmp_path, o
     panel = student.window.lessons.panel
     assert student.window.document.tab == "Tree" and student.dataset.inputs.names == table.inputs.names
     student.click(panel.next)
-    measured(student, panel.sitting)
+    measured(student, panel.visit)
     assert np.array_equal(student.dataset.inputs.values, drawn.inputs.values) and student.picture.step.index == 2
     assert f"&lt;b&gt;It&lt;/b&gt; has <b>{len(drawn)}</b> points" in panel.text.text()
     student.window.lessons.edit_path(path)
@@ -267,4 +267,4 @@ def test_a_damaged_lesson_gets_a_message_and_changes_nothing(user, tmp_path):
     path = tmp_path / "bad.fitlesson"
     path.write_text(HEAD + '[[page]]\ntitle = "One"\nscene = { tab = "MPL" }\n')
     user.window.files.open_path(path)
-    assert "Page 1, “One”" in answer(user, "OK") and user.window.files.aside.work is None
+    assert "Page 1, “One”" in answer(user, "OK") and user.window.files.suspension.work is None

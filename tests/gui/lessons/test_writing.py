@@ -44,7 +44,7 @@ def test_every_way_out_asks_about_the_lesson_and_then_the_scene(author, way, tmp
     type_name(author, tmp_path / "week")
     assert len(load_lesson(tmp_path / "week.fitlesson", window.defaults).pages) == 1
     assert "scene" in answer(author, "Leave")
-    assert window.files.aside.work is None and window.isVisible() == (way != "quit")
+    assert window.files.suspension.work is None and window.isVisible() == (way != "quit")
     assert not window.files.autosave.copy.written
 
 

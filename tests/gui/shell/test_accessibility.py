@@ -89,7 +89,12 @@ def test_every_control_on_every_page_is_named_and_reached_by_tab(user):
     window.tables.open_sample(SAMPLES[0])
     user.wait_until(lambda: user.dataset.source)
     user.settle()
-    for card in (user.tab.judge_button.click, user.tab.data.values.click, window.tables.predict, window.show_reference):
+    for card in (
+        user.tab.judge_button.click,
+        user.tab.data.values.click,
+        window.table_menu.predict,
+        window.show_reference,
+    ):
         card()
         found |= faults_on_every_page(window)
     user.tab.pin.click()

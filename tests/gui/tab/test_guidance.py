@@ -131,7 +131,7 @@ def test_a_table_of_many_inputs_drops_a_leftover_degree_and_lists_its_terms(user
 
 def test_advice_waits_while_it_is_hushed(user):
     user.preset("xor")
-    user.window.document.hush(True)
+    user.window.document.hide_advice(True)
     assert user.notices == []
-    user.window.document.hush(False)
+    user.window.document.hide_advice(False)
     assert user.notices == ["inseparable"]

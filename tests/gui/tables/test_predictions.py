@@ -45,7 +45,7 @@ def test_partway_the_user_picks_the_model(user, tmp_path):
     early = user.settle().step.model.predict(user.dataset.inputs).tolist()
     assert early != finished_predictions(user)
     for choice, wanted in (("The finished", finished_predictions(user)), ("The model at", early)):
-        user.window.tables.export_data()
+        user.window.table_menu.export_data()
         answer(user, choice)
         assert save_as(user, tmp_path / f"{choice}.csv")["predicted species"].tolist() == wanted
 

@@ -152,7 +152,7 @@ def test_new_examples_are_typed_pasted_explained_and_saved(user, tmp_path):
     assert "virginica" in user.tab.step.sentence.text() and len(user.dataset) == 150
     QTest.mouseClick(card.save, LEFT)
     assert save_as(user, tmp_path / "new.csv")["predicted species"].tolist() == ["setosa", "virginica"]
-    user.window.tables.export_data()
+    user.window.table_menu.export_data()
     columns = save_as(user, tmp_path / "all.csv")
     wrong = np.flatnonzero(columns["predicted species"] != columns["species"])
     assert wrong.tolist() == sorted(user.picture.assessment.wrong_rows)

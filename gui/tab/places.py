@@ -1,4 +1,4 @@
-"""Reading a tab's place off its widgets, and putting it back."""
+"""A tab's playhead and zoom, as a document saves them."""
 
 from engine.document.snapshot import TabPlace
 from engine.playback.stored import StoredModel
@@ -33,7 +33,7 @@ def go_to_place(tab: LearnerTab, place: TabPlace) -> None:
     tab.player.resume(place.playhead, place.steps_per_epoch, stored)
 
 
-def make_way_for_stored_models(tab: LearnerTab) -> None:
+def leave_stored_model_for_why(tab: LearnerTab) -> None:
     """The answer to "Why?" belongs to the recomputed run, so it never lies over a stored model."""
 
     def leave_if_asked_why() -> None:

@@ -6,17 +6,17 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoStack
 
 from engine.document.snapshot import Snapshot
+from gui.files.lessons import DraftEditor
 from gui.work.document import UNDO_LIMIT
 
 if TYPE_CHECKING:
     from gui.files.actions import FileActions
-    from gui.lessons.editor import LessonEditor
 
 
-class Aside(QObject):
-    """Meanwhile edits go to a history of their own, and the file's name and recovery copy stay the work's."""
+class Suspension(QObject):
+    """While it lasts, edits have a separate undo history. The file name and recovery copy stay with the user's work."""
 
-    ending = Signal()
+    ending = Signal()  # the work is about to come back
     ended = Signal()
 
     def __init__(self, files: "FileActions") -> None:
@@ -24,7 +24,7 @@ class Aside(QObject):
         self._files, self._document = files, files.window.document
         self.work: Snapshot | None = None
         self.title = ""  # of what is shown instead
-        self.editor: LessonEditor | None = None  # while a lesson is being written, which Save then saves
+        self.editor: DraftEditor | None = None  # while a lesson is being written, which Save then saves
         self.history = self._document.history  # the work's
         self._scratch = QUndoStack(self._document.histories, undoLimit=UNDO_LIMIT)
 

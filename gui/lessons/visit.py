@@ -1,7 +1,5 @@
 """One visit to one page: its live figures, the student's prediction, and whether its task is done."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
@@ -12,27 +10,25 @@ from engine.lessons.figures import BEFORE, UNDEFINED, Reading, Situation, is_slo
 from engine.lessons.lesson import Page
 from engine.playback.frames import Job, Position
 from gui.lessons.staging import move_to, set_stage
+from gui.tab.window import TabWindow
 from gui.work.client import Client
-
-if TYPE_CHECKING:
-    from gui.shell.window import MainWindow
 
 Readings = dict[str, Reading]
 Place = tuple[str, Job, Position]
 
 
-class Sitting(QObject):
+class PageVisit(QObject):
     changed = Signal()
     completed = Signal()
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: TabWindow) -> None:
         super().__init__(window)
         self._window, self._client = window, Client(window.pacer, self)
         self.page: Page | None = None
         # Much of what a page can check, such as the view that is open, has no signal of its own.
         self._timer = QTimer(self, interval=80)
-        self._timer.timeout.connect(self.look)
-        self.changed.connect(lambda: window.document.hush(self.predicting))
+        self._timer.timeout.connect(self.update)
+        self.changed.connect(lambda: window.document.hide_advice(self.predicting))
         self._clear()
 
     def _clear(self) -> None:
@@ -66,7 +62,7 @@ class Sitting(QObject):
         self._timer.stop()
         self._clear()
         self.page = None
-        self._window.document.hush(False)
+        self._window.document.hide_advice(False)
 
     @property
     def predicting(self) -> bool:
@@ -75,7 +71,7 @@ class Sitting(QObject):
     def choose(self, choice: int) -> None:
         self.choice = choice
         self.changed.emit()
-        self.look()
+        self.update()
 
     def reset(self) -> None:
         if self.page:
@@ -91,7 +87,7 @@ class Sitting(QObject):
                 self._before = {BEFORE + name: reading for name, reading in readings.items()}
             else:
                 self._slow = place, readings
-            self.look()
+            self.update()
 
         def refused(error: InputError) -> None:
             self.trouble = str(error)
@@ -128,7 +124,7 @@ class Sitting(QObject):
         found = None if player.playing else self._slow_readings((now.tab, now.job, picture.position), view, slow)
         return quick | (found or {}), found is not None
 
-    def look(self) -> None:
+    def update(self) -> None:
         page, document = self.page, self._window.document
         if page is None:
             return

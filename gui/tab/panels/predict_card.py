@@ -10,6 +10,7 @@ from PySide6.QtCore import QModelIndex, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView
 
+from engine.core.model import Model
 from engine.data.columns import Column, input_column
 from engine.data.dataset import Dataset
 from engine.data.example_rows import Examples
@@ -29,6 +30,8 @@ from gui.widgets.basics import STRETCH, Aside, Card, button, column, label, row
 from gui.widgets.grids import ROW_HEIGHT, GridModel, Index, Role, cell_data, grid_view
 from gui.widgets.theme import font, theme
 
+Export = Callable[[str, str, Callable[[Model], Table]], None]  # takes the dialog's title, a file name and the table
+_UNFINISHED = "These come from the model at the playhead, before the end of its training."
 _HINT = "Type over a cell, or paste or open a table. The selected row is worked out below."
 _SET_ASIDE = "Type over a cell, or paste or open a table. Your rows for other inputs are kept for that data."
 
@@ -90,8 +93,9 @@ class ExamplesModel(GridModel):
 
 
 class PredictCard(Card):
-    def __init__(self, canvas: Canvas, actions: TableActions, close: Callable[[], None]) -> None:
+    def __init__(self, canvas: Canvas, actions: TableActions, export: Export, close: Callable[[], None]) -> None:
         super().__init__()
+        self._export = export
         self._canvas, self._context, self._actions = canvas, canvas.context, actions
         self._kept: Examples | None = None  # the document's, when they were last shown
         self.model = ExamplesModel(self, self._context.dataset)
@@ -162,7 +166,7 @@ class PredictCard(Card):
 
     def _say_if_unfinished(self, frame: Frame) -> None:
         early = frame.picture is not None and frame.picture.step.index < frame.length
-        self.unfinished.setText("These come from the model at the playhead, before the end of its training." * early)
+        self.unfinished.setText(_UNFINISHED if early else "")
         self.unfinished.setVisible(early)
 
     def _type(self, example: int, position: int, text: str, answers: Options | None = None) -> None:
@@ -207,7 +211,7 @@ class PredictCard(Card):
 
     def _save(self) -> None:
         table = partial(predicted_table, examples=self.model.examples, dataset=self._context.dataset)
-        self._actions.export_predictions("Save the predictions", "predictions.csv", table)
+        self._export("Save the predictions", "predictions.csv", table)
 
     def _complain(self, error: InputError) -> None:
         self._context.complained.emit(str(error))

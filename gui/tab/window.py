@@ -1,0 +1,127 @@
+"""The window's tabs, and the document that they show. Files, lessons and exports work through this."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGraphicsView, QMainWindow, QStackedWidget
+
+from engine.data.presets import OPENING_PRESETS, preset_dataset
+from engine.document.snapshot import Snapshot, TabPlace
+from engine.document.workspace import Workspace
+from engine.playback.frames import END, START
+from gui.tab.base import Screen, Tab
+from gui.tab.learner_tab import LearnerTab
+from gui.tab.places import go_to_place, leave_stored_model_for_why, place_of
+from gui.tab.view import LearnerView
+from gui.tables.actions import TableActions
+from gui.widgets.basics import Caption
+from gui.widgets.tab_bar import TabBar
+from gui.work.document import Document
+from gui.work.pacer import Pacer
+
+
+def opening_workspace(views: Sequence[type[LearnerView]]) -> Workspace:
+    datasets = {task: preset_dataset(name) for task, name in OPENING_PRESETS.items()}
+    return Workspace(datasets, {view.title: view.learners for view in views})
+
+
+class TabWindow(QMainWindow):
+    """Shows whichever tab the document is on. `gui.shell.window.MainWindow` adds the header and the menus."""
+
+    tab_built = Signal(object)
+
+    def __init__(self, views: Sequence[type[LearnerView]], screens: Sequence[type[Screen]]) -> None:
+        super().__init__()
+        self._views = {view.title: view for view in views}
+        self._tabs: dict[str, LearnerTab] = {}  # each is built when it is first shown
+        self._screen_kinds = {screen.title: screen for screen in screens}
+        self._screens: dict[str, Screen] = {}
+        self._places: dict[str, TabPlace] = {}  # from the document, for tabs that have not been shown since
+        self._unvisited = set(self._views)
+        self._page: Tab | None = None
+        self.defaults = opening_workspace(views)
+        self.document = Document(self.defaults, self)
+        self.pacer = Pacer(self)
+        self.tables = TableActions(self, self.document, self.pacer)
+        self.status = Caption("muted", right=True)
+        self.tab_bar = TabBar("Learners", self._views, self._choose_tab)
+        self.screen_bar = TabBar(
+            "Screens", self._screen_kinds, lambda title: self.document.go_to_screen(title, self.document.task)
+        )
+        self.screen_bar.setUsesScrollButtons(False)
+        self._stack = QStackedWidget()
+        self.setCentralWidget(self._stack)
+        self.document.changed.connect(self._show_tab)
+        self.document.finish_wanted.connect(lambda: self.tab.player.go_to(END))
+
+    @property
+    def tab(self) -> LearnerTab:
+        """The learner's tab that is in view, or was last."""
+        title = self.document.tab
+        if title not in self._tabs:
+            self._tabs[title] = tab = LearnerTab(self._views[title], self.document, self.pacer, self._stack)
+            self._add_page(tab)
+            leave_stored_model_for_why(tab)
+        return self._tabs[title]
+
+    @property
+    def screen_in_view(self) -> Screen | None:
+        title = self.document.screen
+        if title is not None and title not in self._screens:
+            self._screens[title] = self._screen_kinds[title](self.document, self.pacer)
+            self._add_page(self._screens[title])
+        return None if title is None else self._screens[title]
+
+    @property
+    def tab_in_view(self) -> Tab:
+        return self.screen_in_view or self.tab
+
+    def _add_page(self, page: Tab) -> None:
+        self._stack.addWidget(page)
+        self.tab_built.emit(page)
+        for plot in page.findChildren(QGraphicsView):
+            plot.setAcceptDrops(False)  # or it would swallow dropped files
+
+    def snapshot(self) -> Snapshot:
+        visited = {title: place_of(tab) for title, tab in self._tabs.items() if title not in self._unvisited}
+        document = self.document
+        places = self._places | visited
+        return Snapshot(document.workspace, document.tab, document.task, places, document.screen, document.experiments)
+
+    def restore(self, snapshot: Snapshot, saved: bool = True) -> None:
+        """Replace all the work and its history, without asking."""
+        self.tab.canvas.released()
+        self._places, self._unvisited = dict(snapshot.places), set(self._views)
+        known = snapshot.screen in self._screen_kinds
+        self.document.replace(snapshot if known else replace(snapshot, screen=None), saved)
+
+    def _choose_tab(self, title: str) -> None:
+        """If the new tab cannot use the open table, say so. The next tab that can use it goes back to it."""
+        document = self.document
+        datasets, old = document.workspace.datasets, document.workspace.datasets[document.task]
+        table = next((each for each in datasets.values() if each.source), None)
+        refused = table and not old.source and table.task not in document.workspace.learner(document.tab).tasks
+        document.go_to(title, table.task if table and refused and not document.screen else document.task)
+        self.tab.context.mention_if_left(old)
+
+    def _show_tab(self) -> None:
+        title, screen = self.document.tab, self.document.screen
+        old, page = self._page, self.tab_in_view
+        if old is not page:
+            if old:
+                old.set_active(False)
+            self._page = page
+            self._stack.setCurrentWidget(page)
+            self.tab_bar.mark(None if screen else title)
+            self.screen_bar.mark(screen)
+            page.set_active(True)
+        if title in self._unvisited and not screen:
+            self._unvisited.remove(title)
+            context, view = self.tab.context, self._views[title]
+            context.follow()
+            opening = TabPlace(context.job, END if view.opens_finished else START, unit=view.unit)
+            go_to_place(self.tab, self._places.pop(title, opening))
+        if old is not page and isinstance(old, LearnerTab) and isinstance(page, LearnerTab):
+            page.context.follow()
+            page.canvas_card.take_over_from(old.canvas_card)
