@@ -12,31 +12,44 @@ result to the last bit.
 """
 
 import hashlib
-import importlib
+import pickle
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import suppress
 from functools import cache, partial, update_wrapper
 from types import CodeType, FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from typing import Any, Generic, ParamSpec, Protocol, TypeVar, get_type_hints
 
 import numpy as np
 
 from .arrays import Layout
 from .lazy import lazy
+from .parallel import overlapping
 from .pausing import pause_point
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
-SMALL_WORK = 200_000  # passes of an innermost loop: about a tenth of a second of plain Python
+# In passes of an innermost loop:
+SMALL_WORK = 200_000  # about a tenth of a second of plain Python
+_OVERLAPPING_WORK = 50_000  # about 0.1 ms of machine code
 PLAIN_SECONDS = 0.5  # once a function has run this long as plain Python, loading it is the quicker way
 
 FUNCTIONS: list["Compiled[..., Any]"] = []
 _loading = threading.Lock()
-_loader: threading.Thread | None = None
-_wanted: list["Compiled[..., Any]"] = []  # the order in which the loader takes them
+
+
+class Loader(Protocol):
+    """A thread that loads every function in the background."""
+
+    def is_alive(self) -> bool: ...
+
+    def take_next(self, function: "Compiled[..., Any]", at_once: bool) -> None: ...
+
+
+loader: Loader | None = None  # the window sets one going
 
 
 class Compiled(Generic[P, R]):
@@ -47,20 +60,25 @@ class Compiled(Generic[P, R]):
         self.plain, self._work = function, work
         self._machine_code: Callable[..., R] | None = None
         self._plain_seconds = 0.0
+        self._cannot_load = False
         FUNCTIONS.append(self)
 
     def __call__(self, *arguments: P.args, **_: P.kwargs) -> R:
         """Arguments are given by position."""
         given = [convert(argument) for convert, argument in zip(self._converters, arguments, strict=True)]
-        if self._machine_code is None and (self._plain_seconds >= PLAIN_SECONDS or self._work(*given) > SMALL_WORK):
-            self._wait_for_machine_code()
-        if self._machine_code is not None:
+        work = self._work(*given)
+        if self._machine_code is None and not self._cannot_load:
+            self._load_if_worthwhile(work)
+        if self._machine_code is None:
+            began = time.perf_counter()
+            with np.errstate(all="ignore"):
+                result = self.plain(*given)  # type: ignore[call-arg]
+            self._plain_seconds += time.perf_counter() - began
+            return result
+        if work < _OVERLAPPING_WORK:
             return self._machine_code(*given)
-        began = time.perf_counter()
-        with np.errstate(all="ignore"):
-            result = self.plain(*given)  # type: ignore[call-arg]
-        self._plain_seconds += time.perf_counter() - began
-        return result
+        with overlapping():
+            return self._machine_code(*given)
 
     @lazy
     def _annotations(self) -> list[Any]:
@@ -70,18 +88,32 @@ class Compiled(Generic[P, R]):
     def _converters(self) -> list[Callable[[Any], Any]]:
         return [_converter(kind) for kind in self._annotations]
 
-    def _wait_for_machine_code(self) -> None:
-        _wanted.insert(0, self)
-        while self._machine_code is None and _loader is not None and _loader.is_alive():
-            time.sleep(0.002)
-            pause_point()
-        self.load()
+    def _load_if_worthwhile(self, work: float) -> None:
+        if loader is not None and loader.is_alive():
+            loader.take_next(self, at_once=work > SMALL_WORK)
+            if work <= SMALL_WORK:
+                return
+            while self._machine_code is None and loader.is_alive():
+                time.sleep(0.002)
+                pause_point()
+        if work > SMALL_WORK or self._plain_seconds >= PLAIN_SECONDS:
+            try:
+                self.load()
+            except Exception as error:
+                self._cannot_load = True
+                warnings.warn(
+                    f"{self.plain.__name__} runs slowly, without machine code: {error}", CannotCompileWarning, 2
+                )
 
     def load(self) -> None:
         """Take the machine code from Numba's cache, or else compile it."""
-        with _loading:
-            if self._machine_code is None:
-                self._machine_code = _compile(self.plain, self._annotations)
+        if self._machine_code is None:
+            with _loading:
+                self._machine_code = self._machine_code or _compile(self.plain, self._annotations)
+
+
+class CannotCompileWarning(RuntimeWarning):
+    """Numba could not be loaded, or could not compile a function."""
 
 
 def compiled(work: Callable[..., float]) -> Callable[[Callable[P, R]], Compiled[P, R]]:
@@ -134,8 +166,8 @@ def _parts(code: CodeType, names: dict[str, Any], seen: set[Any]) -> Iterator[An
             if value not in seen:
                 seen.add(value)
                 yield from _parts(value.__code__, value.__globals__, seen)
-        elif isinstance(value, int | float | tuple):
-            yield value
+        elif isinstance(value, int | float | tuple | np.ndarray):
+            yield value.tobytes() if isinstance(value, np.ndarray) else value
 
 
 @cache
@@ -156,48 +188,19 @@ def _compile(function: Any, annotations: list[Any]) -> Callable[..., Any]:
     named = FunctionType(function.__code__, function.__globals__)
     named.__qualname__ += "_" + hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
     signature = tuple(map(_numba_type, annotations))
-    try:
-        return njit(signature, nogil=True, error_model="numpy", cache=True)(named)
-    except (RuntimeError, OSError):  # there is nowhere to keep a cache
-        return njit(signature, nogil=True, error_model="numpy")(named)
+    with suppress(RuntimeError, OSError):  # there is nowhere to keep a cache
+        cached: Any = njit(nogil=True, error_model="numpy", cache=True)(named)
+        try:
+            cached.compile(signature)
+        except (pickle.UnpicklingError, EOFError):
+            cached.recompile()  # empties the damaged cache
+            cached.compile(signature)
+        cached.disable_compile()
+        return cached
+    return njit(signature, nogil=True, error_model="numpy")(named)
 
 
-def load_in_background() -> None:
-    """For the window: load every function on a thread. Any compiling is done by another process."""
-    global _loader
-    if _loader is None:
-        _wanted.extend(FUNCTIONS)
-        _loader = threading.Thread(target=_load_all, name="loader", daemon=True)
-        _loader.start()
-
-
-class _NotCached(BaseException):
-    pass
-
-
-def _load_all() -> None:
-    from multiprocessing import get_context
-
-    from numba.core import event
-
-    class RefuseToCompile(event.Listener):
-        def on_start(self, _event: object) -> None:
-            raise _NotCached
-
-        def on_end(self, _event: object) -> None:
-            pass
-
-    with ExitStack() as stack:
-        compiler = cache(lambda: stack.enter_context(get_context("spawn").Pool(1)))
-        while _wanted:
-            function = _wanted.pop(0)
-            try:
-                with event.install_listener("numba:compile", RefuseToCompile()):
-                    function.load()
-            except _NotCached:
-                compiler().apply(_fill_cache, (function.plain.__module__, function.plain.__name__))
-                function.load()
-
-
-def _fill_cache(module: str, name: str) -> None:
-    getattr(importlib.import_module(module), name).load()
+def load_all() -> None:
+    """For benchmarks and tests, which must not count the time that loading takes."""
+    for function in FUNCTIONS:
+        function.load()

@@ -1,23 +1,28 @@
-"""Independent pieces of work on all cores. Results come in order, so the number of threads never changes them."""
+"""Independent pieces of work on all cores. Results come in order, so the number of threads never changes them.
+
+Threads that fight for Python's global lock are slower than one thread. So these take turns at running Python, and work
+at the same time only inside `overlapping()`: in compiled loops and in NumPy calls on large arrays. The calling thread
+works too, and starts the others when it first reaches such a part. Work that has none stays on one thread.
+"""
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass
 from itertools import islice
-from threading import Event
+from threading import Event, Lock, Thread
 from time import thread_time
-from typing import TypeVar
-
-import numpy as np
+from typing import Any, TypeVar
 
 from .pausing import Cancelled, count_as_work, pause_point, pausing_with
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_in_pool = ContextVar("in_pool", default=False)
+_LONGEST_WAIT = 0.003  # seconds for which the calling thread may block without reaching a pause point
+_this_thread: ContextVar["_PoolThread | None"] = ContextVar("pool_thread", default=None)
 
 
 def thread_count() -> int:
@@ -28,46 +33,148 @@ def thread_count() -> int:
 
 
 def in_parallel(function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Like `map`. It gains only where `function` spends its time in compiled loops or large NumPy calls.
+    """Like `map`, with a pause point before each item. A nested call stays on its thread.
 
-    The threads wait at their pause points whenever the caller is not waiting for them, and stop if it gives up.
+    Whichever thread is free takes the next item, so `items` must be quick, raise nothing and have no pause point.
+    When the caller waits at a pause point or gives up, so do the other threads.
     """
-    threads = thread_count()
-    if threads < 2 or _in_pool.get():
-        for item in items:
-            pause_point()
-            yield function(item)
+    threads = 1 if _this_thread.get() else thread_count()
+    if isinstance(items, Sized):
+        threads = min(threads, len(items))
+    if threads > 1:
+        yield from _Pool(function, iter(items), threads).results()
         return
-    may_work, cancelled, errors = Event(), Event(), np.geterr()
+    for item in items:
+        pause_point()
+        yield function(item)
 
-    def wait_for_caller() -> None:
-        may_work.wait()
-        if cancelled.is_set():
-            raise Cancelled
 
-    def work(item: T) -> tuple[R, float]:
-        _in_pool.set(True)
-        began = thread_time()
-        with pausing_with(wait_for_caller), np.errstate(**errors):
-            pause_point()
-            return function(item), thread_time() - began
+@contextmanager
+def overlapping(worthwhile: bool = True) -> Iterator[None]:
+    """Marks work that releases Python's lock for 0.1 ms or more at a time. Other threads may run meanwhile."""
+    thread = _this_thread.get()
+    if thread is None or not worthwhile or not thread.wants_turn:
+        yield
+        return
+    thread.pool.start_helpers()
+    thread.end_turn()
+    yield
+    thread.take_turn()
 
-    waiting = iter(items)
-    futures: deque[Future[tuple[R, float]]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
+
+@dataclass
+class _Outcome:
+    done: Event
+    result: Any = None
+    error: BaseException | None = None
+    helper_seconds: float = 0.0
+
+
+class _PoolThread:
+    """One thread's hold on the turn to run Python. Turns are only for speed: no result depends on them."""
+
+    def __init__(self, pool: "_Pool", is_caller: bool) -> None:
+        self.pool, self.is_caller = pool, is_caller
+        self.wants_turn = self.has_turn = False
+
+    def take_turn(self) -> None:
+        """The caller does not wait long, as it must reach its pause points. It tries again at the next one."""
+        self.wants_turn = True
+        self.has_turn = self.has_turn or self.pool.turn.acquire(timeout=_LONGEST_WAIT if self.is_caller else -1)
+
+    def end_turn(self) -> None:
+        if self.has_turn:
+            self.pool.turn.release()
+        self.wants_turn = self.has_turn = False
+
+    def pause(self) -> None:
+        if self.is_caller:
+            self.pool.pause_all()
+            while self.wants_turn and not self.has_turn:
+                self.take_turn()
+                self.pool.pause_all()
+        else:
+            self.pool.running.wait()
+            if self.pool.stopped:
+                raise Cancelled
+
+
+class _Pool:
+    def __init__(self, function: Callable[[Any], Any], items: Iterator[Any], threads: int) -> None:
+        self.turn = Lock()
+        self.running = Event()  # while it is clear, the helpers wait at their pause points
+        self.stopped = False
+        self._function, self._items = function, items
+        self._items_lock = Lock()
+        self._outcomes: deque[_Outcome] = deque()  # in the order of the items
+        self._context = copy_context()  # with the caller's own pause hook and NumPy's error settings
+        self._helpers: list[Thread] = []
+        self._helpers_to_start = threads - 1
+
+    def results(self) -> Iterator[Any]:
+        caller, outcomes = _PoolThread(self, is_caller=True), self._outcomes
         try:
             while True:
-                futures.extend(pool.submit(work, item) for item in islice(waiting, 2 * threads - len(futures)))
-                if not futures:
+                self.running.set()
+                if not (outcomes and outcomes[0].done.is_set()) and self._work_on_next(caller):
+                    continue
+                if not outcomes:
                     return
-                may_work.set()
-                wait([futures[0]], timeout=0.004)
-                may_work.clear()
-                pause_point()
-                if futures[0].done():
-                    result, seconds = futures.popleft().result()
-                    count_as_work(seconds)
-                    yield result
+                outcome = outcomes.popleft()
+                while not outcome.done.wait(_LONGEST_WAIT):
+                    self.pause_all()
+                if outcome.error:
+                    raise outcome.error
+                count_as_work(outcome.helper_seconds)
+                self.running.clear()
+                yield outcome.result
         finally:
-            cancelled.set()
-            may_work.set()
+            self.stopped = True
+            self.running.set()
+            for helper in self._helpers:
+                helper.join()
+
+    def pause_all(self) -> None:
+        """The caller's own pause point."""
+        if self._helpers:
+            self.running.clear()
+        self._context.run(pause_point)
+        if self._helpers:
+            self.running.set()
+
+    def start_helpers(self) -> None:
+        count, self._helpers_to_start = self._helpers_to_start, 0
+        with suppress(RuntimeError):  # the system allows no more threads
+            for _ in range(count):
+                helper = Thread(target=self._context.copy().run, args=(self._help,), name="helper", daemon=True)
+                helper.start()
+                self._helpers.append(helper)
+
+    def _help(self) -> None:
+        thread = _PoolThread(self, is_caller=False)
+        with suppress(Cancelled):
+            while self._work_on_next(thread):
+                pass
+
+    def _work_on_next(self, thread: _PoolThread) -> bool:
+        """Take the next item and work out its result. False if none is left."""
+        token, began = _this_thread.set(thread), thread_time()
+        try:
+            with pausing_with(thread.pause):
+                thread.take_turn()
+                pause_point()
+                with self._items_lock:
+                    taken = list(islice(self._items, 1))
+                    if not taken:
+                        return False
+                    self._outcomes.append(outcome := _Outcome(Event()))
+                try:
+                    outcome.result = self._function(*taken)
+                except Exception as error:
+                    outcome.error = error
+        finally:
+            _this_thread.reset(token)
+            thread.end_turn()
+        outcome.helper_seconds = 0.0 if thread.is_caller else thread_time() - began
+        outcome.done.set()
+        return True

@@ -9,6 +9,16 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def machine_code():
+    """Even small work runs as machine code, as it does in a window once that has loaded."""
+    from engine import compiled
+
+    compiled.SMALL_WORK = -1
+    if "CI" in os.environ:  # its cache is empty, and a test that waits for the window must not wait for the compiler
+        compiled.load_all()
+
+
 @pytest.fixture(scope="session")
 def outside_data():
     """The folder of public reference files, which are not part of the project."""

@@ -26,7 +26,7 @@ def run_as_installed(code, folder):
 
 def test_the_engine_loads_no_qt_and_nothing_heavy(tmp_path):
     code = "from fitscope.engine import MLP; print({name.split('.')[0] for name in sys.modules})"
-    assert not re.findall("PySide6|pyqtgraph|scipy|sklearn|pandas", run_as_installed(code, tmp_path))
+    assert not re.findall("PySide6|pyqtgraph|scipy|numba|llvmlite|sklearn|pandas", run_as_installed(code, tmp_path))
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])

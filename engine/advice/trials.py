@@ -1,6 +1,7 @@
 """Trying settings on folds of the training rows, to learn whether a remedy helps."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..evaluation.assessment import Assessor, Side
 from ..evaluation.sampling import sample_of
 from ..evaluation.validation import assign_folds
 from ..lazy import lazy
+from ..parallel import in_parallel
 from ..pausing import pause_point, work_time
 
 CLEAR_GAIN = 0.05  # in accuracy or R²
@@ -50,7 +52,7 @@ class Trials:
         self._rows = int(np.count_nonzero(~dataset.is_test))
         self._most_rows = min(MOST_ROWS, max(MOST_CELLS // len(dataset.inputs.names), 200))
         self._deadline = work_time() + MOST_SECONDS
-        self._fitted: dict[tuple[Learner[Any], int], Trial] = {}
+        self._fitted: dict[Learner[Any], list[Trial]] = {}  # on the first few folds
 
     @property
     def share_tried(self) -> float:
@@ -76,10 +78,10 @@ class Trials:
         return [replace(sample, is_test=assigned == fold) for fold in range(count)]
 
     def first_fold(self, learner: Learner[Any]) -> Trial:
-        return self._on_fold(learner, 0)
+        return self._on_folds(learner, 1)[0]
 
     def all_folds(self, learner: Learner[Any]) -> Trial:
-        trials = [self._on_fold(learner, fold) for fold in range(len(self._folds))]
+        trials = self._on_folds(learner, len(self._folds))
         return Trial(
             np.concatenate([each.learned for each in trials]), np.concatenate([each.held_out for each in trials])
         )
@@ -98,21 +100,23 @@ class Trials:
         losses = self.all_folds(learner).held_out - self.all_folds(other).held_out
         return bool(losses.mean() > max(CLEAR_GAIN / 5, _STANDARD_ERRORS * losses.std() / np.sqrt(len(losses))))
 
-    def _on_fold(self, learner: Learner[Any], fold: int) -> Trial:
-        if (learner, fold) not in self._fitted:
+    def _on_folds(self, learner: Learner[Any], count: int) -> list[Trial]:
+        trials = self._fitted.setdefault(learner, [])
+        if missing := self._folds[len(trials) : count]:
+            seconds_each = (self._deadline - work_time()) / len(missing)
             try:
                 with np.errstate(all="ignore"):
-                    self._fitted[learner, fold] = self._fit(learner, self._folds[fold])
+                    trials.extend(in_parallel(partial(self._fit, learner, seconds_each), missing))
             except InputError as error:
                 raise NoTrialError from error
-        return self._fitted[learner, fold]
+        return trials[:count]
 
-    def _fit(self, learner: Learner[Any], fold: Dataset) -> Trial:
-        pause_point()
+    def _fit(self, learner: Learner[Any], seconds: float, fold: Dataset) -> Trial:
+        deadline = work_time() + seconds
         run = learner.begin(fold.training_problem())
         state = run.first()
         while not run.ended(state):
-            if work_time() > self._deadline:
+            if work_time() > deadline:
                 raise NoTrialError
             state = run.advance(state, min(state.index // 2 + 1, run.limit - state.index))
         pause_point()

@@ -18,6 +18,8 @@ _MOST_SAMPLES = 140
 
 
 class Place(NamedTuple):
+    """Where the playhead is."""
+
     place: float = math.inf  # at infinity it follows the end of every run
     counted: bool = False  # in each run's own units, not in per cent of its length
 
@@ -57,7 +59,7 @@ def counted_axis(results: Sequence[FinishedFit], one_kind: bool) -> SharedAxis |
 
 
 def fairness(results: Sequence[FinishedFit]) -> str:
-    """What the runs of a race really share, found by looking at them."""
+    """Sentences that say whether the runs of a race have the same first weights and the same batches."""
     weights, batches = {result.first_weights for result in results}, {result.first_batch for result in results}
     facts = []
     if len(results) > 1 and None not in weights:

@@ -45,7 +45,15 @@ def _stated(learner: Learner[Any], setting: Setting) -> str:
     value = getattr(learner, setting.name)
     # One that has no editor, such as a network's given weights, can be far too long to print.
     text = ("given" if value else "none") if setting.when is never else written(setting, value)
+    if setting.purpose == "optimizer" and momentum_of(learner):
+        text += " + momentum"
     return f"{setting.label}: {text}"
+
+
+def momentum_of(learner: Learner[Any]) -> float:
+    """0 for a learner or solver that has none."""
+    setting = learner.setting_for("momentum")
+    return getattr(learner, setting.name) if setting and setting.applies(learner) else 0.0
 
 
 def description(learner: Learner[Any]) -> str:
@@ -71,7 +79,7 @@ def is_race(learners: Sequence[Learner[Any]]) -> bool:
 def titles(learners: Sequence[Learner[Any]], mixed_units: bool = False) -> list[str]:
     """Each learner's kind, with whatever sets it apart from the others of that kind.
 
-    Where the inputs have `mixed_units`, a learner that could standardise them and does not is at a handicap: say so.
+    Where the inputs have `mixed_units`, a learner that could standardise them and does not is called "unscaled".
     """
 
     def title(learner: Learner[Any]) -> str:

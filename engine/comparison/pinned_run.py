@@ -30,7 +30,7 @@ class CellView(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FinishedFit:
-    """A finished fit."""
+    """The length, scores and time of a run that has ended."""
 
     unit: str  # an epoch where the run has them, else a step
     steps_per_unit: int
@@ -48,7 +48,7 @@ class FinishedFit:
 
 @dataclass(frozen=True, eq=False)
 class CellPicture:
-    """One cell's picture."""
+    """What one cell of the grid shows: a model at one step."""
 
     scene: Scene
     view: CellView
@@ -69,10 +69,10 @@ class CellPicture:
 
 
 class PinnedRun:
-    """Each piece of work stops near a deadline, and goes on from there when it is called again."""
+    """A pinned learner's run. `fit` stops near a deadline, and goes on from there when it is called again."""
 
     def __init__(self, learner: Learner[Any], dataset: Dataset, problem: Problem) -> None:
-        """`problem` is the data set's training rows, which all entrants share."""
+        """`problem` is the data set's training rows, which all pinned runs share."""
         self.recording = Recording(Job(for_task(learner, dataset.task), dataset), problem)
         self.result: FinishedFit | None = None
 
@@ -81,7 +81,7 @@ class PinnedRun:
         return self.recording.timeline.frontier.index
 
     def show_on(self, dataset: Dataset) -> None:
-        """The same rows, on other axes."""
+        """Keep the fit, and draw it on the axes of this data set, which has the same rows."""
         self.recording.take(replace(self.recording.job, dataset=dataset))
 
     def fit(self, deadline: float) -> None:

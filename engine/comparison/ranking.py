@@ -1,49 +1,75 @@
 """Cross-validates the compared learners on the same folds, and ranks them. Test rows play no part."""
 
 import math
-from collections.abc import Sequence
-from time import perf_counter
+from collections.abc import Iterator, Sequence
+from threading import Lock
 from typing import Any
 
 from ..core.learner import Learner
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..evaluation.validation import CrossValidation, fold_datasets, with_next_fold
+from ..evaluation.assessment import Side
+from ..evaluation.validation import CrossValidation, fit_and_test, fold_datasets
+from ..lazy import lazy
+from ..parallel import in_parallel
 from .lineup import for_task
 
 
 class ValidationQueue:
-    """Shares time between learners, on one data set and one number of folds. Use it from a single thread."""
+    """Cross-validates learners on one data set. Another thread may set `wanted` and read `result` at any time."""
 
     def __init__(self, dataset: Dataset, folds: int) -> None:
         self.dataset, self.folds = dataset, folds
-        self._parts: list[Dataset] = []
+        self.wanted: Sequence[Learner[Any]] = ()  # in the order in which they are worked on
         self._results: dict[Learner[Any], CrossValidation] = {}
-        self._seconds: dict[Learner[Any], float] = {}
+        self._early: dict[tuple[Learner[Any], int], Side | InputError] = {}  # folds that wait for earlier ones
+        self._counting = Lock()
 
-    def serve(self, learners: Sequence[Learner[Any]], seconds: float) -> dict[Learner[Any], CrossValidation]:
-        """All results so far, after at least one more fold. Whoever has had the least time goes next."""
-        deadline = perf_counter() + seconds
-        results = self._results = dict.fromkeys(learners, CrossValidation()) | self._results
-        while waiting := [learner for learner in learners if not results[learner].complete]:
-            learner, began = min(waiting, key=lambda each: self._seconds.get(each, 0.0)), perf_counter()
-            results[learner] = self._one_more(learner, results[learner])
-            self._seconds[learner] = self._seconds.get(learner, 0.0) + perf_counter() - began
-            if perf_counter() > deadline:
-                break
-        return dict(results)
+    def result(self, learner: Learner[Any]) -> CrossValidation:
+        """The learner's scores so far."""
+        return self._results.get(learner) or CrossValidation()
 
-    def _one_more(self, learner: Learner[Any], so_far: CrossValidation) -> CrossValidation:
+    def finish(self) -> None:
+        """Score every fold of the wanted learners. After being cancelled, it goes on from the folds that had ended."""
+        for _ in in_parallel(self._score, self._missing_folds()):
+            pass
+
+    @lazy
+    def _parts(self) -> list[Dataset]:
+        return list(fold_datasets(self.dataset, self.folds))
+
+    def _missing_folds(self) -> Iterator[tuple[Learner[Any], int]]:
+        begun = set()
+        while learner := next((each for each in self.wanted if each not in begun), None):
+            begun.add(learner)
+            for fold in range(len(self.result(learner).scores), self.folds):
+                if not self.result(learner).complete:
+                    yield learner, fold
+
+    def _score(self, job: tuple[Learner[Any], int]) -> None:
+        learner, fold = job
+        outcome: Side | InputError
         try:
-            learner = for_task(learner, self.dataset.task)
-            self._parts = self._parts or list(fold_datasets(self.dataset, self.folds))
-            return with_next_fold(so_far, learner, self._parts)
+            outcome = fit_and_test(for_task(learner, self.dataset.task), self._parts[fold])
+        except InputError as error:
+            outcome = error
+        with self._counting:  # folds are counted in order, whichever of them ends first
+            self._early[job], result = outcome, self.result(learner)
+            while not result.complete and (learner, len(result.scores)) in self._early:
+                result = self._with_fold(result, self._early.pop((learner, len(result.scores))))
+            self._results[learner] = result
+
+    def _with_fold(self, so_far: CrossValidation, outcome: Side | InputError) -> CrossValidation:
+        try:
+            if isinstance(outcome, InputError):
+                raise outcome
+            return so_far.with_fold(outcome, self._parts)
         except InputError as error:
             return CrossValidation(so_far.scores, complete=True, reason=str(error))
 
 
 def ranking(results: Sequence[CrossValidation]) -> list[int]:
-    """Their places, the best mean first. Ties keep their order, and those with no mean come last."""
+    """The positions of the results, the best mean first. Ties keep their order, and those with no mean come last."""
     means = [round(result.mean, 12) for result in results]
     return sorted(range(len(means)), key=lambda i: math.inf if math.isnan(means[i]) else -means[i])
 

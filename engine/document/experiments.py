@@ -14,10 +14,10 @@ from ..core.learner import Learner
 from ..data.dataset import Dataset
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..experiments.catalogue import EXPERIMENTS
-from ..experiments.lab import Lab, thinned
 from ..experiments.record import MOST_RECORDS, ExperimentRecord
 from ..experiments.report import Report, Result
 from ..experiments.scaling import standardised
+from ..experiments.trainer import Trainer, thinned
 from ..pausing import chunks
 from ..storage.entry import Entry
 from ..storage.parts import read_part, write_part
@@ -80,12 +80,12 @@ def _write_record(record: ExperimentRecord, position: Callable[[Dataset], int]) 
 def _read_record(entry: Entry, learners: tuple[Learner[Any], ...], datasets: list[Dataset]) -> ExperimentRecord:
     entry.only("name", "options", "learner", "others", "data", "textbook", "fits", "report", "results")
     learner, dataset = read_learner(entry["learner"], learners), datasets[entry["data"].whole(0, len(datasets) - 1)]
-    kind, lab = EXPERIMENTS[entry["name"].one_of(EXPERIMENTS)], Lab(learner, dataset)
-    experiment = kind.with_options(**entry["options"].table()).prepared(lab)
+    kind, trainer = EXPERIMENTS[entry["name"].one_of(EXPERIMENTS)], Trainer(learner, dataset)
+    experiment = kind.with_options(**entry["options"].table()).prepared(trainer)
     results = tuple(_read_result(each, learners, datasets) for each in entry["results"].each(1))
     return ExperimentRecord(
         experiment,
-        tuple(experiment.controls(lab)),
+        tuple(experiment.controls(trainer)),
         learner,
         dataset,
         tuple(read_learner(each, learners) for each in entry["others"].each()),

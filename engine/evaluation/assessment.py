@@ -9,7 +9,10 @@ from ..arrays import Array, Flags, Floats, Ints
 from ..core.losses import Loss
 from ..core.run import Run, State
 from ..data.dataset import Dataset
+from ..parallel import overlapping
 from .squares import SumsOfSquares, squares
+
+_MANY_ROWS = 1000  # predicting so many spends its time in large NumPy calls
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +92,8 @@ class Assessor:
         wrong = np.zeros(len(rows), dtype=bool)
         if not len(rows):
             return Side(rows, target, np.empty((0, self._run.problem.class_count or 1)), np.nan, np.nan, wrong)
-        outputs = self._run.outputs(state, prepared)
+        with overlapping(len(rows) >= _MANY_ROWS):
+            outputs = self._run.outputs(state, prepared)
         if not self._run.problem.class_count:
             r2 = squares(target, outputs[:, 0]).r2
             return Side(rows, target, outputs, loss(outputs, target), np.nan if r2 is None else r2, wrong)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..core.settings import Setting
 from ..data.dataset import Dataset
 from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
+from ..parallel import in_parallel
 from .assessment import Assessment, Assessor, Side
 from .squares import squares
 
@@ -55,10 +57,18 @@ def fold_datasets(dataset: Dataset, folds: int) -> Iterator[Dataset]:
         yield replace(training, is_test=held_out)
 
 
-def fit_and_assess(learner: Learner[Any], dataset: Dataset) -> Assessment:
-    """Scaling, filling and encoding are fitted anew, on this data set's training rows."""
-    run = learner.begin(dataset.training_problem())
-    return Assessor(run, dataset).assess(run.finish())
+def fit_and_assess(learner: Learner[Any], fold: Dataset) -> Assessment:
+    """Fit a model to the training rows, and score it on both sides. Scaling, filling and encoding are fitted anew."""
+    with np.errstate(all="ignore"):
+        run = learner.begin(fold.training_problem())
+        return Assessor(run, fold).assess(run.finish())
+
+
+def fit_and_test(learner: Learner[Any], fold: Dataset) -> Side:
+    """The same, but quicker, as it scores only the held-out rows."""
+    with np.errstate(all="ignore"):
+        run = learner.begin(fold.training_problem())
+        return Assessor(run, fold).test_side(run.finish())
 
 
 @dataclass(frozen=True)
@@ -98,6 +108,7 @@ class CrossValidation:
     def name(self, task: str) -> str:
         return "accuracy" if task == CLASSIFICATION else "pooled R²" if self.pooled else "R²"
 
+    @np.errstate(all="ignore")
     def with_fold(self, held_out: Side, folds: Sequence[Dataset]) -> "CrossValidation":
         """`held_out` is the next of `folds`, as predicted by a model that did not learn from it."""
         score = held_out.score
@@ -127,26 +138,22 @@ def _varies(target: Floats) -> bool:
     return squares(target, target).r2 is not None
 
 
-def with_next_fold(so_far: CrossValidation, learner: Learner[Any], folds: Sequence[Dataset]) -> CrossValidation:
-    """Fit and score one more of `folds`, which come from `fold_datasets`."""
-    fold = folds[len(so_far.scores)]
-    with np.errstate(all="ignore"):
-        run = learner.begin(fold.training_problem())
-        return so_far.with_fold(Assessor(run, fold).test_side(run.finish()), folds)
-
-
 def cross_validation(learner: Learner[Any], dataset: Dataset, folds: int) -> CrossValidation:
-    """All the folds at once. Raises `InputError` if there can be no score."""
+    """Fit and score every fold. Raises `InputError` if there can be no score."""
     parts, result = list(fold_datasets(dataset, folds)), CrossValidation()
-    while not result.complete:
-        result = with_next_fold(result, learner, parts)
+    for held_out in in_parallel(partial(fit_and_test, learner), parts):
+        result = result.with_fold(held_out, parts)
     return result
 
 
 def cross_validate(
     learner: Learner[Any], X: Any, y: Any, folds: int = 5, random_state: int = 0, *, fill_labels: bool = False
 ) -> Floats:
-    """One score a fold: accuracy, or R². If a fold's targets do not vary, all are pooled: see `CrossValidation`."""
+    """Cut the rows into `folds` parts, and score each part with a model that is fitted to the others.
+
+    Returns one score for each part: accuracy, or R². `random_state` seeds the shuffling of the rows.
+    If the targets of some part do not vary, the scores are pooled, so that their mean is the R² of all predictions.
+    """
     problem = learner.problem(X, y, fill_labels=fill_labels)
     if problem.target.size > len(problem):
         raise InputError("Cross-validation scores one target at a time.")

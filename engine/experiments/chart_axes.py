@@ -30,7 +30,7 @@ class ChartAxis:
         return 10**place if self.logarithmic else place
 
     def titled(self, title: str) -> str:
-        return title + ", log scale" * self.logarithmic
+        return f"{title}, log scale" if self.logarithmic else title
 
     @classmethod
     def of_labels(cls, labels: Sequence[str]) -> "ChartAxis":
@@ -44,7 +44,8 @@ class ChartAxis:
         span = high - low if high - low > 1e-3 * high else 0.1 * high or 0.1
         decade = 10.0 ** np.floor(np.log10(span / 5))
         step = next(each * decade for each in (1, 2, 5, 10) if each * decade >= span / 6)
-        low, high = low - span * (0.04 if from_zero else 0.12), max(high, low + span * from_zero) + span * 0.12
+        high = (max(high, low + span) if from_zero else high) + span * 0.12
+        low -= span * (0.04 if from_zero else 0.12)
         ticks = np.arange(max(np.ceil(low / step), 0), np.floor(high / step) + 1) * step
         texts = map(write, ticks.tolist()) if write else number_ticks(ticks.tolist())
         return cls(float(low), float(high), tuple(zip(ticks.tolist(), texts, strict=True)))

@@ -1,4 +1,4 @@
-"""An experiment: frozen options that turn a learner and data into a series of ever fuller reports."""
+"""The base class of experiments. An experiment holds its options, and yields reports as its results come in."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,25 +9,17 @@ from ..core.learner import Learner
 from ..core.settings import Setting
 from ..data.dataset import Dataset, Recipe
 from ..errors import InputError
-from .lab import Lab
 from .report import Report
+from .trainer import Trainer
 
 
 @dataclass(frozen=True)
 class TextbookCase:
-    """A case in which the lesson is plain: data, and any learner that has these settings."""
+    """A learner, data and options on which an experiment's lesson is easy to see."""
 
+    learner: Learner[Any]
     recipe: Recipe
-    needs: tuple[str, ...]
-    changes: Mapping[str, Any] = field(default_factory=dict)
     options: Mapping[str, Any] = field(default_factory=dict)
-
-    def learner_among(self, learners: Sequence[Learner[Any]], task: str) -> Learner[Any] | None:
-        """With its defaults, as the user's own settings might hide the lesson."""
-        for learner in learners:
-            if task in learner.tasks and {*self.needs, *self.changes} <= {each.name for each in learner.settings()}:
-                return type(learner)().for_task(task).changed(**self.changes)
-        return None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,34 +39,34 @@ class Experiment(ABC):
         return cls(**options)
 
     def changed(self, name: str, value: Any) -> Self:
-        """Another setting to vary brings its own values."""
+        """A copy with one option changed. Choosing another setting to vary resets the values to try."""
         stale = {"setting": "values", "second": "second_values"}.get(name)
         changes: dict[str, Any] = {name: value, **({stale: None} if stale else {})}
         return replace(self, **changes)
 
-    def with_defaults(self, lab: Lab) -> Self:
-        """With every open option chosen. Raises `InputError` if the learner has nothing to vary."""
+    def with_defaults(self, trainer: Trainer) -> Self:
+        """A copy with a value for every option that is None. Raises `InputError` if the learner has nothing to vary."""
         return self
 
     @abstractmethod
-    def controls(self, lab: Lab) -> Sequence[Setting]:
+    def controls(self, trainer: Trainer) -> Sequence[Setting]:
         """Its options, declared as a learner's settings are. Call it on the result of `with_defaults`."""
 
     @abstractmethod
-    def reports(self, lab: Lab) -> Iterator[Report]:
+    def reports(self, trainer: Trainer) -> Iterator[Report]:
         """First the plan, then a report for each new result. Only the last has a finding."""
 
-    def prepared(self, lab: Lab) -> Self:
-        """Suited and checked."""
-        lab.dataset.training_problem()  # no rows, or one class, is said before anything else
-        full = self.with_defaults(lab)
+    def prepared(self, trainer: Trainer) -> Self:
+        """A copy with every option chosen and checked."""
+        trainer.dataset.training_problem()  # refuses data with no rows, or one class, before anything else
+        full = self.with_defaults(trainer)
         return replace(
             full,
-            **{each.name: each.check(getattr(full, each.name)) for each in full.controls(lab)},
+            **{each.name: each.check(getattr(full, each.name)) for each in full.controls(trainer)},
         )
 
     def run(self, learner: Learner[Any], dataset: Dataset, others: Sequence[Learner[Any]] = ()) -> Report:
-        """The last report, for when nobody is watching."""
-        lab = Lab(learner, dataset, others)
-        *_, last = self.prepared(lab).reports(lab)
+        """Carry out the whole experiment, and return its last report."""
+        trainer = Trainer(learner, dataset, others)
+        *_, last = self.prepared(trainer).reports(trainer)
         return last

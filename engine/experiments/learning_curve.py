@@ -13,9 +13,11 @@ from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
 from ..explain.notation import counted
+from ..learners.regression import Regression
+from ..learners.svm import SVM
 from .experiment import Experiment, TextbookCase
-from .lab import Lab, thinned
 from .report import Report, Result
+from .trainer import Trainer, thinned
 
 _SIZES = 8
 
@@ -26,34 +28,35 @@ class LearningCurve(Experiment):
     title = "More and more data"
     question = "Would more data help?"
     textbook: ClassVar = {
-        CLASSIFICATION: TextbookCase(Recipe("spirals", 750, 0.4), ("gamma",), {"C": 10, "gamma": 2}),
-        REGRESSION: TextbookCase(Recipe("sine", 300, 0.7), ("degree", "alpha"), {"degree": 5}),
+        CLASSIFICATION: TextbookCase(SVM(C=10, gamma=2), Recipe("spirals", 750, 0.4)),
+        REGRESSION: TextbookCase(Regression(degree=5), Recipe("sine", 300, 0.7)),
     }
 
     folds: int = 5
 
-    def controls(self, lab: Lab) -> Sequence[Setting]:
+    def controls(self, trainer: Trainer) -> Sequence[Setting]:
         return (FOLDS,)
 
-    def reports(self, lab: Lab) -> Iterator[Report]:
-        folds = lab.folds(self.folds)
+    def reports(self, trainer: Trainer) -> Iterator[Report]:
+        folds = trainer.folds(self.folds)
         most = min(int(np.count_nonzero(~fold.is_test)) for fold in folds)
-        classes = max(lab.dataset.training_problem().class_count, 1)
+        classes = max(trainer.dataset.training_problem().class_count, 1)
         least = max(min(max(8, most // 100), most // 3), classes, 2)
         if least >= most:
             raise InputError(f"A fold has only {counted(most, 'row')} to learn from: too few for a learning curve.")
         sizes = np.unique(np.geomspace(least, most, _SIZES).round().astype(int)).tolist()
         plan = tuple(
-            Result(f"{size:,}", lab.learner, partial(thinned, lab.dataset, size), counted(size, "row"))
+            Result(f"{size:,}", trainer.learner, partial(thinned, trainer.dataset, size), counted(size, "row"))
             for size in sizes
         )
-        lab.planned = len(plan) * (self.folds + 1)
-        method = f"Each size holds the one before, and is scored by {lab.folds_in_words(self.folds)}."
-        report = Report(measure=lab.measure, method=method, results=plan, across="Rows to learn from")
+        trainer.planned = len(plan) * (self.folds + 1)
+        method = f"Each size holds the one before, and is scored by {trainer.folds_in_words(self.folds)}."
+        report = Report(measure=trainer.measure, method=method, results=plan, across="Rows to learn from")
         yield report
-        for position, (size, result) in enumerate(zip(sizes, plan, strict=True)):
-            result = lab.validated(result, folds, partial(thinned, count=size))
-            report = report.with_result(position, lab.with_thumbnail(result))
+        size_of = dict(zip(plan, sizes, strict=True))
+        validated = trainer.validated(plan, folds, lambda result, fold: thinned(fold, size_of[result]))
+        for position, result in enumerate(validated):
+            report = report.with_result(position, trainer.with_thumbnail(result))
             yield report
         yield _with_finding(report)
 

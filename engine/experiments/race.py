@@ -1,4 +1,4 @@
-"""Solvers, or learning rates, from the same weights and on the same batches."""
+"""A race of solvers, or of learning rates, from the same weights and on the same batches."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,19 +8,21 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..arrays import Floats
+from ..comparison.lineup import momentum_of
 from ..core.learner import Learner
 from ..core.run import WeightedRun
-from ..core.settings import Setting
+from ..core.settings import Purpose, Setting
 from ..data.dataset import Recipe
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..explain.notation import amount, figure
-from ..optimizers.descent import SOLVERS
+from ..learners.logistic import LogisticRegression
+from ..learners.regression import Regression
 from ..pictures.landscape import Terrain, survey
-from .dials import Dial, choose, dials, menu, setting_named
 from .experiment import Experiment, TextbookCase
-from .lab import Lab
 from .report import Report, Result, Trace, spread_over
+from .trainer import Trainer
+from .varied import VariedSetting, choose, setting_menu, variable_settings
 
 MOST_RUNNERS = 8
 _RATES, _NEARLY = 5, 0.01  # the finishing line is this share of the whole fall above the lowest cost
@@ -33,32 +35,32 @@ class RaceReport(Report):
     has_weights: bool = True
 
 
+def _for_purpose(learner: Learner[Any], purpose: Purpose) -> VariedSetting | None:
+    """None if the learner has no such setting, or if its other settings leave that one unused."""
+    offered = variable_settings(learner, choices=True).values()
+    return next((each for each in offered if each.setting.purpose == purpose), None)
+
+
 def _with_rate(learner: Learner[Any]) -> Learner[Any]:
-    """The learner itself if it heeds a learning rate, or else with the first solver that does."""
-    solver = dials(learner, choices=True).get("solver")
-    variants = [learner, *(solver.set(learner, value) for value in solver.values)] if solver else [learner]
-    return next((each for each in variants if "learning_rate" in dials(each)), learner)
+    """The learner itself if it uses a learning rate, or else with the first choice from a list that makes it do so."""
+    choices = [each for each in variable_settings(learner, choices=True).values() if not each.is_numeric]
+    variants = [learner, *(each.set(learner, value) for each in choices for value in each.values)]
+    return next((each for each in variants if _for_purpose(each, "learning_rate")), learner)
 
 
-def _momentum(learner: Learner[Any]) -> float:
-    """0 for a learner or solver that has none."""
-    setting = setting_named(learner, "momentum")
-    return getattr(learner, setting.name) if setting and setting.applies(learner) else 0.0
+def _runner(trainer: Trainer, varied: VariedSetting, learner: Learner[Any], value: Any) -> Result:
+    learner = varied.set(learner, value)
+    if varied.is_numeric:
+        return Result(varied.write(value), learner, trainer.data, varied.phrase(value))
+    name = varied.write(value)
+    if momentum := momentum_of(learner):
+        return Result(f"{name} + momentum", learner, trainer.data, f"{name} with momentum {figure(momentum)}")
+    return Result(name, learner, trainer.data, name)
 
 
-def _runner(lab: Lab, dial: Dial, learner: Learner[Any], value: Any) -> Result:
-    learner = dial.set(learner, value)
-    if dial.is_numeric:
-        return Result(dial.write(value), learner, lab.data, dial.phrase(value))
-    name = dial.write(value)
-    if momentum := _momentum(learner):
-        return Result(f"{name} + momentum", learner, lab.data, f"{name} with momentum {figure(momentum)}")
-    return Result(name, learner, lab.data, name)
-
-
-def _raceable(learner: Learner[Any]) -> dict[str, Dial]:
-    solver, rate = dials(learner, choices=True).get("solver"), dials(_with_rate(learner)).get("learning_rate")
-    found = {"solver": solver} if solver and set(solver.values) <= set(SOLVERS) else {}
+def _raceable(learner: Learner[Any]) -> dict[str, VariedSetting]:
+    solver, rate = _for_purpose(learner, "optimizer"), _for_purpose(_with_rate(learner), "learning_rate")
+    found = {solver.name: solver} if solver else {}
     if rate:
         found[rate.name] = replace(rate, values=tuple(rate.values[i] for i in spread_over(len(rate.values), _RATES)))
     if not found:
@@ -72,11 +74,10 @@ class Race(Experiment):
     title = "Race solvers or rates"
     question = "Which way down is the quickest?"
     textbook: ClassVar = {
-        CLASSIFICATION: TextbookCase(Recipe("moons", 300, 0.5), ("solver", "C"), {"max_iter": 300, "tol": None}),
+        CLASSIFICATION: TextbookCase(LogisticRegression(max_iter=300, tol=None), Recipe("moons", 300, 0.5)),
         REGRESSION: TextbookCase(
+            Regression(standardize=False, max_iter=300),
             Recipe("line", 51, 0.5),
-            ("degree", "learning_rate"),
-            {"standardize": False, "max_iter": 300},
             {"values": (0.003, 0.03, 0.15, 0.32, 0.4)},
         ),
     }
@@ -84,34 +85,37 @@ class Race(Experiment):
     setting: str | None = None
     values: Sequence[Any] | None = None
 
-    def _dial(self, lab: Lab) -> Dial:
-        offered = _raceable(lab.watched)
-        return choose(lab, offered, self.setting or next(iter(offered))).over(self.values, MOST_RUNNERS)
+    def _varied(self, trainer: Trainer) -> VariedSetting:
+        offered = _raceable(trainer.watched)
+        return choose(trainer, offered, self.setting or next(iter(offered))).over(self.values, MOST_RUNNERS)
 
-    def with_defaults(self, lab: Lab) -> Self:
-        dial = self._dial(lab)
-        return replace(self, setting=dial.name, values=dial.values)
+    def with_defaults(self, trainer: Trainer) -> Self:
+        varied = self._varied(trainer)
+        return replace(self, setting=varied.name, values=varied.values)
 
-    def controls(self, lab: Lab) -> Sequence[Setting]:
-        offered = _raceable(lab.watched)
-        dial = choose(lab, offered, self.setting)
-        return menu(offered, "setting", "Race"), *[dial.control("values", MOST_RUNNERS)] * dial.is_numeric
+    def controls(self, trainer: Trainer) -> Sequence[Setting]:
+        offered = _raceable(trainer.watched)
+        varied = choose(trainer, offered, self.setting)
+        menu = setting_menu(offered, "setting", "Race")
+        return (menu, varied.control("values", MOST_RUNNERS)) if varied.is_numeric else (menu,)
 
-    def reports(self, lab: Lab) -> Iterator[Report]:
-        dial = self._dial(lab)
-        learner = _with_rate(lab.watched) if dial.is_numeric else lab.watched
-        plan = tuple(_runner(lab, dial, learner, value) for value in dial.values)
-        run = plan[0].learner.begin(lab.dataset.training_problem())
+    def reports(self, trainer: Trainer) -> Iterator[Report]:
+        varied = self._varied(trainer)
+        learner = _with_rate(trainer.watched) if varied.is_numeric else trainer.watched
+        plan = tuple(_runner(trainer, varied, learner, value) for value in varied.values)
+        run = plan[0].learner.begin(trainer.dataset.training_problem())
         weighted = isinstance(run, WeightedRun)
-        lab.planned = len(plan)
+        trainer.planned = len(plan)
         method = "All start from the same weights and see the same batches." if weighted else "All see the same rows."
-        if momentum := max(_momentum(result.learner) for result in plan):
+        if momentum := max(momentum_of(result.learner) for result in plan):
             method += f" SGD has momentum {figure(momentum)}."
-        if not dial.is_numeric:
+        if not varied.is_numeric:
             method += " An L-BFGS iteration counts as an epoch, though it may read the rows again."
-        report = RaceReport(measure=lab.measure, method=method, results=plan, across=dial.label, has_weights=weighted)
+        report = RaceReport(
+            measure=trainer.measure, method=method, results=plan, across=varied.label, has_weights=weighted
+        )
         yield report
-        for latest in zip_longest(*(lab.traced(result, weighted) for result in plan)):
+        for latest in zip_longest(*(trainer.traced(result, weighted) for result in plan)):
             results = tuple(new or old for new, old in zip(latest, report.results, strict=True))
             report = replace(report, results=results)
             yield report

@@ -40,7 +40,7 @@ class Measure:
         return percent(error) if self.counts_mistakes and not np.isnan(error) else amount(error, 3)
 
     def chart_axis(self, errors: list[float]) -> ChartAxis:
-        """One mistake in a hundred is not blown up to fill a chart."""
+        """An axis for these errors. A share wrong always reaches 10%, so that small differences look small."""
         return (
             ChartAxis.linear([*errors, 0.1], whole_percent) if self.counts_mistakes else ChartAxis.fitting(errors, 0.05)
         )
@@ -71,7 +71,7 @@ class Result:
     title: str = ""  # the label in full
     errors: Floats = field(default_factory=lambda: np.empty((0, 2)))  # a fold a row: training, validation
     refusal: str = ""
-    remark: str = ""
+    remark: str = ""  # shown under its thumbnail, such as "overfit"
     thumbnail: Thumbnail | None = None
     trace: Trace | None = None
     score: float | None = None  # the cross-validated accuracy or R², as Judge and Compare give it
@@ -114,7 +114,7 @@ class Report:
         return found
 
     def with_best_marked(self, tie: float = 1e-12) -> Self:
-        """With the best marked, and whatever is clearly worse named for its fault.
+        """A copy with the best result marked, and those that are clearly worse marked "underfit" or "overfit".
 
         The best is the first whose error is no more than a share `tie` above the least.
         """

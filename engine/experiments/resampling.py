@@ -14,19 +14,22 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..core.kinds import Whole
 from ..core.settings import Setting
 from ..data.dataset import Dataset, Recipe
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..explain.notation import counted
-from .dials import Dial, choose, dials, menu
+from ..learners.regression import Regression
+from ..learners.svm import SVM
+from ..parallel import in_parallel
 from .experiment import Experiment, TextbookCase
-from .lab import Lab, shuffled_rows, thinned
 from .report import Report, Result
 from .sweep import NOISY_MOONS
 from .thumbnails import Thumbnail
+from .trainer import Trainer, shuffled_rows, thinned
+from .varied import VariedSetting, choose, setting_menu, variable_settings
 
 MOST_FANS, _SHARE, _PICTURED = 4, 0.6, 8
 _COUNT = Setting(Whole(2, 200, suggested=(10, 20, 50)), "Samples", "How many fits make a fan.", name="count")
@@ -34,6 +37,8 @@ _COUNT = Setting(Whole(2, 200, suggested=(10, 20, 50)), "Samples", "How many fit
 
 @dataclass(frozen=True, eq=False)
 class Fan:
+    """The fits with one value of the setting, drawn over one another."""
+
     lines: tuple[Floats, ...]  # each fit's curve or boundary
     mean: Thumbnail  # of their answers
     bias: float  # squared, with the noise, which cannot be told from it
@@ -52,7 +57,7 @@ class FanReport(Report):
 
     @property
     def bar_reach(self) -> float:
-        """What a full bar stands for. One wild fan may pass it, rather than shrink the others to nothing."""
+        """The error that a full bar stands for. One very large error may pass it, so that the others stay visible."""
         parts = sorted(max(fan.bias, fan.variance) for fan in self.fans if fan)
         return min(parts[-1], 5 * parts[-2:][0]) or parts[-1] or 1.0
 
@@ -88,44 +93,50 @@ class Resampling(Experiment):
     title = "Resample and refit"
     question = "Is the error bias, or variance?"
     textbook: ClassVar = {
-        CLASSIFICATION: TextbookCase(NOISY_MOONS, ("gamma",), options={"values": (0.01, 1.0, 100.0)}),
-        REGRESSION: TextbookCase(Recipe("sine", 51, 0.7), ("degree", "alpha"), options={"values": (1, 5, 11)}),
+        CLASSIFICATION: TextbookCase(SVM(), NOISY_MOONS, {"values": (0.01, 1.0, 100.0)}),
+        REGRESSION: TextbookCase(Regression(), Recipe("sine", 51, 0.7), {"values": (1, 5, 11)}),
     }
 
     setting: str | None = None
     values: Sequence[Any] | None = None
     count: int = 20
 
-    def _usual(self, lab: Lab) -> Dial:
+    def _usual(self, trainer: Trainer) -> VariedSetting:
         """The simplest value, the learner's own (or else a middling one), and the most flexible."""
-        dial = choose(lab, dials(lab.learner), self.setting)
-        simple, *between, flexible = dial.values
-        own = dial.present(lab.learner)
+        varied = choose(trainer, variable_settings(trainer.learner), self.setting)
+        simple, *between, flexible = varied.values
+        own = varied.present(trainer.learner)
         middle = [own] if own in between or isinstance(own, str) else between[len(between) // 2 :][:1]
-        return replace(dial, values=(simple, *middle, flexible))
+        return replace(varied, values=(simple, *middle, flexible))
 
-    def with_defaults(self, lab: Lab) -> Self:
-        dial = self._usual(lab).over(self.values, MOST_FANS)
-        return replace(self, setting=dial.name, values=dial.values)
+    def with_defaults(self, trainer: Trainer) -> Self:
+        varied = self._usual(trainer).over(self.values, MOST_FANS)
+        return replace(self, setting=varied.name, values=varied.values)
 
-    def controls(self, lab: Lab) -> Sequence[Setting]:
-        return menu(dials(lab.learner), "setting", "Setting"), self._usual(lab).control("values", MOST_FANS), _COUNT
+    def controls(self, trainer: Trainer) -> Sequence[Setting]:
+        return (
+            setting_menu(variable_settings(trainer.learner), "setting", "Setting"),
+            self._usual(trainer).control("values", MOST_FANS),
+            _COUNT,
+        )
 
-    def reports(self, lab: Lab) -> Iterator[Report]:
-        dial, problem = self._usual(lab).over(self.values, MOST_FANS), lab.dataset.training_problem()
+    def reports(self, trainer: Trainer) -> Iterator[Report]:
+        varied, problem = self._usual(trainer).over(self.values, MOST_FANS), trainer.dataset.training_problem()
         size = max(int(_SHARE * len(problem)), problem.class_count, 1)
         if size >= len(problem):
             raise InputError(f"With {counted(len(problem), 'training row')}, a sample would leave none out.")
-        heads = [Result(dial.phrase(value), dial.set(lab.learner, value), lab.data) for value in dial.values]
+        heads = [
+            Result(varied.phrase(value), varied.set(trainer.learner, value), trainer.data) for value in varied.values
+        ]
         middle = heads[len(heads) // 2]
         singles = [
-            Result(f"Sample {i + 1}", middle.learner, partial(thinned, lab.dataset, size, i), remark=middle.label)
+            Result(f"Sample {i + 1}", middle.learner, partial(thinned, trainer.dataset, size, i), remark=middle.label)
             for i in range(min(self.count, _PICTURED))
         ]
         summary = "The shade is their vote" if problem.class_count else "The bold line is their mean"
-        lab.planned = len(heads) * self.count
+        trainer.planned = len(heads) * self.count
         report = FanReport(
-            measure=lab.measure,
+            measure=trainer.measure,
             method=f"Each line is a fit to a random {size:,} of the {len(problem):,} training rows, "
             f"scored on the rest. {summary}.",
             results=(*heads, *singles),
@@ -135,7 +146,7 @@ class Resampling(Experiment):
         yield report
         for position, head in enumerate(heads):
             try:
-                for i, (fan, thumbnail) in enumerate(self._fans(lab, head, size)):
+                for i, (fan, thumbnail) in enumerate(self._fans(trainer, head, size)):
                     report = replace(report, fans=(*report.fans[:position], fan, *report.fans[position + 1 :]))
                     if head is middle and i < len(singles):
                         report = report.with_result(len(heads) + i, replace(singles[i], thumbnail=thumbnail))
@@ -145,28 +156,34 @@ class Resampling(Experiment):
                 report = replace(report, fans=(*report.fans[:position], None, *report.fans[position + 1 :]))
         yield _with_finding(report)
 
-    def _fans(self, lab: Lab, head: Result, size: int) -> Iterator[tuple[Fan, Thumbnail]]:
+    def _fans(self, trainer: Trainer, head: Result, size: int) -> Iterator[tuple[Fan, Thumbnail]]:
         """The fan after each further fit, and that fit's picture."""
-        dataset, frame, answers = lab.dataset, lab.frame, _HeldOutAnswers(lab.dataset)
-        lines: list[Floats] = []
-        total: Any = 0.0
-        for i in range(self.count):
+        dataset, frame, answers = trainer.dataset, trainer.frame, _HeldOutAnswers(trainer.dataset)
+
+        def refit(i: int) -> tuple[Ints, Floats, Floats, Ints, Thumbnail]:
             sample, left_out = thinned(dataset, size, i), shuffled_rows(dataset, i)[size:]
-            run, state = lab.fit(head.learner, sample)
+            run, state = trainer.fit(head.learner, sample)
             model, class_ids = run.model(state), run.problem.class_ids  # every sample has every class
             with np.errstate(all="ignore"):
                 outputs = model.outputs(run.schema.preparation.apply(dataset.inputs.take(left_out)))
+            plane = frame.outputs(run, state)
+            thumbnail = Thumbnail(frame.surface(plane, class_ids, model.decisive_gap), *frame.points(sample))
+            return left_out, outputs, plane, class_ids, thumbnail
+
+        lines: list[Floats] = []
+        total: Any = 0.0
+        for i, (left_out, outputs, plane, class_ids, thumbnail) in enumerate(in_parallel(refit, range(self.count))):
+            trainer.fitted += 1
+            with np.errstate(all="ignore"):
                 answers.add(left_out, class_ids[outputs.argmax(axis=1)] if len(class_ids) else outputs[:, 0])
                 bias, variance = answers.split()
             if not np.isfinite(bias + variance):
                 raise InputError("Its predictions are too large to score.")
-            plane = frame.outputs(run, state)
-            own = frame.surface(plane, class_ids, model.decisive_gap)
             total = total + (np.eye(len(class_ids))[plane.argmax(axis=-1)] if len(class_ids) else plane)
             mean = frame.surface(total / (i + 1), class_ids, 1.0)
-            lines.append(own.line)
+            lines.append(thumbnail.surface.line)
             fan = Fan(tuple(lines), Thumbnail(mean, *frame.points(dataset)), bias, variance)
-            yield fan, Thumbnail(own, *frame.points(sample))
+            yield fan, thumbnail
 
 
 def _with_finding(report: FanReport) -> FanReport:
@@ -174,13 +191,13 @@ def _with_finding(report: FanReport) -> FanReport:
     if not fans:
         raise InputError(report.results[0].refusal)
     write = report.measure.write
-    steady, wild = (pick(fans, key=lambda each: each[1].variance) for pick in (min, max))
+    narrowest, widest = (pick(fans, key=lambda each: each[1].variance) for pick in (min, max))
     least = min(fans, key=lambda each: each[1].error)
     # For regression the parts are squares, and the measure's threshold is not.
     size = (lambda part: part) if report.measure.counts_mistakes else np.sqrt
-    varies = report.measure.clearly_above(size(wild[1].variance), size(steady[1].variance))
+    varies = report.measure.clearly_above(size(widest[1].variance), size(narrowest[1].variance))
     biased = max(fans, key=lambda each: each[1].bias - each[1].variance)
-    misses = report.measure.clearly_above(size(biased[1].bias), size(least[1].bias)) and biased is not wild
+    misses = report.measure.clearly_above(size(biased[1].bias), size(least[1].bias)) and biased is not widest
     words = []
     if misses:
         words.append(
@@ -189,10 +206,11 @@ def _with_finding(report: FanReport) -> FanReport:
         )
     if varies:
         words.append(
-            f"With {wild[0].label} the fits change most from sample to sample: "
-            f"the variance is {write(wild[1].variance)}, against {write(steady[1].variance)} with {steady[0].label}."
+            f"With {widest[0].label} the fits change most from sample to sample: "
+            f"the variance is {write(widest[1].variance)}, "
+            f"against {write(narrowest[1].variance)} with {narrowest[0].label}."
         )
     else:
-        words.append(f"The variance is much the same for every value, and at most {write(wild[1].variance)}.")
+        words.append(f"The variance is much the same for every value, and at most {write(widest[1].variance)}.")
     words.append(f"{least[0].label} has the least error in all, {write(least[1].error)}.")
     return replace(report, finding=" ".join(words), shows_lesson=bool(misses and varies))

@@ -19,12 +19,13 @@ from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
 from ..explain.notation import amount, series
+from ..learners.knn import KNN
+from ..learners.mlp import MLP
 from ..pausing import pause_point
-from .dials import setting_named
 from .experiment import Experiment, TextbookCase
-from .lab import Lab
 from .report import Report, Result
 from .thumbnails import ThumbnailFrame
+from .trainer import Trainer
 
 _STRETCH = Setting(
     Real(1, 1e9, none="Automatic", suggested=(1.0, 10.0, 100.0, 1000.0)),
@@ -43,43 +44,44 @@ class ScaledInputs(Experiment):
     title = "Scaled or unscaled"
     question = "Which learners care about the units of their inputs?"
     textbook: ClassVar = {
-        CLASSIFICATION: TextbookCase(Recipe("circles", 200, 0.3), ("n_neighbors",)),
-        REGRESSION: TextbookCase(Recipe("sine", 51, 0.3), ("hidden_layer_sizes",)),
+        CLASSIFICATION: TextbookCase(KNN(), Recipe("circles", 200, 0.3)),
+        REGRESSION: TextbookCase(MLP(task=REGRESSION), Recipe("sine", 51, 0.3)),
     }
 
     stretch: float | None = None
     folds: int = 5
 
-    def controls(self, lab: Lab) -> Sequence[Setting]:
+    def controls(self, trainer: Trainer) -> Sequence[Setting]:
         return _STRETCH, FOLDS
 
-    def reports(self, lab: Lab) -> Iterator[Report]:
-        dataset, change = _stretched(lab.dataset, self.stretch)
-        folds, frame = lab.folds(self.folds, dataset), ThumbnailFrame(dataset)
+    def reports(self, trainer: Trainer) -> Iterator[Report]:
+        dataset, change = _stretched(trainer.dataset, self.stretch)
+        folds, frame = trainer.folds(self.folds, dataset), ThumbnailFrame(dataset)
         plan: list[Result] = []
-        for learner in (lab.learner, *(each for each in lab.others if type(each) is not type(lab.learner))):
+        for learner in (trainer.learner, *(each for each in trainer.others if type(each) is not type(trainer.learner))):
             # Only the inputs' units may differ between the two.
-            if dataset.classes is None and setting_named(learner, "standardize_target"):
-                learner = learner.changed(standardize_target=True)
+            if dataset.classes is None and (switch := learner.setting_for("target_scaling")):
+                learner = learner.changed(**{switch.name: True})
             raw, scaled, data = learner, learner, partial(standardised, dataset)
-            if setting_named(learner, "standardize"):
-                raw, scaled = (learner.changed(standardize=on) for on in (False, True))
+            if switch := learner.setting_for("input_scaling"):
+                raw, scaled = (learner.changed(**{switch.name: on}) for on in (False, True))
                 data = partial(_same, dataset)
             for variant, source, how in ((raw, partial(_same, dataset), "unscaled"), (scaled, data, "scaled")):
                 plan.append(Result(learner.title, variant, source, f"{learner.title}, {how}", remark=how))
-        lab.planned = len(plan) * (self.folds + 1)
-        method = f"{change} Scored by {lab.folds_in_words(self.folds)}."
-        report = Report(measure=lab.measure, method=method, results=tuple(plan), pictured=(0, 1))
+        trainer.planned = len(plan) * (self.folds + 1)
+        method = f"{change} Scored by {trainer.folds_in_words(self.folds)}."
+        report = Report(measure=trainer.measure, method=method, results=tuple(plan), pictured=(0, 1))
         yield report
         # The shortest runs go first, so that one slow learner does not hold up the rest.
-        for position in sorted(range(len(plan)), key=lambda i: lab.most_steps(plan[i - i % 2].learner)):
-            result = plan[position]
-            # A learner with no such setting is handed standardised data instead.
-            if position % 2 and result.learner is plan[position - 1].learner:
-                result = lab.with_thumbnail(lab.validated(result, folds, standardised), ThumbnailFrame(result.data()))
-            else:
-                result = lab.with_thumbnail(lab.validated(result, folds), frame)
-            report = report.with_result(position, result)
+        order = sorted(range(len(plan)), key=lambda i: trainer.most_steps(plan[i - i % 2].learner))
+        # A learner with no setting for it is handed standardised data instead.
+        handed = [result for result in plan[1::2] if not result.learner.setting_for("input_scaling")]
+        validated = trainer.validated(
+            [plan[i] for i in order], folds, lambda result, fold: standardised(fold) if result in handed else fold
+        )
+        for position, result in zip(order, validated, strict=True):
+            own_frame = ThumbnailFrame(result.data()) if plan[position] in handed else frame
+            report = report.with_result(position, trainer.with_thumbnail(result, own_frame))
             yield report
         yield _with_finding(report)
 
@@ -126,7 +128,7 @@ def _stretched(dataset: Dataset, stretch: float | None) -> tuple[Dataset, str]:
     ratio = deviations[widest] / deviations[deviations > 0].min()
     factor = stretch or (1.0 if ratio >= UNEVEN_SCALES else 1000.0)
     if factor == 1:
-        widths = f": {names[widest]} is {amount(ratio, 2)} times as wide as the narrowest" * bool(ratio > 1)
+        widths = f": {names[widest]} is {amount(ratio, 2)} times as wide as the narrowest" if ratio > 1 else ""
         return dataset, f"The inputs are as given{widths}."
     factors = np.where(np.arange(len(names)) == widest, factor, 1.0)
     check_size(dataset.inputs.values[:, [widest]] * factor, [f"Stretched, input “{names[widest]}”"])
@@ -155,7 +157,7 @@ def _with_finding(report: Report) -> Report:
     words = []
     if helped:
         words.append(f"Scaling cuts the validation error of {changes(helped)}.")
-        words.append("Distances and gradients are ruled by the size of the numbers.")
+        words.append("Distances and gradients depend on the size of the numbers.")
     if harmed:
         words.append(f"It raises that of {changes(harmed)}." if helped else f"Scaling harms {changes(harmed)} here.")
     if unmoved:

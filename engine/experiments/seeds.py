@@ -13,12 +13,13 @@ from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
 from ..explain.notation import amount, percent
+from ..learners.mlp import MLP
 from .experiment import Experiment, TextbookCase
-from .lab import Lab
 from .report import Measure, Report, Result
+from .trainer import Trainer
 
 _COUNT = Setting(Whole(2, 100, suggested=(4, 8, 16, 32)), "Seeds", "How many seeds to try.", name="count")
-_SMALL_NETWORK = {"solver": "lbfgs", "max_iter": 150, "alpha": 0.01}
+_SMALL_NETWORK = MLP(hidden_layer_sizes=(4,), solver="lbfgs", max_iter=150, alpha=0.01)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,37 +28,36 @@ class ManySeeds(Experiment):
     title = "Many seeds"
     question = "How much of the result is luck?"
     textbook: ClassVar = {
-        CLASSIFICATION: TextbookCase(Recipe("spirals", 300, 0.2), (), {"hidden_layer_sizes": (4,), **_SMALL_NETWORK}),
-        REGRESSION: TextbookCase(
-            Recipe("sine", 100, 0.3), (), {"hidden_layer_sizes": (4,), "activation": "relu", **_SMALL_NETWORK}
-        ),
+        CLASSIFICATION: TextbookCase(_SMALL_NETWORK, Recipe("spirals", 300, 0.2)),
+        REGRESSION: TextbookCase(_SMALL_NETWORK.changed(task=REGRESSION, activation="relu"), Recipe("sine", 100, 0.3)),
     }
 
     count: int = 8
     folds: int = 5
 
-    def controls(self, lab: Lab) -> Sequence[Setting]:
+    def controls(self, trainer: Trainer) -> Sequence[Setting]:
         return _COUNT, FOLDS
 
-    def reports(self, lab: Lab) -> Iterator[Report]:
-        learner = lab.learner
+    def reports(self, trainer: Trainer) -> Iterator[Report]:
+        learner = trainer.learner
         seeded = [each.name for each in learner.settings() if isinstance(each.kind, Seed) and each.applies(learner)]
         if not seeded:
             raise InputError(f"With these settings, {learner.title} leaves nothing to chance: it has no seed to vary.")
-        folds = lab.folds(self.folds)
+        folds = trainer.folds(self.folds)
         plan = tuple(
-            Result(f"Seed {seed}", learner.changed(**dict.fromkeys(seeded, seed)), lab.data)
+            Result(f"Seed {seed}", learner.changed(**dict.fromkeys(seeded, seed)), trainer.data)
             for seed in range(self.count)
         )
-        lab.planned = self.count * (self.folds + 1)
-        method = f"Each seed is trained on all training rows, and scored by {lab.folds_in_words(self.folds)}."
-        report = Report(measure=lab.measure, method=method, results=plan, across="Seed")
+        trainer.planned = self.count * (self.folds + 1)
+        method = f"Each seed is trained on all training rows, and scored by {trainer.folds_in_words(self.folds)}."
+        report = Report(measure=trainer.measure, method=method, results=plan, across="Seed")
         yield report
         for position, planned in enumerate(plan):
-            for result in lab.traced(planned):
+            for result in trainer.traced(planned):
                 report = report.with_result(position, result)
                 yield report
-            report = report.with_result(position, lab.validated(report.results[position], folds))
+            (result,) = trainer.validated([report.results[position]], folds)
+            report = report.with_result(position, result)
             yield report
         yield _with_finding(report)
 

@@ -10,9 +10,9 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..pausing import pause_point
 from .experiment import Experiment
-from .lab import Lab
 from .record import ExperimentRecord
 from .report import Report
+from .trainer import Trainer
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Session:
     def __init__(
         self, experiment: Experiment, learner: Learner[Any], dataset: Dataset, others: Sequence[Learner[Any]]
     ) -> None:
-        self.lab = Lab(learner, dataset, others)
+        self.trainer = Trainer(learner, dataset, others)
         self._learner, self._others = learner, others
         self._progress = ExperimentState(experiment)
 
@@ -37,19 +37,19 @@ class Session:
         """One that has ended already."""
         session = cls(record.experiment, record.learner, record.dataset, record.others)
         session._progress = ExperimentState(record.experiment, record.controls, record.report, ended=True)
-        session.lab.fitted = session.lab.planned = record.fits
+        session.trainer.fitted = session.trainer.planned = record.fits
         return session
 
     def record(self, is_textbook: bool) -> ExperimentRecord | None:
         """None unless it has ended with results."""
-        progress, lab = self._progress, self.lab
+        progress, trainer = self._progress, self.trainer
         if not (progress.ended and progress.report):
             return None
         took_part = {type(result.learner) for result in progress.report.results} - {type(self._learner)}
         others = tuple(other for other in self._others if type(other) in took_part)
         experiment, controls, report = progress.experiment, progress.controls or (), progress.report
         return ExperimentRecord(
-            experiment, controls, self._learner, lab.dataset, others, report, lab.planned, is_textbook
+            experiment, controls, self._learner, trainer.dataset, others, report, trainer.planned, is_textbook
         )
 
     @property
@@ -60,10 +60,10 @@ class Session:
     def finish(self) -> ExperimentState:
         """Carry out the whole experiment. `latest` fills in meanwhile."""
         try:
-            experiment = self._progress.experiment.prepared(self.lab)
-            self._progress = ExperimentState(experiment, tuple(experiment.controls(self.lab)))
+            experiment = self._progress.experiment.prepared(self.trainer)
+            self._progress = ExperimentState(experiment, tuple(experiment.controls(self.trainer)))
             pause_point()
-            for report in experiment.reports(self.lab):
+            for report in experiment.reports(self.trainer):
                 self._progress = replace(self._progress, report=report)
                 pause_point()
             self._progress = replace(self._progress, ended=True)

@@ -1,4 +1,4 @@
-"""One setting from underfit to overfit."""
+"""A sweep of one setting, from values that underfit to values that overfit."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -8,10 +8,12 @@ from ..core.settings import Setting
 from ..data.dataset import Recipe
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..evaluation.validation import FOLDS
-from .dials import choose, dials, menu
+from ..learners.regression import Regression
+from ..learners.svm import SVM
 from .experiment import Experiment, TextbookCase
-from .lab import Lab
 from .report import Report, Result
+from .trainer import Trainer
+from .varied import choose, setting_menu, variable_settings
 
 NOISY_MOONS, NOISY_SINE = Recipe("moons", 300, 0.8), Recipe("sine", 51, 0.7)
 
@@ -22,31 +24,41 @@ class Sweep(Experiment):
     title = "Sweep a setting"
     question = "Where does underfitting end and overfitting begin?"
     textbook: ClassVar = {
-        CLASSIFICATION: TextbookCase(NOISY_MOONS, ("gamma",)),
-        REGRESSION: TextbookCase(Recipe("cubic", 51, 0.7), ("degree", "alpha")),
+        CLASSIFICATION: TextbookCase(SVM(), NOISY_MOONS),
+        REGRESSION: TextbookCase(Regression(), Recipe("cubic", 51, 0.7)),
     }
 
     setting: str | None = None
     values: Sequence[Any] | None = None
     folds: int = 5
 
-    def with_defaults(self, lab: Lab) -> Self:
-        dial = choose(lab, dials(lab.learner), self.setting).over(self.values)
-        return replace(self, setting=dial.name, values=dial.values)
+    def with_defaults(self, trainer: Trainer) -> Self:
+        varied = choose(trainer, variable_settings(trainer.learner), self.setting).over(self.values)
+        return replace(self, setting=varied.name, values=varied.values)
 
-    def controls(self, lab: Lab) -> Sequence[Setting]:
-        offered = dials(lab.learner)
-        return menu(offered, "setting", "Setting"), choose(lab, offered, self.setting).control("values"), FOLDS
+    def controls(self, trainer: Trainer) -> Sequence[Setting]:
+        offered = variable_settings(trainer.learner)
+        return (
+            setting_menu(offered, "setting", "Setting"),
+            choose(trainer, offered, self.setting).control("values"),
+            FOLDS,
+        )
 
-    def reports(self, lab: Lab) -> Iterator[Report]:
-        dial, folds = choose(lab, dials(lab.learner), self.setting).over(self.values), lab.folds(self.folds)
-        plan = tuple(Result(dial.write(v), dial.set(lab.learner, v), lab.data, dial.phrase(v)) for v in dial.values)
-        lab.planned = len(plan) * (self.folds + 1)
-        method = f"Each value is scored by {lab.folds_in_words(self.folds)}. The band spans the folds."
-        report = Report(measure=lab.measure, method=method, results=plan, across=dial.label)
+    def reports(self, trainer: Trainer) -> Iterator[Report]:
+        varied, folds = (
+            choose(trainer, variable_settings(trainer.learner), self.setting).over(self.values),
+            trainer.folds(self.folds),
+        )
+        plan = tuple(
+            Result(varied.write(v), varied.set(trainer.learner, v), trainer.data, varied.phrase(v))
+            for v in varied.values
+        )
+        trainer.planned = len(plan) * (self.folds + 1)
+        method = f"Each value is scored by {trainer.folds_in_words(self.folds)}. The band spans the folds."
+        report = Report(measure=trainer.measure, method=method, results=plan, across=varied.label)
         yield report
-        for position, result in enumerate(plan):
-            report = report.with_result(position, lab.with_thumbnail(lab.validated(result, folds)))
+        for position, result in enumerate(trainer.validated(plan, folds)):
+            report = report.with_result(position, trainer.with_thumbnail(result))
             yield report
         yield with_fit_finding(report.with_best_marked(tie=0.01))  # the simplest comes first, and wins a near tie
 
@@ -61,7 +73,8 @@ def with_fit_finding(report: Report) -> Report:
     )
     rivals = [result.validation for result in report.scored() if result is not best]
     tied = any(error < best.validation or write(error) == write(best.validation) for error in rivals)
-    nearly = ", within 1% of the least" * (min(rivals, default=best.validation) < 0.999999 * best.validation)
+    beaten = min(rivals, default=best.validation) < 0.999999 * best.validation
+    nearly = ", within 1% of the least" if beaten else ""
     rank = "ties for" if tied else "does"
     words = [f"{best.title} {rank} best, with a validation error of {write(best.validation)}{nearly}."]
     first = next(result for result in report.scored() if result.remark in ("", "best"))

@@ -165,16 +165,19 @@ class HeatChart(ResultChart):
 
     def draw(self, painter: QPainter, report: Report) -> None:
         colours = theme()
-        depths = darkness(np.array([result.validation for result in report.results]))
-        for position, (result, depth) in enumerate(zip(report.results, depths.tolist(), strict=True)):
-            cell = self._cell(position)
-            share = round(0.06 + 0.84 * depth, 2) if result.scored else 0.0
-            painter.fillRect(cell, tint(colours.test, colours.card, share) if result.scored else colours.window)
-            if cell.width() > 34 and cell.height() > 13 and (result.scored or result.refusal):
-                text = report.measure.write(result.validation) if result.scored else "no fit"
-                write(
-                    painter, cell, text, colours.card if share > 0.62 else colours.ink, 11, bold=position == report.best
-                )
+        assert isinstance(report, HeatReport)
+        errors = np.array([result.validation for result in report.results])
+        for position, estimate in enumerate(report.estimates):
+            if np.isnan(errors[position]) and estimate is not None and not report.results[position].refusal:
+                errors[position] = estimate
+        for position, (result, depth) in enumerate(zip(report.results, darkness(errors).tolist(), strict=True)):
+            cell, known = self._cell(position), not np.isnan(errors[position])
+            share = round(0.06 + 0.84 * depth, 2) if known else 0.0
+            painter.fillRect(cell, tint(colours.test, colours.card, share) if known else colours.window)
+            if cell.width() > 34 and cell.height() > 13 and (known or result.refusal):
+                text = report.measure.write(result.validation) if result.scored else "no fit" if not known else "…"
+                ink = colours.card if share > 0.62 else colours.ink
+                write(painter, cell, text, ink, 11, bold=position == report.best)
         if report.best is not None:
             cell = self._cell(report.best)
             box(painter, cell, None, pen(colours.ink, 2), 2)

@@ -103,16 +103,10 @@ class ExperimentsScreen(Screen):
             self.subject = self._in_document()
         if textbook is not None or not self._begun:
             self._chosen_in = self._in_document()
-        task = self.subject.dataset.task
-        case = kind.textbook[task]
-        learner = (
-            case.learner_among(self._learners(), task)
-            if (self.shows_textbook if textbook is None else textbook)
-            else None
-        )
-        self.shows_textbook = learner is not None
-        if learner is not None:
-            self.subject = Subject(learner, generate(case.recipe))
+        self.shows_textbook = self.shows_textbook if textbook is None else textbook
+        if self.shows_textbook:
+            case = kind.textbook[self.subject.dataset.task]
+            self.subject = Subject(case.learner, generate(case.recipe))
             options = options or dict(case.options)
         self._show(kind.with_options(**options))
 
@@ -316,8 +310,8 @@ class ExperimentsScreen(Screen):
         if session is self._to_keep and not running and (record := session.record(self.shows_textbook)):
             self._to_keep = None
             self.document.keep(record, is_work=not self._unasked)
-        planned = session.lab.planned
-        fitted = planned if progress.ended and not progress.refusal else min(session.lab.fitted, planned)
+        planned = session.trainer.planned
+        fitted = planned if progress.ended and not progress.refusal else min(session.trainer.fitted, planned)
         self.bar.setValue(0 if progress.refusal else round(self.bar.maximum() * fitted / max(planned, 1)))
         count = f"{int(fitted):,} of {counted(planned, 'fit')}"
         if running:
@@ -332,6 +326,4 @@ class ExperimentsScreen(Screen):
             self.setup.show_options(progress.experiment, progress.controls or ())
         self._shown = progress, running
         self.toggle.setText("Cancel" if running else "Run again")
-        task = self.subject.dataset.task
-        case = None if running or self.shows_textbook else progress.experiment.textbook[task]
-        self.results.show_progress(progress, running, bool(case and case.learner_among(self._learners(), task)))
+        self.results.show_progress(progress, running, offers_textbook=not (running or self.shows_textbook))

@@ -10,12 +10,12 @@ from types import TracebackType
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.compiled import load_in_background
+from engine.loading import load_in_background
 from gui.shell.window import MainWindow
 from gui.widgets.basics import configured
 from gui.widgets.theme import apply_theme
 
-_LOAD_DELAY = 300  # milliseconds for the first picture, before compiled code is loaded
+_LOAD_DELAY = 0.3  # seconds for the first picture, before compiled code is loaded
 
 
 def start_application() -> QApplication:
@@ -52,6 +52,6 @@ def run(path: Path | None = None) -> int:
     application.aboutToQuit.connect(window.pacer.stop)
     window.show()
     window.files.begin(path)
-    QTimer.singleShot(_LOAD_DELAY, load_in_background)
+    load_in_background(_LOAD_DELAY)
     gc.freeze()
     return application.exec()

@@ -1,7 +1,6 @@
 """Cross-validation in the background, for a tab's Folds page and for Compare."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -27,9 +26,10 @@ class Validator(QObject):
         self.client = Client(pacer, self)
         self._queue = ValidationQueue(dataset, 5)
         self._learners: Learners = ()
-        self._ready: Learners = ()
-        self._sent: Learners = ()
-        self._known: dict[Learner[Any], CrossValidation] = {}
+        self._sent: set[Learner[Any]] = set()  # those that the task under way may be working on
+        self._failure: CrossValidation | None = None
+        self._shown: list[CrossValidation] = []
+        self.client.changed.connect(self._announce)
 
     @property
     def folds(self) -> int:
@@ -38,7 +38,7 @@ class Validator(QObject):
     @property
     def results(self) -> list[CrossValidation]:
         """One for each learner that is followed."""
-        return [self._known.get(learner) or CrossValidation() for learner in self._learners]
+        return [self._failure or self._queue.result(learner) for learner in self._learners]
 
     @property
     def complete(self) -> bool:
@@ -46,32 +46,36 @@ class Validator(QObject):
 
     def follow(self, dataset: Dataset, learners: Learners, ready: Learners | None = None) -> None:
         """If `ready` is given, only those learners are worked on for now, in that order."""
-        self._learners, self._ready = learners, learners if ready is None else ready
-        if dataset.learns_like(self._queue.dataset):
-            self._go_on()
-        else:
+        if learners != self._learners:
+            self._learners, self._failure = learners, None
+        if not dataset.learns_like(self._queue.dataset):
             self._restart(dataset, self.folds)
+        self._queue.wanted = learners if ready is None else ready
+        self._go_on()
 
     def set_folds(self, folds: int) -> None:
         self._restart(self._queue.dataset, folds)
+        self._go_on()
 
     def _restart(self, dataset: Dataset, folds: int) -> None:
-        self._queue = ValidationQueue(dataset, folds)
+        wanted = self._queue.wanted
+        self._queue, self._failure, self._shown = ValidationQueue(dataset, folds), None, []
+        self._queue.wanted = wanted
         self.client.cancel()
-        self._show({})
+        self.changed.emit()
 
     def _go_on(self) -> None:
-        if not set(self._sent) <= set(self._learners):
+        if not self._sent <= set(self._learners):
             self.client.cancel()
-        waiting = [learner for learner in self._ready if not self._known.get(learner, CrossValidation()).complete]
-        if waiting and not self.client.busy:
-            self._sent = waiting
-            self.client.start(partial(self._queue.serve, waiting, 0.01), self._show, self._fail)
+        waiting = {learner for learner in self._queue.wanted if not self._queue.result(learner).complete}
+        self._sent = self._sent | waiting if self.client.busy else waiting
+        if waiting and not self.client.busy and not self._failure:
+            self.client.start(self._queue.finish, lambda _: self._go_on(), self._fail)
 
     def _fail(self, error: InputError) -> None:
-        self._show(dict.fromkeys(self._learners, CrossValidation(complete=True, reason=str(error))))
+        self._failure = CrossValidation(complete=True, reason=str(error))
 
-    def _show(self, results: dict[Learner[Any], CrossValidation]) -> None:
-        self._known = results
-        self.changed.emit()
-        self._go_on()
+    def _announce(self) -> None:
+        if self.results != self._shown:
+            self._shown = self.results
+            self.changed.emit()

@@ -1,5 +1,4 @@
 import itertools
-import math
 from contextlib import suppress
 from dataclasses import replace
 
@@ -50,7 +49,10 @@ def settled(order, comparison=None):
 
 
 def judged(learners, dataset, folds=3):
-    return list(ValidationQueue(dataset, folds).serve(learners, math.inf).values())
+    queue = ValidationQueue(dataset, folds)
+    queue.wanted = learners
+    queue.finish()
+    return list(map(queue.result, learners))
 
 
 def fitted(learner, dataset):

@@ -20,8 +20,8 @@ from engine.document.workspace import Workspace
 from engine.errors import InputError
 from engine.evaluation.examples import exported_table, predicted_table, read_examples
 from engine.evaluation.sampling import sample_of
-from engine.experiments.lab import thinned
 from engine.experiments.scaling import standardised
+from engine.experiments.trainer import thinned
 from engine.export.finished import finished_model
 from engine.learners.regression.algorithm import Regression
 from engine.learners.trees.algorithm import DecisionTree

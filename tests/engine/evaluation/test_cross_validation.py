@@ -1,7 +1,5 @@
 """Every view of cross-validation gives one figure, also where a fold's targets do not vary."""
 
-import math
-
 import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression
@@ -15,8 +13,8 @@ from engine.data.inputs import Inputs
 from engine.data.projection import Projection
 from engine.errors import InputError
 from engine.evaluation.validation import assign_folds, cross_validation
-from engine.experiments.lab import Lab
 from engine.experiments.report import Result
+from engine.experiments.trainer import Trainer
 
 X, Y = np.arange(10.0)[:, None], np.array([0, 0, 0, 0, 0, 0, 1, 2, 3, 4.0])
 
@@ -25,11 +23,14 @@ X, Y = np.arange(10.0)[:, None], np.array([0, 0, 0, 0, 0, 0, 1, 2, 3, 4.0])
 def test_folds_with_a_constant_target_are_pooled_everywhere(folds):
     dataset = Dataset(Inputs.of_numbers(X), Y, None, np.zeros(10, bool), projection=Projection(0, None))
     theirs = cross_val_predict(LinearRegression(), X, Y, cv=PredefinedSplit(assign_folds(dataset, folds)))
-    ours, lab = cross_validation(Regression(), dataset, folds), Lab(Regression(), dataset)
+    ours, trainer = cross_validation(Regression(), dataset, folds), Trainer(Regression(), dataset)
     assert ours.name(dataset.task) == "pooled R²" and ours.mean == pytest.approx(r2_score(Y, theirs))
     assert cross_validate(Regression(), X, Y, folds).tolist() == list(ours.scores)
-    assert ValidationQueue(dataset, folds).serve([Regression()], math.inf)[Regression()] == ours
-    result = lab.validated(Result("", lab.learner, lab.data), lab.folds(folds))
+    queue = ValidationQueue(dataset, folds)
+    queue.wanted = [Regression()]
+    queue.finish()
+    assert queue.result(Regression()) == ours
+    (result,) = trainer.validated([Result("", trainer.learner, trainer.data)], trainer.folds(folds))
     assert (result.score, result.validation) == pytest.approx((ours.mean, root_mean_squared_error(Y, theirs)))
 
 
@@ -40,6 +41,6 @@ def test_a_target_that_never_varies_is_refused():
 
 def test_unpooled_folds_give_the_rmse_of_experiments():
     dataset = Dataset(Inputs.of_numbers(X), X[:, 0] ** 2, None, np.zeros(10, bool), projection=Projection(0, None))
-    ours, lab = cross_validation(Regression(), dataset, 3), Lab(Regression(), dataset)
-    result = lab.validated(Result("", lab.learner, lab.data), lab.folds(3))
+    ours, trainer = cross_validation(Regression(), dataset, 3), Trainer(Regression(), dataset)
+    (result,) = trainer.validated([Result("", trainer.learner, trainer.data)], trainer.folds(3))
     assert not ours.pooled and (ours.mean, ours.rmse) == pytest.approx((result.score, result.validation))

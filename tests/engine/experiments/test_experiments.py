@@ -9,6 +9,19 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC
 
+from engine import (
+    KNN,
+    MLP,
+    SVM,
+    AdaBoost,
+    DecisionTree,
+    GradientBoosting,
+    LogisticRegression,
+    NaiveBayes,
+    Perceptron,
+    RandomForest,
+    Regression,
+)
 from engine.data.dataset import Dataset, Recipe
 from engine.data.inputs import as_inputs
 from engine.data.presets import generate, preset_dataset
@@ -17,9 +30,7 @@ from engine.errors import InputError
 from engine.evaluation.validation import assign_folds
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.chart_axes import ChartAxis
-from engine.experiments.dials import dials
 from engine.experiments.heat_map import HeatMap
-from engine.experiments.lab import Lab, shuffled_rows, thinned
 from engine.experiments.learning_curve import LearningCurve
 from engine.experiments.race import Race
 from engine.experiments.report import spread_over
@@ -28,17 +39,8 @@ from engine.experiments.scaling import ScaledInputs
 from engine.experiments.seeds import ManySeeds
 from engine.experiments.session import Session
 from engine.experiments.sweep import Sweep
-from engine.learners.bayes.algorithm import NaiveBayes
-from engine.learners.knn.algorithm import KNN
-from engine.learners.logistic.algorithm import LogisticRegression
-from engine.learners.mlp.algorithm import MLP
-from engine.learners.perceptron.algorithm import Perceptron
-from engine.learners.regression.algorithm import Regression
-from engine.learners.svm.algorithm import SVM
-from engine.learners.trees.adaboost.algorithm import AdaBoost
-from engine.learners.trees.algorithm import DecisionTree
-from engine.learners.trees.boosting.algorithm import GradientBoosting
-from engine.learners.trees.forest.algorithm import RandomForest
+from engine.experiments.trainer import Trainer, shuffled_rows, thinned
+from engine.experiments.varied import variable_settings
 from engine.pausing import pausing_with
 
 QUICK = [
@@ -71,9 +73,9 @@ def table(classify, projection=None):
 
 def brief(kind, learner, dataset):
     """The experiment with few values and folds."""
-    with_defaults = kind().prepared(Lab(learner, dataset))
-    ends = {name: tuple(value[:2]) for name, value in vars(with_defaults).items() if name.endswith("values")}
-    return replace(with_defaults, **ends, **{name: 2 for name in vars(with_defaults) if name in ("folds", "count")})
+    prepared = kind().prepared(Trainer(learner, dataset))
+    ends = {name: tuple(value[:2]) for name, value in vars(prepared).items() if name.endswith("values")}
+    return replace(prepared, **ends, **{name: 2 for name in vars(prepared) if name in ("folds", "count")})
 
 
 def test_a_sweep_of_degrees_equals_scikit_learns_validation_curve():
@@ -93,7 +95,7 @@ def test_a_sweep_of_k_goes_from_underfit_to_overfit_as_scikit_learn_scores_it():
     name = "kneighborsclassifier__n_neighbors"
     train, valid = validation_curve(pipeline, X, y, param_name=name, param_range=(45, 9, 1), cv=folds)
     assert np.array([result.errors for result in report.results]) == pytest.approx(1 - np.dstack([train, valid]))
-    assert dials(KNN())["n_neighbors"].values[::6] == (51, 1)
+    assert variable_settings(KNN())["n_neighbors"].values[::6] == (51, 1)
 
 
 def test_the_heat_map_equals_scikit_learns_grid_search():
@@ -118,7 +120,7 @@ def test_each_textbook_case_shows_its_lesson(kind, task):
     case = kind.textbook[task]
     others = [MLP(max_iter=30), SVM(), DecisionTree()]
     options = {"second_values": (0.1, 1, 10)} if kind is HeatMap else case.options  # its largest C takes long
-    report = kind(**options).run(case.learner_among(QUICK, task), generate(case.recipe), others)
+    report = kind(**options).run(case.learner, generate(case.recipe), others)
     assert report.shows_lesson, report.finding
 
 
@@ -189,7 +191,7 @@ def test_pictures_follow_any_projection(classify, projection):
 
 
 def test_a_table_of_many_inputs_is_not_swept_over_degree():
-    assert Sweep().prepared(Lab(Regression(), table(False))).setting == "alpha"
+    assert Sweep().prepared(Trainer(Regression(), table(False))).setting == "alpha"
     report = Sweep(setting="degree", values=(1, 2)).run(Regression(), table(False))
     assert report.best == 0 and "1 of 2 could not be fitted. Degree 2 needs a single input" in report.finding
 
@@ -277,9 +279,13 @@ def test_what_cannot_be_done_is_refused_with_its_cause(experiment, learner, data
 def test_a_session_fills_in_a_slice_at_a_time(kind):
     learner = MLP(max_iter=2)
     session, seen = Session(brief(kind, learner, MOONS), learner, MOONS, ()), []
-    with pausing_with(lambda: seen.append(session.lab.fitted)):
+    with pausing_with(lambda: seen.append(session.trainer.fitted)):
         session.finish()
-    assert len(set(seen)) > 2 and seen == sorted(seen) and session.lab.planned - 1 <= seen[-1] <= session.lab.planned
+    assert (
+        len(set(seen)) > 2
+        and seen == sorted(seen)
+        and session.trainer.planned - 1 <= seen[-1] <= session.trainer.planned
+    )
     assert session.latest.report.finding
 
 

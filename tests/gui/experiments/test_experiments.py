@@ -136,12 +136,12 @@ def test_results_fill_in_and_can_be_cancelled_and_wait_while_out_of_view(come_fr
     lab.user.wait_until(lambda: screen.report and screen.report.results[0].scored)
     assert not screen.report.results[-1].scored and 0 < screen.bar.value() < screen.bar.maximum()
     lab.user.open_tab("Perceptron")
-    fitted = session.lab.fitted
+    fitted = session.trainer.fitted
     lab.user.qtbot.wait(60)
-    assert session.lab.fitted == fitted < session.lab.planned
+    assert session.trainer.fitted == fitted < session.trainer.planned
     lab.user.open_tab("MLP")
     lab.enter()
-    lab.user.wait_until(lambda: session.lab.fitted > fitted)
+    lab.user.wait_until(lambda: session.trainer.fitted > fitted)
     lab.click(screen.toggle)
     assert lab.finish().results[0].scored and not screen.client.paused
     assert screen.status.text().startswith("Cancelled at") and screen.toggle.text() == "Run again"

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 
 from engine.data.presets import preset_dataset
 from engine.experiments.catalogue import EXPERIMENTS
-from engine.experiments.lab import Lab
+from engine.experiments.trainer import Trainer
 from engine.storage.container import read_sections, write_sections
 from engine.storage.plain import Shelf, pack, unpack
 from gui.experiments.screen import ExperimentsScreen
@@ -79,7 +79,7 @@ def test_results_are_saved_and_recovered_without_a_fit(lab, open_window, own_fol
     assert not window.isWindowModified()
 
     for method in ("validated", "fit", "traced"):
-        monkeypatch.delattr(Lab, method)
+        monkeypatch.delattr(Trainer, method)
     opened, recovered = open_window(screens=[ExperimentsScreen]), open_window(screens=[ExperimentsScreen])
     open_file(opened, path)
     recovered.window.files.begin(None)

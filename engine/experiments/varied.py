@@ -8,14 +8,14 @@ from ..core.kinds import Choice, Kind, Real, Several, Whole
 from ..core.learner import Learner
 from ..core.settings import Setting
 from ..errors import InputError
-from .lab import Lab
+from .trainer import Trainer
 
 MOST_VALUES = 30
 _WIDTHS = (1, 2, 3, 4, 8, 16, 32)
 
 
 @dataclass(frozen=True)
-class Dial:
+class VariedSetting:
     """One setting with the values to try. A list of whole numbers is varied as a width: all entries at once."""
 
     setting: Setting
@@ -54,8 +54,9 @@ class Dial:
         return max(value, default=1) if self._is_list else value
 
     def set(self, learner: Learner[Any], value: Any) -> Learner[Any]:
-        depth = len(getattr(learner, self.name)) or 1 if self._is_list else 0
-        return learner.changed(**{self.name: (value,) * depth if depth else value})
+        if self._is_list:
+            value = (value,) * max(len(getattr(learner, self.name)), 1)
+        return learner.changed(**{self.name: value})
 
     def control(self, name: str, most: int = MOST_VALUES) -> Setting:
         """The option that holds the values."""
@@ -64,17 +65,13 @@ class Dial:
         kind = Several(each, most, suggested=(self.values[:most],))
         return Setting(kind, "Values", "The values to try, with spaces between them.", name=name)
 
-    def over(self, values: Sequence[Any] | None, most: int = MOST_VALUES) -> "Dial":
+    def over(self, values: Sequence[Any] | None, most: int = MOST_VALUES) -> "VariedSetting":
         if values is None:
             return self
         distinct = tuple(dict.fromkeys(self.control("values", most).check(values)))
         if len(distinct) < 2:
             raise InputError(f"Give at least two different values of {self.label}.")
         return replace(self, values=distinct)
-
-
-def setting_named(learner: Learner[Any], name: str) -> Setting | None:
-    return next((each for each in learner.settings() if each.name == name), None)
 
 
 def _values(setting: Setting) -> tuple[Any, ...]:
@@ -86,25 +83,27 @@ def _values(setting: Setting) -> tuple[Any, ...]:
     return setting.values_to_try() if isinstance(kind, Choice | Whole) else ()
 
 
-def dials(learner: Learner[Any], choices: bool = False) -> dict[str, Dial]:
-    """By name, the most telling first. With `choices`, settings that are picked from a list come last."""
-    found = [Dial(each, _values(each)) for each in learner.settings_to_vary()]
-    found = [dial for dial in found if len(dial.values) > 1 and (choices or dial.is_numeric)]
-    found.sort(key=lambda dial: not dial.is_numeric)
-    return {dial.name: dial for dial in found}
+def variable_settings(learner: Learner[Any], choices: bool = False) -> dict[str, VariedSetting]:
+    """The numeric settings by name, the most important first. `choices` adds those picked from a list."""
+    found = [VariedSetting(each, _values(each)) for each in learner.settings_to_vary()]
+    found = [varied for varied in found if len(varied.values) > 1 and (choices or varied.is_numeric)]
+    found.sort(key=lambda varied: not varied.is_numeric)
+    return {varied.name: varied for varied in found}
 
 
-def choose(lab: Lab, offered: dict[str, Dial], name: str | None) -> Dial:
-    """The dial of this name, or else the first that the data lets the learner turn."""
+def choose(trainer: Trainer, offered: dict[str, VariedSetting], name: str | None) -> VariedSetting:
+    """The setting of this name, or else the first that the learner can vary on this data."""
     if name in offered:
         return offered[name]
     if name is not None or not offered:
         wanted = f"setting “{name}”" if name else "further setting"
-        raise InputError(f"{lab.learner.title} has no {wanted} to vary here.")
-    turning = (d for d in offered.values() if lab.most_steps(d.set(lab.learner, d.values[len(d.values) // 2])) >= 0)
-    return next(turning, next(iter(offered.values())))
+        raise InputError(f"{trainer.learner.title} has no {wanted} to vary here.")
+    usable = (
+        d for d in offered.values() if trainer.most_steps(d.set(trainer.learner, d.values[len(d.values) // 2])) >= 0
+    )
+    return next(usable, next(iter(offered.values())))
 
 
-def menu(offered: dict[str, Dial], name: str, label: str) -> Setting:
-    """The option that picks a dial."""
-    return Setting(Choice({key: dial.label for key, dial in offered.items()}), label, "What to vary.", name=name)
+def setting_menu(offered: dict[str, VariedSetting], name: str, label: str) -> Setting:
+    """The option that picks which setting is varied."""
+    return Setting(Choice({key: varied.label for key, varied in offered.items()}), label, "What to vary.", name=name)

@@ -1,8 +1,9 @@
-"""Where an experiment's models are fitted, scored and counted. No test row reaches any of them."""
+"""Fits, scores and counts the models of an experiment. No test row reaches any of them."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -16,17 +17,20 @@ from ..evaluation.assessment import Side
 from ..evaluation.validation import CrossValidation, fit_and_assess, fold_datasets
 from ..lazy import lazy
 from ..optimizers.descent import DescentRun
+from ..parallel import in_parallel
 from ..pausing import pause_point
 from ..playback.frames import Job
 from ..playback.recording import Recording
 from .report import Measure, Result, Trace
 from .thumbnails import ThumbnailFrame
 
-_SAMPLES = 120  # of a traced run
-_MOST_NUMBERS = 2_000_000  # in the weights kept of one
+_SAMPLES = 120  # steps at which a traced run's cost is measured
+_MOST_NUMBERS = 2_000_000  # in all the weights that are kept of a traced run
 
 
-class Lab:
+class Trainer:
+    """The learner and the data of one experiment, with the ways to train models from them."""
+
     def __init__(self, learner: Learner[Any], dataset: Dataset, others: Sequence[Learner[Any]] = ()) -> None:
         """`others` are for an experiment that sets learners side by side."""
         task = dataset.task
@@ -57,7 +61,7 @@ class Lab:
         return f"{count}-fold cross-validation within the {rows:,} training rows"
 
     def most_steps(self, learner: Learner[Any]) -> int:
-        """−1 if it refuses the data."""
+        """The most steps that its run can take, or −1 if it refuses the data."""
         pause_point()
         try:
             return learner.begin(self.dataset.training_problem()).limit
@@ -65,41 +69,53 @@ class Lab:
             return -1
 
     def validated(
-        self, result: Result, folds: Sequence[Dataset], alter: Callable[[Dataset], Dataset] = lambda fold: fold
-    ) -> Result:
-        """With its errors, or the reason that it has none."""
-        errors, after = [], self.fitted + len(folds)
-        scored = CrossValidation()
-        try:
-            for fold in folds:
-                pause_point()
-                with np.errstate(all="ignore"):
-                    assessment = fit_and_assess(result.learner, alter(fold))
-                    errors.append([self._error(assessment.train), self._error(assessment.test)])
-                    scored = scored.with_fold(assessment.test, folds)
-                self.fitted += 1
-        except InputError as error:
-            self.fitted = after
-            return replace(result, refusal=str(error))
-        if not np.isfinite(errors).all():
-            return replace(result, refusal="Its predictions are too large to score.")
-        pooled_error = scored.rmse if scored.pooled else None
-        return replace(result, errors=np.array(errors), score=scored.mean, pooled_error=pooled_error)
+        self,
+        plan: Sequence[Result],
+        folds: Sequence[Dataset],
+        alter: Callable[[Result, Dataset], Dataset] = lambda _result, fold: fold,
+    ) -> Iterator[Result]:
+        """Each planned result with its errors, or with the reason that it has none. `alter` changes a fold for it."""
 
-    def _error(self, side: Side) -> float:
+        def fit_fold(job: tuple[Result, Dataset]) -> tuple[float, Side] | InputError:
+            result, fold = job
+            try:
+                assessment = fit_and_assess(result.learner, alter(result, fold))
+            except InputError as error:
+                return error
+            return self.error(assessment.train), assessment.test
+
+        outcomes = in_parallel(fit_fold, product(plan, folds))
+        for result in plan:
+            errors, scored, refusal = [], CrossValidation(), ""
+            for outcome in islice(outcomes, len(folds)):
+                self.fitted += 1
+                try:
+                    if isinstance(outcome, InputError):
+                        raise outcome
+                    errors.append([outcome[0], self.error(outcome[1])])
+                    scored = scored.with_fold(outcome[1], folds)
+                except InputError as error:
+                    refusal = refusal or str(error)
+            if refusal or not np.isfinite(errors).all():
+                yield replace(result, refusal=refusal or "Its predictions are too large to score.")
+            else:
+                pooled_error = scored.rmse if scored.pooled else None
+                yield replace(result, errors=np.array(errors), score=scored.mean, pooled_error=pooled_error)
+
+    @np.errstate(all="ignore")
+    def error(self, side: Side) -> float:
         return 1 - side.score if self.measure.counts_mistakes else side.rmse
 
     def fit(self, learner: Learner[Any], dataset: Dataset) -> tuple[Run[Any, Any], State]:
         pause_point()
-        self.fitted += 1
         with np.errstate(all="ignore"):
             run = learner.begin(dataset.training_problem())
             return run, run.finish()
 
     def with_thumbnail(self, result: Result, frame: ThumbnailFrame | None = None) -> Result:
         """With a picture of the model that its tab would end on. Give a frame if its data lies elsewhere."""
+        self.fitted += 1
         if result.refusal:
-            self.fitted += 1
             return result
         dataset = result.data()
         try:
@@ -109,7 +125,7 @@ class Lab:
         return replace(result, thumbnail=(frame or self.frame).thumbnail(run, state, dataset))
 
     def traced(self, result: Result, keep_weights: bool = False) -> Iterator[Result]:
-        """Again and again with a longer trace of its run on all training rows, and at last with its picture."""
+        """Train on all training rows. Yields the result as its `trace` grows, and last with its thumbnail too."""
         try:
             recording = Recording(Job(result.learner, self.dataset))
         except InputError as error:
@@ -117,7 +133,7 @@ class Lab:
             yield replace(result, refusal=str(error))
             return
         run, timeline = recording.run, recording.timeline
-        size = len(run.weights(timeline.frontier)) * keep_weights
+        size = len(run.weights(timeline.frontier)) if keep_weights else 0
         samples = max(min(_SAMPLES, _MOST_NUMBERS // (size + 1)), 4)
         counted = 0.0  # of this run, in `fitted`
         steps: list[int] = []
@@ -131,7 +147,8 @@ class Lab:
                 state = timeline.frontier
                 costs.append(run.objective(state))
             steps.append(state.index)
-            weights += [run.weights(state)] if size else []
+            if size:
+                weights.append(run.weights(state))
             ended, unit = run.ended(state), run.units.largest
             times = np.array(steps) / run.steps_per_epoch
             path = np.array(weights) if size and ended else None
