@@ -6,13 +6,13 @@ from ..errors import InputError
 from ..tables import Table
 from ..tables.proposal import Proposal, propose
 from .dataset import Dataset
-from .importing import Plan, build_dataset, picture_shape, plan_notes
-from .survey import Survey
+from .importing import ImportPlan, build_dataset, picture_shape, plan_notes
+from .survey import TableSummary
 from .tasks import CLASSIFICATION
 
 
 @dataclass(frozen=True)
-class Wishes:
+class ImportChoices:
     """What the user chose. The rest is proposed."""
 
     target: str | None = None
@@ -24,7 +24,7 @@ class Wishes:
     positive: tuple[str, str] | None = None  # a target's name, and its positive class
 
     @classmethod
-    def behind(cls, dataset: Dataset) -> "Wishes":
+    def behind(cls, dataset: Dataset) -> "ImportChoices":
         """The choices that a data set was made with, or has been given since."""
         inputs, target, positive = dataset.inputs, dataset.target_name, dataset.positive_class
         return cls(
@@ -37,16 +37,16 @@ class Wishes:
             positive=(target, dataset.classes[positive]) if dataset.classes and positive is not None else None,
         )
 
-    def with_inputs(self, names: set[str], wanted: bool) -> "Wishes":
+    def with_inputs(self, names: set[str], wanted: bool) -> "ImportChoices":
         if wanted:
             return replace(self, ticked=self.ticked | names, unticked=self.unticked - names)
         return replace(self, ticked=self.ticked - names, unticked=self.unticked | names, pictures=False)
 
 
 @dataclass(frozen=True, eq=False)
-class Draft:
-    survey: Survey
-    plan: Plan | None
+class ImportPreview:
+    survey: TableSummary
+    plan: ImportPlan | None
     reasons: dict[str, str]  # why columns are best left out
     dataset: Dataset | None = None
     notes: tuple[str, ...] = ()
@@ -54,7 +54,9 @@ class Draft:
     candidates: tuple[str, ...] = ()  # the likeliest targets
 
     @classmethod
-    def of(cls, survey: Survey, wishes: Wishes, source: str, share: float = 0.25, seed: int = 0) -> "Draft":
+    def of(
+        cls, survey: TableSummary, wishes: ImportChoices, source: str, share: float = 0.25, seed: int = 0
+    ) -> "ImportPreview":
         table = survey.table
         try:
             proposal = propose(table, wishes.target if wishes.target in table.columns else None)
@@ -70,7 +72,7 @@ class Draft:
         return replace(draft, dataset=dataset, notes=(*plan_notes(table, dataset), *table.notes))
 
 
-def _as_wished(dataset: Dataset, wishes: Wishes) -> Dataset:
+def _as_wished(dataset: Dataset, wishes: ImportChoices) -> Dataset:
     if wishes.fill_labels:
         dataset = dataset.with_labels_filled(True)
     for position, name in enumerate(dataset.classes or ()):
@@ -79,10 +81,16 @@ def _as_wished(dataset: Dataset, wishes: Wishes) -> Dataset:
     return dataset
 
 
-def _plan(table: Table, proposal: Proposal, wishes: Wishes) -> Plan:
+def _plan(table: Table, proposal: Proposal, wishes: ImportChoices) -> ImportPlan:
     target = proposal.target
     shape = picture_shape(table, target) if wishes.pictures else None
     wanted = set(table.columns) if shape else (set(proposal.inputs) | wishes.ticked) - wishes.unticked
     inputs = tuple(name for name in table.columns if name in wanted and name != target)
     task = CLASSIFICATION if table.kinds[target] == "text" else wishes.task or proposal.task
-    return Plan(target, task, inputs, shape)
+    return ImportPlan(target, task, inputs, shape)
+
+
+Wishes = ImportChoices
+
+
+Draft = ImportPreview

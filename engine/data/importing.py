@@ -30,7 +30,7 @@ _SMALLEST_PICTURE = 6  # pixels a side
 
 
 @dataclass(frozen=True)
-class Plan:
+class ImportPlan:
     target: str
     task: str
     inputs: tuple[str, ...]
@@ -44,7 +44,7 @@ def picture_shape(table: Table, target: str) -> tuple[int, int] | None:
     return (side, side) if side >= _SMALLEST_PICTURE and kinds == ["number"] * side**2 else None
 
 
-def build_dataset(table: Table, plan: Plan, source: str, share: float = 0.25, seed: int = 0) -> Dataset:
+def build_dataset(table: Table, plan: ImportPlan, source: str, share: float = 0.25, seed: int = 0) -> Dataset:
     """The data set, without the rows that have no target. Limits are checked before anything is copied."""
     if not plan.inputs:
         raise InputError("Tick at least one input to learn from.")
@@ -82,7 +82,7 @@ def gather(columns: Sequence[Column]) -> Inputs:
     return Inputs(tuple(column.name for column in columns), values, tuple(column.levels for column in columns))
 
 
-def _target(table: Table, plan: Plan) -> Column:
+def _target(table: Table, plan: ImportPlan) -> Column:
     column, name = table_column(table, plan.target), quoted(plan.target)
     present = ~np.isnan(column.values)
     if not present.any():
@@ -154,3 +154,6 @@ def _relevance(dataset: Dataset) -> Floats:
     guides = (target - target.mean())[:, None] if dataset.classes is None else target[:, None] == np.unique(target)
     guides = guides / np.maximum(np.linalg.norm(guides, axis=0), 1e-300)
     return np.square(guides.T @ centred).sum(axis=0) / np.maximum(np.square(centred).sum(axis=0), 1e-300)
+
+
+Plan = ImportPlan

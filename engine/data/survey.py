@@ -8,13 +8,13 @@ from .columns import Column
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class TableSummary:
     table: Table
     missing: dict[str, int]
     variants: dict[str, list[tuple[str, ...]]]  # labels that differ only by case
 
     @classmethod
-    def of(cls, table: Table) -> "Survey":
+    def of(cls, table: Table) -> "TableSummary":
         missing = {}
         for name in table.columns:
             pause_point()
@@ -25,3 +25,6 @@ class Survey:
         """Empty if it is missing."""
         values, kind = self.table.columns[name], self.table.kinds[name]
         return values[row] or "" if kind == "text" else Column(name, values, None, kind == "date").spell(values[row])
+
+
+Survey = TableSummary

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..storage.container import read_sections, write_sections
 from ..storage.entry import Entry
-from ..storage.plain import Shelf, pack, unpack
+from ..storage.plain import ArrayStore, pack, unpack
 from .experiments import read_records, write_records
 from .snapshot import Snapshot, snapshot_from_data, snapshot_to_data
 from .workspace import Workspace
@@ -15,7 +15,7 @@ from .workspace import Workspace
 SUFFIX = ".fitscope"
 
 
-class Original(NamedTuple):
+class OriginalFile(NamedTuple):
     """The document that a recovery copy stands in for."""
 
     path: str
@@ -27,7 +27,7 @@ class Contents:
     """Everything that a document holds."""
 
     snapshot: Snapshot
-    recovery_of: Original | None = None
+    recovery_of: OriginalFile | None = None
     left_out: str = ""  # why the file's experiment results could not be read
 
 
@@ -46,29 +46,32 @@ def stamp_of(path: Path) -> str | None:
 
 def save(path: Path, contents: Contents, compress: bool = True) -> None:
     """Write a document. If that fails, it raises `InputError` with the cause and leaves any old file as it was."""
-    shelf = Shelf()
-    sections = {"work": snapshot_to_data(contents.snapshot, shelf)}
+    store = ArrayStore()
+    sections = {"work": snapshot_to_data(contents.snapshot, store)}
     if records := contents.snapshot.experiments:
-        sections["experiments"] = pack(write_records(records, contents.snapshot.workspace), shelf)
+        sections["experiments"] = pack(write_records(records, contents.snapshot.workspace), store)
     if original := contents.recovery_of:
         sections["recovery_of"] = {"path": original.path, "stamp": original.stamp}
-    write_sections(path, sections, shelf, compress)
+    write_sections(path, sections, store, compress)
 
 
 def load(path: Path, defaults: Workspace) -> Contents:
     """Read a document, or raise `InputError` with the cause. `defaults` supplies what the file leaves out."""
-    sections, shelved = read_sections(path)
+    sections, stored_bytes = read_sections(path)
     entry = Entry(sections).only("work", "experiments", "recovery_of")
-    snapshot = snapshot_from_data(entry["work"].value, defaults, shelved)
+    snapshot = snapshot_from_data(entry["work"].value, defaults, stored_bytes)
     contents = Contents(snapshot, entry.get("recovery_of").maybe(_read_original))
     if "experiments" not in sections:
         return contents
     try:
-        records = read_records(Entry(unpack(sections["experiments"], shelved), "experiments"), snapshot.workspace)
+        records = read_records(Entry(unpack(sections["experiments"], stored_bytes), "experiments"), snapshot.workspace)
     except InputError as error:  # they can be run again, and the rest of the work is whole
         return replace(contents, left_out=str(error))
     return replace(contents, snapshot=replace(snapshot, experiments=records))
 
 
-def _read_original(entry: Entry) -> Original:
-    return Original(entry["path"].text(), entry["stamp"].maybe(Entry.text))
+def _read_original(entry: Entry) -> OriginalFile:
+    return OriginalFile(entry["path"].text(), entry["stamp"].maybe(Entry.text))
+
+
+Original = OriginalFile

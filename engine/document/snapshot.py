@@ -15,7 +15,7 @@ from ..playback.frames import END, Job, Position
 from ..playback.stepping import Unit
 from ..playback.stored import StoredModel
 from ..storage.entry import Entry, too_new
-from ..storage.plain import Shelf, pack, unpack
+from ..storage.plain import ArrayStore, pack, unpack
 from .datasets import read_dataset, read_examples, write_dataset, write_examples
 from .origins import read_origin, write_origin
 from .workspace import Pin, Workspace
@@ -56,8 +56,8 @@ class Snapshot:
     experiments: tuple[ExperimentRecord, ...] = ()  # the one on show is last; a file has them in a section of their own
 
 
-def snapshot_to_data(snapshot: Snapshot, shelf: Shelf | None = None) -> dict[str, Any]:
-    """Data that `json.dumps` takes. With a shelf, long arrays go there and the data points to them."""
+def snapshot_to_data(snapshot: Snapshot, store: ArrayStore | None = None) -> dict[str, Any]:
+    """Data that `json.dumps` takes. With a `store`, long arrays go there and the data points to them."""
     workspace = snapshot.workspace
     tree = {
         "tab": snapshot.tab,
@@ -69,12 +69,12 @@ def snapshot_to_data(snapshot: Snapshot, shelf: Shelf | None = None) -> dict[str
     }
     if workspace.examples:
         tree["examples"] = {task: write_examples(each) for task, each in workspace.examples.items()}
-    return pack(tree, shelf)
+    return pack(tree, store)
 
 
-def snapshot_from_data(data: Any, defaults: Workspace, shelved: Array | None = None) -> Snapshot:
+def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | None = None) -> Snapshot:
     """`defaults` has the tabs and learners that exist, and supplies what the data leaves out. Raises `InputError`."""
-    entry = Entry(unpack(data, shelved)).only("tab", "task", "screen", "pins", "data", "tabs", "examples")
+    entry = Entry(unpack(data, stored_bytes)).only("tab", "task", "screen", "pins", "data", "tabs", "examples")
     given = entry["data"].only(*_TASKS).items()
     datasets = {**defaults.datasets, **{task: read_dataset(each, task) for task, each in given.items()}}
     tabs = entry.get("tabs", {}).only(*defaults.learners).items()

@@ -12,7 +12,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..playback.frames import Job
 from ..tables.typed_numbers import AmbiguousNumberError, read_typed_number
-from .figures import Figure, Reading, figure_named, setting_text, written
+from .figures import FigureValue, Figure, figure_named, setting_text, written
 from .points import recipe_keys, same_points
 
 _ORDERS = {
@@ -57,7 +57,7 @@ class Condition:
             raise InputError(f"The check “{text:.60}” must compare a number with a number.")
         return cls(name, figure, relation, goal if number is None else number)
 
-    def holds(self, reading: Reading) -> bool:
+    def holds(self, reading: FigureValue) -> bool:
         value, goal = reading.value, self.goal
         if isinstance(goal, bool):
             return value is not None and bool(value) == goal
@@ -100,7 +100,7 @@ def _as_number(value: Any) -> float | None:
     return float(value) if isinstance(value, Real) else None
 
 
-def all_hold(conditions: Collection[Condition], readings: Mapping[str, Reading]) -> bool:
+def all_hold(conditions: Collection[Condition], readings: Mapping[str, FigureValue]) -> bool:
     return all(each.name in readings and each.holds(readings[each.name]) for each in conditions)
 
 

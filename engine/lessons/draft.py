@@ -12,7 +12,7 @@ _OFF = {"switches": [], "pins": [], "truth": False}  # how a page turns off what
 
 
 @dataclass(frozen=True)
-class Draft:
+class LessonDraft:
     title: str = "My lesson"
     summary: str = ""
     pages: tuple[Keys, ...] = ()  # each has its whole scene, with the lesson's own folded in
@@ -22,7 +22,7 @@ class Draft:
     text: str = field(default="", compare=False)
 
     @classmethod
-    def of_file(cls, keys: Keys, text: str) -> "Draft":
+    def of_file(cls, keys: Keys, text: str) -> "LessonDraft":
         """`keys` is the data in `text`. Only its outline is checked, as a draft may not yet be a valid lesson."""
         entry = Entry(keys)
         base, pages = entry.get("scene", {}), []
@@ -71,21 +71,24 @@ class Draft:
             del keys["scene"]
         return keys
 
-    def with_page(self, position: int, scene: Keys, stored: dict[str, str]) -> "Draft":
+    def with_page(self, position: int, scene: Keys, stored: dict[str, str]) -> "LessonDraft":
         if len(self.pages) >= MOST_PAGES:
             raise InputError(f"A lesson can have up to {MOST_PAGES} pages.")
         page = {"title": f"Page {len(self.pages) + 1}", "text": "", "scene": scene}
         return replace(self, pages=(*self.pages[:position], page, *self.pages[position:]), stored=self.stored | stored)
 
-    def changed(self, position: int, stored: dict[str, str] | None = None, **keys: object) -> "Draft":
+    def changed(self, position: int, stored: dict[str, str] | None = None, **keys: object) -> "LessonDraft":
         """A key that is set to None is removed."""
         page = {key: value for key, value in (self.pages[position] | keys).items() if value is not None}
         pages = (*self.pages[:position], page, *self.pages[position + 1 :])
         return replace(self, pages=pages, stored=self.stored | (stored or {}))
 
-    def without(self, position: int) -> "Draft":
+    def without(self, position: int) -> "LessonDraft":
         return replace(self, pages=(*self.pages[:position], *self.pages[position + 1 :]))
 
-    def moved(self, position: int, to: int) -> "Draft":
+    def moved(self, position: int, to: int) -> "LessonDraft":
         others = self.without(position).pages
         return replace(self, pages=(*others[:to], self.pages[position], *others[to:]))
+
+
+Draft = LessonDraft

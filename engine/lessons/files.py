@@ -7,7 +7,7 @@ from ..document.workspace import Workspace
 from ..errors import InputError
 from ..storage.atomic import replacing
 from ..storage.entry import damaged, sections_of, unreadable
-from .draft import Draft
+from .draft import LessonDraft
 from .lesson import Lesson, read_lesson
 from .migration import from_version_1
 from .stage import Keys
@@ -27,9 +27,9 @@ def load_lesson(path: Path, defaults: Workspace) -> Lesson:
     return read_lesson(read_keys(path), defaults)
 
 
-def load_draft(path: Path) -> Draft:
+def load_draft(path: Path) -> LessonDraft:
     """The file as it is written, which need not be a valid lesson yet. Raises `InputError` with the cause."""
-    return Draft.of_file(*_read(path))
+    return LessonDraft.of_file(*_read(path))
 
 
 def read_keys(path: Path) -> Keys:
@@ -67,7 +67,7 @@ def _check_size(size: int) -> None:
         raise InputError(f"It takes {size / 1e6:,.1f} MB. A lesson’s limit is {MOST_BYTES / 1e6:.0f} MB.")
 
 
-def save_draft(path: Path, draft: Draft) -> None:
+def save_draft(path: Path, draft: LessonDraft) -> None:
     """Raises `InputError` with the cause, and then leaves any old file as it was."""
     from .layout import as_toml  # TOML Kit slows the start
 

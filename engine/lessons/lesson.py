@@ -26,7 +26,7 @@ _TASK_KEYS = ("task", "check", "free", "hint", "show")
 
 
 @dataclass(frozen=True)
-class Question:
+class LessonQuestion:
     text: str
     choices: tuple[str, ...]
     answer: int  # a position in `choices`
@@ -41,12 +41,12 @@ class Task:
 
 
 @dataclass(frozen=True, eq=False)
-class Page:
+class LessonPage:
     title: str
     text: str
     stage: Stage
     point_at: tuple[str, ...]
-    question: Question | None
+    question: LessonQuestion | None
     task: Task | None
     hint: str
     conclusion: str
@@ -64,7 +64,7 @@ class Page:
 class Lesson:
     title: str
     summary: str
-    pages: tuple[Page, ...]
+    pages: tuple[LessonPage, ...]
     stored: dict[str, str]
 
     @property
@@ -96,7 +96,7 @@ def _words(entry: Entry, most: int = LONGEST_TEXT) -> str:
     return entry.text().strip()
 
 
-def _read_page(entry: Entry, base: Keys, reader: StageReader, defaults: Workspace) -> Page:
+def _read_page(entry: Entry, base: Keys, reader: StageReader, defaults: Workspace) -> LessonPage:
     with_keys(entry, (*_PAGE_KEYS, *_TASK_KEYS), "page key")
     scene = overlaid(base, entry.get("scene", {}).table())
     stage, given = reader.read(scene), entry.value.keys()
@@ -104,7 +104,7 @@ def _read_page(entry: Entry, base: Keys, reader: StageReader, defaults: Workspac
     jobs = [stage.job, *([task.solution.job] if task else [])]
     targets = [*CONTROLS, *defaults.learners, *SCREENS, *PRESETS]
     targets += [setting.name for job in jobs for setting in job.learner.settings()]
-    page = Page(
+    page = LessonPage(
         _words(entry["title"], LONGEST_TITLE),
         _words(entry.get("text", "")),
         stage,
@@ -119,9 +119,9 @@ def _read_page(entry: Entry, base: Keys, reader: StageReader, defaults: Workspac
     return page
 
 
-def _read_question(entry: Entry) -> Question:
+def _read_question(entry: Entry) -> LessonQuestion:
     choices = tuple(_words(each, 300) for each in entry["choices"].up_to(6, "choices", least=2))
-    return Question(_words(entry["question"]), choices, entry["answer"].whole(1, len(choices)) - 1)
+    return LessonQuestion(_words(entry["question"]), choices, entry["answer"].whole(1, len(choices)) - 1)
 
 
 def _read_task(entry: Entry, scene: Keys, stage: Stage, reader: StageReader) -> Task:
@@ -151,3 +151,6 @@ def _read_task(entry: Entry, scene: Keys, stage: Stage, reader: StageReader) -> 
     if "stored" in free or (weights and weights.name in free):
         free.add(WEIGHTS)
     return Task(_words(entry["task"]), conditions, frozenset(free), solution)
+
+
+Page = LessonPage

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from html import escape
 
-from .figures import Reading
+from .figures import FigureValue
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{([a-z][a-z0-9_.]{0,60})\}")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
@@ -15,7 +15,7 @@ def placeholders(text: str) -> list[str]:
     return [name for name in _PLACEHOLDER.findall(text) if name]
 
 
-def as_html(text: str, readings: Mapping[str, Reading]) -> str:
+def as_html(text: str, readings: Mapping[str, FigureValue]) -> str:
     """The text as HTML, with its figures filled in. A figure that has no reading yet is an ellipsis."""
 
     def fill(found: re.Match[str]) -> str:

@@ -53,7 +53,7 @@ class Landscape(Terrain):
 
 
 @dataclass(frozen=True, eq=False)
-class Walk:
+class LandscapePosition:
     """The playhead's place in a landscape."""
 
     landscape: Landscape
@@ -67,7 +67,7 @@ class Walk:
     batch: int | None  # the rows of that gradient, unless it is of them all
 
 
-def walk(scene: Scene, aspect: float) -> Walk | None:
+def walk(scene: Scene, aspect: float) -> LandscapePosition | None:
     """The playhead's place in the landscape, for a plot of this `aspect`. None until the run's path is known."""
     run = scene.run
     assert isinstance(run, WeightedRun)
@@ -89,7 +89,7 @@ def walk(scene: Scene, aspect: float) -> Walk | None:
         if not state.stopped:
             downhill = -landscape.directions @ run.gradient_after(state)
             batch = len(run.batch_after(state)) if run.steps_per_epoch > 1 else None
-    return Walk(landscape, path, losses, trail, lead_in, cost, name, downhill, batch)
+    return LandscapePosition(landscape, path, losses, trail, lead_in, cost, name, downhill, batch)
 
 
 def _true_steps(scene: Scene, run: WeightedRun[Any, Any], landscape: Landscape) -> Floats:
@@ -118,11 +118,11 @@ def _landscape(scene: Scene, run: WeightedRun[Any, Any], aspect: float) -> Lands
     steps, losses = scene.curves.steps[picked], scene.curves.train_loss[picked]
     path = np.array([run.weights(scene.timeline.state(int(index))) for index in steps])
     penalties = [run.penalty(parameters) for parameters in path] if isinstance(run, DescentRun) else 0.0
-    terrain = survey(run, [(path, losses + penalties)], aspect)
+    terrain = sample_terrain(run, [(path, losses + penalties)], aspect)
     return Landscape(**vars(terrain), steps=steps, path=terrain.place_of(path), losses=losses)
 
 
-def survey(run: WeightedRun[Any, Any], routes: Sequence[tuple[Floats, Floats]], aspect: float) -> Terrain:
+def sample_terrain(run: WeightedRun[Any, Any], routes: Sequence[tuple[Floats, Floats]], aspect: float) -> Terrain:
     """The run's cost around paths, each shaped (steps, parameters) and given with the losses along it."""
     # A run that diverges is framed by its beginning, and among others by no more than its way down.
     growth = 10 if len(routes) == 1 else 1.5
@@ -180,3 +180,9 @@ def _main_directions(offsets: Floats) -> tuple[Floats, float]:
     directions *= np.where(directions @ offsets[0] > 0, -1.0, 1.0)[:, None]  # the run goes left to right
     squares = np.square(sizes / sizes[0]) if sizes.any() else np.ones(1)  # scaled first, or they may underflow
     return directions, float(squares[:2].sum() / squares.sum())
+
+
+survey = sample_terrain
+
+
+Walk = LandscapePosition

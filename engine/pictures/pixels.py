@@ -12,7 +12,7 @@ MOST_TILES = 60
 
 
 @dataclass(frozen=True, eq=False)
-class Tile:
+class PixelTile:
     shades: Ints  # rows going up
     caption: str
     tip: str
@@ -21,16 +21,16 @@ class Tile:
 
 
 @dataclass(frozen=True)
-class Gallery:
-    tiles: list[Tile]
+class PixelGallery:
+    tiles: list[PixelTile]
     count: int  # there may be more than are drawn
     signed: bool = False
 
 
-def mistakes(scene: Scene) -> Gallery | None:
+def mistakes(scene: Scene) -> PixelGallery | None:
     """Pictures of the misclassified rows, with test rows first. None unless the inputs are pixels."""
     dataset, model = scene.dataset, scene.step.model
-    tiles: list[Tile] = []
+    tiles: list[PixelTile] = []
     if dataset.picture_shape is None or dataset.classes is None:
         return None
     values = dataset.inputs.values
@@ -42,11 +42,11 @@ def mistakes(scene: Scene) -> Gallery | None:
             actual, guess = dataset.classes[dataset.target[row]], model.class_name(side.outputs[i].argmax())
             tested = bool(dataset.is_test[row])
             tip = f"Row {row + 1:,} ({'test' if tested else 'training'}) is {actual}, but was taken for {guess}."
-            tiles.append(Tile((ink[::-1] * (LEVELS - 1)).astype(int), f"{actual} → {guess}", tip, row, tested))
-    return Gallery(tiles, len(scene.assessment.wrong_rows))
+            tiles.append(PixelTile((ink[::-1] * (LEVELS - 1)).astype(int), f"{actual} → {guess}", tip, row, tested))
+    return PixelGallery(tiles, len(scene.assessment.wrong_rows))
 
 
-def first_layer(scene: Scene) -> Gallery | None:
+def first_layer(scene: Scene) -> PixelGallery | None:
     """Pictures of each first-layer unit's weights on the prepared pixels, all on one scale."""
     shape = scene.dataset.picture_shape
     if shape is None or not scene.job.learner.weighs_inputs:
@@ -55,7 +55,13 @@ def first_layer(scene: Scene) -> Gallery | None:
     matrix = np.nan_to_num(matrix[: shape[0] * shape[1]])
     shades = signed_shades(matrix.T[:MOST_TILES].reshape(-1, *shape), float(np.quantile(np.abs(matrix), 0.99)))
     tiles = [
-        Tile(picture[::-1], name, f"The weight that {name} gives each pixel.")
+        PixelTile(picture[::-1], name, f"The weight that {name} gives each pixel.")
         for picture, name in zip(shades, names, strict=False)
     ]
-    return Gallery(tiles, len(names), signed=True)
+    return PixelGallery(tiles, len(names), signed=True)
+
+
+Gallery = PixelGallery
+
+
+Tile = PixelTile

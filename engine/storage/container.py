@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..pausing import chunks, pause_point
 from .atomic import replacing
 from .entry import damaged, sections_of, unreadable
-from .plain import Shelf, as_text, padding
+from .plain import ArrayStore, as_text, padding
 
 FORMAT, VERSION = "fitscope", 2
 MOST_TEXT_BYTES, MOST_ARRAY_BYTES = 100_000_000, 2_000_000_000
@@ -23,13 +23,13 @@ _BLOCK = 2**16  # bytes between pause points
 _FOREIGN = "It is not a Fitscope document."
 
 
-def write_sections(path: Path, sections: dict[str, Any], shelf: Shelf, compress: bool = True) -> None:
-    """`sections` is plain JSON data, packed with this shelf."""
+def write_sections(path: Path, sections: dict[str, Any], store: ArrayStore, compress: bool = True) -> None:
+    """`sections` is plain JSON data, packed with this `store`."""
     # A lone surrogate, as in a badly encoded file name, becomes its JSON escape.
     text = (as_text({"format": FORMAT, "version": VERSION, **sections}) + "\n").encode(errors="backslashreplace")
-    _check_sizes(len(text), shelf.size)
+    _check_sizes(len(text), store.size)
     with replacing(path) as file:
-        if not shelf.arrays:
+        if not store.arrays:
             file.write(text)
             return
         method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
@@ -38,7 +38,7 @@ def write_sections(path: Path, sections: dict[str, Any], shelf: Shelf, compress:
                 for block in chunks(len(text), _BLOCK):
                     member.write(text[block])
             with archive.open(_ARRAYS, "w") as member:
-                for array in shelf.arrays:
+                for array in store.arrays:
                     pause_point()
                     for rows in chunks(len(array), _BLOCK * len(array) // max(array.nbytes, 1)):
                         member.write(array[rows].astype(array.dtype.newbyteorder("<")).tobytes())
@@ -46,7 +46,7 @@ def write_sections(path: Path, sections: dict[str, Any], shelf: Shelf, compress:
 
 
 def read_sections(path: Path) -> tuple[dict[str, Any], Array | None]:
-    """The sections as plain JSON data, and the bytes of their shelf. Raises `InputError` with the cause."""
+    """The sections as plain JSON data, and the bytes of their long arrays. Raises `InputError` with the cause."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -55,15 +55,15 @@ def read_sections(path: Path) -> tuple[dict[str, Any], Array | None]:
             start = file.read(4096)
             file.seek(0)
             if start.startswith(b"PK"):
-                text, shelved = _unzip(file)
+                text, stored_bytes = _unzip(file)
             elif start and b"{" not in start:
                 raise InputError(_FOREIGN)
             else:
                 _check_sizes(status.st_size, 0)
-                text, shelved = file.read(), None
+                text, stored_bytes = file.read(), None
     except OSError as error:
         raise unreadable(error) from error
-    return _parse(text), shelved
+    return _parse(text), stored_bytes
 
 
 def _check_sizes(text: int, arrays: int) -> None:

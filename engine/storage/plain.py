@@ -17,7 +17,7 @@ _MOST_WRITTEN_OUT = 60_000  # numbers in one file
 _LONGEST_WRITTEN_OUT = 20_000  # numbers in one array
 
 
-class Shelf:
+class ArrayStore:
     """The arrays that are too many or too long to write out as text, laid end to end."""
 
     def __init__(self) -> None:
@@ -40,25 +40,25 @@ def padding(array: Array) -> int:
     return -array.nbytes % 8
 
 
-def pack(value: Any, shelf: Shelf | None = None, keep_arrays: bool = False) -> Any:
+def pack(value: Any, store: ArrayStore | None = None, keep_arrays: bool = False) -> Any:
     """The value as JSON data. With `keep_arrays`, arrays stay as they are, as if `unpack` had read them back."""
     if isinstance(value, dict):
         pause_point()
-        return {key: pack(each, shelf, keep_arrays) for key, each in value.items()}
+        return {key: pack(each, store, keep_arrays) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [each if type(each) is str else pack(each, shelf, keep_arrays) for each in value]
+        return [each if type(each) is str else pack(each, store, keep_arrays) for each in value]
     if isinstance(value, np.ndarray):
-        return value if keep_arrays else _pack_array(value, shelf)
+        return value if keep_arrays else _pack_array(value, store)
     if isinstance(value, np.generic):
         value = value.item()
     return {"number": str(value)} if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _pack_array(array: Array, shelf: Shelf | None) -> dict[str, Any]:
+def _pack_array(array: Array, store: ArrayStore | None) -> dict[str, Any]:
     if array.dtype.name not in _TYPES:
         raise TypeError(f"A document cannot hold an array of {array.dtype}.")
     head = {"array": array.dtype.name, "shape": list(array.shape)}
-    offset = shelf.offer(array) if shelf else None
+    offset = store.offer(array) if store else None
     if offset is not None:
         return {**head, "offset": offset}
     cells = np.array(array, object)
@@ -67,17 +67,17 @@ def _pack_array(array: Array, shelf: Shelf | None) -> dict[str, Any]:
     return {**head, "values": cells.tolist()}
 
 
-def unpack(data: Any, shelved: Array | None = None) -> Any:
-    """`shelved` is the bytes of the shelf. No array is made larger than the text or bytes behind it."""
-    shelf = np.empty(0, np.uint8) if shelved is None else shelved
-    unclaimed = len(shelf)
+def unpack(data: Any, stored_bytes: Array | None = None) -> Any:
+    """The value that `pack` was given. No array is made larger than the text or `stored_bytes` behind it."""
+    store = np.empty(0, np.uint8) if stored_bytes is None else stored_bytes
+    unclaimed = len(store)
 
-    def from_shelf(entry: Entry, dtype: np.dtype[Any], count: int) -> Array:
+    def from_store(entry: Entry, dtype: np.dtype[Any], count: int) -> Array:
         nonlocal unclaimed
         start, size = entry["offset"].whole(), count * dtype.itemsize
         unclaimed -= size
-        entry.require(start + size <= len(shelf) and unclaimed >= 0 and start % 8 == 0, "within the stored arrays")
-        stored = shelf[start : start + size]
+        entry.require(start + size <= len(store) and unclaimed >= 0 and start % 8 == 0, "within the stored arrays")
+        stored = store[start : start + size]
         return stored != 0 if dtype.kind == "b" else stored.view(dtype.newbyteorder("<")).astype(dtype, copy=False)
 
     def walk(entry: Entry, depth: int) -> Any:
@@ -97,7 +97,7 @@ def unpack(data: Any, shelved: Array | None = None) -> Any:
         shape = tuple(side.whole(0, 2**31) for side in entry["shape"].each(most=4))
         entry.require(math.prod(filter(None, shape)) < 2**40, "smaller")
         if "offset" in value:
-            return from_shelf(entry, dtype, math.prod(shape)).reshape(shape)
+            return from_store(entry, dtype, math.prod(shape)).reshape(shape)
         return _written_out(entry["values"], dtype, shape)
 
     return walk(Entry(data), 0)
@@ -141,3 +141,6 @@ def _is_short(data: dict[str, Any]) -> bool:
     if "array" in data:
         return len(data["shape"]) < 2 or "offset" in data
     return len(data) <= 4 and not any(isinstance(value, dict | list) for value in data.values())
+
+
+Shelf = ArrayStore

@@ -10,9 +10,9 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QMenu, QProgressBar, QPushButton, QStackedWidget, QWidget
 
 from engine.data.dataset import Dataset
-from engine.data.draft import Draft, Wishes
+from engine.data.draft import ImportChoices, ImportPreview
 from engine.data.importing import picture_shape
-from engine.data.survey import Survey
+from engine.data.survey import TableSummary
 from engine.data.tasks import CLASSIFICATION, REGRESSION
 from engine.errors import InputError
 from engine.explain.notation import counted
@@ -48,16 +48,16 @@ Answers = list[tuple[str, Callable[[], None]]]
 class Preview(QDialog):
     opened = Signal(object)  # the Dataset
 
-    def __init__(self, parent: QWidget, client: Client, source: Source, like: Dataset, wishes: Wishes) -> None:
+    def __init__(self, parent: QWidget, client: Client, source: Source, like: Dataset, wishes: ImportChoices) -> None:
         """The split follows that of `like`."""
         super().__init__(parent)
         self.setWindowTitle("Open a table")
         self._client, self._source, self._split = client, source, (like.test_share, like.split_seed)
         self._options: Options = {}
         self._wishes, self._merged = wishes, frozenset[str]()
-        self._survey: Survey | None = None
+        self._survey: TableSummary | None = None
         self._opens_when_ready = False
-        self.draft: Draft | None = None
+        self.draft: ImportPreview | None = None
         self.sentences: list[str] = []
         self.answers: list[QPushButton] = []
         self._build()
@@ -137,7 +137,7 @@ class Preview(QDialog):
         self._options, self._survey = options if "sheet" in options else self._options | options, None
         self._work()
 
-    def _wish(self, wishes: Wishes) -> None:
+    def _wish(self, wishes: ImportChoices) -> None:
         self._wishes = wishes
         self._work()
 
@@ -185,12 +185,12 @@ class Preview(QDialog):
         source, client, known, split = self._source, self._client, self._survey, self._split
         options, merged, wishes = self._options.copy(), self._merged, self._wishes
 
-        def work() -> Draft:
+        def work() -> ImportPreview:
             survey = known
             if survey is None:
                 table = source.read(progress=client.report, **options)
-                survey = Survey.of(merge_case(table, *sorted(merged)) if merged else table)
-            return Draft.of(survey, wishes, source.name, *split)
+                survey = TableSummary.of(merge_case(table, *sorted(merged)) if merged else table)
+            return ImportPreview.of(survey, wishes, source.name, *split)
 
         self._opens_when_ready = False
         client.start(work, self._show, self._refuse)
@@ -217,7 +217,7 @@ class Preview(QDialog):
             self.verdict.setObjectName(style)
             self.verdict.style().polish(self.verdict)
 
-    def _show(self, draft: Draft) -> None:
+    def _show(self, draft: ImportPreview) -> None:
         self.draft, self._survey = draft, draft.survey
         table, plan, dataset = draft.survey.table, draft.plan, draft.dataset
         sizes = counted(len(table), "row"), counted(len(table.columns), "column")
@@ -243,7 +243,7 @@ class Preview(QDialog):
         if self._opens_when_ready:
             self._open()
 
-    def _merge_offers(self, draft: Draft) -> list[tuple[str, Answers]]:
+    def _merge_offers(self, draft: ImportPreview) -> list[tuple[str, Answers]]:
         used = {draft.plan.target, *draft.plan.inputs} if draft.plan else set()
         offers: list[tuple[str, Answers]] = [
             (

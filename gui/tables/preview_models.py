@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor
 
-from engine.data.importing import Plan
-from engine.data.survey import Survey
+from engine.data.importing import ImportPlan
+from engine.data.survey import TableSummary
 from gui.widgets.basics import tooltip
 from gui.widgets.grids import GridModel, Index, Role, cell_data
 from gui.widgets.theme import font, theme
@@ -21,12 +21,12 @@ class ColumnsModel(GridModel):
         self._can_retype = can_retype
         self.titles = ["Target", "Input", "Column", "Kind", "Missing", "First values, or why it is left out"]
         self.names: list[str] = []
-        self._survey: Survey | None = None
+        self._survey: TableSummary | None = None
         self._target: str | None = None
         self._inputs: set[str] = set()
         self._reasons: dict[str, str] = {}
 
-    def show(self, survey: Survey | None, plan: Plan | None, reasons: dict[str, str]) -> None:
+    def show(self, survey: TableSummary | None, plan: ImportPlan | None, reasons: dict[str, str]) -> None:
         self._survey, self._reasons, self.names = survey, reasons, list(survey.table.columns) if survey else []
         self._target, self._inputs = (plan.target, set(plan.inputs)) if plan else (None, set())
         self.reshape(self.titles, len(self.names))
@@ -58,7 +58,7 @@ class ColumnsModel(GridModel):
             return font(15 if part == TARGET else 13, bold=is_target)
         return Qt.AlignmentFlag.AlignCenter if role == Role.TextAlignmentRole and part == TARGET else None
 
-    def _text(self, survey: Survey, name: str, part: int) -> str:
+    def _text(self, survey: TableSummary, name: str, part: int) -> str:
         if part == REMARK:
             if name in self._reasons and name not in self._inputs and name != self._target:
                 return f"Left out. {self._reasons[name]}"
@@ -76,9 +76,9 @@ class RowsModel(GridModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.titles = []
-        self._survey: Survey | None = None
+        self._survey: TableSummary | None = None
 
-    def show(self, survey: Survey | None) -> None:
+    def show(self, survey: TableSummary | None) -> None:
         self._survey = survey
         self.reshape(list(survey.table.columns) if survey else [], len(survey.table) if survey else 0)
 

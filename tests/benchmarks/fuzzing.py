@@ -23,8 +23,8 @@ from time import monotonic, process_time, sleep
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from engine.data.draft import Draft, Wishes
-from engine.data.survey import Survey
+from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.survey import TableSummary
 from engine.document.files import Contents, load, save
 from engine.document.snapshot import Snapshot
 from engine.errors import InputError
@@ -70,7 +70,7 @@ def open_document(path):
 
 
 def open_table(path):
-    Draft.of(Survey.of(read_table(path)), Wishes(), "fuzz", 0.25, 0)
+    ImportPreview.of(TableSummary.of(read_table(path)), ImportChoices(), "fuzz", 0.25, 0)
 
 
 def open_lesson(path):

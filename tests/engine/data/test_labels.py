@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from engine import KNN, DecisionTree, LogisticRegression, NaiveBayes, Perceptron, Regression, sklearn_script
-from engine.data.importing import Plan, build_dataset, plan_notes
+from engine.data.importing import ImportPlan, build_dataset, plan_notes
 from engine.data.labels import sorted_labels
 from engine.document.datasets import read_dataset, write_dataset
 from engine.errors import InputError
@@ -27,7 +27,7 @@ def opened(tmp_path, text, task):
     (tmp_path / "t.csv").write_text(text, encoding="utf-8")
     table = read_table(tmp_path / "t.csv")
     *inputs, target = table.columns
-    return table, build_dataset(table, Plan(target, task, tuple(inputs)), "t.csv", share=0)
+    return table, build_dataset(table, ImportPlan(target, task, tuple(inputs)), "t.csv", share=0)
 
 
 def houses(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from engine.data import editing
-from engine.data.importing import Plan, build_dataset
+from engine.data.importing import ImportPlan, build_dataset
 from engine.data.projection import Projection
 from engine.picking import staggered
 from engine.tables import read_pasted
@@ -50,7 +50,7 @@ def test_a_sample_of_classes_that_take_turns_has_them_all():
 def passengers(*inputs):
     rows = (f"{'fm'[i % 2]},{i % 3 + 1},{i % 5},{i * 0.37:.2f},{int(i % 7 == 0)}" for i in range(180))
     table = read_pasted("\n".join(["sex,deck,kin,age,lived", *rows]))
-    dataset = build_dataset(table, Plan("lived", "classification", inputs), "passengers")
+    dataset = build_dataset(table, ImportPlan("lived", "classification", inputs), "passengers")
     return replace(dataset, projection=Projection(0, 1))
 
 
