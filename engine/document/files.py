@@ -72,6 +72,3 @@ def load(path: Path, defaults: Workspace) -> Contents:
 
 def _read_original(entry: Entry) -> OriginalFile:
     return OriginalFile(entry["path"].text(), entry["stamp"].maybe(Entry.text))
-
-
-Original = OriginalFile

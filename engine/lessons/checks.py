@@ -12,7 +12,7 @@ from ..data.dataset import Dataset
 from ..errors import InputError
 from ..playback.frames import Job
 from ..tables.typed_numbers import AmbiguousNumberError, read_typed_number
-from .figures import FigureValue, Figure, figure_named, setting_text, written
+from .figures import Figure, FigureValue, figure_named, setting_text, written
 from .points import recipe_keys, same_points
 
 _ORDERS = {

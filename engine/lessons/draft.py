@@ -89,6 +89,3 @@ class LessonDraft:
     def moved(self, position: int, to: int) -> "LessonDraft":
         others = self.without(position).pages
         return replace(self, pages=(*others[:to], self.pages[position], *others[to:]))
-
-
-Draft = LessonDraft

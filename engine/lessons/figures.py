@@ -63,12 +63,12 @@ class Situation:
         return Assessor(self.step.run, fresh_points(self.job.dataset)).test_side(self.step.state)
 
 
-class Reading(NamedTuple):
+class FigureValue(NamedTuple):
     value: Any  # None or NaN if it is undefined
     text: str
 
 
-UNDEFINED = Reading(None, "–")
+UNDEFINED = FigureValue(None, "–")
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,11 @@ class Figure:
     slow: bool = False  # it is measured on a worker
     write: Callable[[Any], str] | None = None
 
-    def read(self, situation: Situation) -> Reading:
+    def read(self, situation: Situation) -> FigureValue:
         value = self.measure(situation) if self.task in (None, situation.job.dataset.task) else None
         if self.write:
-            return Reading(value, self.write(value))
-        return UNDEFINED if value is None or value != value else Reading(value, written(value, self.style))
+            return FigureValue(value, self.write(value))
+        return UNDEFINED if value is None or value != value else FigureValue(value, written(value, self.style))
 
 
 def written(value: Any, style: Style) -> str:
@@ -206,7 +206,7 @@ def is_slow(name: str) -> bool:
     return name in FIGURES and FIGURES[name].slow
 
 
-def measure(names: Iterable[str], situation: Situation) -> dict[str, Reading]:
+def measure(names: Iterable[str], situation: Situation) -> dict[str, FigureValue]:
     """A figure that the situation does not have is undefined."""
     settings = {setting.name for setting in situation.job.learner.settings()}
     with np.errstate(all="ignore"):

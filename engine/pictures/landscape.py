@@ -183,6 +183,3 @@ def _main_directions(offsets: Floats) -> tuple[Floats, float]:
 
 
 survey = sample_terrain
-
-
-Walk = LandscapePosition

@@ -59,9 +59,3 @@ def first_layer(scene: Scene) -> PixelGallery | None:
         for picture, name in zip(shades, names, strict=False)
     ]
     return PixelGallery(tiles, len(names), signed=True)
-
-
-Gallery = PixelGallery
-
-
-Tile = PixelTile

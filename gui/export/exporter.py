@@ -17,7 +17,7 @@ from PySide6.QtWidgets import QApplication
 from engine.errors import InputError
 from engine.export.gif import TRAILER, GifEncoder, evenly
 from engine.storage.atomic import replacing
-from gui.export.figures import Figure, figures_of
+from gui.export.figures import ExportFigure, figures_of
 from gui.export.formats import VECTOR, as_image, as_pixels, as_png
 from gui.export.paper import light_theme
 from gui.tab.base import Tab
@@ -124,7 +124,7 @@ class Exporter(QObject):
             yield
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
-    def figure(self, tab: Tab, title: str) -> Steps[Figure]:
+    def figure(self, tab: Tab, title: str) -> Steps[ExportFigure]:
         yield from self.settle(tab)
         figures = figures_of(tab)
         if title not in figures:

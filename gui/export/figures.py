@@ -27,7 +27,7 @@ _MARGIN, _LINE, _KEY_MARKER, _KEY_GAP, _LONGEST_KEY = 12, 20, 16, 14, 220  # pix
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
 
 
-class Figure(ABC):
+class ExportFigure(ABC):
     """Its size, in the window's pixels, is fixed when it is made. It paints whatever the window then shows."""
 
     id: str
@@ -76,7 +76,7 @@ def _pin_marker(painter: QPainter, centre: QPointF, place: int) -> None:
     disc(painter, centre, 4.5, pin_colour(place))
 
 
-class _Whole(Figure):
+class _Whole(ExportFigure):
     id, title = "whole_tab", "Whole tab"
 
     def __init__(self, page: QWidget) -> None:
@@ -86,7 +86,7 @@ class _Whole(Figure):
         paint_widget(painter, self.source, controls=True)
 
 
-class _CardFigure(Figure):
+class _CardFigure(ExportFigure):
     """A card without its frame or controls."""
 
     def __init__(self, card: Card, page: QWidget) -> None:
@@ -113,7 +113,7 @@ def _title_of(card: Card) -> str:
     return next((name[0].upper() + name[1:] for name in names if name), "View")
 
 
-class _CanvasFigure(Figure):
+class _CanvasFigure(ExportFigure):
     """The plot between a key to the classes and its legend, over a line that says where the run is."""
 
     def __init__(self, card: CanvasCard, page: QWidget) -> None:
@@ -166,15 +166,18 @@ class _CanvasFigure(Figure):
             painter.drawText(QRectF(left, top, self._room, self.size.height()), _WRAPPED, text)
 
 
-def figures_of(page: QWidget) -> dict[str, Figure]:
+def figures_of(page: QWidget) -> dict[str, ExportFigure]:
     """By title: each card that is in view, in reading order, and then the whole."""
     cards = [card for card in page.findChildren(Card) if card.isVisible() and card.objectName() == "card"]
     cards = [card for card in cards if not isinstance(card, SideCard) and card.minimumWidth() < card.maximumWidth()]
     cards.sort(key=lambda card: card.mapTo(page, card.rect().topLeft()).toTuple()[::-1])
-    figures: dict[str, Figure] = {}
+    figures: dict[str, ExportFigure] = {}
     for card in cards:
         figure = _CanvasFigure(card, page) if isinstance(card, CanvasCard) else _CardFigure(card, page)
         if figure.title in figures:
             figure.title += f" {len(figures) + 1}"
         figures[figure.title] = figure
     return figures | {_Whole.title: _Whole(page)}
+
+
+Figure = ExportFigure

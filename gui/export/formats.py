@@ -6,20 +6,20 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
 
 from engine.arrays import Array
 from engine.errors import InputError
-from gui.export.figures import Figure
+from gui.export.figures import ExportFigure
 
 LEAST_WIDTH, MOST_SIDE, MOST_GIF_SIDE = 100, 8000, 2400  # pixels
 
 
-def size_at(figure: Figure, width: int) -> QSize:
+def size_at(figure: ExportFigure, width: int) -> QSize:
     return QSize(width, max(round(width * figure.size.height() / figure.size.width()), 1))
 
 
-def widest(figure: Figure, most_side: int) -> int:
+def widest(figure: ExportFigure, most_side: int) -> int:
     return min(most_side, most_side * figure.size.width() // figure.size.height())
 
 
-def as_image(figure: Figure, width: int) -> QImage:
+def as_image(figure: ExportFigure, width: int) -> QImage:
     # With an alpha channel, Qt does not give text the coloured fringes that suit one screen only.
     image = QImage(size_at(figure, width), QImage.Format.Format_ARGB32_Premultiplied)
     if image.isNull():
@@ -48,7 +48,7 @@ def as_png(image: QImage) -> bytes:
     return bytes(buffer.data().data())
 
 
-def as_pdf(figure: Figure) -> bytes:
+def as_pdf(figure: ExportFigure) -> bytes:
     buffer = _buffer()
     writer = QPdfWriter(buffer)
     writer.setTitle(figure.title)
@@ -62,7 +62,7 @@ def as_pdf(figure: Figure) -> bytes:
     return bytes(buffer.data().data())
 
 
-def as_svg(figure: Figure) -> bytes:
+def as_svg(figure: ExportFigure) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
     buffer = _buffer()

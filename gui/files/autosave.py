@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QDialog
 
-from engine.document.files import Contents, Original
+from engine.document.files import Contents, OriginalFile
 from engine.errors import InputError
 from gui.files.recovery import RecoveryCopy, Unsaved, abandoned_copies
 from gui.widgets.questions import Answer, Question, quoted
@@ -57,7 +57,7 @@ class Autosave(QObject):
         files, editor = self._files, self._files.suspension.editor
         unsaved = editor.at_stake() if editor else Unsaved()
         if files.modified:
-            original = Original(str(files.path), files.stamp) if files.path else None
+            original = OriginalFile(str(files.path), files.stamp) if files.path else None
             unsaved = unsaved._replace(work=Contents(files.suspension.work or self._window.snapshot(), original))
 
         def finish(trouble: str) -> None:

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import Protocol
 
 from engine.document.files import Contents
-from engine.lessons.draft import Draft
+from engine.lessons.draft import LessonDraft
 from gui.files.recovery import Unsaved
 
 
 class LessonCommands(Protocol):
     def open_path(self, path: Path) -> None: ...
 
-    def resume(self, draft: Draft, scene: Contents | None) -> None: ...
+    def resume(self, draft: LessonDraft, scene: Contents | None) -> None: ...
 
     def once_free(self, then: Callable[[], object], otherwise: Callable[[], object] = ...) -> None: ...
 

@@ -12,7 +12,7 @@ from PySide6.QtCore import QLockFile
 from engine.document.files import SUFFIX, Contents, load, save
 from engine.document.workspace import Workspace
 from engine.errors import InputError
-from engine.lessons.draft import Draft
+from engine.lessons.draft import LessonDraft
 from engine.lessons.files import SUFFIX as LESSON_SUFFIX
 from engine.lessons.files import load_draft, save_draft
 from gui.files.preferences import own_folder
@@ -22,7 +22,7 @@ class Unsaved(NamedTuple):
     """What a window would lose in a crash."""
 
     work: Contents | None = None
-    draft: Draft | None = None  # the lesson that is being written
+    draft: LessonDraft | None = None  # the lesson that is being written
     scene: Contents | None = None  # what its author has in the window; `recovery_of` names the lesson's file
 
 

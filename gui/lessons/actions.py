@@ -13,7 +13,7 @@ from engine.document.files import Contents, stamp_of
 from engine.document.view_state import ViewState
 from engine.errors import InputError
 from engine.lazy import lazy
-from engine.lessons.draft import Draft
+from engine.lessons.draft import LessonDraft
 from engine.lessons.files import load_draft, load_lesson
 from engine.lessons.lesson import Lesson, read_lesson
 from gui.files.actions import FileActions, finish_typing
@@ -84,12 +84,12 @@ class LessonActions(QObject):
     def edit_path(self, path: Path) -> None:
         """One of Fitscope's own lessons is edited as a copy."""
 
-        def read() -> tuple[str | None, Draft]:
+        def read() -> tuple[str | None, LessonDraft]:
             stamp, draft = stamp_of(path), load_draft(path)
             read_lesson(draft.written, self.window.defaults)
             return stamp, draft
 
-        def begin(stamp: str | None, draft: Draft) -> None:
+        def begin(stamp: str | None, draft: LessonDraft) -> None:
             if stamp_of(path) != stamp:  # answering "Save" wrote this very file
                 self._suspension.end()
                 self.edit_path(path)
@@ -118,9 +118,9 @@ class LessonActions(QObject):
 
     def write(self) -> None:
         """The window starts from the user's own scene, as a copy."""
-        self.once_free(partial(self._begin_writing, Draft()))
+        self.once_free(partial(self._begin_writing, LessonDraft()))
 
-    def resume(self, draft: Draft, scene: Contents | None) -> None:
+    def resume(self, draft: LessonDraft, scene: Contents | None) -> None:
         """Go on with the lesson in a recovery copy, without asking."""
         original = scene.recovery_of if scene else None
         path, stamp = (Path(original.path), original.stamp) if original else (None, None)
@@ -129,7 +129,7 @@ class LessonActions(QObject):
             self.window.restore(scene.snapshot, saved=False)
 
     def _begin_writing(
-        self, draft: Draft, path: Path | None = None, stamp: str | None = None, saved: bool = True
+        self, draft: LessonDraft, path: Path | None = None, stamp: str | None = None, saved: bool = True
     ) -> None:
         self._show(self.editor, path.stem if path else "New lesson")
         self.editor.begin(draft, path, stamp, saved)

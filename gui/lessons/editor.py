@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
 
-from engine.document.files import Contents, Original, stamp_of
+from engine.document.files import Contents, OriginalFile, stamp_of
 from engine.document.snapshot import Snapshot
 from engine.errors import InputError
 from engine.lessons.capture import capture
-from engine.lessons.draft import Draft
+from engine.lessons.draft import LessonDraft
 from engine.lessons.figures import FIGURES
 from engine.lessons.files import SUFFIX, is_lesson, save_draft
 from engine.lessons.lesson import CONTROLS, LONGEST_TITLE, Lesson, read_lesson
@@ -35,7 +35,7 @@ class LessonEditor(QWidget):
     def __init__(self, files: FileActions, progress: LessonProgress, try_out: Callable[[Lesson, int], None]) -> None:
         super().__init__()
         self._files, self._window, self._progress, self._try_out = files, files.window, progress, try_out
-        self.draft = self._saved = Draft()
+        self.draft = self._saved = LessonDraft()
         self.path: Path | None = None
         self._stamp: str | None = None  # of the file, when it was last read or written here
         # The author's scene while they try the lesson, and whether a page holds it.
@@ -101,19 +101,19 @@ class LessonEditor(QWidget):
         if not self.at_risk:
             return Unsaved()
         scene = self.composed[0] if self.composed else self._window.snapshot()
-        original = Original(str(self.path), self._stamp) if self.path else None
+        original = OriginalFile(str(self.path), self._stamp) if self.path else None
         return Unsaved(draft=self.draft, scene=Contents(scene, original))
 
-    def begin(self, draft: Draft, path: Path | None, stamp: str | None, saved: bool) -> None:
+    def begin(self, draft: LessonDraft, path: Path | None, stamp: str | None, saved: bool) -> None:
         """`stamp` is that of the file when it was read."""
-        self.draft, self._saved = draft, draft if saved else Draft()
+        self.draft, self._saved = draft, draft if saved else LessonDraft()
         self.path, self._stamp = path, stamp
         self._deleted, self.composed = [], None
         self.title.setText(draft.title)
         show_message(self.message, "")
         self._list(0)
 
-    def _change(self, draft: Draft, row: int | None = None) -> None:
+    def _change(self, draft: LessonDraft, row: int | None = None) -> None:
         self.draft = draft
         self._files.autosave.follow()
         self._files.show_state()
@@ -165,7 +165,7 @@ class LessonEditor(QWidget):
             return False
         return True
 
-    def _take_scene(self, row: int, with_scene: Callable[[Keys, dict[str, str]], Draft]) -> None:
+    def _take_scene(self, row: int, with_scene: Callable[[Keys, dict[str, str]], LessonDraft]) -> None:
         finish_typing()
         self._change(with_scene(*capture(self._window.snapshot(), view_in(self._window))), row)
         self._window.document.history.setClean()

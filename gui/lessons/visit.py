@@ -6,14 +6,14 @@ from PySide6.QtGui import QGuiApplication
 from engine.document.view_state import ViewState, id_in_words
 from engine.errors import InputError
 from engine.lessons.checks import all_hold, strays
-from engine.lessons.figures import BEFORE, UNDEFINED, Reading, Situation, is_slow, measure
-from engine.lessons.lesson import Page
+from engine.lessons.figures import BEFORE, UNDEFINED, FigureValue, Situation, is_slow, measure
+from engine.lessons.lesson import LessonPage
 from engine.playback.frames import Job, Position
 from gui.lessons.staging import move_to, set_stage
 from gui.tab.window import TabWindow
 from gui.work.client import Client
 
-Readings = dict[str, Reading]
+Readings = dict[str, FigureValue]
 Place = tuple[str, Job, Position]
 
 
@@ -24,7 +24,7 @@ class PageVisit(QObject):
     def __init__(self, window: TabWindow) -> None:
         super().__init__(window)
         self._window, self._client = window, Client(window.pacer, self)
-        self.page: Page | None = None
+        self.page: LessonPage | None = None
         # Much of what a page can check, such as the view that is open, has no signal of its own.
         self._timer = QTimer(self, interval=80)
         self._timer.timeout.connect(self.update)
@@ -44,7 +44,7 @@ class PageVisit(QObject):
         self._slow: tuple[Place | None, Readings] = None, {}
         self._asked: Place | None = None
 
-    def begin(self, page: Page) -> None:
+    def begin(self, page: LessonPage) -> None:
         self._clear()
         self.page = page
         if missing := set_stage(self._window, page.stage):
@@ -104,7 +104,7 @@ class PageVisit(QObject):
             self._work_out(place, view, names)
         return None
 
-    def _read(self, page: Page) -> tuple[Readings, bool]:
+    def _read(self, page: LessonPage) -> tuple[Readings, bool]:
         """The figures, and whether they are complete and belong to a picture at rest."""
         window, document = self._window, self._window.document
         names = {name for name in page.figures if not name.startswith(BEFORE)}

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
-from engine.data.draft import Wishes
+from engine.data.draft import ImportChoices
 from engine.document.view_state import PREDICT
 from engine.evaluation.examples import exported_table
 from gui.tab.window import TabWindow
@@ -38,7 +38,7 @@ class TableMenu:
         elif tab.predictions and tab.predictions.isVisible():
             tab.predictions.load(source)
         else:
-            self._tables.show_preview(source, Wishes())
+            self._tables.show_preview(source, ImportChoices())
 
     def predict(self) -> None:
         document = self._window.document

@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.explain.notation import amount
-from engine.pictures.landscape import Terrain, Walk, walk
+from engine.pictures.landscape import LandscapePosition, Terrain, walk
 from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import class_shape, stamp
 from gui.drawing.plot import Plot
@@ -32,7 +32,7 @@ class CostPage(Plot, Page):
     def __init__(self, context: TabContext) -> None:
         super().__init__(self.title)
         self._context = context
-        self.walk: Walk | None = None
+        self.walk: LandscapePosition | None = None
         self.box.setAspectLocked(True)  # so that the gradient crosses the contours at a right angle
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
         self._ground = self.add_layer(self._draw_ground, cached=True)

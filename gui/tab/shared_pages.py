@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from engine.explain.expression import Mark
 from engine.explain.notation import counted
-from engine.pictures.pixels import Gallery, Tile, first_layer, mistakes
+from engine.pictures.pixels import PixelGallery, PixelTile, first_layer, mistakes
 from engine.pictures.predicted import against_actual
 from engine.playback.frames import Picture, Probe, Scene
 from gui.drawing.diagram import Diagram, Hotspot
@@ -54,10 +54,10 @@ class TilesPage(Diagram, Page):
 
     empty = ""
 
-    def __init__(self, canvas: Canvas, ask: Callable[[Scene], Gallery | None]) -> None:
+    def __init__(self, canvas: Canvas, ask: Callable[[Scene], PixelGallery | None]) -> None:
         super().__init__(self.title, canvas.context.spotlight)
         self._canvas, self._ask = canvas, ask
-        self.gallery: Gallery | None = None
+        self.gallery: PixelGallery | None = None
 
     def probes(self) -> list[Probe]:
         return [Probe(self._ask)]
@@ -92,7 +92,7 @@ class TilesPage(Diagram, Page):
         if len(tiles) < gallery.count:
             write(painter, place(len(tiles)).adjusted(-4, 0, 4, 0), f"+{gallery.count - len(tiles):,}", theme().muted)
 
-    def _draw_tile(self, painter: QPainter, rect: QRectF, tile: Tile, signed: bool) -> None:
+    def _draw_tile(self, painter: QPainter, rect: QRectF, tile: PixelTile, signed: bool) -> None:
         colours, mark = theme(), None if tile.row is None else Mark("row", tile.row)
         if self.spotlight.lights(mark):
             box(painter, rect.adjusted(-3, -3, 3, 3), colours.glow)

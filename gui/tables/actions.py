@@ -10,15 +10,15 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu, QProgressBar, QProgressDialog, QWidget
 
 from engine.data.dataset import Dataset
-from engine.data.draft import Draft, Wishes
-from engine.data.survey import Survey
+from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.survey import TableSummary
 from engine.data.whole_table import data_table
 from engine.document.workspace import fitting_tab, with_table
 from engine.errors import InputError
 from engine.storage.atomic import replacing
 from engine.tables import AmbiguityError, Options, Table, read_table, write_csv
 from gui.tables.preview import Preview
-from gui.tables.sources import SAMPLES, Sample, Source
+from gui.tables.sources import SAMPLES, SampleTable, Source
 from gui.widgets.basics import configured, label, tooltip
 from gui.widgets.questions import Answer, Question, choose_file, quoted
 from gui.work.client import Client
@@ -69,7 +69,7 @@ class TableActions(QObject):
 
     def open_path(self, path: str | Path) -> None:
         self._folder = Path(path).absolute().parent
-        self.show_preview(Source.of_file(path), Wishes())
+        self.show_preview(Source.of_file(path), ImportChoices())
 
     def choose_columns(self) -> None:
         """Preview the present data, to predict another of its columns or to learn from others."""
@@ -77,22 +77,22 @@ class TableActions(QObject):
         if not len(dataset):
             Question(self._window, "There are no columns to choose from", "Open a table or draw some points first.")
             return
-        wishes = Wishes.behind(dataset)
+        wishes = ImportChoices.behind(dataset)
         self.show_preview(Source(dataset.source or "Your drawing", lambda **_: data_table(dataset), True), wishes)
 
-    def open_sample(self, sample: Sample) -> None:
-        like, wishes = self._dataset, Wishes(sample.target, pictures=sample.pictures)
+    def open_sample(self, sample: SampleTable) -> None:
+        like, wishes = self._dataset, ImportChoices(sample.target, pictures=sample.pictures)
         split = like.test_share, like.split_seed
 
         def load() -> Dataset:
-            draft = Draft.of(Survey.of(read_table(sample.path)), wishes, sample.title, *split)
+            draft = ImportPreview.of(TableSummary.of(read_table(sample.path)), wishes, sample.title, *split)
             if draft.dataset is None:
                 raise InputError(draft.refusal)
             return draft.dataset
 
         self.run(f"Opening {sample.title}…", load, self._use, partial(self.tell, f"{sample.title} could not be opened"))
 
-    def show_preview(self, source: Source, wishes: Wishes) -> None:
+    def show_preview(self, source: Source, wishes: ImportChoices) -> None:
         self._cancel_earlier_work()
         self.preview = Preview(self._window, self.client, source, self._dataset, wishes)
         self.preview.opened.connect(self._use)

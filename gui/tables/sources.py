@@ -25,7 +25,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleTable:
     title: str
     summary: str
     file: str
@@ -39,9 +39,11 @@ class Sample:
 
 
 SAMPLES = (
-    Sample("Iris", "3 species from 4 measurements", "iris.csv", "species", "R. A. Fisher, 1936"),
-    Sample("Wine", "3 cultivars from 13 measurements", "wine.csv", "cultivar", "M. Forina and others"),
-    Sample("Penguins", "3 species, with text and gaps", "penguins.csv", "species", "Horst, Hill and Gorman"),
-    Sample("Penguin mass", "a regression on 7 inputs", "penguins.csv", "body_mass_g", "Horst, Hill and Gorman"),
-    Sample("Digits", "pictures of 8 by 8 pixels", "digits.csv", "digit", "E. Alpaydin and C. Kaynak", pictures=True),
+    SampleTable("Iris", "3 species from 4 measurements", "iris.csv", "species", "R. A. Fisher, 1936"),
+    SampleTable("Wine", "3 cultivars from 13 measurements", "wine.csv", "cultivar", "M. Forina and others"),
+    SampleTable("Penguins", "3 species, with text and gaps", "penguins.csv", "species", "Horst, Hill and Gorman"),
+    SampleTable("Penguin mass", "a regression on 7 inputs", "penguins.csv", "body_mass_g", "Horst, Hill and Gorman"),
+    SampleTable(
+        "Digits", "pictures of 8 by 8 pixels", "digits.csv", "digit", "E. Alpaydin and C. Kaynak", pictures=True
+    ),
 )

@@ -75,7 +75,7 @@ class Caption(QLabel):
             painter.drawText(self.rect(), self._side | Qt.AlignmentFlag.AlignVCenter, shown)
 
 
-class Aside(QLabel):
+class OptionalLabel(QLabel):
     """A few words that vanish, rather than be cut, where there is no room for them."""
 
     def __init__(self, text: str, style: str = "muted") -> None:
@@ -186,3 +186,6 @@ class Card(QFrame):
     def fill(self, layout: QLayout, margins: tuple[int, int, int, int] = (12, 10, 12, 8)) -> None:
         layout.setContentsMargins(*margins)
         self.setLayout(layout)
+
+
+Aside = OptionalLabel

@@ -8,7 +8,7 @@ from engine.playback.frames import Probe
 from gui.tab.context import TabContext
 from gui.tab.panels.weight_editor import WeightEditor
 from gui.tab.view import Page
-from gui.widgets.basics import Aside, Caption, Card, column, holder, row
+from gui.widgets.basics import Caption, Card, OptionalLabel, column, holder, row
 from gui.widgets.segments import Segments
 
 
@@ -25,7 +25,7 @@ class InsideCard(Card):
         offers = [page.offer for page in pages if page.offer]
         footer = holder(row(self._hint, self.editor, *offers, grow=self._hint))
         footer.setFixedHeight(26)
-        heading = Aside(title.upper(), "heading")
+        heading = OptionalLabel(title.upper(), "heading")
         top = row(heading, self.chooser, grow=heading)
         self.fill(column(top, self._stack, footer, spacing=2, grow=self._stack), (12, 10, 10, 4))
 

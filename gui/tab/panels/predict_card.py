@@ -26,7 +26,7 @@ from engine.tables.typed_numbers import AmbiguousNumberError
 from gui.tab.canvas.canvas import Canvas
 from gui.tables.actions import TableActions
 from gui.tables.sources import Source
-from gui.widgets.basics import STRETCH, Aside, Card, button, column, label, row
+from gui.widgets.basics import STRETCH, Card, OptionalLabel, button, column, label, row
 from gui.widgets.grids import ROW_HEIGHT, GridModel, Index, Role, cell_data, grid_view
 from gui.widgets.theme import font, theme
 
@@ -107,7 +107,13 @@ class PredictCard(Card):
         self.unfinished = label(style="error", wrap=True)
         self.notes = label(style="hint", wrap=True)
         top = row(
-            Aside("PREDICT", "heading"), STRETCH, self.add, self.open, self.save, button("Done", close), spacing=6
+            OptionalLabel("PREDICT", "heading"),
+            STRETCH,
+            self.add,
+            self.open,
+            self.save,
+            button("Done", close),
+            spacing=6,
         )
         self.fill(column(top, self.table, self.unfinished, self.notes, spacing=3, grow=self.table))
         self.model.typed.connect(self._type)

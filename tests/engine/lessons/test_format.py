@@ -15,8 +15,8 @@ from engine.explain.expression import Mark
 from engine.lessons import files
 from engine.lessons.capture import capture
 from engine.lessons.checks import Condition, all_hold, strays
-from engine.lessons.draft import Draft
-from engine.lessons.figures import FIGURES, Reading, Situation, measure
+from engine.lessons.draft import LessonDraft
+from engine.lessons.figures import FIGURES, FigureValue, Situation, measure
 from engine.lessons.files import load_lesson, read_keys, save_draft
 from engine.lessons.lesson import CONTROLS, read_lesson
 from engine.lessons.points import same_points
@@ -49,7 +49,7 @@ def test_the_kept_file_of_format_1_still_opens_and_plays():
 def through_a_file(tmp_path, workspace, tab, task, view=None, screen=None, text=""):
     place = TabPlace(workspace.job(tab, task), Position(2))
     scene = capture(Snapshot(workspace, tab, task, {tab: place}, screen), view or ViewState())
-    draft = Draft().with_page(0, *scene).with_page(1, *scene).changed(0, text=text)
+    draft = LessonDraft().with_page(0, *scene).with_page(1, *scene).changed(0, text=text)
     save_draft(tmp_path / "a.fitlesson", draft)
     return load_lesson(tmp_path / "a.fitlesson", defaults())
 
@@ -182,7 +182,7 @@ def test_conditions():
         ("solver != adam", "adam", False),
         ("not diverged", False, True),
     ]:
-        assert Condition.read(text, job).holds(Reading(value, str(value))) == holds, text
+        assert Condition.read(text, job).holds(FigureValue(value, str(value))) == holds, text
 
 
 def test_a_task_that_leaves_the_split_free_takes_any_split_but_not_other_points():
@@ -195,7 +195,7 @@ def test_a_task_that_leaves_the_split_free_takes_any_split_but_not_other_points(
 
 
 def test_text_stays_text():
-    html = as_html("<img src=x> **{tab}** {{a}}\n\n> 1 < 2", {"tab": Reading("", "<a>")})
+    html = as_html("<img src=x> **{tab}** {{a}}\n\n> 1 < 2", {"tab": FigureValue("", "<a>")})
     assert "<img" not in html and "&lt;a&gt;" in html and "{a}" in html and ">1 &lt; 2<" in html
 
 

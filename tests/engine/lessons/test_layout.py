@@ -8,7 +8,7 @@ import pytest
 from engine.document.snapshot import Snapshot
 from engine.document.view_state import ViewState
 from engine.lessons.capture import capture
-from engine.lessons.draft import Draft
+from engine.lessons.draft import LessonDraft
 from engine.lessons.files import load_draft, load_lesson, save_draft
 from tests.engine.document.samples import defaults, table
 from tests.engine.lessons.test_format import KEPT, ROOT
@@ -97,7 +97,7 @@ def test_a_new_scene_inherits_nothing_and_the_old_pages_lose_nothing(path):
 
 
 def test_a_lesson_with_no_pages_yet_comes_back(path):
-    for draft in (Draft(), replace(load_draft(path), pages=())):
+    for draft in (LessonDraft(), replace(load_draft(path), pages=())):
         save_draft(path, draft)
         assert load_draft(path) == draft
 

@@ -7,8 +7,8 @@ import pytest
 from PIL import Image
 
 import main
-from engine.data.draft import Draft, Wishes
-from engine.data.survey import Survey
+from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.survey import TableSummary
 from engine.document.files import Contents, save
 from engine.document.snapshot import Snapshot
 from engine.document.workspace import Pin, with_table
@@ -26,7 +26,9 @@ TABLE = "a,b,c,size,kind\n" + "".join(
 def document(user, path, tab, table):
     workspace = user.window.defaults
     for target in ("size", "kind") if table else ():
-        workspace = with_table(workspace, Draft.of(Survey.of(read_pasted(TABLE)), Wishes(target), "table").dataset)
+        workspace = with_table(
+            workspace, ImportPreview.of(TableSummary.of(read_pasted(TABLE)), ImportChoices(target), "table").dataset
+        )
     pins = tuple(Pin(title, workspace.learner(title)) for title in ("Tree", "kNN"))
     save(path, Contents(Snapshot(replace(workspace, pins=pins), "Perceptron", "classification")))
     return [str(path), "--tab", tab, "--width", "200", "--out", str(path.with_suffix(".png"))]
