@@ -91,24 +91,22 @@ def activate(activation: int, s: Floats, a: Floats, slope: Floats) -> None:
             slope[i] = 1.0
 
 
-def softmax(s: Floats, a: Floats) -> None:
-    """Fill each column of a with eˢ / Σ eˢ. The column's largest s is taken off first, so that nothing overflows."""
-    classes, examples = s.shape
-    for example in range(examples):
-        largest = s[0, example]
-        for k in range(classes):
-            largest = np.maximum(largest, s[k, example])
-        for k in range(classes):
-            a[k, example] = s[k, example] - largest
-    powers = a.ravel()
-    for i in range(len(powers)):
-        powers[i] = exp(powers[i])
-    for example in range(examples):
+def softmax(s: Floats, a: Floats, n: int) -> None:
+    """Fill a with eˢ / Σ eˢ for each of n examples. Example k has every nth entry, starting at k."""
+    for k in range(n):
+        largest = s[k]
+        for i in range(k, len(s), n):
+            largest = np.maximum(largest, s[i])
+        for i in range(k, len(s), n):
+            a[i] = s[i] - largest  # so that nothing overflows
+    for i in range(len(a)):
+        a[i] = exp(a[i])
+    for k in range(n):
         total = 0.0
-        for k in range(classes):
-            total += a[k, example]
-        for k in range(classes):
-            a[k, example] /= total
+        for i in range(k, len(a), n):
+            total += a[i]
+        for i in range(k, len(a), n):
+            a[i] /= total
 
 
 @dataclass(frozen=True)

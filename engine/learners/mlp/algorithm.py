@@ -37,7 +37,7 @@ from .architecture import Architecture
 from .extras import extend, extended_width
 from .kinds import GivenLayers
 from .model import NetworkModel, forward
-from .products import LARGEST_LOOPED, multiply
+from .products import LARGEST_LOOPED, weight_gradients, weighted_errors, weighted_sums
 from .settings import MLP
 
 MOST_PARAMETERS = 2_000_000
@@ -69,34 +69,34 @@ def backpropagate(
     """Fill `gradient` with that of the batch's summed loss, and `passes` with s, a, f′(s) and δ."""
     neurons, links, activations = wiring
     s, a, slope, delta = passes[0], passes[1], passes[2], passes[3]
-    for example, row in enumerate(batch):
+    n, layers = len(batch), len(activations)
+    for k in range(n):
         for i in range(inputs.shape[1]):
-            a[i, example] = inputs[row, i]
+            a[i * n + k] = inputs[batch[k], i]
 
-    for layer in range(len(activations)):
-        first, after, end = neurons[layer], neurons[layer + 1], neurons[layer + 2] - 1
-        W = parameters[links[layer] : links[layer + 1]].reshape(after - first, end - after)
-        a[after - 1] = 1.0
-        multiply(W.T, a[first:after], s[after:end])
+    for layer in range(layers):
+        W = parameters[links[layer] : links[layer + 1]]
+        first, after, end = neurons[layer] * n, neurons[layer + 1] * n, (neurons[layer + 2] - 1) * n
+        a[after - n : after] = 1.0
+        weighted_sums(W, a[first:after], s[after:end], n)
         if activations[layer] == SOFTMAX:
-            softmax(s[after:end], a[after:end])
+            softmax(s[after:end], a[after:end], n)
         else:
-            activate(activations[layer], s[after:end].ravel(), a[after:end].ravel(), slope[after:end].ravel())
+            activate(activations[layer], s[after:end], a[after:end], slope[after:end])
 
-    output = neurons[-2]
-    for example, row in enumerate(batch):
-        for k in range(targets.shape[1]):
-            delta[output + k, example] = a[output + k, example] - targets[row, k]
+    for k in range(n):
+        for j in range(targets.shape[1]):
+            output = (neurons[layers] + j) * n + k
+            delta[output] = a[output] - targets[batch[k], j]
 
-    for layer in range(len(activations) - 1, -1, -1):
-        first, after, end = neurons[layer], neurons[layer + 1], neurons[layer + 2] - 1
-        dW = gradient[links[layer] : links[layer + 1]].reshape(after - first, end - after)
-        multiply(a[first:after], delta[after:end].T, dW)
+    for layer in range(layers - 1, -1, -1):
+        first, after, end = neurons[layer] * n, neurons[layer + 1] * n, (neurons[layer + 2] - 1) * n
+        weight_gradients(a[first:after], delta[after:end], gradient[links[layer] : links[layer + 1]], n)
         if layer > 0:
-            W = parameters[links[layer] : links[layer + 1]].reshape(dW.shape)
-            multiply(W[:-1], delta[after:end], delta[first : after - 1])
-            errors, slopes = delta[first : after - 1].ravel(), slope[first : after - 1].ravel()
-            for i in range(len(errors)):
+            W = parameters[links[layer] : links[layer + 1]]
+            errors, slopes = delta[first:after], slope[first:after]
+            weighted_errors(W, delta[after:end], errors, n)
+            for i in range(len(errors) - n):
                 errors[i] *= slopes[i]
 
 
@@ -133,12 +133,12 @@ def train(
     steps_before: int,
     parameters: OutVector,
     memory: OutMatrix,
-    room: OutVector,
+    passes: OutMatrix,
+    gradient: OutVector,
 ) -> int:
     """Take a step for each batch of `rows`, in place. Returns how many steps came before one that diverged."""
-    gradient, start = room[: len(parameters)], 0
+    start = 0
     for step, size in enumerate(batch_sizes):
-        passes = room[len(room) - 4 * wiring.neurons[-1] * size :].reshape(4, wiring.neurons[-1], size)
         backpropagate(wiring, parameters, inputs, targets, rows[start : start + size], passes, gradient)
         update(rule, parameters, gradient, memory, size, steps_before + step + 1)
         if has_diverged(parameters):
@@ -149,10 +149,9 @@ def train(
 
 @compiled(work=lambda wiring, parameters, inputs, *_: _plain_work(wiring, len(inputs), len(inputs)))
 def backpropagate_rows(
-    wiring: Wiring, parameters: Vector, inputs: Matrix, targets: Matrix, room: OutVector, gradient: OutVector
+    wiring: Wiring, parameters: Vector, inputs: Matrix, targets: Matrix, passes: OutMatrix, gradient: OutVector
 ) -> None:
     """`backpropagate` for callers in Python, with all these rows as the batch."""
-    passes = room.reshape(4, wiring.neurons[-1], len(inputs))
     backpropagate(wiring, parameters, inputs, targets, np.arange(len(inputs)), passes, gradient)
 
 
@@ -237,12 +236,12 @@ class MLPRun(DescentRun[NetworkModel]):
         learner, size, neurons = self.learner, len(state.parameters), int(self.wiring.neurons[-1])
         rule = UpdateRule(learner.solver == "adam", learner.learning_rate, learner.momentum, self.l2, self.l1)
         parameters, memory = state.parameters.copy(), np.array(state.memory)
-        room = np.empty(size + 4 * neurons * self.batch_size)
+        room = np.empty((4, neurons * self.batch_size)), np.empty(size)
         nanoseconds_a_step = 1000 + 3 * size + self.batch_size * (size // 8 + 4 * neurons)
         for steps in chunks(count, _NANOSECONDS_A_CALL // nanoseconds_a_step):
             before = state.index + steps.start
             rows, sizes = self.batches(before, steps.stop - steps.start)
-            taken = train(self.wiring, rule, self.inputs, self.targets, rows, sizes, before, parameters, memory, room)
+            taken = train(self.wiring, rule, self.inputs, self.targets, rows, sizes, before, parameters, memory, *room)
             if taken < len(sizes):  # the step that diverged has spoiled the arrays, so repeat the steps before it
                 taken += steps.start
                 return self.take_steps(state, taken) if taken else (state.parameters, state.memory, 0)
@@ -251,7 +250,7 @@ class MLPRun(DescentRun[NetworkModel]):
     def passes(self, parameters: Floats, inputs: Floats, targets: Floats) -> Passes:
         """All that backpropagation works out for these rows."""
         passes, gradient = np.empty((4, self.wiring.neurons[-1], len(inputs))), np.empty(len(parameters))
-        backpropagate_rows(self.wiring, parameters, inputs, targets, passes.ravel(), gradient)
+        backpropagate_rows(self.wiring, parameters, inputs, targets, passes.reshape(4, -1), gradient)
         layers = [slice(first, after - 1) for first, after in pairwise(self.wiring.neurons.tolist())]
         s, a, slope, delta = ([part[layer].T for layer in layers] for part in passes)
         gradient *= 1 / len(inputs)
