@@ -77,7 +77,8 @@ def backpropagate(
     for layer in range(layers):
         W = parameters[links[layer] : links[layer + 1]]
         first, after, end = neurons[layer] * n, neurons[layer + 1] * n, (neurons[layer + 2] - 1) * n
-        a[after - n : after] = 1.0
+        for k in range(after - n, after):
+            a[k] = 1.0
         weighted_sums(W, a[first:after], s[after:end], n)
         if activations[layer] == SOFTMAX:
             softmax(s[after:end], a[after:end], n)
@@ -102,17 +103,18 @@ def backpropagate(
 
 def update(rule: UpdateRule, w: Floats, g: Floats, memory: Floats, rows: int, t: int) -> None:
     """Step t of the optimiser, in place. g comes in as the gradient of the loss summed over a batch of `rows`."""
+    adam, rate, momentum, l2, l1 = rule
     share = 1 / rows
     for i in range(len(w)):
-        g[i] = g[i] * share + rule.l2[i] * w[i] + rule.l1[i] * np.sign(w[i])
-    if rule.adam:
+        g[i] = g[i] * share + l2[i] * w[i] + l1[i] * np.sign(w[i])
+    if adam:
         m, v, corrections = memory[0], memory[1], bias_corrections(t)
         for i in range(len(w)):
-            w[i], m[i], v[i] = adam_update(w[i], g[i], m[i], v[i], corrections, rule.rate)
+            w[i], m[i], v[i] = adam_update(w[i], g[i], m[i], v[i], corrections, rate)
     else:
         v = memory[0]
         for i in range(len(w)):
-            w[i], v[i] = sgd_update(w[i], g[i], v[i], rule.rate, rule.momentum)
+            w[i], v[i] = sgd_update(w[i], g[i], v[i], rate, momentum)
 
 
 def _plain_work(wiring: Wiring, batch_size: int, rows: int) -> float:

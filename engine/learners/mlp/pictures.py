@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints
-from ...data.grid import Grid
 from ...data.viewport import Viewport
 from ...pausing import chunks
 from ...picking import staggered, stride
@@ -23,19 +22,30 @@ _THUMBNAIL_CELLS = 32
 
 @dataclass(frozen=True, eq=False)
 class Insides:
-    """One entry a layer of neurons, from the inputs on."""
+    """What the diagram of a network shows. The lists have an entry for each layer, from the inputs on."""
 
     # Shades shaped (neurons, cells, cells); on a curve, heights in −1…1 shaped (neurons, cells). None if too many.
     thumbnails: list[Floats | Ints | None]
     stuck: list[Flags]
-    gradient_sizes: list[float]  # one a layer of links, for the step shown
+    gradient_sizes: list[float]  # one for each layer of links, for the step shown
 
 
-def _neuron_values(model: NetworkModel, grid: Grid, wanted: dict[int, slice]) -> dict[int, Floats]:
-    """Shaped (neurons, *grid.shape), by depth. Outputs are probabilities, or standardised values."""
+def _neuron_values(scene: Scene, viewport: Viewport, cells: int, wanted: dict[int, slice]) -> dict[int, Floats]:
+    """The wanted neurons' values over the canvas, by depth, shaped (neurons, ys, xs).
+
+    Outputs are probabilities, or standardised values.
+    """
+    model, dataset = scene.step.model, scene.dataset
+    xs, ys, grid = canvas_grid(scene, viewport, cells)
+    ys = ys[: len(grid.ys)]  # a curve has one row
     parts: dict[int, list[Floats]] = {depth: [] for depth in wanted}
-    for band in chunks(len(grid.ys), model.rows_at_once // len(grid.xs)):
-        values, sums = model.forward(grid.rows(band))
+    for band in chunks(len(ys), model.rows_at_once // len(xs)):
+        if dataset.projection.is_banded(dataset):  # on a text axis, each label's band is a different example
+            places = np.stack(np.meshgrid(xs, ys[band]), axis=-1).reshape(-1, 2)
+            prepared = model.prepare(dataset.projection.rows_at(dataset, places))
+        else:
+            prepared = grid.rows(band)
+        values, sums = model.forward(prepared)
         last = sums[-1] if model.classes is None else model.finish(sums[-1])[:, -sums[-1].shape[1] :]
         for depth, neurons in wanted.items():
             parts[depth].append([*values, last][depth][:, neurons])
@@ -43,7 +53,7 @@ def _neuron_values(model: NetworkModel, grid: Grid, wanted: dict[int, slice]) ->
 
 
 def _signed(model: NetworkModel, depth: int, values: Floats) -> Floats:
-    """In −1…1. Bounded activations keep their own scale, so that a weak neuron looks weak."""
+    """The values, scaled to −1…1. Bounded activations keep their own scale, so that a weak neuron looks weak."""
     hidden = 0 < depth < len(model.architecture.sizes) - 1
     activation = model.architecture.activations[depth - 1] if hidden else None
     if activation == "logistic":
@@ -55,10 +65,9 @@ def insides(scene: Scene, viewport: Viewport) -> Insides:
     run, model = scene.run, scene.step.model
     assert isinstance(run, MLPRun)
     sizes = model.architecture.sizes
-    _, _, grid = canvas_grid(scene, viewport, _THUMBNAIL_CELLS)
     wanted = {depth: slice(None) for depth, size in enumerate(sizes) if size <= MOST_THUMBNAILS}
     thumbnails: list[Floats | Ints | None] = [None] * len(sizes)
-    for depth, values in _neuron_values(model, grid, wanted).items():
+    for depth, values in _neuron_values(scene, viewport, _THUMBNAIL_CELLS, wanted).items():
         if depth == len(sizes) - 1 and model.classes is not None:
             thumbnails[depth] = _output_shades(values, run.problem.class_ids)
         elif scene.dataset.projection.shows_curve:
@@ -75,7 +84,7 @@ def insides(scene: Scene, viewport: Viewport) -> Insides:
 
 
 def _output_shades(probabilities: Floats, class_ids: Ints) -> Ints:
-    """In the classes' colours. A single output shows both of its classes."""
+    """The output neurons' shades, in the classes' colours. A single output shows both of its classes."""
     if len(probabilities) > 1:
         return (probabilities * (LEVELS - 1)).astype(int) + class_ids[:, None, None] * LEVELS
     return (np.abs(2 * probabilities - 1) * (LEVELS - 1)).astype(int) + class_ids[(probabilities > 0.5) * 1] * LEVELS
@@ -88,8 +97,9 @@ def neuron_surface(scene: Scene, viewport: Viewport, depth: int, neuron: int) ->
     if depth >= len(sizes) - 1 or neuron >= sizes[depth]:
         return None
     curve = scene.dataset.projection.shows_curve
-    xs, ys, grid = canvas_grid(scene, viewport, CURVE_CELLS if curve else 72 if scene.hurried else 160)
-    values = _neuron_values(model, grid, {depth: slice(neuron, neuron + 1)})[depth]
+    cells = CURVE_CELLS if curve else 72 if scene.hurried else 160
+    xs, ys = viewport.axes(cells)
+    values = _neuron_values(scene, viewport, cells, {depth: slice(neuron, neuron + 1)})[depth]
     if curve:
         return Surface(viewport, line=np.column_stack([xs, values[0, 0]]))
     signed = _signed(model, depth, values)[0]

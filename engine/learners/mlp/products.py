@@ -13,6 +13,14 @@ from ...arrays import Floats
 LARGEST_LOOPED = 512
 
 
+def _dot(count: int, x: Floats, x_start: int, x_step: int, y: Floats, y_start: int, y_step: int) -> float:
+    """The sum of `count` products of x's and y's entries. Unsigned indices spare the check for negative ones."""
+    total = 0.0
+    for i in range(count):
+        total += x[np.uint64(x_start + i * x_step)] * y[np.uint64(y_start + i * y_step)]
+    return total
+
+
 def weighted_sums(W: Floats, a: Floats, s: Floats, n: int) -> None:
     """s = Wᵀ·a"""
     sources, targets = len(a) // n, len(s) // n
@@ -21,10 +29,7 @@ def weighted_sums(W: Floats, a: Floats, s: Floats, n: int) -> None:
         return
     for j in range(targets):
         for k in range(n):
-            total = 0.0
-            for i in range(sources):
-                total += W[i * targets + j] * a[i * n + k]
-            s[j * n + k] = total
+            s[j * n + k] = _dot(sources, W, j, targets, a, k, n)
 
 
 def weight_gradients(a: Floats, delta: Floats, dW: Floats, n: int) -> None:
@@ -35,10 +40,7 @@ def weight_gradients(a: Floats, delta: Floats, dW: Floats, n: int) -> None:
         return
     for i in range(sources):
         for j in range(targets):
-            total = 0.0
-            for k in range(n):
-                total += a[i * n + k] * delta[j * n + k]
-            dW[i * targets + j] = total
+            dW[i * targets + j] = _dot(n, a, i * n, 1, delta, j * n, 1)
 
 
 def weighted_errors(W: Floats, delta: Floats, errors: Floats, n: int) -> None:
@@ -49,7 +51,4 @@ def weighted_errors(W: Floats, delta: Floats, errors: Floats, n: int) -> None:
         return
     for i in range(sources):
         for k in range(n):
-            total = 0.0
-            for j in range(targets):
-                total += W[i * targets + j] * delta[j * n + k]
-            errors[i * n + k] = total
+            errors[i * n + k] = _dot(targets, W, i * targets, 1, delta, k, n)
