@@ -13,14 +13,6 @@ from ...arrays import Floats
 LARGEST_LOOPED = 512
 
 
-def _dot(count: int, x: Floats, x_start: int, x_step: int, y: Floats, y_start: int, y_step: int) -> float:
-    """The sum of `count` products of x's and y's entries. Unsigned indices spare the check for negative ones."""
-    total = 0.0
-    for i in range(count):
-        total += x[np.uint64(x_start + i * x_step)] * y[np.uint64(y_start + i * y_step)]
-    return total
-
-
 def weighted_sums(W: Floats, a: Floats, s: Floats, n: int) -> None:
     """s = Wᵀ·a"""
     sources, targets = len(a) // n, len(s) // n
@@ -29,7 +21,10 @@ def weighted_sums(W: Floats, a: Floats, s: Floats, n: int) -> None:
         return
     for j in range(targets):
         for k in range(n):
-            s[j * n + k] = _dot(sources, W, j, targets, a, k, n)
+            total = 0.0
+            for i in range(sources):
+                total += W[i * targets + j] * a[i * n + k]
+            s[j * n + k] = total
 
 
 def weight_gradients(a: Floats, delta: Floats, dW: Floats, n: int) -> None:
@@ -40,7 +35,10 @@ def weight_gradients(a: Floats, delta: Floats, dW: Floats, n: int) -> None:
         return
     for i in range(sources):
         for j in range(targets):
-            dW[i * targets + j] = _dot(n, a, i * n, 1, delta, j * n, 1)
+            total = 0.0
+            for k in range(n):
+                total += a[i * n + k] * delta[j * n + k]
+            dW[i * targets + j] = total
 
 
 def weighted_errors(W: Floats, delta: Floats, errors: Floats, n: int) -> None:
@@ -51,4 +49,7 @@ def weighted_errors(W: Floats, delta: Floats, errors: Floats, n: int) -> None:
         return
     for i in range(sources):
         for k in range(n):
-            errors[i * n + k] = _dot(targets, W, i * targets, 1, delta, k, n)
+            total = 0.0
+            for j in range(targets):
+                total += W[i * targets + j] * delta[j * n + k]
+            errors[i * n + k] = total
