@@ -4,7 +4,6 @@ import math
 from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -257,15 +256,3 @@ class DescentRun(WeightedRun[DescentState, M]):
     def cost_name(self) -> str:
         """What the Cost view calls the objective."""
         return "J"
-
-    # Until the learners call explain.py themselves.
-    def __getattr__(self, name: str) -> Any:
-        if name not in ("batch_marks", "focused_weight", "explain_gradient", "explain_cost", "explain_update"):
-            raise AttributeError(name)
-        return getattr(import_module(".explain", __package__), name).__get__(self)
-
-    def board_titles(self) -> Any:
-        return import_module(".explain", __package__).table_columns(self)
-
-    def board_row(self, before: DescentState, after: DescentState) -> Any:
-        return import_module(".explain", __package__).table_row(self, before, after)

@@ -21,7 +21,7 @@ _THUMBNAIL_CELLS = 32
 
 
 @dataclass(frozen=True, eq=False)
-class Insides:
+class NetworkPicture:
     """What the diagram of a network shows. The lists have an entry for each layer, from the inputs on."""
 
     # Shades shaped (neurons, cells, cells); on a curve, heights in −1…1 shaped (neurons, cells). None if too many.
@@ -61,7 +61,7 @@ def _signed(model: NetworkModel, depth: int, values: Floats) -> Floats:
     return values / np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1.0 if hidden else 1e-300)
 
 
-def insides(scene: Scene, viewport: Viewport) -> Insides:
+def insides(scene: Scene, viewport: Viewport) -> NetworkPicture:
     run, model = scene.run, scene.step.model
     assert isinstance(run, MLPRun)
     sizes = model.architecture.sizes
@@ -80,7 +80,7 @@ def insides(scene: Scene, viewport: Viewport) -> Insides:
     slopes = model.architecture.layers(np.nan_to_num(run.gradient_after(state)))
     gradient_sizes = [float(np.sqrt(np.mean(weights * weights))) for weights, _ in slopes]
     stuck = [np.zeros(sizes[0], bool), *stuck_neurons(model, sample), np.zeros(sizes[-1], bool)]
-    return Insides(thumbnails, stuck, gradient_sizes)
+    return NetworkPicture(thumbnails, stuck, gradient_sizes)
 
 
 def _output_shades(probabilities: Floats, class_ids: Ints) -> Ints:

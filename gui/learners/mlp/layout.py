@@ -11,7 +11,9 @@ TOP, BOTTOM = 39, 18
 _PIECES = 13  # straight pieces in a link's curve; odd, so that a dashed link touches both its neurons
 
 
-class Layout:
+class NetworkLayout:
+    """The places of a network's neurons and links in a diagram of a given size."""
+
     def __init__(self, sizes: tuple[int, ...], width: float, height: float) -> None:
         self.key = sizes, width, height
         self.sizes, self.body = sizes, QRectF(0, TOP, width, max(height - TOP - BOTTOM, 20))
@@ -24,7 +26,7 @@ class Layout:
         return self.sizes[depth] > MOST_THUMBNAILS
 
     def has_links(self, layer: int) -> bool:
-        """Else it is shown as a heat map."""
+        """Whether a layer's weights are drawn as links. Otherwise they are a heat map."""
         return not (self.is_large(layer) or self.is_large(layer + 1))
 
     def ys(self, depth: int) -> Floats:
@@ -47,11 +49,11 @@ class Layout:
         return QRectF(left, self.body.top(), self.gap - self.side, self.body.height())
 
     def heat_map(self, layer: int) -> QRectF:
-        """Sources go down it and targets across."""
+        """Where a layer's heat map goes. It has a row for each source and a column for each target."""
         return self.between(layer).adjusted(6, 4, -6, -4)
 
     def heights(self, layer: int, share: Floats | float) -> Floats:
-        """Of each link at a share of the way along, shaped (sources, targets, ...)."""
+        """The height of each link at a share of the way along, shaped (sources, targets, ...)."""
         eased = share * share * (3 - 2 * share)
         sources, targets = self.ys(layer), self.ys(layer + 1)
         return np.multiply.outer(sources[:, None] + 0 * targets, 1 - eased) + np.multiply.outer(
@@ -60,7 +62,7 @@ class Layout:
 
     @lazy
     def links(self) -> list[list[list[QLineF]]]:
-        """By layer, then in the order of the weights. Short straight pieces draw far faster than curves."""
+        """Each layer's links in the order of the weights, as straight pieces, which draw far faster than curves."""
         shares = np.linspace(0, 1, _PIECES + 1)
         layers = []
         for layer in range(len(self.sizes) - 1):
@@ -71,7 +73,7 @@ class Layout:
         return layers
 
     def link_at(self, x: float, y: float) -> tuple[int, int, int] | None:
-        """(layer, source, target)"""
+        """The (layer, source, target) of the link at this point, if there is one."""
         for layer in range(len(self.sizes) - 1):
             room = self.between(layer) if self.has_links(layer) else self.heat_map(layer)
             if not room.contains(x, y):

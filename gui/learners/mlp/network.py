@@ -11,7 +11,7 @@ from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.explain.notation import counted, figure
 from engine.learners.mlp.model import NetworkModel
-from engine.learners.mlp.pictures import Insides, insides
+from engine.learners.mlp.pictures import NetworkPicture, insides
 from engine.pictures.surface import signed_shades
 from engine.playback.frames import Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
@@ -30,8 +30,8 @@ from gui.drawing.strokes import (
     tint,
     write,
 )
-from gui.learners.mlp.layout import Layout
-from gui.learners.mlp.shaping import Shaping
+from gui.learners.mlp.layout import NetworkLayout
+from gui.learners.mlp.shape_controls import ShapeControls
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.view import Page
@@ -49,9 +49,9 @@ class NetworkPage(QWidget, Page):
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__()
         self._canvas = canvas
-        self.shaping = Shaping(context)
+        self.controls = ShapeControls(context)
         self.diagram = NetworkDiagram(context, self)
-        self.setLayout(column(self.diagram, self.shaping, spacing=2, grow=self.diagram))
+        self.setLayout(column(self.diagram, self.controls, spacing=2, grow=self.diagram))
 
     def probes(self) -> list[Probe]:
         return [Probe(insides, (self._canvas.shown,))]
@@ -64,7 +64,7 @@ class NetworkDiagram(Diagram):
     def __init__(self, context: TabContext, page: NetworkPage) -> None:
         super().__init__("The network", context.spotlight)
         self._page = page
-        self.places = Layout((1, 1), 200, 200)
+        self.places = NetworkLayout((1, 1), 200, 200)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         picture = self._page.picture
@@ -73,7 +73,7 @@ class NetworkDiagram(Diagram):
             return
         model: NetworkModel = picture.step.model
         if self.places.key != (model.architecture.sizes, area.width(), area.height()):
-            self.places = Layout(model.architecture.sizes, area.width(), area.height())
+            self.places = NetworkLayout(model.architecture.sizes, area.width(), area.height())
         self._draw_phase(painter, picture)
         lit = [*picture.explanation.marked("weight"), *self.spotlight.lit("weight")]
         glowing = [model.architecture.link(key) for key in lit if isinstance(key, int) and key < len(model.parameters)]
@@ -148,17 +148,17 @@ class NetworkDiagram(Diagram):
         self.hotspots.append(Hotspot(rect, tip="The typical size (root mean square) of this layer's gradients."))
 
     def _draw_neurons(
-        self, painter: QPainter, model: NetworkModel, found: Insides, depth: int, biases: set[tuple[int, int]]
+        self, painter: QPainter, model: NetworkModel, found: NetworkPicture, depth: int, biases: set[tuple[int, int]]
     ) -> None:
         colours, places, thumbnails = theme(), self.places, found.thumbnails[depth]
         last = depth == len(places.sizes) - 1
-        ailment = model.architecture.functions[depth - 1].stuck if depth > 0 and not last else None
+        stuck_word = model.architecture.functions[depth - 1].stuck if depth > 0 and not last else None
         if thumbnails is None:
             bar = around(places.xs[depth], places.body.center().y(), min(places.side, 16), places.body.height() - 8)
             box(painter, bar, colours.chosen, pen(colours.faint), 5)
             for share in (np.flatnonzero(found.stuck[depth])[:200] + 0.5) / places.sizes[depth]:
                 painter.fillRect(QRectF(bar.left(), bar.top() + share * bar.height(), bar.width(), 1), colours.warning)
-            stuck = f", {found.stuck[depth].sum()} {ailment} (red)" if found.stuck[depth].any() else ""
+            stuck = f", {found.stuck[depth].sum()} {stuck_word} (red)" if found.stuck[depth].any() else ""
             self.hotspots.append(Hotspot(bar, tip=counted(places.sizes[depth], "neuron") + stuck))
             return
         cells = thumbnails.shape[-1]
@@ -182,9 +182,9 @@ class NetworkDiagram(Diagram):
             painter.setPen(pen(colours.warning, 2, dashed=True) if stuck else pen(colours.ink))
             painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5))
             if stuck:
-                tag = QRectF(rect.right() + 2, rect.top(), 12 + 5 * len(ailment or ""), 13)
+                tag = QRectF(rect.right() + 2, rect.top(), 12 + 5 * len(stuck_word or ""), 13)
                 box(painter, tag, translucent(colours.card, 0.9))
-                write(painter, tag, ailment or "", colours.warning, 10)
+                write(painter, tag, stuck_word or "", colours.warning, 10)
             if depth == 0:
                 write(painter, QRectF(0, rect.top(), rect.left() - 3, rect.height()), name, colours.muted, 11, RIGHT)
             elif last and places.sizes[depth] > 1:
@@ -197,7 +197,7 @@ class NetworkDiagram(Diagram):
             self.hotspots.append(Hotspot(rect, mark, action, tip))
 
     def _draw_title(self, painter: QPainter, model: NetworkModel, depth: int) -> None:
-        colours, places, shaping = theme(), self.places, self._page.shaping
+        colours, places, controls = theme(), self.places, self._page.controls
         x, size = places.xs[depth], places.sizes[depth]
         if depth in (0, len(places.sizes) - 1):
             noun = "output" if depth else "input"
@@ -211,13 +211,12 @@ class NetworkDiagram(Diagram):
             if not exporting():
                 disc(painter, QPointF(x + by * reach, 11), 7.5, None, pen(colours.muted))
                 write(painter, rect, sign, size=13)
-            self.hotspots.append(Hotspot(rect, None, partial(shaping.resize_layer, depth - 1, by), tip))
+            self.hotspots.append(Hotspot(rect, None, partial(controls.resize_layer, depth - 1, by), tip))
         rect = around(x, 29, min(places.gap - 2, 90), 15)
-        write(
-            painter, rect, model.architecture.functions[depth - 1].label + " ▾" * (not exporting()), colours.muted, 11
-        )
+        label = model.architecture.functions[depth - 1].label
+        write(painter, rect, label if exporting() else f"{label} ▾", colours.muted, 11)
         self.hotspots.append(
-            Hotspot(rect, None, partial(shaping.choose_activation, depth - 1), "This layer's activation")
+            Hotspot(rect, None, partial(controls.choose_activation, depth - 1), "This layer's activation")
         )
 
     def hotspot_at(self, pixel: Floats) -> Hotspot | None:

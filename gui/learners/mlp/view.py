@@ -56,6 +56,6 @@ class MLPView(LearnerView):
         sizes = picture.step.model.architecture.sizes
         if not (neuron and shown and neuron[0] < len(sizes) and neuron[1] < sizes[neuron[0]]):
             batch = len(picture.explanation.marked("row")) > 1 and self.context.player.unit != "epoch"
-            return "ringed: this batch" * batch
+            return "ringed: this batch" if batch else ""
         key = "" if shown.shades is None else ": pink high, grey low"
         return f"showing {picture.step.model.neuron_name(*neuron)}{key}"

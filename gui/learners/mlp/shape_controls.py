@@ -13,7 +13,9 @@ from gui.widgets.basics import STRETCH, Aside, button, check_box, row
 _EXTRAS = {"squares": "x²", "product": "x₁·x₂", "sines": "sin πx"}
 
 
-class Shaping(QWidget):
+class ShapeControls(QWidget):
+    """The row under the diagram, for extra inputs and layers. It also makes the changes that the diagram asks for."""
+
     def __init__(self, context: TabContext) -> None:
         super().__init__()
         self._context = context
@@ -24,16 +26,18 @@ class Shaping(QWidget):
         )
         self.more = button("+ layer", self._add_layer, "Add a hidden layer.")
         self.setLayout(row(Aside("Extra inputs"), *self.extras.values(), STRETCH, self.fewer, self.more, spacing=6))
-        context.changed.connect(self._mirror)
-        self._mirror()
+        context.changed.connect(self._show_settings)
+        context.view_changed.connect(self._show_settings)
+        self._show_settings()
 
     @property
     def _sizes(self) -> tuple[int, ...]:
         return self._context.learner.hidden_layer_sizes
 
-    def _mirror(self) -> None:
+    def _show_settings(self) -> None:
         for name, box in self.extras.items():
             box.setChecked(name in self._context.learner.features)
+            self._context.set_switch(name, box.isChecked())  # so that lessons can check it
         self.extras["product"].setEnabled(len(self._context.dataset.inputs.names) > 1)
         self.fewer.setEnabled(bool(self._sizes))
         self.more.setEnabled(len(self._sizes) < MOST_LAYERS)
