@@ -36,7 +36,7 @@ from .activations import IDENTITY, LOGISTIC, SINE, SOFTMAX, activate, softmax
 from .architecture import Architecture
 from .extras import extend, extended_width
 from .kinds import GivenLayers
-from .model import NetworkModel, forward
+from .model import NetworkModel, output_sums
 from .products import LARGEST_LOOPED, weight_gradients, weighted_errors, weighted_sums
 from .settings import MLP
 
@@ -262,7 +262,7 @@ class MLPRun(DescentRun[NetworkModel]):
         return self.passes(parameters, inputs, targets).gradient
 
     def data_loss(self, parameters: Floats, inputs: Floats, targets: Floats) -> float:
-        return self.head.mean_loss(forward(self.architecture, parameters, inputs)[1][-1], targets)
+        return self.head.mean_loss(output_sums(self.architecture, parameters, inputs), targets)
 
     def data_loss_and_gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> tuple[float, Floats]:
         passes = self.passes(parameters, inputs, targets)

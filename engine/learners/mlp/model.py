@@ -1,5 +1,7 @@
 """A trained network."""
 
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -14,19 +16,23 @@ from .architecture import Architecture, Layer
 from .extras import extend, extended_names
 
 
-def forward(architecture: Architecture, parameters: Floats, inputs: Floats) -> tuple[list[Floats], list[Floats]]:
-    """The values that enter each layer of links, and the sums that leave it, all shaped (rows, neurons).
+def layer_by_layer(architecture: Architecture, parameters: Floats, inputs: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """The values that enter each layer of links and the sums that leave it, shaped (rows, neurons).
 
     Rows do not depend on each other here, so NumPy is quick enough, and a picture never waits for the compiler.
     """
-    values, sums = [inputs], []
+    a = inputs
     for (weights, bias), function in zip_longest(architecture.layers(parameters), architecture.functions):
-        s = (weights.T @ values[-1].T).T  # stored neuron by neuron, because NumPy is slow along a short last axis
+        s = (weights.T @ a.T).T  # stored neuron by neuron, because NumPy is slow along a short last axis
         s += bias
-        sums.append(s)
+        yield a, s
         if function:
-            values.append(function.apply(s))
-    return values, sums
+            a = function.apply(s)
+
+
+def output_sums(architecture: Architecture, parameters: Floats, inputs: Floats) -> Floats:
+    """The output layer's sums. Earlier layers are not kept, so their memory is used again."""
+    return deque(layer_by_layer(architecture, parameters, inputs), maxlen=1)[0][1]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -64,10 +70,11 @@ class NetworkModel(ProbabilityModel):
 
     def forward(self, prepared: Floats) -> tuple[list[Floats], list[Floats]]:
         """What enters each layer of links, and the sums that leave it."""
-        return forward(self.architecture, self.parameters, extend(prepared, self.extras))
+        layers = list(layer_by_layer(self.architecture, self.parameters, extend(prepared, self.extras)))
+        return [values for values, _ in layers], [sums for _, sums in layers]
 
     def compute(self, prepared: Floats) -> Floats:
-        return self.finish(self.forward(prepared)[1][-1])
+        return self.finish(output_sums(self.architecture, self.parameters, extend(prepared, self.extras)))
 
     def finish(self, sums: Floats) -> Floats:
         """The probabilities, or the values in the target's units, that the output layer's sums stand for."""

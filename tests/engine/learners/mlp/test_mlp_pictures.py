@@ -6,7 +6,8 @@ import pytest
 from engine.data.projection import Projection
 from engine.data.viewport import Viewport
 from engine.learners.mlp.pictures import insides, neuron_surface
-from engine.playback.frames import FrameServer, Position, Probe, Request
+from engine.playback.frame_server import FrameServer
+from engine.playback.frames import Position, Probe, Request
 from tests.engine.document.samples import defaults, table
 
 
