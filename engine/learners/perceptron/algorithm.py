@@ -155,16 +155,28 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
     def advance(self, state: PerceptronState, count: int) -> PerceptronState:
         weights, former, last_mistakes = state.weights.copy(), state.former.copy(), state.last_mistakes.copy()
         sums, outputs = np.empty_like(state.sums), np.empty_like(state.outputs)
-        data = self._inputs, self.targets
-        rule = self.learner.learning_rate, self.threshold, self.learns_bias, self.scale
         step, end, converged = state.index, state.index + count, False
         while step < end and not converged:
             pause_point()
             last = min(end, step + _PRODUCTS_AT_ONCE // weights.size + 1)
             if self._shuffler:  # the next epoch has another order
                 last = min(last, self.epoch_of(step + 1) * self.steps_per_epoch)
-            order = self._order(step + 1)
-            step, converged = train(*data, order, weights, step, last, *rule, sums, outputs, former, last_mistakes)
+            step, converged = train(
+                self._inputs,
+                self.targets,
+                self._order(step + 1),
+                weights,
+                step,
+                last,
+                self.learner.learning_rate,
+                self.threshold,
+                self.learns_bias,
+                self.scale,
+                sums,
+                outputs,
+                former,
+                last_mistakes,
+            )
         return PerceptronState(
             index=step,
             stopped="converged" if converged else None,
