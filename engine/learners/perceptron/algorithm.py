@@ -27,6 +27,7 @@ from .model import PerceptronModel
 from .settings import Perceptron
 
 _PRODUCTS_AT_ONCE = 2_000_000  # between pause points
+_FIRST_STEPS = 5000
 _CELLS_AT_ONCE = 60_000
 
 
@@ -158,7 +159,8 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
         step, end, converged = state.index, state.index + count, False
         while step < end and not converged:
             pause_point()
-            last = min(end, step + _PRODUCTS_AT_ONCE // weights.size + 1)
+            # The first calls are short, so that a run which soon converges never waits for compiled code.
+            last = min(end, 8 * step + _FIRST_STEPS, step + _PRODUCTS_AT_ONCE // weights.size + 1)
             if self._shuffler:  # the next epoch has another order
                 last = min(last, self.epoch_of(step + 1) * self.steps_per_epoch)
             step, converged = train(
