@@ -20,6 +20,7 @@ from gui.work.pacer import Pacer
 from gui.work.playhead import QUICK, Playhead
 
 FLAT_OUT = math.inf
+_MOST_CELLS_KEPT = 500_000  # a smaller run stays, so that it need not be trained again after Undo
 # In seconds:
 _GRACE = 0.5  # in a drag, a run has this long to answer before a newer edit cancels it; else nothing would show
 _FIRST_PREVIEW = 0.4  # after this, catching up shows some of the steps on its way
@@ -112,6 +113,16 @@ class Player(Playhead):
         if job != self.job:
             self.job, self.stored = job, None
             self.refresh(moving=True)
+
+    def release_run(self, coming: Job) -> None:
+        """For a hidden tab whose next job has other data: free the memory of a run on a large table."""
+        held = self._sent.job.dataset if self._sent else None
+        if held and held.inputs.values.size > _MOST_CELLS_KEPT and not held.learns_like(coming.dataset):
+            self._client.cancel()
+            self._director = Director()
+            self.frame = self.picture = self._sent = None
+            self.pictured.emit(None)
+            self.framed.emit(Frame(Request(coming, self.goal)))
 
     def set_focus(self, focus: Mark | None) -> None:
         self._focus = focus

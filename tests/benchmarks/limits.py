@@ -1,5 +1,9 @@
-"""Launch, idle, memory, seeking and response in a real window.  Run:  python -m tests.benchmarks.limits"""
+"""Launch, idle, memory, seeking and response in a real window.  Run:  python -m tests.benchmarks.limits
 
+With the argument `table`, it measures only the memory that a table of ten million cells takes.
+"""
+
+import gc
 import os
 import subprocess
 import sys
@@ -11,7 +15,11 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from engine.core.run import Run
+from engine.data.dataset import Dataset
+from engine.data.inputs import Inputs
 from engine.data.presets import Recipe, generate
+from engine.document.workspace import with_table
 from engine.playback.frames import END, Position
 from engine.playback.timeline import size_of
 from gui.work.player import FLAT_OUT
@@ -135,7 +143,33 @@ def response(window, rows):
     print(f"click to point, {rows:,} rows, worst ms: " + ", ".join(f"{t} {s * 1e3:.0f}" for t, s in worst.items()))
 
 
+def large_table(window):
+    """Ten million cells. Each tab trains for two seconds, and then the data changes."""
+    generator = np.random.default_rng(0)
+    values = generator.normal(size=(200_000, 50))
+    target = (values[:, 0] + values[:, 1] > generator.normal(size=len(values))).astype(int)
+    inputs, is_test = Inputs.of_numbers(values), np.zeros(len(values), bool)
+    for task, classes in (("classification", ("a", "b")), ("regression", None)):
+        dataset = Dataset(inputs, target if classes else target * 1.0, classes, is_test, source="large")
+        window.document.edit("Open", with_table(window.document.workspace, dataset.resplit(0.25, 0)))
+    for title in window.document.workspace.learners:
+        window.document.go_to(title, "classification")
+        window.tab.player.go_to(END)
+        spin(2, until=lambda: window.tab.player.at_rest)
+        print(f"ten million cells: {peak_megabytes():.0f} MB at most, up to the {title} tab", flush=True)
+    window.document.edit("Load", window.document.workspace.with_new_data(generate(Recipe("moons", 200, 0.2))))
+    window.document.edit("Load", window.document.workspace.with_new_data(generate(Recipe("sine", 200, 0.2))))
+    rest(window)
+    gc.collect()
+    runs = [each for each in gc.get_objects() if isinstance(each, Run) and len(each.prepared) > 100_000]
+    print(f"after the data changes: {len(runs)} runs on the table are still held")
+
+
 def main():
+    if sys.argv[1:] == ["table"]:
+        with open_window() as window:
+            return large_table(window)
+    subprocess.run([sys.executable, "-m", __spec__.name, "table"], check=True)  # a process has only one peak
     with open_window() as window:
         launch()
         memory_and_idle(window)

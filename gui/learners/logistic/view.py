@@ -18,7 +18,8 @@ from gui.widgets.theme import class_colour
 class LogisticView(LearnerView):
     title = "Logistic"
     heading = "From score to probability"
-    learners = (LogisticRegression(tol=1e-8),)  # so that the digits of a finished run are those of the bottom
+    # So that a run finishes even with a weak penalty, and its digits are those of the minimum.
+    learners = (LogisticRegression(tol=1e-8, max_iter=3000),)
     opens_finished = True
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
