@@ -4,12 +4,12 @@ from .errors import InputError
 from .evaluation.squares import sums_of_squares
 from .evaluation.validation import cross_validate
 from .export.script import sklearn_script
-from .learners.bayes.algorithm import NaiveBayes
-from .learners.knn.algorithm import KNN
-from .learners.logistic.algorithm import LogisticRegression
+from .learners.bayes import NaiveBayes
+from .learners.knn import KNN
+from .learners.logistic import LogisticRegression
 from .learners.mlp import MLP
 from .learners.perceptron import Perceptron
-from .learners.regression.algorithm import Regression
+from .learners.regression import Regression
 from .learners.svm import SVM
 from .learners.trees.adaboost.algorithm import AdaBoost
 from .learners.trees.algorithm import DecisionTree

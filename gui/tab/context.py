@@ -46,8 +46,11 @@ class TabContext(DataContext):
         return self.player.picture
 
     def follow(self) -> None:
+        if self.document.tab != self.tab:
+            self.player.release_run(self.document.workspace.datasets[self.dataset.task])
+            return
         job = self.document.workspace.job(self.tab, self.document.task)
-        if self.document.tab == self.tab and job != self.job:
+        if job != self.job:
             self._use_job(job)
             self.player.set_job(job)
             self.changed.emit()

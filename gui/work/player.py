@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from engine.core.run import Run
+from engine.data.dataset import Dataset
 from engine.errors import InputError
 from engine.explain.expression import Mark
 from engine.playback.frame_server import FrameServer
@@ -114,15 +115,15 @@ class Player(Playhead):
             self.job, self.stored = job, None
             self.refresh(moving=True)
 
-    def release_run(self, coming: Job) -> None:
-        """For a hidden tab whose next job has other data: free the memory of a run on a large table."""
+    def release_run(self, dataset: Dataset) -> None:
+        """For a hidden tab: free the memory of a run on a large table, if `dataset` has replaced that table."""
         held = self._sent.job.dataset if self._sent else None
-        if held and held.inputs.values.size > _MOST_CELLS_KEPT and not held.learns_like(coming.dataset):
+        if held and held.inputs.values.size > _MOST_CELLS_KEPT and not held.learns_like(dataset):
             self._client.cancel()
-            self._director = Director()
+            self._director = FrameServer()
             self.frame = self.picture = self._sent = None
             self.pictured.emit(None)
-            self.framed.emit(Frame(Request(coming, self.goal)))
+            self.framed.emit(Frame(Request(replace(self.job, dataset=dataset), self.goal)))
 
     def set_focus(self, focus: Mark | None) -> None:
         self._focus = focus

@@ -144,19 +144,21 @@ def response(window, rows):
 
 
 def large_table(window):
-    """Ten million cells. Each tab trains for two seconds, and then the data changes."""
+    """Ten million cells. Each tab trains for two seconds; Regression needs the table opened a second time."""
     generator = np.random.default_rng(0)
     values = generator.normal(size=(200_000, 50))
     target = (values[:, 0] + values[:, 1] > generator.normal(size=len(values))).astype(int)
     inputs, is_test = Inputs.of_numbers(values), np.zeros(len(values), bool)
+    document = window.document
     for task, classes in (("classification", ("a", "b")), ("regression", None)):
         dataset = Dataset(inputs, target if classes else target * 1.0, classes, is_test, source="large")
-        window.document.edit("Open", with_table(window.document.workspace, dataset.resplit(0.25, 0)))
-    for title in window.document.workspace.learners:
-        window.document.go_to(title, "classification")
-        window.tab.player.go_to(END)
-        spin(2, until=lambda: window.tab.player.at_rest)
-        print(f"ten million cells: {peak_megabytes():.0f} MB at most, up to the {title} tab", flush=True)
+        document.edit("Open", with_table(document.workspace, dataset.resplit(0.25, 0)))
+        for title in document.workspace.learners:
+            if document.workspace.task_of(title, "classification") == task:
+                document.go_to(title, task)
+                window.tab.player.go_to(END)
+                spin(2, until=lambda: window.tab.player.at_rest)
+                print(f"ten million cells, {task}: {peak_megabytes():.0f} MB after {title}", flush=True)
     window.document.edit("Load", window.document.workspace.with_new_data(generate(Recipe("moons", 200, 0.2))))
     window.document.edit("Load", window.document.workspace.with_new_data(generate(Recipe("sine", 200, 0.2))))
     rest(window)
@@ -168,7 +170,8 @@ def large_table(window):
 def main():
     if sys.argv[1:] == ["table"]:
         with open_window() as window:
-            return large_table(window)
+            large_table(window)
+        return
     subprocess.run([sys.executable, "-m", __spec__.name, "table"], check=True)  # a process has only one peak
     with open_window() as window:
         launch()

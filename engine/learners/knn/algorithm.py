@@ -24,7 +24,6 @@ from . import leave_one_out
 from .model import KNNModel, StoredRows
 from .search import TREE_WIDTH
 from .settings import KNN
-from .settings import MOST_NEIGHBOURS as MOST_NEIGHBOURS
 
 MOST_WIDE_ROWS = 50_000
 _KEPT_KEYS = 4_000_000

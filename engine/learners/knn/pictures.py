@@ -27,7 +27,7 @@ class Neighbourhood:
     votes: Floats
     outputs: Floats
     outline: Floats  # on the canvas, as far away as the last neighbour asked; with one input, its two ends
-    verdict: str
+    sentence: str
 
 
 def neighbourhood(scene: Scene, place: tuple[float, float] | None) -> Neighbourhood:
@@ -44,13 +44,13 @@ def neighbourhood(scene: Scene, place: tuple[float, float] | None) -> Neighbourh
         keys = index.nearest(prepared[None], run.k)[0]
     rows, distances, asked = run.problem.rows[index.rows(keys)], index.distances(keys), keys[None, : model.k]
     if model.k:
-        votes, outputs, verdict = model.weights_of(asked)[0], model.vote(asked)[0], vote_sentence(model, asked[0])
+        votes, outputs, sentence = model.weights_of(asked)[0], model.vote(asked)[0], vote_sentence(model, asked[0])
     else:
-        votes, outputs, verdict = np.empty(0), model.compute(prepared[None])[0], "No neighbour has been asked yet."
+        votes, outputs, sentence = np.empty(0), model.compute(prepared[None])[0], "No neighbour has been asked yet."
     if dataset.projection.shows_curve:
         centre[1] = outputs[0]
     outline = _outline(scene, model, centre, distances[model.k - 1]) if model.k else np.empty((0, 2))
-    return Neighbourhood(centre, example, rows, distances, votes, outputs, outline, verdict)
+    return Neighbourhood(centre, example, rows, distances, votes, outputs, outline, sentence)
 
 
 def _outline(scene: Scene, model: KNNModel, centre: Floats, radius: float) -> Floats:

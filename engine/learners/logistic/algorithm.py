@@ -18,12 +18,13 @@ from ...core.heads import head_for
 from ...core.run import Start
 from ...data.preparation import MOST_CELLS
 from ...data.problem import Problem
+from ...data.sharing import shared
 from ...errors import InputError
 from ...optimizers.descent import DescentRun, DescentState, Schedule, make_optimizer
 from ...pausing import chunks
 from .model import LogisticModel
 from .settings import HIGHEST_DEGREE, LogisticRegression
-from .terms import Terms, term_count
+from .terms import PolynomialTerms, term_count
 
 MOST_TERMS = 2000  # once products are added
 _SCORES_AT_ONCE = 60_000
@@ -50,10 +51,13 @@ class LogisticRun(DescentRun[LogisticModel]):
         self.shape = (term_count(width, learner.degree) + 1, targets.shape[1])
         self.layout = (*self.shape, learner.degree, learner.standardize)
         self.adopt(start)
-        self.terms: Terms = (
-            self.start.scalings[0] if self.start else Terms.fit(self.prepared, learner.degree, learner.standardize)
+        self.terms: PolynomialTerms = (
+            self.start.scalings[0]
+            if self.start
+            else PolynomialTerms.fit(self.prepared, learner.degree, learner.standardize)
         )
-        inputs = self.terms.design(self.prepared)
+        # Advice solves the same problem again, on the same terms.
+        inputs = shared(problem.inputs, (self.schema.preparation, self.terms), lambda: self.terms.design(self.prepared))
         if not learner.standardize and np.abs(self.prepared).max() > 1e100 ** (1 / learner.degree):
             raise InputError(f"The inputs are too large to raise to the power {learner.degree}. Standardise them.")
         penalised = np.ones(self.shape)

@@ -14,7 +14,7 @@ from ...data.grid import Grid
 from ...data.scaling import Scaling
 from ...explain.notation import counted, subscript, weight_symbol
 from ...lazy import lazy
-from .terms import Terms
+from .terms import PolynomialTerms
 
 UNBOUNDED = "with no penalty the weights would grow for ever"
 
@@ -23,7 +23,7 @@ UNBOUNDED = "with no penalty the weights would grow for ever"
 class LogisticModel(ProbabilityModel):
     """A fitted logistic regression. `weights` and `bias` give it in the user's units."""
 
-    terms: Terms
+    terms: PolynomialTerms
     matrix: Floats  # (terms + 1, units), on the standardised terms; the last row is the bias
     unbounded: bool = False  # the run ended with every training row right and no penalty
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
+from typing import ClassVar
 
 import numpy as np
 
@@ -26,15 +27,17 @@ def term_count(width: int, degree: int) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Terms(HasScaling):
+class PolynomialTerms(HasScaling):
     """For two inputs at degree 2: z₁, z₂, z₁², z₁·z₂, z₂². Each may be standardised in its turn."""
+
+    saved_as: ClassVar[str] = "Terms"
 
     width: int
     degree: int
     scaling: Scaling
 
     @classmethod
-    def fit(cls, prepared: Floats, degree: int, standardize: bool) -> "Terms":
+    def fit(cls, prepared: Floats, degree: int, standardize: bool) -> "PolynomialTerms":
         width = prepared.shape[1]
         plain = cls(width, degree, Scaling.identity(term_count(width, degree)))
         if degree == 1 or not standardize:

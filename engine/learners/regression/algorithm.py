@@ -21,7 +21,6 @@ from ...optimizers.sgd import SGD
 from .basis import Basis
 from .least_squares import Solution, exact_residuals, least_squares
 from .model import RegressionModel, weight_letter
-from .settings import HIGHEST_DESCENT_DEGREE as HIGHEST_DESCENT_DEGREE
 from .settings import Regression
 
 

@@ -7,9 +7,9 @@ from PySide6.QtGui import QPainter
 from engine.arrays import Floats
 from engine.data.viewport import Viewport
 from engine.explain.notation import figure, percent
-from engine.learners.knn.algorithm import MOST_NEIGHBOURS
 from engine.learners.knn.leave_one_out import ErrorCurve
 from engine.learners.knn.pictures import error_by_k
+from engine.learners.knn.settings import MOST_NEIGHBOURS
 from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import CIRCLE, class_shape, stamp
 from gui.drawing.plot import Plot

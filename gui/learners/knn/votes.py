@@ -92,7 +92,7 @@ class VotesPage(Diagram, Page):
     def _draw_result(self, painter: QPainter, area: QRectF, picture: Picture, found: Neighbourhood) -> None:
         colours, classes = theme(), picture.job.dataset.classes
         bar = QRectF(6, area.top(), area.width() - 12, 26)
-        write(painter, QRectF(6, bar.bottom() + 2, bar.width(), 22), found.verdict, align=LEFT)
+        write(painter, QRectF(6, bar.bottom() + 2, bar.width(), 22), found.sentence, align=LEFT)
         if classes is None:
             box(painter, bar, colours.result)
             write(painter, bar, f"ŷ = {figure(found.outputs[0])}", size=13, bold=True)

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from engine.evaluation.squares import SumsOfSquares
 from engine.explain.expression import Mark
 from engine.explain.notation import amount
-from engine.learners.regression.algorithm import HIGHEST_DESCENT_DEGREE
 from engine.learners.regression.pictures import MOST_GRIPS, sums
+from engine.learners.regression.settings import HIGHEST_DESCENT_DEGREE
 from engine.playback.frames import Picture
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.strokes import LEFT, RIGHT, box, pen, write
