@@ -11,7 +11,7 @@ from ..core.learner import Learner
 from ..data.dataset import Dataset
 from ..data.editing import erase
 from ..errors import InputError
-from ..evaluation.assessment import Assessor, Side
+from ..evaluation.assessment import Assessor, ScoredRows
 from ..evaluation.sampling import sample_of
 from ..evaluation.validation import assign_folds
 from ..lazy import lazy
@@ -34,7 +34,7 @@ class NoTrialError(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """A learner's errors, one a row: 0 or 1 for classes, and the squared error over the variance for numbers."""
+    """A learner's error on each row: 0 or 1 for classes, or the squared error over the variance for numbers."""
 
     learned: Floats  # on the rows that it learned from
     held_out: Floats
@@ -45,7 +45,7 @@ class Trial:
 
 
 class Trials:
-    """The same folds for every learner, so that two are compared row by row. It holds no test row."""
+    """Compares learners row by row, on the same folds of the training rows. It never uses a test row."""
 
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
@@ -60,7 +60,7 @@ class Trials:
 
     @property
     def holds_out(self) -> bool:
-        """False for a logic gate or a handful of points, where all that can be asked is to fit them."""
+        """Whether rows can be held out. A logic gate or a handful of points can only be fitted."""
         return self._rows >= _FEWEST_ROWS and not self._dataset.exhaustive
 
     @lazy
@@ -123,7 +123,7 @@ class Trials:
         seen = Assessor(run, fold).assess(state)
         return Trial(self._errors(seen.train), self._errors(seen.test if self.holds_out else seen.train))
 
-    def _errors(self, side: Side) -> Floats:
+    def _errors(self, side: ScoredRows) -> Floats:
         if self._sample.classes is not None:
             return side.wrong.astype(float)
         errors = (side.outputs[:, 0] - side.target) ** 2 / (self._sample.target.var() or 1.0)

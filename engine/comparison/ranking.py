@@ -8,7 +8,7 @@ from typing import Any
 from ..core.learner import Learner
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..evaluation.assessment import Side
+from ..evaluation.assessment import ScoredRows
 from ..evaluation.validation import CrossValidation, fit_and_test, fold_datasets
 from ..lazy import lazy
 from ..parallel import in_parallel
@@ -22,7 +22,7 @@ class ValidationQueue:
         self.dataset, self.folds = dataset, folds
         self.wanted: Sequence[Learner[Any]] = ()  # in the order in which they are worked on
         self._results: dict[Learner[Any], CrossValidation] = {}
-        self._early: dict[tuple[Learner[Any], int], Side | InputError] = {}  # folds that wait for earlier ones
+        self._early: dict[tuple[Learner[Any], int], ScoredRows | InputError] = {}  # folds that wait for earlier ones
         self._counting = Lock()
 
     def result(self, learner: Learner[Any]) -> CrossValidation:
@@ -48,7 +48,7 @@ class ValidationQueue:
 
     def _score(self, job: tuple[Learner[Any], int]) -> None:
         learner, fold = job
-        outcome: Side | InputError
+        outcome: ScoredRows | InputError
         try:
             outcome = fit_and_test(for_task(learner, self.dataset.task), self._parts[fold])
         except InputError as error:
@@ -59,7 +59,7 @@ class ValidationQueue:
                 result = self._with_fold(result, self._early.pop((learner, len(result.scores))))
             self._results[learner] = result
 
-    def _with_fold(self, so_far: CrossValidation, outcome: Side | InputError) -> CrossValidation:
+    def _with_fold(self, so_far: CrossValidation, outcome: ScoredRows | InputError) -> CrossValidation:
         try:
             if isinstance(outcome, InputError):
                 raise outcome

@@ -154,6 +154,3 @@ def _relevance(dataset: Dataset) -> Floats:
     guides = (target - target.mean())[:, None] if dataset.classes is None else target[:, None] == np.unique(target)
     guides = guides / np.maximum(np.linalg.norm(guides, axis=0), 1e-300)
     return np.square(guides.T @ centred).sum(axis=0) / np.maximum(np.square(centred).sum(axis=0), 1e-300)
-
-
-Plan = ImportPlan

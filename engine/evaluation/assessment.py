@@ -16,8 +16,8 @@ _MANY_ROWS = 1000  # predicting so many spends its time in large NumPy calls
 
 
 @dataclass(frozen=True, eq=False)
-class Side:
-    """The training rows or the test rows, under one model. NaN stands for undefined."""
+class ScoredRows:
+    """One model's outputs and scores on the training rows or on the test rows. NaN stands for undefined."""
 
     rows: Ints  # places in the data set
     target: Array  # positions in the model's classes (−1 for a class that it never saw), or values
@@ -28,7 +28,7 @@ class Side:
 
     @property
     def sums(self) -> SumsOfSquares:
-        """Of a regression, on one row or more."""
+        """The sums of squares. They need a regression and at least one row."""
         return squares(self.target, self.outputs[:, 0])
 
     @property
@@ -38,14 +38,16 @@ class Side:
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
-    train: Side
-    test: Side
+    """One model's predictions and scores on the training rows and on the test rows."""
+
+    train: ScoredRows
+    test: ScoredRows
     loss_name: str
-    aside: Side | None = None  # training rows that the run keeps for validation, and does not learn from
+    aside: ScoredRows | None = None  # training rows that the run keeps for validation, and does not learn from
 
     @property
-    def sides(self) -> tuple[Side, ...]:
-        """Together they hold every row."""
+    def sides(self) -> tuple[ScoredRows, ...]:
+        """The training, test and any validation rows. Together they hold every row."""
         return (self.train, self.test, self.aside) if self.aside else (self.train, self.test)
 
     @property
@@ -60,12 +62,13 @@ class Assessment:
 
 
 class Assessor:
-    """Prepares the rows that a run does not learn from once, for all its steps."""
+    """Scores any step of a run on a data set. The test rows are prepared only once, for all the steps."""
 
     def __init__(self, run: Run[Any, Any], dataset: Dataset) -> None:
         self._run = run
         self._test = self._prepare(dataset, dataset.is_test)
-        self._aside, unused = None, ~dataset.is_test
+        self._aside = None
+        unused = ~dataset.is_test
         if np.count_nonzero(unused) > len(run.problem):  # never so for fresh points, which are all test rows
             unused[run.problem.rows] = False
             self._aside = self._prepare(dataset, unused)
@@ -85,19 +88,20 @@ class Assessor:
         aside = self._side(state, loss, *self._aside) if self._aside else None
         return Assessment(train, self.test_side(state), loss.name, aside)
 
-    def test_side(self, state: State) -> Side:
+    def test_side(self, state: State) -> ScoredRows:
         return self._side(state, self._run.model(state).loss, *self._test)
 
-    def _side(self, state: State, loss: Loss, rows: Ints, prepared: Floats, target: Array) -> Side:
+    def _side(self, state: State, loss: Loss, rows: Ints, prepared: Floats, target: Array) -> ScoredRows:
         wrong = np.zeros(len(rows), dtype=bool)
         if not len(rows):
-            return Side(rows, target, np.empty((0, self._run.problem.class_count or 1)), np.nan, np.nan, wrong)
+            return ScoredRows(rows, target, np.empty((0, self._run.problem.class_count or 1)), np.nan, np.nan, wrong)
         with overlapping(len(rows) >= _MANY_ROWS):
             outputs = self._run.outputs(state, prepared)
         if not self._run.problem.class_count:
             r2 = squares(target, outputs[:, 0]).r2
-            return Side(rows, target, outputs, loss(outputs, target), np.nan if r2 is None else r2, wrong)
-        wrong, known = outputs.argmax(axis=1) != target, target >= 0
+            return ScoredRows(rows, target, outputs, loss(outputs, target), np.nan if r2 is None else r2, wrong)
+        wrong = outputs.argmax(axis=1) != target
+        known = target >= 0
         # A class that training never saw counts against the score, but has no probability to take a loss of.
         value = loss(outputs, target) if known.all() else loss(outputs[known], target[known]) if known.any() else np.nan
-        return Side(rows, target, outputs, value, 1 - int(np.count_nonzero(wrong)) / len(rows), wrong)
+        return ScoredRows(rows, target, outputs, value, 1 - int(np.count_nonzero(wrong)) / len(rows), wrong)

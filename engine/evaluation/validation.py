@@ -16,7 +16,7 @@ from ..data.dataset import Dataset
 from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
 from ..parallel import in_parallel
-from .assessment import Assessment, Assessor, Side
+from .assessment import Assessment, Assessor, ScoredRows
 from .squares import squares
 
 FOLDS = Setting(
@@ -64,7 +64,7 @@ def fit_and_assess(learner: Learner[Any], fold: Dataset) -> Assessment:
         return Assessor(run, fold).assess(run.finish())
 
 
-def fit_and_test(learner: Learner[Any], fold: Dataset) -> Side:
+def fit_and_test(learner: Learner[Any], fold: Dataset) -> ScoredRows:
     """The same, but quicker, as it scores only the held-out rows."""
     with np.errstate(all="ignore"):
         run = learner.begin(fold.training_problem())
@@ -109,7 +109,7 @@ class CrossValidation:
         return "accuracy" if task == CLASSIFICATION else "pooled R²" if self.pooled else "R²"
 
     @np.errstate(all="ignore")
-    def with_fold(self, held_out: Side, folds: Sequence[Dataset]) -> "CrossValidation":
+    def with_fold(self, held_out: ScoredRows, folds: Sequence[Dataset]) -> "CrossValidation":
         """`held_out` is the next of `folds`, as predicted by a model that did not learn from it."""
         score = held_out.score
         pooled = self.pooled if self.scores else _needs_pooling(folds)
@@ -149,10 +149,10 @@ def cross_validation(learner: Learner[Any], dataset: Dataset, folds: int) -> Cro
 def cross_validate(
     learner: Learner[Any], X: Any, y: Any, folds: int = 5, random_state: int = 0, *, fill_labels: bool = False
 ) -> Floats:
-    """Cut the rows into `folds` parts, and score each part with a model that is fitted to the others.
+    """The learner's accuracy or R² on each of `folds` parts of the data, after learning from the other parts.
 
-    Returns one score for each part: accuracy, or R². `random_state` seeds the shuffling of the rows.
-    If the targets of some part do not vary, the scores are pooled, so that their mean is the R² of all predictions.
+    The rows are shuffled by `random_state`, classes are spread evenly over the folds, and scaling is fitted again in
+    each. If the targets do not vary within some fold, every fold gets a pooled R²: see `CrossValidation`.
     """
     problem = learner.problem(X, y, fill_labels=fill_labels)
     if problem.target.size > len(problem):

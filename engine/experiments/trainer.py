@@ -13,7 +13,7 @@ from ..core.learner import Learner
 from ..core.run import Run, State
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..evaluation.assessment import Side
+from ..evaluation.assessment import ScoredRows
 from ..evaluation.validation import CrossValidation, fit_and_assess, fold_datasets
 from ..lazy import lazy
 from ..optimizers.descent import DescentRun
@@ -76,7 +76,7 @@ class Trainer:
     ) -> Iterator[Result]:
         """Each planned result with its errors, or with the reason that it has none. `alter` changes a fold for it."""
 
-        def fit_fold(job: tuple[Result, Dataset]) -> tuple[float, Side] | InputError:
+        def fit_fold(job: tuple[Result, Dataset]) -> tuple[float, ScoredRows] | InputError:
             result, fold = job
             try:
                 assessment = fit_and_assess(result.learner, alter(result, fold))
@@ -103,7 +103,7 @@ class Trainer:
                 yield replace(result, errors=np.array(errors), score=scored.mean, pooled_error=pooled_error)
 
     @np.errstate(all="ignore")
-    def error(self, side: Side) -> float:
+    def error(self, side: ScoredRows) -> float:
         return 1 - side.score if self.measure.counts_mistakes else side.rmse
 
     def fit(self, learner: Learner[Any], dataset: Dataset) -> tuple[Run[Any, Any], State]:

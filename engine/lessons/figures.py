@@ -13,7 +13,7 @@ from ..core.run import Step
 from ..core.settings import Setting, never
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..document.view_state import ViewState, id_in_words
-from ..evaluation.assessment import Assessment, Assessor, Side
+from ..evaluation.assessment import Assessment, Assessor, ScoredRows
 from ..evaluation.squares import SumsOfSquares
 from ..evaluation.validation import CrossValidation, cross_validation
 from ..explain.notation import figure, percent
@@ -56,7 +56,7 @@ class Situation:
         return self.assessment.train.sums
 
     @lazy
-    def fresh(self) -> Side | None:
+    def fresh(self) -> ScoredRows | None:
         """The same new points as on the Scores page."""
         if not has_source(self.job.dataset):
             return None
@@ -104,13 +104,13 @@ def setting_text(setting: Setting, value: Any) -> str:
     return str(value) if setting.when is never else setting.kind.write(value)
 
 
-def _of_side(side: str, measure: Callable[[Side], Any], situation: Situation) -> Any:
+def _of_side(side: str, measure: Callable[[ScoredRows], Any], situation: Situation) -> Any:
     rows = situation.fresh if side == "fresh" else getattr(situation.assessment, side)
     return measure(rows) if rows and len(rows.rows) else None
 
 
 def _scores(side: str, title: str) -> dict[str, Figure]:
-    kinds: dict[str, tuple[str, Callable[[Side], Any], Style, str | None]] = {
+    kinds: dict[str, tuple[str, Callable[[ScoredRows], Any], Style, str | None]] = {
         "accuracy": ("accuracy", lambda rows: rows.score, "share", CLASSIFICATION),
         "mistakes": ("mistakes", lambda rows: int(rows.wrong.sum()), "count", CLASSIFICATION),
         "loss": ("loss", lambda rows: rows.loss, "number", None),

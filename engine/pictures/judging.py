@@ -10,7 +10,7 @@ from ..core.model import ProbabilityModel
 from ..data.dataset import Dataset
 from ..data.presets import generate
 from ..data.viewport import Viewport
-from ..evaluation.assessment import Assessor, Side
+from ..evaluation.assessment import Assessor, ScoredRows
 from ..evaluation.ranking import Ranking
 from ..evaluation.scores import Score, class_scores, confusion, log_loss, value_scores
 from ..playback.frames import Scene
@@ -47,7 +47,7 @@ def fresh_points(dataset: Dataset) -> Dataset:
     return replace(fresh, is_test=np.ones(FRESH_ROWS, bool))
 
 
-def _fresh_side(scene: Scene) -> tuple[Side, Ints] | None:
+def _fresh_side(scene: Scene) -> tuple[ScoredRows, Ints] | None:
     """New points from the preset's own source, which no choice has ever seen."""
     if not has_source(scene.dataset):
         return None
@@ -60,7 +60,7 @@ def _fresh_side(scene: Scene) -> tuple[Side, Ints] | None:
     return assessor.test_side(scene.step.state), target
 
 
-def _scores(scene: Scene, side: Side, actual: Ints, probabilities: bool) -> dict[str, Score]:
+def _scores(scene: Scene, side: ScoredRows, actual: Ints, probabilities: bool) -> dict[str, Score]:
     classes, class_ids = scene.dataset.classes, scene.run.problem.class_ids
     if classes is None:
         return value_scores(side.target, side.outputs[:, 0])

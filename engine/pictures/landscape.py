@@ -180,6 +180,3 @@ def _main_directions(offsets: Floats) -> tuple[Floats, float]:
     directions *= np.where(directions @ offsets[0] > 0, -1.0, 1.0)[:, None]  # the run goes left to right
     squares = np.square(sizes / sizes[0]) if sizes.any() else np.ones(1)  # scaled first, or they may underflow
     return directions, float(squares[:2].sum() / squares.sum())
-
-
-survey = sample_terrain

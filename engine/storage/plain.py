@@ -141,6 +141,3 @@ def _is_short(data: dict[str, Any]) -> bool:
     if "array" in data:
         return len(data["shape"]) < 2 or "offset" in data
     return len(data) <= 4 and not any(isinstance(value, dict | list) for value in data.values())
-
-
-Shelf = ArrayStore

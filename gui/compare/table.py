@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 from engine.comparison.comparison import PinState
 from engine.comparison.lineup import description
 from engine.comparison.ranking import ranking, too_close_to_call
-from engine.evaluation.assessment import Side
+from engine.evaluation.assessment import ScoredRows
 from engine.evaluation.validation import FOLDS, POOLED, CrossValidation
 from engine.explain.expression import Mark
 from engine.explain.notation import decimals, figure
@@ -96,7 +96,7 @@ class ScoreCard(Card):
             self.table.fit_columns()
             self._mirror()
 
-    def _side(self, side: Side) -> TextAndTip:
+    def _side(self, side: ScoredRows) -> TextAndTip:
         reason = "These rows' targets do not vary." if len(side.rows) else "There are no test rows."
         tip = reason if math.isnan(side.score) else f"On {len(side.rows):,} rows"
         return score_text(side.score, self._context.dataset), tip

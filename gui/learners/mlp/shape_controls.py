@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from engine.learners.mlp.activations import ACTIVATIONS
 from engine.learners.mlp.settings import MOST_LAYERS, MOST_NEURONS
 from gui.tab.context import TabContext
-from gui.widgets.basics import STRETCH, Aside, button, check_box, row
+from gui.widgets.basics import STRETCH, OptionalLabel, button, check_box, row
 
 _EXTRAS = {"squares": "x²", "product": "x₁·x₂", "sines": "sin πx"}
 
@@ -25,7 +25,9 @@ class ShapeControls(QWidget):
             "− layer", lambda: self._reshape("Remove layer", self._sizes[:-1]), "Remove the last hidden layer."
         )
         self.more = button("+ layer", self._add_layer, "Add a hidden layer.")
-        self.setLayout(row(Aside("Extra inputs"), *self.extras.values(), STRETCH, self.fewer, self.more, spacing=6))
+        self.setLayout(
+            row(OptionalLabel("Extra inputs"), *self.extras.values(), STRETCH, self.fewer, self.more, spacing=6)
+        )
         context.changed.connect(self._show_settings)
         context.view_changed.connect(self._show_settings)
         self._show_settings()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from engine.evaluation.assessment import Side
+from engine.evaluation.assessment import ScoredRows
 from engine.explain.notation import decimals, percent
 from engine.playback.frames import Picture, Probe
 from gui.tab.context import TabContext
@@ -40,7 +40,7 @@ class ScoreLabel(QWidget):
         full, short = self._names
         self.name.setText(full if self.name.fontMetrics().horizontalAdvance(full) + 4 < self.width() else short)
 
-    def show_side(self, side: Side | None, classify: bool) -> None:
+    def show_side(self, side: ScoredRows | None, classify: bool) -> None:
         name = f"{self._side} {'accuracy' if classify else 'R²'}"
         if side is None or math.isnan(side.score):
             self.figure.setText("–")

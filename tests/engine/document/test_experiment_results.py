@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from engine.data.dataset import Dataset, Recipe
-from engine.data.draft import Draft, Survey, Wishes
+from engine.data.draft import ImportChoices, ImportPreview, Survey
 from engine.data.presets import generate
 from engine.document.files import Contents, load, save
 from engine.document.snapshot import Snapshot
@@ -16,7 +16,7 @@ from engine.experiments import record as records
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.session import Session
 from engine.storage.container import read_sections, write_sections
-from engine.storage.plain import Shelf, pack, unpack
+from engine.storage.plain import ArrayStore, pack, unpack
 from engine.tables.reading import read_pasted
 from tests.engine.document.samples import assert_same, defaults, table
 
@@ -77,7 +77,7 @@ def test_every_experiment_comes_back_and_can_be_saved_again(tmp_path, name, task
 def test_experiments_that_remake_an_imported_table_run_and_are_saved(tmp_path, name):
     rows = [f"p{i:03},{i * 7 % 11},{i * 5 % 13},{'ab'[i % 2] if i else ''}" for i in range(41)]
     survey = Survey.of(read_pasted("\n".join(["id,x,z,class", *rows])))
-    dataset = Draft.of(survey, Wishes(), "table").dataset
+    dataset = ImportPreview.of(survey, ImportChoices(), "table").dataset
     session = Session(EXPERIMENTS[name](folds=2), DEFAULTS.learner("kNN"), dataset, [DEFAULTS.learner("Tree")])
     finding = session.finish().report.finding
     (record,) = load(saved(tmp_path / "a.fitscope", session.record(False)), DEFAULTS).snapshot.experiments
@@ -103,7 +103,7 @@ def test_the_documents_own_data_is_not_written_twice(tmp_path):
     ],
 )
 def test_results_that_are_damaged_or_of_other_data_are_left_out_with_a_reason(tmp_path, spoil):
-    record, shelf = finished("sweep"), Shelf()
+    record, shelf = finished("sweep"), ArrayStore()
     path = saved(tmp_path / "a.fitscope", record, workspace=DEFAULTS.with_dataset(record.dataset))
     tree = unpack(*read_sections(path))
     spoil(tree)

@@ -9,7 +9,7 @@ from engine.data.presets import preset_dataset
 from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.trainer import Trainer
 from engine.storage.container import read_sections, write_sections
-from engine.storage.plain import Shelf, pack, unpack
+from engine.storage.plain import ArrayStore, pack, unpack
 from gui.experiments.screen import ExperimentsScreen
 from tests.gui.experiments.test_experiments import Experimenter, come_from  # noqa: F401
 from tests.gui.files.test_documents import answer, finish, open_file, save_as, shortcut
@@ -115,7 +115,7 @@ def test_results_come_back_after_a_lesson(lab):
 
 
 def test_damaged_results_get_a_message_and_the_rest_opens(lab, tmp_path):
-    path, shelf = tmp_path / "a.fitscope", Shelf()
+    path, shelf = tmp_path / "a.fitscope", ArrayStore()
     save_as(lab.user, path)
     tree = unpack(*read_sections(path))
     tree["experiments"]["runs"][0]["report"]["finding"] = "Degree 9 is best."

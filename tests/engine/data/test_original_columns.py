@@ -10,7 +10,7 @@ import pytest
 from engine.data import editing
 from engine.data.dataset import Recipe
 from engine.data.example_rows import Examples
-from engine.data.importing import Plan, build_dataset
+from engine.data.importing import ImportPlan, build_dataset
 from engine.data.presets import PRESETS, generate
 from engine.data.whole_table import data_table
 from engine.document import originals
@@ -40,7 +40,7 @@ IDS = [f"123456789012345678{i}" for i in range(1, 7)]
 
 
 def opened(text, target, *inputs, task="classification", **options):
-    return build_dataset(read_pasted(text, **options), Plan(target, task, inputs), "table", share=0)
+    return build_dataset(read_pasted(text, **options), ImportPlan(target, task, inputs), "table", share=0)
 
 
 def houses():
@@ -161,7 +161,7 @@ def test_a_workbook_can_be_exported_after_its_file_has_gone(tmp_path):
     for row in (["id", "x", "y"], ["007", 1.5, "a"], [12, 2.5, "b"], ["1011b", 1.25, None]):
         book.active.append(row)
     book.save(path)
-    dataset = build_dataset(read_table(path), Plan("y", "classification", ("x",)), "a", share=0)
+    dataset = build_dataset(read_table(path), ImportPlan("y", "classification", ("x",)), "a", share=0)
     path.unlink()
     assert exported(dataset)["id"] == ["007", "12", "1011b"]
 
@@ -170,17 +170,17 @@ def test_choosing_columns_again_offers_all_and_loses_nothing():
     dataset = houses()
     table = data_table(dataset)
     assert list(table.columns) == HOUSES.partition("\n")[0].split(",") and table.columns["zip"][0] == 2134
-    other = build_dataset(table, Plan("size", "regression", ("zip",)), "table", share=0)
+    other = build_dataset(table, ImportPlan("size", "regression", ("zip",)), "table", share=0)
     assert len(other) == 6
     assert exported(
-        build_dataset(data_table(other), Plan("kind", "classification", ("rate", "size")), "t", 0)
+        build_dataset(data_table(other), ImportPlan("kind", "classification", ("rate", "size")), "t", 0)
     ) == exported(dataset)
 
 
 def test_an_input_that_is_left_out_and_taken_again_keeps_its_values():
     dataset = opened("x;z;y\n1,234;1;a\n1,5;2;b\n", "y", "x")
     for name in "zx":
-        dataset = build_dataset(data_table(dataset), Plan("y", "classification", (name,)), "table")
+        dataset = build_dataset(data_table(dataset), ImportPlan("y", "classification", (name,)), "table")
     assert dataset.inputs.values[:, 0].tolist() == [1.234, 1.5]
 
 
