@@ -53,7 +53,7 @@ def cannot_move(dataset: Dataset) -> str | None:
     if projection.kind == "components":
         return "A place on the principal components does not fix a row's values. Choose two columns as the axes."
     if any(labels is not None for labels in projection.labels(dataset)):
-        return "An axis shows labels, not numbers."
+        return "An axis shows labels, not numbers. Choose columns of numbers as the axes."
     return cannot_erase(dataset)
 
 

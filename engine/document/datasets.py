@@ -165,7 +165,7 @@ def _read_rows(rows: Entry, names: tuple[str, ...], levels: tuple[Levels, ...]) 
 
 def _read_picture_shape(entry: Entry, inputs: Inputs) -> tuple[int, int]:
     height, width = (side.whole(1) for side in entry.each(2, 2))
-    entry.require(height * width == len(inputs.names), "a height and width with one pixel an input")
+    entry.require(height * width == len(inputs.names), "a height and width with one pixel for each input")
     return height, width
 
 

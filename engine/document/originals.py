@@ -63,7 +63,9 @@ def read_original(entry: Entry, inputs: Inputs, unlabelled: Inputs) -> Original:
         column.require(name not in spellings, "a column with a name of its own")
         spellings[name] = _read_spelling(column)
         if column.get("unused", False).flag():
-            column.require(name not in inputs.names and "cells" in column.value, "a column of cells that is no input")
+            column.require(
+                name not in inputs.names and "cells" in column.value, "a column that has cells and is not an input"
+            )
             unused.append(name)
         if "cells" in column.value:
             cells[name] = _read_cells(column["cells"], len(present))

@@ -22,6 +22,6 @@ def finished_model(job: Job, last: Step[Any, Any] | None = None) -> Model:
     if last.state.stopped == "diverged":
         raise InputError(
             "Training diverged, so there is no finished model to predict with. "
-            "Change the settings, or move the playhead to an earlier step and pick that."
+            "Change the settings, or move the playhead to an earlier step and use the model there."
         )
     return last.model

@@ -15,7 +15,7 @@ from ..errors import InputError
 _CAUSES = {
     errno.ENOSPC: "The disk is full.",
     errno.EDQUOT: "Your share of the disk is full.",
-    errno.EFBIG: "The disk does not take a file this large.",
+    errno.EFBIG: "The disk cannot hold a file this large.",
     errno.EROFS: "The disk is read-only.",
     errno.EACCES: "The folder is read-only, or you may not write to it.",
     errno.ENOENT: "The folder does not exist.",

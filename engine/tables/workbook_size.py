@@ -109,5 +109,5 @@ def _check_area(height: int, width: int) -> None:
     if (height - 1) * width > MAX_CELLS:
         raise InputError(
             f"A sheet reaches row {height:,} and column {width:,}, and the limit is {MAX_CELLS:,} cells. "
-            "Delete stray cells far from the table, or save a part of it and open that."
+            "Delete any cells that lie far from the table, or save a part of it and open that."
         )
