@@ -38,6 +38,7 @@ _OVERLAPPING_WORK = 50_000  # about 0.1 ms of machine code
 PLAIN_SECONDS = 0.5  # once a function has run this long as plain Python, loading it is the quicker way
 
 FUNCTIONS: list["Compiled[..., Any]"] = []
+_not_allocating: set[Callable[..., Any]] = set()
 _loading = threading.Lock()
 
 
@@ -121,6 +122,15 @@ def compiled(work: Callable[..., float]) -> Callable[[Callable[P, R]], Compiled[
     return lambda function: Compiled(function, work)
 
 
+def allocates_nothing(function: Callable[P, R]) -> Callable[P, R]:
+    """For a function that compiled code calls, and that makes and returns no arrays. It may slice those it is given.
+
+    Numba then counts no references in it, which can cost as much as the arithmetic of a small step.
+    """
+    _not_allocating.add(function)
+    return function
+
+
 def _layout(annotation: Any) -> Layout | None:
     return next(iter(getattr(annotation, "__metadata__", ())), None)
 
@@ -174,7 +184,7 @@ def _parts(code: CodeType, names: dict[str, Any], seen: set[Any]) -> Iterator[An
 def _let_numba_call(function: FunctionType) -> None:
     from numba.extending import register_jitable
 
-    register_jitable(error_model="numpy")(function)
+    register_jitable(error_model="numpy", _nrt=function not in _not_allocating)(function)
 
 
 def _compile(function: Any, annotations: list[Any]) -> Callable[..., Any]:

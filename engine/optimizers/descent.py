@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..compiled import allocates_nothing
 from ..core.run import M, State, Units, WeightedRun
 from ..core.shuffling import Shuffler
 from ..errors import InputError
@@ -30,6 +31,7 @@ def make_optimizer(solver: str, rate: float, momentum: float) -> Optimizer:
     return LBFGS() if solver == "lbfgs" else Adam(rate) if solver == "adam" else SGD(rate, momentum)
 
 
+@allocates_nothing
 def has_diverged(parameters: Floats) -> bool:
     """For compiled loops: whether the sum of squares has reached `RUNAWAY`, or is not a number."""
     # The first loop can be vectorised, and nearly always spares the second.

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
+from ...compiled import allocates_nothing
 from .exponential import exp, tanh
 
 LEAK = 0.01
@@ -59,6 +60,7 @@ def gelu_slope(s: Any, a: Any) -> Any:
     return 0.5 * (1 + gate + s * (1 - gate * gate) * _GELU_GAIN * (1 + 3 * _GELU_CUBIC * s * s))
 
 
+@allocates_nothing
 def activate(activation: int, s: Floats, a: Floats, slope: Floats) -> None:
     """Fill the vectors a = f(s) and slope = f′(s). Each f has its own loop, so that the compiler can vectorise it."""
     if activation == TANH:
@@ -91,6 +93,7 @@ def activate(activation: int, s: Floats, a: Floats, slope: Floats) -> None:
             slope[i] = 1.0
 
 
+@allocates_nothing
 def softmax(s: Floats, a: Floats, n: int) -> None:
     """Fill a with eˢ / Σ eˢ for each of n examples. Example k has every nth entry, starting at k."""
     for k in range(n):

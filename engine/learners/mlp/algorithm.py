@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints, IntVector, Matrix, OutMatrix, OutVector, Vector
-from ...compiled import compiled
+from ...compiled import allocates_nothing, compiled
 from ...core import roles
 from ...core.heads import head_for
 from ...core.run import Start
@@ -63,6 +63,7 @@ class UpdateRule(NamedTuple):
     l1: Vector  # the same with λ
 
 
+@allocates_nothing
 def backpropagate(
     wiring: Wiring, parameters: Floats, inputs: Floats, targets: Floats, batch: Ints, passes: Floats, gradient: Floats
 ) -> None:
@@ -101,6 +102,7 @@ def backpropagate(
                 errors[i] *= slopes[i]
 
 
+@allocates_nothing
 def update(rule: UpdateRule, w: Floats, g: Floats, memory: Floats, rows: int, t: int) -> None:
     """Step t of the optimiser, in place. g comes in as the gradient of the loss summed over a batch of `rows`."""
     adam, rate, momentum, l2, l1 = rule
@@ -119,7 +121,8 @@ def update(rule: UpdateRule, w: Floats, g: Floats, memory: Floats, rows: int, t:
 
 def _plain_work(wiring: Wiring, batch_size: int, rows: int) -> float:
     """The work of so many rows. It is endless where plain Python might differ from compiled code in the last bit."""
-    if np.diff(wiring.links).max() * batch_size > LARGEST_LOOPED or SINE in wiring.activations:
+    largest = max(end - start for start, end in pairwise(wiring.links.tolist()))
+    if largest * batch_size > LARGEST_LOOPED or SINE in wiring.activations.tolist():
         return math.inf
     return float(3 * wiring.links[-1] + 30 * wiring.neurons[-1]) * rows
 
@@ -168,7 +171,6 @@ class Passes(NamedTuple):
     sums: list[Floats]  # s, from the first hidden layer on
     slopes: list[Floats]  # f′(s)
     deltas: list[Floats]  # δ
-    gradient: Floats  # of the mean loss
 
 
 class MLPRun(DescentRun[NetworkModel]):
@@ -249,24 +251,29 @@ class MLPRun(DescentRun[NetworkModel]):
                 return self.take_steps(state, taken) if taken else (state.parameters, state.memory, 0)
         return parameters, tuple(memory), count
 
-    def passes(self, parameters: Floats, inputs: Floats, targets: Floats) -> Passes:
-        """All that backpropagation works out for these rows."""
+    def _backpropagate(self, parameters: Floats, inputs: Floats, targets: Floats) -> tuple[Floats, Floats]:
+        """s, a, f′(s) and δ as one array shaped (4, neurons, rows), and the gradient of the mean loss."""
         passes, gradient = np.empty((4, self.wiring.neurons[-1], len(inputs))), np.empty(len(parameters))
         backpropagate_rows(self.wiring, parameters, inputs, targets, passes.reshape(4, -1), gradient)
-        layers = [slice(first, after - 1) for first, after in pairwise(self.wiring.neurons.tolist())]
-        s, a, slope, delta = ([part[layer].T for layer in layers] for part in passes)
         gradient *= 1 / len(inputs)
-        return Passes(a, s[1:], slope[1:], delta[1:], gradient)
+        return passes, gradient
+
+    def passes(self, parameters: Floats, inputs: Floats, targets: Floats) -> Passes:
+        """What the forward and backward passes work out for these rows."""
+        passes, _ = self._backpropagate(parameters, inputs, targets)
+        layers = [slice(first, after - 1) for first, after in pairwise(self.wiring.neurons)]
+        s, a, slope, delta = ([part[layer].T for layer in layers] for part in passes)
+        return Passes(a, s[1:], slope[1:], delta[1:])
 
     def data_gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> Floats:
-        return self.passes(parameters, inputs, targets).gradient
+        return self._backpropagate(parameters, inputs, targets)[1]
 
     def data_loss(self, parameters: Floats, inputs: Floats, targets: Floats) -> float:
         return self.head.mean_loss(output_sums(self.architecture, parameters, inputs), targets)
 
     def data_loss_and_gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> tuple[float, Floats]:
-        passes = self.passes(parameters, inputs, targets)
-        return self.head.mean_loss(passes.sums[-1], targets), passes.gradient
+        passes, gradient = self._backpropagate(parameters, inputs, targets)
+        return self.head.mean_loss(passes[0, self.wiring.neurons[-2] : -1].T, targets), gradient
 
     def model(self, state: DescentState) -> NetworkModel:
         return NetworkModel(

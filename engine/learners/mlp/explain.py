@@ -119,7 +119,7 @@ class _BatchStep:
     def __init__(self, run: MLPRun, before: DescentState) -> None:
         self.run, self.before, self.model = run, before, run.model(before)
         self.rows = run.batch_after(before)
-        self.values, self.sums, self.slopes, self.deltas, _ = self._passes(slice(0, 1))
+        self.values, self.sums, self.slopes, self.deltas = self._passes(slice(0, 1))
         self.point = f"point {run.problem.rows[self.rows[0]] + 1}"
         self.marks = descent.batch_marks(run, self.rows)
 
