@@ -1,4 +1,4 @@
-"""A table on its way in: what was read, what is to be learned from it, and the data set that would give."""
+"""A table that is being opened: what was read, what the user chose, and the data set that this would give."""
 
 from dataclasses import dataclass, replace
 
@@ -13,7 +13,7 @@ from .tasks import CLASSIFICATION
 
 @dataclass(frozen=True)
 class ImportChoices:
-    """What the user chose. The rest is proposed."""
+    """What the user chose in the preview. Fitscope proposes whatever is not chosen."""
 
     target: str | None = None
     task: str | None = None
@@ -45,6 +45,8 @@ class ImportChoices:
 
 @dataclass(frozen=True, eq=False)
 class ImportPreview:
+    """The data set that a table would give under the user's choices, or the reason why it gives none."""
+
     survey: TableSummary
     plan: ImportPlan | None
     reasons: dict[str, str]  # why columns are best left out
@@ -55,38 +57,38 @@ class ImportPreview:
 
     @classmethod
     def of(
-        cls, survey: TableSummary, wishes: ImportChoices, source: str, share: float = 0.25, seed: int = 0
+        cls, survey: TableSummary, import_choices: ImportChoices, source: str, share: float = 0.25, seed: int = 0
     ) -> "ImportPreview":
         table = survey.table
         try:
-            proposal = propose(table, wishes.target if wishes.target in table.columns else None)
+            proposal = propose(table, import_choices.target if import_choices.target in table.columns else None)
         except InputError as error:
             return cls(survey, None, {}, notes=table.notes, refusal=str(error))
-        plan = _plan(table, proposal, wishes)
+        plan = _plan(table, proposal, import_choices)
         draft = cls(survey, plan, proposal.left_out, notes=table.notes, candidates=proposal.candidates)
         try:
-            dataset = _as_wished(build_dataset(table, plan, source, share, seed), wishes)
+            dataset = _with_choices(build_dataset(table, plan, source, share, seed), import_choices)
         except InputError as error:
             return replace(draft, refusal=str(error))
         dataset.coordinates  # noqa: B018  (worked out now, off the window's thread)
         return replace(draft, dataset=dataset, notes=(*plan_notes(table, dataset), *table.notes))
 
 
-def _as_wished(dataset: Dataset, wishes: ImportChoices) -> Dataset:
-    if wishes.fill_labels:
+def _with_choices(dataset: Dataset, import_choices: ImportChoices) -> Dataset:
+    if import_choices.fill_labels:
         dataset = dataset.with_labels_filled(True)
     for position, name in enumerate(dataset.classes or ()):
-        if (dataset.target_name, name) == wishes.positive:
+        if (dataset.target_name, name) == import_choices.positive:
             return replace(dataset, positive=position)
     return dataset
 
 
-def _plan(table: Table, proposal: Proposal, wishes: ImportChoices) -> ImportPlan:
+def _plan(table: Table, proposal: Proposal, import_choices: ImportChoices) -> ImportPlan:
     target = proposal.target
-    shape = picture_shape(table, target) if wishes.pictures else None
-    wanted = set(table.columns) if shape else (set(proposal.inputs) | wishes.ticked) - wishes.unticked
+    shape = picture_shape(table, target) if import_choices.pictures else None
+    wanted = set(table.columns) if shape else (set(proposal.inputs) | import_choices.ticked) - import_choices.unticked
     inputs = tuple(name for name in table.columns if name in wanted and name != target)
-    task = CLASSIFICATION if table.kinds[target] == "text" else wishes.task or proposal.task
+    task = CLASSIFICATION if table.kinds[target] == "text" else import_choices.task or proposal.task
     return ImportPlan(target, task, inputs, shape)
 
 

@@ -4,3 +4,4 @@ CLASSIFICATION = "classification"
 
 
 REGRESSION = "regression"
+TASKS = (CLASSIFICATION, REGRESSION)

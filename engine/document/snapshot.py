@@ -7,7 +7,7 @@ from typing import Any, get_args
 from ..arrays import Array
 from ..core.learner import Learner
 from ..core.model import Model
-from ..data.tasks import CLASSIFICATION, REGRESSION
+from ..data.tasks import CLASSIFICATION, TASKS
 from ..data.viewport import Viewport
 from ..errors import InputError
 from ..experiments.record import ExperimentRecord
@@ -19,8 +19,6 @@ from ..storage.plain import ArrayStore, pack, unpack
 from .datasets import read_dataset, read_examples, write_dataset, write_examples
 from .origins import read_origin, write_origin
 from .workspace import Pin, Workspace
-
-_TASKS = (CLASSIFICATION, REGRESSION)
 
 
 @dataclass(frozen=True)
@@ -75,33 +73,33 @@ def snapshot_to_data(snapshot: Snapshot, store: ArrayStore | None = None) -> dic
 def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | None = None) -> Snapshot:
     """`defaults` has the tabs and learners that exist, and supplies what the data leaves out. Raises `InputError`."""
     entry = Entry(unpack(data, stored_bytes)).only("tab", "task", "screen", "pins", "data", "tabs", "examples")
-    given = entry["data"].only(*_TASKS).items()
+    given = entry["data"].only(*TASKS).items()
     datasets = {**defaults.datasets, **{task: read_dataset(each, task) for task, each in given.items()}}
     tabs = entry.get("tabs", {}).only(*defaults.learners).items()
     learners, origins, data_settings = dict(defaults.learners), {}, {}
     for tab, each in tabs.items():
         each.only("learners", "data_settings", "origins", "place")
         learners[tab] = _read_learners(each.get("learners", []), learners[tab])
-        for task, brought in each.get("data_settings", {}).only(*_TASKS).items().items():
+        for task, brought in each.get("data_settings", {}).only(*TASKS).items().items():
             for item in brought.each():
                 learner = read_learner(item, learners[tab])
                 item.require(task in learner.tasks, f"a learner that can do {task}")
                 names = [name for name in item.get("settings", {}).value if name != "task"]
                 data_settings[learner.title, task] = {name: getattr(learner, name) for name in names}
-        for task, origin in each.get("origins", {}).only(*_TASKS).items().items():
+        for task, origin in each.get("origins", {}).only(*TASKS).items().items():
             origins[tab, task] = read_origin(origin)
     pins = tuple(_read_pin(each, defaults) for each in entry.get("pins", []).each())
-    examples = {task: read_examples(each) for task, each in entry.get("examples", {}).only(*_TASKS).items().items()}
+    examples = {task: read_examples(each) for task, each in entry.get("examples", {}).only(*TASKS).items().items()}
     workspace = Workspace(datasets, learners, origins, pins, data_settings, examples=examples)
     places = {tab: _read_place(each["place"], workspace, tab) for tab, each in tabs.items() if "place" in each.value}
     tab = entry.get("tab", next(iter(learners))).one_of(learners)
-    task = entry.get("task", CLASSIFICATION).one_of(_TASKS)
+    task = entry.get("task", CLASSIFICATION).one_of(TASKS)
     return Snapshot(workspace, tab, task, places, entry.get("screen").maybe(Entry.text))
 
 
 def _write_tab(workspace: Workspace, tab: str, place: TabPlace | None) -> dict[str, Any]:
     tree: dict[str, Any] = {"learners": [write_learner(learner) for learner in workspace.learners[tab]]}
-    for task in _TASKS:
+    for task in TASKS:
         for learner in workspace.learners[tab]:
             if settings := workspace.data_settings.get((learner.title, task)):
                 brought = tree.setdefault("data_settings", {}).setdefault(task, [])
@@ -162,7 +160,7 @@ def _read_place(entry: Entry, workspace: Workspace, tab: str) -> TabPlace:
     playhead, canvas = entry["playhead"], entry.get("canvas")
     at_end = isinstance(playhead.value, str) and playhead.one_of(["end"])
     return TabPlace(
-        workspace.job(tab, entry["task"].one_of(_TASKS)),
+        workspace.job(tab, entry["task"].one_of(TASKS)),
         END if at_end else Position(playhead["step"].whole(), playhead.get("phase", 0).whole()),
         entry.get("steps_per_epoch", 0).whole(),
         entry.get("unit", "step").one_of(get_args(Unit)),

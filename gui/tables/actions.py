@@ -77,24 +77,26 @@ class TableActions(QObject):
         if not len(dataset):
             Question(self._window, "There are no columns to choose from", "Open a table or draw some points first.")
             return
-        wishes = ImportChoices.behind(dataset)
-        self.show_preview(Source(dataset.source or "Your drawing", lambda **_: data_table(dataset), True), wishes)
+        import_choices = ImportChoices.behind(dataset)
+        self.show_preview(
+            Source(dataset.source or "Your drawing", lambda **_: data_table(dataset), True), import_choices
+        )
 
     def open_sample(self, sample: SampleTable) -> None:
-        like, wishes = self._dataset, ImportChoices(sample.target, pictures=sample.pictures)
+        like, import_choices = self._dataset, ImportChoices(sample.target, pictures=sample.pictures)
         split = like.test_share, like.split_seed
 
         def load() -> Dataset:
-            draft = ImportPreview.of(TableSummary.of(read_table(sample.path)), wishes, sample.title, *split)
+            draft = ImportPreview.of(TableSummary.of(read_table(sample.path)), import_choices, sample.title, *split)
             if draft.dataset is None:
                 raise InputError(draft.refusal)
             return draft.dataset
 
         self.run(f"Opening {sample.title}…", load, self._use, partial(self.tell, f"{sample.title} could not be opened"))
 
-    def show_preview(self, source: Source, wishes: ImportChoices) -> None:
+    def show_preview(self, source: Source, import_choices: ImportChoices) -> None:
         self._cancel_earlier_work()
-        self.preview = Preview(self._window, self.client, source, self._dataset, wishes)
+        self.preview = Preview(self._window, self.client, source, self._dataset, import_choices)
         self.preview.opened.connect(self._use)
         self.preview.finished.connect(lambda: setattr(self, "preview", None))
         self.preview.open()

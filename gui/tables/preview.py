@@ -48,13 +48,15 @@ Answers = list[tuple[str, Callable[[], None]]]
 class Preview(QDialog):
     opened = Signal(object)  # the Dataset
 
-    def __init__(self, parent: QWidget, client: Client, source: Source, like: Dataset, wishes: ImportChoices) -> None:
+    def __init__(
+        self, parent: QWidget, client: Client, source: Source, like: Dataset, import_choices: ImportChoices
+    ) -> None:
         """The split follows that of `like`."""
         super().__init__(parent)
         self.setWindowTitle("Open a table")
         self._client, self._source, self._split = client, source, (like.test_share, like.split_seed)
         self._options: Options = {}
-        self._wishes, self._merged = wishes, frozenset[str]()
+        self._import_choices, self._merged = import_choices, frozenset[str]()
         self._survey: TableSummary | None = None
         self._opens_when_ready = False
         self.draft: ImportPreview | None = None
@@ -90,10 +92,10 @@ class Preview(QDialog):
         self.pages = Segments({0: "Columns", 1: "Rows"}, "View")
         self.pages.chosen.connect(self._stack.setCurrentIndex)
         self.tasks = Segments({CLASSIFICATION: "Classification", REGRESSION: "Regression"}, "Task")
-        self.tasks.chosen.connect(lambda task: self._wish(replace(self._wishes, task=task)))
+        self.tasks.chosen.connect(lambda task: self._wish(replace(self._import_choices, task=task)))
         self.targets = TargetBar(self.tasks)
         self.targets.chosen.connect(self._choose_target)
-        self.pictures = check_box("", lambda on: self._wish(replace(self._wishes, pictures=on)))
+        self.pictures = check_box("", lambda on: self._wish(replace(self._import_choices, pictures=on)))
         self.pictures.hide()
         self.verdict = label(wrap=True)
         self.progress = configured(QProgressBar(), textVisible=False, fixedWidth=180)
@@ -137,26 +139,26 @@ class Preview(QDialog):
         self._options, self._survey = options if "sheet" in options else self._options | options, None
         self._work()
 
-    def _wish(self, wishes: ImportChoices) -> None:
-        self._wishes = wishes
+    def _wish(self, import_choices: ImportChoices) -> None:
+        self._import_choices = import_choices
         self._work()
 
     def _choose_target(self, name: str) -> None:
-        self._wish(replace(self._wishes, target=name, task=None))
+        self._wish(replace(self._import_choices, target=name, task=None))
 
     def _tick_all(self, wanted: bool) -> None:
-        self._wish(self._wishes.with_inputs(set(self.columns_model.names), wanted))
+        self._wish(self._import_choices.with_inputs(set(self.columns_model.names), wanted))
 
     def _use_cell(self, index: QModelIndex) -> None:
         if not (index.isValid() and self.draft and self.draft.plan):
             return
-        name, plan, wishes = self.columns_model.names[index.row()], self.draft.plan, self._wishes
+        name, plan, import_choices = self.columns_model.names[index.row()], self.draft.plan, self._import_choices
         if index.column() == TARGET:
             self._choose_target(name)
         elif index.column() == INPUT and name != plan.target:
             # Quick clicks may come before the draft has caught up with the last.
-            ticked = name in wishes.ticked or (name in plan.inputs and name not in wishes.unticked)
-            self._wish(wishes.with_inputs({name}, not ticked))
+            ticked = name in import_choices.ticked or (name in plan.inputs and name not in import_choices.unticked)
+            self._wish(import_choices.with_inputs({name}, not ticked))
         elif index.column() == KIND and not self._source.settled:
             menu = QMenu(self)
             menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -166,7 +168,7 @@ class Preview(QDialog):
 
     def _retype(self, name: str, kind: Kind) -> None:
         if self.draft and self.draft.plan:
-            self._wishes = replace(self._wishes, target=self.draft.plan.target)
+            self._import_choices = replace(self._import_choices, target=self.draft.plan.target)
         self._reread({"kinds": {**(self._options.get("kinds") or {}), name: kind}})
 
     def _merge(self, names: frozenset[str]) -> None:
@@ -183,14 +185,14 @@ class Preview(QDialog):
 
     def _work(self) -> None:
         source, client, known, split = self._source, self._client, self._survey, self._split
-        options, merged, wishes = self._options.copy(), self._merged, self._wishes
+        options, merged, import_choices = self._options.copy(), self._merged, self._import_choices
 
         def work() -> ImportPreview:
             survey = known
             if survey is None:
                 table = source.read(progress=client.report, **options)
                 survey = TableSummary.of(merge_case(table, *sorted(merged)) if merged else table)
-            return ImportPreview.of(survey, wishes, source.name, *split)
+            return ImportPreview.of(survey, import_choices, source.name, *split)
 
         self._opens_when_ready = False
         client.start(work, self._show, self._refuse)

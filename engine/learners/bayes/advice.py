@@ -12,7 +12,7 @@ from ...explain.notice import Notice, Remedy
 from ...pausing import pause_point
 from ...picking import spaced
 from ..logistic import LogisticRegression
-from ..mlp.algorithm import MLP
+from ..mlp import MLP
 from .algorithm import BayesRun
 from .likelihoods import Bells, Counts
 from .model import BayesModel
