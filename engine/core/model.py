@@ -7,18 +7,23 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 
 from ..arrays import Array, Floats
+from ..data.columns import input_column
 from ..data.grid import Grid
 from ..data.inputs import Inputs, as_inputs, as_row, check_size
 from ..data.matching import in_training_terms
 from ..data.preparation import Preparation
 from ..data.scaling import Scaling
 from ..errors import InputError
-from ..explain.explanation import Explanation
+from ..explain.explanation import Explanation, Working
+from ..explain.formula import Formula
+from ..explain.notation import literal
+from ..explain.working import Block, Details, Entry, Row, Section, ValueTable
 from ..lazy import lazy
 from ..pausing import chunks
 from . import roles
 from .losses import Loss, half_squared_error, misclassified
 
+_MOST_INPUTS_ACROSS = 6
 Status = Literal["converged", "max_iter", "diverged"]
 
 _AGREEMENT = 1e-9
@@ -133,10 +138,22 @@ class Model(ABC):
 
     def explain(self, x: Any) -> Explanation:
         """A sentence and formulas that work out the prediction for one example, from its inputs to the answer."""
-        row = x if isinstance(x, Inputs) else self._matched(as_row(x))
+        preparing, reason = self.explain_in_parts(x if isinstance(x, Inputs) else self._matched(as_row(x)))
+        return replace(reason, formulas=(*preparing, *reason.formulas))
+
+    def working(self, x: Any) -> Working:
+        """The whole working of the prediction for one example, in numbered sections. `str` gives it as text."""
+        return self.explain(x).working()
+
+    def explain_in_parts(self, row: Inputs, most: int | None = None) -> tuple[list[Formula], Explanation]:
+        """How at most `most` inputs are prepared, and the learner's own explanation, whose working has them all."""
         model = self.explainer(row)
-        reason = roles.explain_prediction(model, model.prepare(row)[0])
-        return replace(reason, formulas=(*model.schema.preparation.explain(row), *reason.formulas))
+        preparation, reason = model.schema.preparation, roles.explain_prediction(model, model.prepare(row)[0])
+
+        def sections() -> list[Section]:
+            return [_example_section(row, preparation.explain(row)), *reason.working().sections]
+
+        return preparation.explain(row, most), replace(reason, sections=sections)
 
     def unscaled(self) -> Self:
         """The same function with weights in the user's units, for a model that can be written so."""
@@ -186,6 +203,24 @@ class ProbabilityModel(Model):
 def _largest(outputs: Floats) -> Array:
     """The position of each row's first largest output. `argmax` is slow on rows as short as two."""
     return outputs[:, 1] > outputs[:, 0] if outputs.shape[1] == 2 else outputs.argmax(axis=1)
+
+
+def _example_section(row: Inputs, preparing: list[Formula]) -> Section:
+    def value(position: int) -> Entry:
+        column = input_column(row, position, row.dates)
+        given = column.values[0]
+        return given if column.kind == "number" and not np.isnan(given) else column.spell(given) or "missing"
+
+    count = len(row.names)
+    blocks: list[Block]
+    if count <= _MOST_INPUTS_ACROSS:
+        names = [literal(name) if row.named else name for name in row.names]
+        blocks = [ValueTable.of(names, [Row([value(position) for position in range(count)])])]
+    else:
+        blocks = [ValueTable(("input", "value"), count, lambda position: Row((row.names[position], value(position))))]
+    if len(preparing) <= _MOST_INPUTS_ACROSS:
+        return Section("The example", [*blocks, *preparing])
+    return Section("The example", [*blocks, Details("How each input is prepared", lambda: preparing)])
 
 
 def _axis(values: Any) -> Floats:

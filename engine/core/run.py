@@ -11,7 +11,7 @@ from ..data.grid import Grid
 from ..data.preparation import Preparation
 from ..data.problem import Problem
 from ..data.scaling import Scaling
-from ..explain.explanation import Explanation
+from ..explain.explanation import Explanation, Working
 from ..explain.expression import Mark
 from ..lazy import lazy
 from ..pausing import pause_point
@@ -228,6 +228,10 @@ class Step(Generic[S, M]):
     def explain(self, focus: Mark | None = None) -> Explanation:
         """A sentence and formulas that say what this step did. `focus` picks a weight or row to concentrate on."""
         return roles.explain_step(self.run, self.before, self.state, focus)
+
+    def working(self, focus: Mark | None = None) -> Working:
+        """The whole working of this step, in numbered sections. `str` gives it as text."""
+        return self.explain(focus).working()
 
     def phases(self, focus: Mark | None = None) -> list[Explanation]:
         """One explanation for each part of the step, such as the forward pass. The last is that of `explain`."""

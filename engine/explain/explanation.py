@@ -7,7 +7,7 @@ from ..lazy import lazy
 from .expression import Mark
 from .formula import Formula, compared
 from .latex import as_latex
-from .lines import Line, Reading, as_text, lines_of
+from .lines import Line, WorkingOptions, as_text, lines_of
 from .notation import DIGITS
 from .working import Section
 
@@ -49,7 +49,7 @@ class Working:
 
     def lines(self, digits: int = DIGITS, rows: int = 50) -> list[Line]:
         """With all details open, and at most about `rows` rows of each table."""
-        return lines_of(self.sections, Reading(digits, open_rows=rows, all_open=True))
+        return lines_of(self.sections, WorkingOptions(digits, open_rows=rows, all_open=True))
 
     def text(self, digits: int = DIGITS, rows: int = 50) -> str:
         """As plain text, with `digits` significant digits and at most about `rows` rows of each table."""

@@ -16,7 +16,7 @@ Tokens = tuple[Token, ...]
 
 
 @dataclass(frozen=True)
-class Reading:
+class WorkingOptions:
     """How the reader has chosen to see a working."""
 
     digits: int = DIGITS
@@ -45,7 +45,7 @@ class EquationLine:
     tokens: Tokens
     remark: str
     formula: Formula | None = None  # None for a rule
-    opens: bool = False  # it has a long sum, whose terms `Reading.opened` can list
+    opens: bool = False  # it has a long sum, whose terms `WorkingOptions.opened` can list
 
 
 @dataclass(frozen=True)
@@ -94,16 +94,16 @@ class ButtonLine:
 Line = HeadingLine | TextLine | EquationLine | TableLines | DetailsLine | ButtonLine
 
 
-def lines_of(sections: Sequence[Section], reading: Reading) -> list[Line]:
+def lines_of(sections: Sequence[Section], options: WorkingOptions) -> list[Line]:
     lines: list[Line] = []
     for position, section in enumerate(sections):
         lines.append(HeadingLine((position,), position + 1, section.title))
-        lines += _lines(section.blocks, (position,), reading, dict(reading.opened))
+        lines += _lines(section.blocks, (position,), options, dict(options.opened))
     return lines
 
 
 def _lines(
-    blocks: Sequence[Block], parent: Place, reading: Reading, opened: Mapping[Place, int | None]
+    blocks: Sequence[Block], parent: Place, options: WorkingOptions, opened: Mapping[Place, int | None]
 ) -> Iterator[Line]:
     for position, block in enumerate(blocks):
         pause_point()
@@ -113,18 +113,18 @@ def _lines(
         elif isinstance(block, Rule):
             yield EquationLine(place, (Token(block.text, "symbol"),), block.remark)
         elif isinstance(block, Formula):
-            formula = with_digits(block, reading.digits)
+            formula = with_digits(block, options.digits)
             sums = formula.work.long_sums() if formula.work else []
             yield EquationLine(place, formula.equation, formula.remark, formula, bool(sums))
             for number, terms in enumerate(sums if place in opened else ()):
-                yield _table(_table_of_terms(terms, reading.digits), (*place, number), reading, opened)
+                yield _table(_table_of_terms(terms, options.digits), (*place, number), options, opened)
         elif isinstance(block, ValueTable):
-            yield _table(block, place, reading, opened)
+            yield _table(block, place, options, opened)
         elif isinstance(block, Details):
-            is_open = reading.all_open or place in opened
+            is_open = options.all_open or place in opened
             yield DetailsLine(place, block.title, is_open)
             if is_open:
-                yield from _lines(block.blocks(), place, reading, opened)
+                yield from _lines(block.blocks(), place, options, opened)
         else:
             yield ButtonLine(place, block)
 
@@ -149,8 +149,8 @@ def _table_of_terms(terms: Terms, digits: int) -> ValueTable:
     return ValueTable(("term", "worked", "value"), terms.count, row)
 
 
-def _table(table: ValueTable, place: Place, reading: Reading, opened: Mapping[Place, int | None]) -> TableLines:
-    size = reading.open_rows if reading.all_open or place in opened else FIRST_ROWS
+def _table(table: ValueTable, place: Place, options: WorkingOptions, opened: Mapping[Place, int | None]) -> TableLines:
+    size = options.open_rows if options.all_open or place in opened else FIRST_ROWS
     if table.count <= size + 2:  # a link to two more rows would take as much room as they do
         size = table.count
     first = opened.get(place)
@@ -160,8 +160,8 @@ def _table(table: ValueTable, place: Place, reading: Reading, opened: Mapping[Pl
     rows = []
     for position in range(first, first + size):
         pause_point()
-        rows.append(_row(table.row(position), reading.digits))
-    footer = _row(Row(table.footer), reading.digits) if table.footer else None
+        rows.append(_row(table.row(position), options.digits))
+    footer = _row(Row(table.footer), options.digits) if table.footer else None
     return TableLines(place, table.columns, tuple(rows), footer, first, table.count)
 
 

@@ -55,14 +55,14 @@ class Brackets:
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class BoxedResult:
     """A formula's result, which is set off from its work."""
 
     body: "Maths"
     mark: Mark | None = None
 
 
-Node = Atom | Fraction | Root | Scripts | Brackets | Outcome
+Node = Atom | Fraction | Root | Scripts | Brackets | BoxedResult
 Maths = tuple[Node, ...]
 
 _CLOSING = {"(": ")", "[": "]"}
@@ -90,7 +90,7 @@ def parse_tokens(tokens: Iterable[Token]) -> Maths:
     groups: list[list[Node]] = [[]]  # one more for each bracket that is open
     for token in tokens:
         for node in _lexemes(token.text, token.role):
-            if token.mark is not None and isinstance(node, Atom | Outcome):
+            if token.mark is not None and isinstance(node, Atom | BoxedResult):
                 node = replace(node, mark=token.mark)
             sign = node.text if isinstance(node, Atom) and node.style == "sign" else ""
             if sign in _CLOSING:
@@ -108,7 +108,7 @@ def _lexemes(text: str, role: str) -> Maths:
     if role == "remark":
         return (Atom(text, "remark"),)
     if role == "result":
-        return (Outcome(parse(text)),)
+        return (BoxedResult(parse(text)),)
     return tuple(node for found in _LEXEMES.finditer(text) for node in _nodes(found))
 
 

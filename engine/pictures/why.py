@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
-from ..core import roles
 from ..data.columns import input_column
 from ..data.dataset import Dataset
 from ..data.inputs import Inputs
@@ -71,12 +70,10 @@ def why(scene: Scene, place: tuple[float, float]) -> Why:
     heading = _heading(scene.dataset, place, row) + _verdict(scene, place)
     if scene.dataset.projection.shows_curve:
         place = place[0], float(model.predict(row)[0])
-    prepared, explainer = model.prepare(row)[0], model.explainer(row)
-    reason = roles.explain_prediction(explainer, explainer.prepare(row)[0])
-    lines = explainer.schema.preparation.explain(row, _MOST_PREPARATION_LINES)
+    lines, reason = model.explain_in_parts(row, _MOST_PREPARATION_LINES)
     # The preparing of many inputs would push the answer out of sight.
     formulas = (*lines, *reason.formulas) if len(lines) <= _MOST_LINES_FIRST else (*reason.formulas, *lines)
-    return Why(place, prepared, replace(reason, formulas=formulas), heading)
+    return Why(place, model.prepare(row)[0], replace(reason, formulas=formulas), heading)
 
 
 def _verdict(scene: Scene, place: tuple[float, float]) -> str:

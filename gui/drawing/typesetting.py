@@ -12,7 +12,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QStaticText
 
 from engine.explain.expression import Mark
-from engine.explain.maths import Atom, Brackets, Fraction, Maths, Node, Outcome, Root, Scripts
+from engine.explain.maths import Atom, BoxedResult, Brackets, Fraction, Maths, Node, Root, Scripts
 from gui.drawing.strokes import box
 from gui.widgets.theme import font, theme
 
@@ -107,7 +107,7 @@ def _narrowed(maths: Maths, size: int, room: float) -> Iterator[Node]:
         yield Atom(right, "sign")
 
     for node in maths:
-        if isinstance(node, Atom | Outcome) or room == float("inf") or _node(node, size, False).width <= room:
+        if isinstance(node, Atom | BoxedResult) or room == float("inf") or _node(node, size, False).width <= room:
             yield node
         elif isinstance(node, Fraction):
             yield from enclosed("(", node.top, ")") if len(node.top) > 1 else node.top

@@ -10,7 +10,7 @@ from engine.explain.explanation import Explanation
 from engine.explain.expression import Number, absolute, exp, sqrt
 from engine.explain.formula import Formula
 from engine.explain.latex import latex_of_maths
-from engine.explain.lines import Reading, TableLines, lines_of
+from engine.explain.lines import TableLines, WorkingOptions, lines_of
 from engine.explain.maths import Atom, Brackets, Fraction, Root, Scripts, parse, parse_tokens
 from engine.explain.notation import literal
 from engine.explain.sums import summed
@@ -73,7 +73,7 @@ def test_only_what_is_on_show_is_worked_out():
         return Row((f"row {position}", position / 3))
 
     sections = [Section("Rows", [ValueTable(("name", "x"), 10**9, row, around=500), Details("More", lambda: 1 / 0)])]
-    _, table, fold = lines_of(sections, Reading(digits=6))
+    _, table, fold = lines_of(sections, WorkingOptions(digits=6))
     assert len(asked) == 14 and 500 in asked and not fold.is_open
     assert table.extent == "Rows 494 to 507 of 1,000,000,000" and table.rows[0].cells[1].tokens[0].text == "164.333"
 
@@ -83,7 +83,7 @@ def test_a_long_sum_opens_as_a_table_of_all_its_terms():
     formula = Formula("S", values.sum(), "Σ x", summed(values))
     explanation = Explanation("A sum.", (formula,))
     assert check_working(explanation) == 1
-    opened = Reading(opened=(((0, 0), None), ((0, 0, 0), None)))
+    opened = WorkingOptions(opened=(((0, 0), None), ((0, 0, 0), None)))
     (table,) = [line for line in lines_of(explanation.working().sections, opened) if isinstance(line, TableLines)]
     assert [row.cells[2].tokens[0].text for row in table.rows] == [str(number) for number in range(30)]
 
