@@ -26,8 +26,8 @@ class Head:
         return float(self.losses(sums, targets).sum()) / len(sums)
 
 
-def sigmoid(sums: Floats, out: Floats | None = None) -> Floats:
-    odds = np.exp(np.minimum(sums, _LARGEST_EXPONENT), out)
+def sigmoid(sums: Floats) -> Floats:
+    odds = np.exp(np.minimum(sums, _LARGEST_EXPONENT))
     odds /= _ONE + odds
     return odds
 

@@ -1,5 +1,6 @@
 """Whatever users pass as `X`, as one matrix with names."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
@@ -44,8 +45,19 @@ class Inputs:
         return self.levels == (None,)
 
     @lazy
+    def _sum_of_squares(self) -> float:
+        """One quick pass that shows both gaps (it is NaN) and values that may be too large."""
+        return float(np.vdot(self.values, self.values))
+
+    @property
     def has_gaps(self) -> bool:
-        return bool(np.isnan(self.values.max(initial=0.0)))
+        return math.isnan(self._sum_of_squares)
+
+    def checked(self) -> "Inputs":
+        """Itself, unless a value is infinite or too large."""
+        if not self._sum_of_squares < LARGEST_VALUE**2:
+            check_size(self.values, [f"Input “{name}”" for name in self.names])
+        return self
 
     @lazy
     def texts_with_gaps(self) -> tuple[int, ...]:
@@ -98,7 +110,7 @@ def as_inputs(X: Any, kept: bool = True) -> Inputs:
         raise InputError(f"The inputs must be rows of values, but they have {table.ndim} dimensions.")
     names = default_names(table.shape[1])
     if table.dtype.kind in "biuf" and names:
-        return _checked(Inputs.of_numbers(np.array(table, dtype=float, order="C", copy=kept or None)))
+        return Inputs.of_numbers(np.array(table, dtype=float, order="C", copy=kept or None)).checked()
     return _from_columns(names, list(table.T), named=False)
 
 
@@ -149,7 +161,7 @@ def _from_columns(names: tuple[str, ...], columns: list[Array], named: bool) -> 
         pause_point()
         values[:, position], found = _encode(name, column)
         levels.append(found)
-    return _checked(Inputs(names, values, tuple(levels), named))
+    return Inputs(names, values, tuple(levels), named).checked()
 
 
 def _encode(name: str, column: Array) -> tuple[Floats, Levels]:
@@ -203,8 +215,6 @@ def check_labels(inputs: Inputs) -> None:
 
 def check_size(values: Floats, titles: list[str]) -> None:
     """Refuse infinities and numbers too large to square. `titles` name the columns."""
-    if values.min(initial=0) >= -LARGEST_VALUE and values.max(initial=0) <= LARGEST_VALUE:
-        return
     too_large = (values > LARGEST_VALUE) | (values < -LARGEST_VALUE)
     if too_large.any():
         row, column = np.argwhere(too_large)[0]
@@ -212,8 +222,3 @@ def check_size(values: Floats, titles: list[str]) -> None:
             f"{titles[column]} is {values[row, column]:g} in row {row + 1}. "
             f"Values must be finite and within ±{LARGEST_VALUE:g}."
         )
-
-
-def _checked(inputs: Inputs) -> Inputs:
-    check_size(inputs.values, [f"Input “{name}”" for name in inputs.names])
-    return inputs

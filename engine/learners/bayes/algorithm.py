@@ -62,7 +62,7 @@ class BayesRun(CountedRun[BayesModel]):
             return [Counts.fit(column, indicators, self.sizes, max(self.learner.alpha, LEAST_ALPHA))]
         following = preparation.levels[source : source + 1 + 2 * CELLS_AT_ONCE // len(self.order)]
         count = len(list(takewhile(lambda levels: levels is None, following)))
-        values = self.prepared[:, column : column + count].T.take(self.order, axis=1)
+        values = self.prepared[:, column : column + count].T.copy().take(self.order, axis=1)
         fitted = Bells.fit(column, values, self.sizes, self.learner.var_smoothing)
         for name, bells in zip(preparation.names[source:], fitted, strict=False):
             if not bells.constant and not bells.deviations.all():

@@ -48,7 +48,7 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
     """Work for a few milliseconds on the `waiting` rectangles of the stack. Returns how many are then waiting."""
     points, labels, xs, ys, power, row_mask, stack, candidates, unanimous, keys = search
     k, work = keys.shape[1], 0
-    best = np.empty(k, np.int64)
+    best, furthest = np.empty(k, np.int64), np.empty(len(points), np.int64)
     while waiting and work < _WORK_AT_ONCE:
         waiting -= 1
         left, right, low, high = stack[waiting, 0], stack[waiting, 1], stack[waiting, 2], stack[waiting, 3]
@@ -62,6 +62,7 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
             row = candidates[i]
             x, y = points[row, 0], points[row, 1]
             key = key_of(_length(max(x - x0, x1 - x), max(y - y0, y1 - y), points[row, 2], power), row, row_mask)
+            furthest[i - start] = key
             if key < best[k - 1]:
                 j = min(i - start, k - 1)
                 while j > 0 and best[j - 1] > key:
@@ -81,9 +82,8 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
             row = candidates[i]
             x, y, z = points[row, 0], points[row, 1], points[row, 2]
             near = key_of(_length(max(x0 - x, x - x1, 0.0), max(y0 - y, y - y1, 0.0), z, power), row, row_mask)
-            far = key_of(_length(max(x - x0, x1 - x), max(y - y0, y1 - y), z, power), row, row_mask)
             candidates[end] = row
-            end += (near < best[k - 1]) & (best[k - 1] < far)
+            end += (near < best[k - 1]) & (best[k - 1] < furthest[i - start])
 
         label, i = labels[candidates[stop]], stop
         while i < end and labels[candidates[i]] == label:

@@ -15,7 +15,7 @@ from ...explain.notation import counted, figure, percent
 from ...explain.notice import Notice, Remedy
 from ...optimizers.descent import DescentState
 from ...pausing import pause_point
-from ..mlp.algorithm import MLP
+from ..mlp import MLP
 from .algorithm import LogisticRun, all_right
 from .model import UNBOUNDED, LogisticModel
 
