@@ -1,1 +1,6 @@
-"""The decision tree, and the ensembles that are made of trees."""
+"""The decision tree. The folders inside hold the ensembles that are made of trees."""
+
+from . import advice, algorithm, explain, sklearn
+from .settings import DecisionTree
+
+__all__ = ['DecisionTree', 'advice', 'algorithm', 'explain', 'sklearn']

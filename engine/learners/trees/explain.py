@@ -1,128 +1,133 @@
-"""A tree's questions and sums, in words and formulas."""
+"""A decision tree's steps and predictions, in words and formulas, and its rows in the Steps table."""
 
-from itertools import pairwise
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...arrays import Floats
-from ...core.model import Schema
-from ...explain.explanation import Formula
-from ...explain.expression import Expression, Mark, Number, log2, total
-from ...explain.notation import DIGITS, counted, digits_against, digits_within, figure, rounded, spell_date, spell_day
-from ...picking import leading
-from .model import Tree
-
-THRESHOLD_DIGITS = 6
-_SHOWN_QUESTIONS = 8
-_DAY = 86_400  # seconds
-
-
-def node_mark(node: int) -> Mark:
-    return Mark("node", int(node))
-
-
-def _threshold_digits(threshold: float, gap: float, least: int) -> int:
-    """Enough to keep the printed threshold in the middle half of the gap between the values that it parts."""
-    return digits_within(threshold, gap / 4, least)
-
-
-def spell_threshold(threshold: float, gap: float, is_date: bool, digits: int) -> str:
-    """With at least `digits` digits. A date drops its time only if few are asked for and midnight is in the gap."""
-    if not is_date:
-        return figure(threshold, _threshold_digits(threshold, gap, digits))
-    if digits <= DIGITS and threshold % _DAY <= gap / 2:
-        return spell_day(threshold)
-    return spell_date(threshold // 1)
+from ...core import roles
+from ...core.roles import Cell
+from ...core.run import State
+from ...explain.explanation import Explanation, Formula, compared
+from ...explain.expression import Mark, Number
+from ...explain.notation import counted, digits_against, in_full
+from .algorithm import TreeRun
+from .formulas import (
+    answer,
+    impurity_formula,
+    node_mark,
+    path_formulas,
+    points,
+    question,
+    split_formulas,
+    value_formulas,
+)
+from .model import TreeModel
+from .step_order import PrunedBranch
 
 
-def _gap(tree: Tree, node: int) -> float:
-    return np.inf if tree.gap is None else tree.gap[node]
+def shown_node(run: TreeRun, state: State, focus: Mark | None) -> int:
+    """The node that the user selected, if the tree has it now, or else the one that the step changed."""
+    if focus and focus.kind == "node" and focus.key in run.model(state).tree.nodes:
+        return int(np.asarray(focus.key))
+    return run.order.node_of(state.index) if state.index else 0
 
 
-def question(schema: Schema, tree: Tree, node: int, digits: int = THRESHOLD_DIGITS) -> str:
-    """Worded so that "yes" leads left."""
-    feature = schema.preparation.features[tree.feature[node]]
-    if feature.level is not None:
-        return f"{schema.preparation.names[feature.source]} ≠ {feature.level}"
-    return f"{feature.name} ≤ {spell_threshold(tree.threshold[node], _gap(tree, node), feature.is_date, digits)}"
-
-
-def answer(schema: Schema, value: Floats, digits: int = DIGITS) -> str:
-    """What a leaf with this value predicts."""
-    return (
-        figure(value[0], digits) if schema.classes is None or len(value) == 1 else str(schema.classes[value.argmax()])
-    )
-
-
-def points(tree: Tree, node: int) -> str:
-    return counted(round(tree.weight[node]), "point")
-
-
-def counts(tree: Tree, node: int) -> Floats:
-    """How many points of each class a node holds."""
-    return np.rint(tree.value[node] * tree.weight[node])
-
-
-def impurity_formula(tree: Tree, node: int, criterion: str, side: str = "", with_rule: bool = True) -> Formula:
-    size, mark = tree.weight[node], node_mark(node)
-    work: Expression
-    if criterion == "squared error":
-        rule, work = "Σ(y − ȳ)² / n", Number(tree.impurity[node] * size, mark) / size
-    else:
-        shares = [Number(count, mark) / size for count in counts(tree, node) if count]
-        if criterion == "Gini":
-            rule, work = "1 − Σ p²", 1 - total([share**2 for share in shares], 5)
-        else:
-            rule, work = "−Σ p · log₂ p", 0 - total([share * log2(share) for share in shares], 4)
-    return Formula(f"{criterion} {side}".strip(), tree.impurity[node], rule * with_rule, work, mark)
-
-
-def split_formulas(tree: Tree, node: int, criterion: str) -> tuple[Formula, ...]:
-    yes, no = tree.left[node], tree.left[node] + 1
-    work: Expression = Number(tree.impurity[node], node_mark(node))
-    for side in (yes, no):
-        work -= (
-            Number(tree.weight[side], node_mark(side))
-            / tree.weight[node]
-            * Number(tree.impurity[side], node_mark(side))
+@roles.explain_step.register
+def _explain_step(run: TreeRun, before: State | None, after: State, focus: Mark | None) -> Exorderation:
+    tree, node, criterion = run.model(after).tree, shown_node(run, after, focus), run.grower.criterion_name
+    cut = run.order.pruned_at(after.index)
+    if cut and cut.node == node:
+        return _explain_pruning(run, cut)
+    if not tree.asks[node]:
+        predicted = answer(run.schema, tree.value[node])
+        held = f"{'This' if after.index else 'No question is asked yet. One'} leaf holds {points(tree, node)}"
+        lines = (
+            *value_formulas(run.schema, tree, node),
+            impurity_formula(tree, node, criterion),
         )
-    return (
-        impurity_formula(tree, node, criterion, "before"),
-        impurity_formula(tree, yes, criterion, "yes", with_rule=False),
-        impurity_formula(tree, no, criterion, "no", with_rule=False),
-        Formula("gain", tree.gain[node], "before − share · yes − share · no", work, node_mark(node)),
+        return Exorderation(
+            f"{held} and predicts {predicted}. {_why_leaf(run, node)}".strip(), lines, (node_mark(node),)
+        )
+    yes, no = (f"{tree.weight[tree.left[node] + side]:,.0f}" for side in (0, 1))
+    asked = f"“{question(run.schema, tree, node)}?”"
+    among = " of the inputs drawn" if run.grower.rules.max_features else ""
+    sentence = f"For these {points(tree, node)}, {asked} gains most{among}: yes for {yes}, no for {no}."
+    if not tree.gain[node]:
+        sentence = f"No question gains anything for these {points(tree, node)}, but later ones may: ask {asked}"
+    return Exorderation(sentence, split_formulas(tree, node, criterion), (node_mark(node),))
+
+
+def _why_leaf(run: TreeRun, node: int) -> str:
+    order, learner = run.order, run.learner
+    tree = order.grown
+    if not tree.impurity[node]:
+        return "They all agree, so there is nothing to split."
+    if order.added[node] <= len(order):
+        return "" if order.removed[node] > len(order) else "A split here is pruned away later."
+    if tree.depth[node] == learner.max_depth:
+        return "It is at the depth limit."
+    if tree.asks[node] or tree.depth[node] == run.grower.rules.max_depth:
+        return "The tree has reached its limit of leaves."
+    if tree.weight[node] < max(learner.min_samples_split, 2 * learner.min_samples_leaf):
+        return "It has too few points to split."
+    if learner.min_samples_leaf > 1:
+        return "No question parts them into leaves that are large enough."
+    return "No question parts them."
+
+
+def _explain_pruning(run: TreeRun, cut: PrunedBranch) -> Exorderation:
+    tree, mark = run.order.grown, node_mark(cut.node)
+    as_leaf = Number(tree.weight[cut.node], mark) / tree.weight[0] * Number(tree.impurity[cut.node], mark)
+    alpha = (Number(cut.leaf_cost, mark) - cut.branch_cost) / (Number(cut.leaves) - 1)
+    share = f"share of points · {run.grower.criterion_name}"
+    costs = (
+        Formula("cost as a leaf", cut.leaf_cost, share, as_leaf, mark),
+        Formula("cost as a branch", cut.branch_cost, remark=f"the same, added over its {cut.leaves:,} leaves"),
+    )
+    limit, rule = run.learner.ccp_alpha, "(leaf − branch) / (leaves − 1)"
+    digits = digits_against(cut.alpha, limit)
+    lines = (*compared(costs), Formula("α", cut.alpha, rule, alpha, mark, f"≤ {in_full(limit)}", digits=digits))
+    asked = question(run.schema, tree, cut.node)
+    return Exorderation(f"The branch at “{asked}?” removes least impurity per leaf, so it is pruned.", lines, (mark,))
+
+
+@roles.table_columns.register
+def _table_columns(run: TreeRun) -> Sequence[str]:
+    name = run.grower.criterion_name
+    return ["action", "question", "depth", "points", "yes", "no", name, f"{name} yes", f"{name} no", "gain", "α"]
+
+
+@roles.table_row.register
+def _table_row(run: TreeRun, before: State, after: State) -> Sequence[Cell]:
+    tree, node, cut = run.order.grown, run.order.node_of(after.index), run.order.pruned_at(after.index)
+    family = [node, tree.left[node], tree.left[node] + 1]
+    return [
+        "prune" if cut else "split",
+        question(run.schema, tree, node),
+        float(tree.depth[node]),
+        *tree.weight[family],
+        *tree.impurity[family],
+        tree.gain[node],
+        cut.alpha if cut else "",
+    ]
+
+
+@roles.explain_prediction.register
+def _explain_prediction(model: TreeModel, prepared: Floats) -> Explanation:
+    tree, schema = model.tree, model.schema
+    leaf = int(tree.leaf_of(prepared[None])[0])
+    path, predicted = tree.path_to(leaf), answer(schema, tree.value[leaf])
+    way = f"After {counted(len(path) - 1, 'question')}" if leaf else "With no question to ask,"
+    if model.classes is None:
+        result = f"Their mean, {predicted}, is the prediction"
+    elif np.count_nonzero(tree.value[leaf] == tree.value[leaf].max()) > 1:
+        result = f"The classes tie there, so the first wins: {predicted}"
+    else:
+        result = f"The commonest class there is {predicted}"
+    return Explanation(
+        f"{way} it lands in a leaf of {points(tree, leaf)}. {result}.",
+        path_formulas(schema, tree, path, prepared) + value_formulas(schema, tree, leaf),
+        tuple(map(node_mark, path)),
     )
 
-
-def value_formulas(schema: Schema, tree: Tree, node: int, most: int = 3) -> tuple[Formula, ...]:
-    """A node's mean, or the shares of its commonest classes."""
-    size, value, mark = tree.weight[node], tree.value[node], node_mark(node)
-    if schema.classes is None:
-        return (Formula("ŷ", value[0], "Σ y / n", Number(value[0] * size, mark) / size, mark),)
-    held = counts(tree, node)
-    return tuple(
-        Formula(f"P({schema.classes[label]})", value[label], "", Number(held[label], mark) / size, mark)
-        for label in leading(value, most)
-        if held[label]
-    )
-
-
-def path_formulas(schema: Schema, tree: Tree, path: list[int], prepared: Floats) -> tuple[Formula, ...]:
-    """The questions that one row meets, each with enough digits to bear out its answer."""
-    steps, lines = list(pairwise(path)), []
-    skipped = max(len(steps) - _SHOWN_QUESTIONS, 0)
-    for position, (node, child) in enumerate(steps):
-        if _SHOWN_QUESTIONS // 2 <= position < _SHOWN_QUESTIONS // 2 + skipped:
-            continue
-        value, threshold, yes = prepared[tree.feature[node]], tree.threshold[node], child == tree.left[node]
-        # The threshold is printed on its own side of the value, and then the value on its own side of that.
-        least = _threshold_digits(threshold, _gap(tree, node), THRESHOLD_DIGITS)
-        digits = digits_within(threshold, abs(value - threshold) / 2, least)
-        printed = rounded(threshold, digits)
-        shown = max(digits_against(value, printed), digits_within(value, abs(value - printed) / 2))
-        remark = f"{question(schema, tree, node, digits)}? {'Yes' if yes else 'No'}"
-        if skipped and position == _SHOWN_QUESTIONS // 2 - 1:
-            remark += f"; then {counted(skipped, 'question')} not shown"
-        name = schema.preparation.features[tree.feature[node]].term
-        lines.append(Formula(name, value, mark=node_mark(node), remark=remark, digits=shown))
-    return tuple(lines)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...pausing import pause_point
-from .model import Tree
+from .tree import Tree
 
 
 def lay_out(tree: Tree) -> Floats:

@@ -5,28 +5,31 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...core.model import Schema
+from ...core.tree import Schema
 from ...data.viewport import Viewport
 from ...explain.expression import Mark
 from ...explain.notation import figure, percent
 from ...lazy import lazy
-from ...pausing import chunks
+from ...pausing import pause_point
 from ...picking import leading
 from ...pictures.surface import canvas_grid
 from ...playback.frames import Scene
-from . import explain as arithmetic
 from .algorithm import TreeRun
+from .explain import shown_node
+from .formulas import answer, points, question
 from .layout import lay_out
-from .model import Tree
 from .regions import boxes
-from .schedule import NEVER
-from .search import CELLS_AT_ONCE, Search, halfway
+from .search import Scratch, TreeSample, gains_of_input, halfway
+from .step_order import NEVER
+from .tree import Tree
 
 _CURVE_POINTS = 150
 
 
 @dataclass(frozen=True, eq=False)
 class TreePicture:
+    """What the diagram and the canvas need to draw a tree."""
+
     tree: Tree  # as it is at this step
     whole: Tree  # with every question that it has at any step
     across: Floats  # each node's place in the diagram, the same at every step
@@ -40,18 +43,17 @@ class TreePicture:
     weighted: bool = False  # a node's weight is a share of 1, not a count
 
     @classmethod
-    def of(cls, scene: Scene, tree: Tree, answers: Floats, neutral: float) -> "TreePicture":
+    def of(cls, scene: Scene, tree: Tree, answers: Floats, neutral: float, criterion: str) -> "TreePicture":
         grid = canvas_grid(scene, Viewport(0, 1, 0, 1), 1)[2]
-        class_ids = scene.run.problem.class_ids[: answers.shape[1] * (answers.shape[1] > 1)]
-        criterion = scene.run.grower.criterion.name  # type: ignore[attr-defined]
-        rectangles = None if grid.axes is None else boxes([tree], grid)
+        class_ids = scene.run.problem.class_ids if answers.shape[1] > 1 else np.arange(0)
+        rectangles = None if grid.axes is None else boxes(tree, grid)
         return cls(
             tree, tree, lay_out(tree), rectangles, answers, neutral, scene.run.schema, class_ids, criterion, grid.axes
         )
 
     @lazy
     def span(self) -> tuple[float, int]:
-        """Of the diagram: the last place across, and the deepest level."""
+        """The diagram's last place across, and its deepest level."""
         return float(np.nanmax(self.across)), self.whole.height
 
     @lazy
@@ -66,15 +68,15 @@ class TreePicture:
 
     def label(self, node: int) -> str:
         if self.tree.asks[node]:
-            return arithmetic.question(self.schema, self.tree, node, digits=4)
-        return arithmetic.answer(self.schema, self.answers[node], digits=3)
+            return question(self.schema, self.tree, node, digits=4)
+        return answer(self.schema, self.answers[node], digits=3)
 
     def size(self, node: int) -> str:
-        return f"{percent(self.tree.weight[node])} weight" if self.weighted else arithmetic.points(self.tree, node)
+        return f"{percent(self.tree.weight[node])} weight" if self.weighted else points(self.tree, node)
 
     def details(self, node: int) -> str:
         tree, value = self.tree, self.answers[node]
-        what = f"{arithmetic.question(self.schema, tree, node)}?" if tree.asks[node] else f"Leaf: {self.label(node)}."
+        what = f"{question(self.schema, tree, node)}?" if tree.asks[node] else f"Leaf: {self.label(node)}."
         parts = [self.size(node), f"{self.criterion} {figure(tree.impurity[node])}"]
         if len(self.class_ids) and self.schema.classes is not None:
             held = [k for k in leading(value, 4) if value[k]]
@@ -97,9 +99,9 @@ class TreePicture:
         both = (yes[0] < yes[1]) & (yes[2] < yes[3]) & (no[0] < no[1]) & (no[2] < no[3])
         return no[0::2].T[both], yes[1::2].T[both]
 
-    def trial_cut(self, node: int, question: tuple[int, float], viewport: Viewport) -> Floats | None:
+    def trial_cut(self, node: int, trial: tuple[int, float], viewport: Viewport) -> Floats | None:
         """The two ends of the line that another input and threshold would draw in a node."""
-        region, (feature, threshold) = self.box(node, viewport), question
+        region, (feature, threshold) = self.box(node, viewport), trial
         if region is None or self.axes is None or feature not in self.axes:
             return None
         ends = np.array(region).reshape(2, 2).T
@@ -124,14 +126,16 @@ def growing_tree(scene: Scene) -> TreePicture:
     assert isinstance(run, TreeRun)
 
     def whole() -> TreePicture:
-        tree = run.schedule.grown.keeping(run.schedule.added < NEVER)
-        return TreePicture.of(scene, tree, tree.value, tree.value[0, 0])
+        tree = run.order.grown.keeping(run.order.added < NEVER)
+        return TreePicture.of(scene, tree, tree.value, tree.value[0, 0], run.grower.criterion_name)
 
     return replace(scene.remember("whole tree", None, whole), tree=scene.step.model.tree)
 
 
 @dataclass(frozen=True, eq=False)
 class GainCurve:
+    """The gain at each threshold of one input."""
+
     feature: int
     name: str
     low: float  # the input's least and greatest values in the node
@@ -151,6 +155,8 @@ class GainCurve:
 
 @dataclass(frozen=True, eq=False)
 class Gains:
+    """The gains of every input in one node."""
+
     node: int
     title: str
     curves: list[GainCurve]  # in order if they are few, else the best first
@@ -160,35 +166,37 @@ class Gains:
 def gains(scene: Scene, focus: Mark | None) -> Gains:
     run = scene.run
     assert isinstance(run, TreeRun)
-    node = run.shown_node(scene.step.state, focus)
+    node = shown_node(run, scene.step.state, focus)
     return scene.remember("gains", node, lambda: _gains_at(run, node))
 
 
 def _gains_at(run: TreeRun, node: int) -> Gains:
-    """The grower's own scan, run again for one node."""
-    tree, grower, features = run.schedule.grown, run.grower, run.schema.preparation.features
-    rows = tree.rows_at(node, run.prepared)
-    sample = grower.sample(run.problem.target[None], None).taking(rows, np.zeros(len(rows), dtype=int))
-    sizes, value = np.array([len(rows)]), tree.value[[node]]
-    search, curves = Search(grower.columns, grower.criterion, sample, sizes, value, grower.limits.in_leaf), []
-    for group in chunks(len(features), min(CELLS_AT_ONCE // len(rows), 50)):
-        columns = np.arange(len(features))[group]
-        for column, order, gained in zip(columns.tolist(), *search.scan(columns[:, None]), strict=True):
-            values = run.prepared[rows[order], column]
-            cuts = _best_of_stretches(np.flatnonzero(gained > -len(rows)), gained)
-            places = np.column_stack([halfway(values[cuts], values[cuts + 1]), gained[cuts].clip(0) / len(rows)])
-            gaps = values[cuts + 1] - values[cuts]
-            curves.append(GainCurve(column, features[column].name, values[0], values[-1], places, gaps))
+    tree, grower = run.order.grown, run.grower
+    rows, sample = tree.rows_at(node, run.prepared), grower.sample(run.problem.target)
+    curves = [_gain_curve(run, sample, feature, rows) for feature in range(len(sample.columns))]
     winner = (int(tree.feature[node]), tree.threshold[node], tree.gain[node]) if tree.asks[node] else None
     if len(curves) > 4:
         curves.sort(key=lambda curve: (not winner or curve.feature != winner[0], -curve.peak))
     where = f"depth {tree.depth[node]}" if node else "the root"
-    title = f"Fall in {grower.criterion.name} for the {arithmetic.points(tree, node)} at {where}"
-    drawn = f"; {grower.limits.tries} drawn at random could win" if grower.limits.tries else ""
+    title = f"Fall in {grower.criterion_name} for the {points(tree, node)} at {where}"
+    drawn = f"; {grower.rules.max_features} drawn at random could win" if grower.rules.max_features else ""
     return Gains(node, title + drawn, curves, winner)
 
 
+def _gain_curve(run: TreeRun, sample: TreeSample, feature: int, rows: Ints) -> GainCurve:
+    """The search that grew the tree, run again for one input of one node."""
+    pause_point()
+    rows = rows[sample.columns[feature, rows].argsort()]
+    values, scratch = sample.columns[feature, rows], Scratch.sized(len(rows), 0, run.grower.outputs)
+    gains_of_input(sample, run.grower.rules, feature, rows, np.empty(run.grower.outputs), scratch)
+    cuts = _best_of_stretches(np.flatnonzero(scratch.gains[:-1] > -np.inf), scratch.gains)
+    below, above = values[cuts], values[cuts + 1]
+    places = np.column_stack([list(map(halfway, below, above)), scratch.gains[cuts].clip(0) / len(rows)])
+    return GainCurve(feature, run.schema.preparation.features[feature].name, values[0], values[-1], places, above - below)
+
+
 def _best_of_stretches(cuts: Ints, gained: Floats) -> Ints:
+    """Shorten a long list of thresholds, keeping the best of each stretch."""
     stretch = len(cuts) // _CURVE_POINTS
     if stretch < 2:
         return cuts

@@ -1,89 +1,134 @@
-"""On a plane that follows the inputs, every node is a rectangle. So surfaces are painted, not predicted."""
+"""Trees on a grid. If the grid's axes are inputs, every node is a rectangle, so leaves are painted and not predicted."""
 
-from collections.abc import Sequence
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Floats, Ints
+from ...arrays import Array, Floats, Ints, IntVector, Layout, Matrix, OutIntMatrix, Vector
+from ...compiled import compiled
 from ...data.grid import Grid
 from ...pausing import chunks
-from .model import Joined, Tree
+from .tree import Tree, check_tree
+
+OutPlanes = Annotated[Floats, Layout(np.float64, 3, written=True)]  # shaped (outputs, rows, columns)
 
 
-def boxes(trees: Sequence[Tree], grid: Grid) -> Floats:
-    """Each node's left, right, bottom and top, shaped (4, nodes of all the trees). It holds left < x ≤ right.
+class TreeOnGrid(NamedTuple):
+    """A tree's questions, and a grid whose axes are inputs."""
+
+    feature: IntVector
+    threshold: Vector
+    left: IntVector
+    origin: Vector  # the values of the other inputs
+    across: int  # the input along each axis, or −1
+    up: int
+    xs: Vector
+    ys: Vector
+
+
+def _on_grid(tree: Tree, grid: Grid) -> TreeOnGrid:
+    assert grid.axes is not None
+    across, up = grid.axes[0], -1 if grid.axes[1] is None else grid.axes[1]
+    return TreeOnGrid(tree.feature, tree.threshold, tree.left, grid.origin, across, up, grid.xs, grid.ys)
+
+
+def _first_above(values: Floats, start: int, stop: int, threshold: float) -> int:
+    """Binary search in `values[start:stop]`."""
+    while start < stop:
+        middle = (start + stop) // 2
+        if values[middle] <= threshold:
+            start = middle + 1
+        else:
+            stop = middle
+    return start
+
+
+@compiled(work=lambda on, spans: 20 * len(spans))
+def _find_spans(on: TreeOnGrid, spans: OutIntMatrix) -> None:
+    check_tree(on.feature, on.threshold, on.left, len(on.origin))
+    spans[0, 1], spans[0, 3] = len(on.xs), len(on.ys)
+    for node in range(len(spans)):
+        yes, feature, threshold = on.left[node], on.feature[node], on.threshold[node]
+        if yes == node:
+            continue
+        for side in range(4):
+            spans[yes, side] = spans[yes + 1, side] = spans[node, side]
+        if feature == on.up:
+            spans[yes, 3] = spans[yes + 1, 2] = _first_above(on.ys, spans[node, 2], spans[node, 3], threshold)
+        elif feature == on.across:
+            spans[yes, 1] = spans[yes + 1, 0] = _first_above(on.xs, spans[node, 0], spans[node, 1], threshold)
+        else:  # a question about any other input sends the whole grid one way
+            spans[yes, 1] = spans[yes + 1, 0] = spans[node, 1 if on.origin[feature] <= threshold else 0]
+
+
+def _spans(tree: Tree, grid: Grid) -> Ints:
+    """The cells of each node: its first and stop column, then its first and stop row. Shaped (nodes, 4)."""
+    spans = np.zeros((len(tree), 4), np.int64)
+    _find_spans(_on_grid(tree, grid), spans)
+    return spans
+
+
+def boxes(tree: Tree, grid: Grid) -> Floats:
+    """Each node's left, right, bottom and top on the grid's plane, shaped (4, nodes). It holds left < x ≤ right.
 
     A node that the plane misses, or that is cut off from its root, has left ≥ right.
     """
     assert grid.axes is not None
-    feature, threshold, left, roots, _ = Joined.of(trees)
-    upright = feature == grid.axes[1]
-    # A question about any other input sends the whole plane one way.
-    fixed = np.where(grid.origin.take(feature) <= threshold, np.inf, -np.inf)
-    cut = np.where(upright | (feature == grid.axes[0]), threshold, fixed)
-    # Lower sides are kept negated, so that every side of a child is the lesser of its parent's and its own.
-    asks = threshold < np.inf
-    asking = asks.nonzero()[0]
-    yes, side = left.take(asking), 2 * upright.take(asking)
-    sides = np.full((len(left), 4), np.inf)
-    sides[yes, side + 1], sides[yes + 1, side] = cut.take(asking), -cut.take(asking)
-    above = np.arange(len(left))
-    above[yes] = above[yes + 1] = asking
-    sides[above == np.arange(len(left))] = -np.inf
-    sides[roots] = np.inf
-    # Each pass doubles how many ancestors a node has heard from.
-    for _ in range(max(int(tree.depth[-1]) for tree in trees).bit_length()):
-        np.minimum(sides, sides.take(above, axis=0), out=sides)
-        above = above.take(above)
-    return sides.T * [[-1], [1], [-1], [1]]
+    edges = np.unique(np.append(tree.threshold, [-np.inf, np.inf]))
+    return edges[_spans(tree, Grid.along(grid.origin, grid.axes, edges[1:], edges[1:])).T]
 
 
-def leaf_cells(trees: Sequence[Tree], grid: Grid) -> tuple[Ints, Ints]:
-    """The leaves that cover any of the grid, and for each its first and stop column, then first and stop row."""
-    leaves = np.concatenate([tree.threshold for tree in trees]) == np.inf
-    box = boxes(trees, grid).compress(leaves, axis=1)
-    spans = np.concatenate([grid.xs.searchsorted(box[:2], "right"), grid.ys.searchsorted(box[2:], "right")])
-    seen = (spans[0] < spans[1]) & (spans[2] < spans[3])
-    return leaves.nonzero()[0][seen], spans.compress(seen, axis=1)
+@compiled(work=lambda left, spans, values, planes, as_corners: 4 * values.size + (0 if as_corners else planes.size))
+def _draw_leaves(left: IntVector, spans: OutIntMatrix, values: Matrix, planes: OutPlanes, as_corners: bool) -> None:
+    if len(values) != len(left) or values.shape[1] != len(planes):
+        raise ValueError("The tree is damaged.")
+    for node in range(len(left)):
+        first, stop, bottom, top = spans[node, 0], spans[node, 1], spans[node, 2], spans[node, 3]
+        if left[node] != node or first == stop or bottom == top:
+            continue
+        for output in range(len(planes)):
+            plane, value = planes[output], values[node, output]
+            if as_corners:
+                plane[bottom, first] += value
+                plane[bottom, stop] -= value
+                plane[top, first] -= value
+                plane[top, stop] += value
+            else:
+                plane[bottom:top, first:stop] = value
 
 
-def paint(tree: Tree, values: Array, grid: Grid) -> Array:
-    """The value of the leaf at each point of the grid, shaped (*grid.shape, outputs)."""
+def paint(tree: Tree, values: Array, grid: Grid) -> Floats:
+    """From `values` shaped (nodes, outputs), that of the leaf at each point, shaped (*grid.shape, outputs)."""
     if grid.axes is None:
         bands = chunks(len(grid.ys), 200_000 // (len(grid.xs) * (len(grid.origin) + 4)))
         reached = np.concatenate([tree.leaf_of(grid.rows(band)) for band in bands])
         return values.take(reached.reshape(grid.shape), axis=0)
-    leaves, spans = leaf_cells([tree], grid)
-    # Rows of the grid between two cuts are alike, so only the first of each band is painted.
-    starts_band = np.zeros(len(grid.ys) + 1, dtype=int)
-    starts_band[spans[2:]] = 1
-    band = starts_band.cumsum() - 1
-    spans[2:] = band.take(spans[2:])
-    reached = np.empty((band[-1], len(grid.xs)), dtype=int)
-    for part in chunks(len(leaves), 5000):
-        for leaf, left, right, bottom, top in zip(leaves[part].tolist(), *spans[:, part].tolist(), strict=True):
-            reached[bottom:top, left:right] = leaf
-    return values.take(reached, axis=0).take(band[:-1], axis=0)
+    planes = np.empty((values.shape[1], *grid.shape))
+    _draw_leaves(tree.left, _spans(tree, grid), values, planes, False)
+    return planes.transpose(1, 2, 0)
 
 
-def mark_corners(corners: Floats, trees: Sequence[Tree], votes: Floats, columns: Ints, grid: Grid) -> None:
-    """Add each leaf's votes at two corners of its rectangle and take them off at the other two.
+def mark_corners(corners: Floats, tree: Tree, votes: Floats, grid: Grid) -> None:
+    """Add each leaf's votes at two corners of its rectangle, and subtract them at the other two.
 
-    `corners` is shaped (outputs, rows + 1, columns + 1). `votes` has a row for each node of the trees, which goes
-    to the outputs from that tree's entry in `columns` on. `fill` then gives the sum of any number of trees.
+    `corners` is shaped (outputs, rows + 1, columns + 1). From it, `fill` gives the sum of any number of trees at once.
     """
-    leaves, (left, right, bottom, top) = leaf_cells(trees, grid)
-    planes = columns.repeat([len(tree) for tree in trees]).take(leaves) * corners[0].size
-    bottom, top = planes + bottom * corners.shape[2], planes + top * corners.shape[2]
-    places = np.concatenate([bottom + left, top + right, bottom + right, top + left])
-    for output, amounts in enumerate(votes.take(leaves, axis=0).T):
-        np.add.at(corners[output:].reshape(-1), places, np.concatenate([amounts, amounts, -amounts, -amounts]))
+    _draw_leaves(tree.left, _spans(tree, grid), votes, corners, True)
+
+
+@compiled(work=lambda corners, sums: sums.size)
+def _running_sums(corners: OutPlanes, sums: OutPlanes) -> None:
+    for output in range(len(sums)):
+        for row in range(sums.shape[1]):
+            along = 0.0
+            for column in range(sums.shape[2]):
+                along += corners[output, row, column]
+                sums[output, row, column] = along + sums[output, row - 1, column] if row else along
 
 
 def fill(corners: Floats) -> Floats:
-    """Shaped (outputs, rows, columns)."""
-    sums = corners[:, :-1, :-1].cumsum(axis=2)
-    # Whole rows at a time: NumPy's own running sum down columns is several times slower.
-    for below, row in zip(sums.swapaxes(0, 1), sums.swapaxes(0, 1)[1:], strict=False):
-        row += below
+    """In each cell, the sum of all marks to its left and below it. Shaped (outputs, rows, columns)."""
+    sums = np.empty(corners[:, 1:, 1:].shape)
+    for outputs in chunks(len(sums), 16):
+        _running_sums(corners[outputs], sums[outputs])
     return sums

@@ -1,115 +1,135 @@
-"""The search for the best question, in all nodes of a level at once."""
+"""The search for a node's best question, of the form "is this input ≤ this threshold?".
 
-from collections.abc import Iterable
-from typing import NamedTuple
+Take the node's rows in order of one input, and move them from the no side to the yes side, one at a time. Between any
+two different values lies a threshold, whose gain follows from the sums on the two sides. The question with the largest
+gain wins. A tie goes to the input that was tried first, and then to the lower threshold.
+"""
+
+import math
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ...arrays import Array, Floats, Ints
-from ...pausing import chunks, pause_point
-from .criteria import Criterion, Cuts, Sample
+from ...arrays import Floats, Ints, IntVector, Layout, Matrix, OutIntVector, OutVector, Vector
+from ...compiled import compiled
+from .criteria import GINI, SQUARED_ERROR, entropy_gain, gini_gain, squared_error_gain, summarise
 
-# One sort of whole numbers orders the entries by node, then by input: node | rank | entry.
-_BITS = 21
-_ENTRY = 2**_BITS - 1
-MOST_ROWS = 2_000_000
-CELLS_AT_ONCE = 50_000  # entries × inputs: a few milliseconds' work, which fits in the processor's cache
-_TIE = 1e-11  # gains closer than this share of the node's impurity are equal
-_EITHER_SIDE = np.array([[0], [1]])
-BARRED = -1e300  # the gain where there can be no threshold
+TIE = 1e-11  # gains that differ by less than this share of the node's impurity are equal
+_POWERS_OF_TEN = 10.0 ** np.arange(-300.0, 301.0)
+
+OutSeeds = Annotated[Ints, Layout(np.uint64, 1, written=True)]
 
 
-class Columns:
-    """The training inputs with the rank of each value in its column. Equal values share a rank."""
+class TreeSample(NamedTuple):
+    """What one tree learns from."""
 
-    def __init__(self, prepared: Floats) -> None:
-        self.count, self.width = prepared.shape
-        self.cells = prepared.ravel()
-        self.ranks = np.zeros((self.width, self.count), dtype=np.int64)
-        for column, ranks in zip(prepared.T, self.ranks, strict=True):
-            pause_point()
-            order = column.argsort()
-            ascending = column.take(order)
-            ranks[order[1:]] = (ascending[1:] != ascending[:-1]).cumsum() << _BITS
-
-    def at(self, rows: Ints, features: Ints) -> Floats:
-        return self.cells.take(rows * self.width + features)
+    columns: Matrix  # shaped (inputs, rows)
+    targets: Vector  # a number, or the position of a class
+    weights: Vector  # how much each row counts. Whole numbers keep the running sums exact
 
 
-class Best(NamedTuple):
-    """For each node: weight · gain (negative if nothing parts its rows), and the values either side of the cut."""
+class Rules(NamedTuple):
+    """How a tree chooses its questions, and when it stops."""
 
-    gain: Floats
-    feature: Ints
-    below: Floats
-    above: Floats
+    criterion: int
+    max_depth: int
+    min_samples_split: int
+    min_samples_leaf: int
+    max_features: int  # how many inputs each node draws at random; 0 tries them all, in order
+
+
+class Scratch(NamedTuple):
+    """The arrays that the search writes as it goes. They are used again for each node."""
+
+    sums: OutVector  # over the node, as `summarise` gives them
+    yes_sums: OutVector  # the weight of each class on the yes side
+    gains: OutVector  # of each threshold of one input
+    peaks: OutVector  # the largest gain of each input tried
+    features: OutIntVector  # the inputs, in the order that they are tried
+    lots: OutSeeds  # for `shuffle_inputs`
 
     @classmethod
-    def of(cls, parts: Iterable[Array]) -> "Best":
-        return cls(*parts)
+    def sized(cls, rows: int, width: int, outputs: int) -> "Scratch":
+        sums, yes_sums = np.empty(outputs), np.empty(outputs)
+        return cls(sums, yes_sums, np.empty(rows), np.empty(width), np.arange(width), np.empty(width, np.uint64))
 
 
-class Search:
-    """`sizes` counts each node's entries, and `value` is the criterion's summary of them."""
+def try_thresholds(
+    sample: TreeSample, rules: Rules, feature: int, rows: Ints, weight: float, value: Floats, scratch: Scratch
+) -> float:
+    """Set `scratch.gains[i]` to weight · gain for a threshold after `rows[i]`, and return the largest.
 
-    def __init__(
-        self, columns: Columns, criterion: Criterion, sample: Sample, sizes: Ints, value: Floats, least: int
-    ) -> None:
-        self._columns, self._criterion, self._sample, self._sizes = columns, criterion, sample, sizes
-        self._places = np.arange(len(sample.rows))
-        self._keys = sample.nodes << 2 * _BITS | self._places
-        self._value, self._starts = value, sizes.cumsum() - sizes
-        yes = self._places - (self._starts - 1.0).repeat(sizes)
-        self._counts = yes, sizes.repeat(sizes) - yes
-        self._too_few = (self._counts[1] if least == 1 else np.minimum(*self._counts)) < least
-
-    def scan(self, features: Ints) -> tuple[Ints, Floats]:
-        """The entries in order of each input within each node, and weight · gain for a cut after each.
-
-        `features` is shaped (tries, nodes), or (tries, 1) if all nodes try the same. Results are (tries, entries).
-        """
-        sample, ranks = self._sample, self._columns.ranks
-        if features.shape[1] == 1:
-            keys = ranks.take(features * self._columns.count + sample.rows)
+    `rows` are in order of the input. The gain is −∞ where there can be no threshold.
+    """
+    x, sums, yes_sums = sample.columns[feature], scratch.sums, scratch.yes_sums
+    for label in range(len(yes_sums)):
+        yes_sums[label] = 0.0
+    yes = deviation = 0.0
+    mean, rounding = value[0], sums[0] / weight
+    peak = -math.inf
+    for i in range(len(rows) - 1):
+        row = rows[i]
+        yes += sample.weights[row]
+        no = weight - yes
+        if rules.criterion == SQUARED_ERROR:
+            deviation += sample.weights[row] * (sample.targets[row] - mean)
         else:
-            keys = ranks.take((features * self._columns.count).take(sample.nodes, axis=1) + sample.rows)
-        keys |= self._keys
-        keys.sort()
-        order = keys & _ENTRY
-        gains = self._criterion.gains(Cuts(sample, order, self._sizes, self._starts, self._counts), self._value)
-        keys >>= _BITS
-        np.copyto(gains[:, :-1], BARRED, where=keys[:, 1:] == keys[:, :-1])
-        np.copyto(gains, BARRED, where=self._too_few)
-        return order, gains
+            yes_sums[int(sample.targets[row])] += sample.weights[row]
 
-    def best(self, features: Ints, impurity: Floats) -> Best:
-        """`impurity` is weighted. A tie goes to the input tried first, then to the lower threshold."""
-        slack = impurity * _TIE
-        groups = chunks(len(features), CELLS_AT_ONCE // len(self._places))
-        best = self._best_of(features[next(groups)], slack)
-        for group in groups:
-            rival = self._best_of(features[group], slack)
-            better = (rival.gain > best.gain + slack) | (best.gain < 0)
-            best = Best.of(np.where(better, new, old) for new, old in zip(rival, best, strict=True))
-        return best
-
-    def _best_of(self, features: Ints, slack: Floats) -> Best:
-        order, gains = self.scan(features)
-        peaks = np.maximum.reduceat(gains, self._starts, axis=1)
-        peak = np.maximum.reduce(peaks)
-        enough = peak - slack
-        winner = (peaks >= enough).argmax(axis=0)
-        offset = winner * len(self._places)
-        ties = (gains.take(offset.repeat(self._sizes) + self._places) >= enough.repeat(self._sizes)).nonzero()[0]
-        cut = offset + ties.take(ties.searchsorted(self._starts)) + _EITHER_SIDE
-        feature = features.take(winner) if features.shape[1] == 1 else features[winner, np.arange(len(winner))]
-        below, above = self._columns.at(self._sample.rows.take(order.take(cut)), feature)
-        # What is left of a gain of 0 after rounding is 0 again.
-        return Best(peak * ((peak > slack) | (peak == BARRED)) + 0.0, feature, below, above)
+        if x[row] == x[rows[i + 1]] or min(i + 1, len(rows) - i - 1) < rules.min_samples_leaf:
+            gain = -math.inf
+        elif rules.criterion == SQUARED_ERROR:
+            gain = squared_error_gain(yes, no, deviation - yes * rounding)
+        elif rules.criterion == GINI:
+            gain = gini_gain(yes, no, yes_sums, value)
+        else:
+            gain = entropy_gain(yes, no, yes_sums, sums)
+        scratch.gains[i] = gain
+        peak = max(peak, gain)
+    return peak
 
 
-def halfway(below: Floats, above: Floats) -> Floats:
-    """The threshold between two values: their mean as it is written by hand, but always short of `above`."""
-    unit = 10.0 ** (14 - np.floor(np.log10(np.maximum(np.maximum(-below, above), 1e-280))))
+def best_question(
+    sample: TreeSample, rules: Rules, order: Ints, weight: float, value: Floats, impurity: float, scratch: Scratch
+) -> tuple[int, int, float]:
+    """Return the best input, how many rows answer yes, and the gain. If no question parts the rows, none answer yes.
+
+    `order[feature]` lists the node's rows in order of that input.
+    """
+    features, peaks = scratch.features, scratch.peaks
+    best, tried = -math.inf, 0
+    # If the inputs that were drawn cannot part the rows, as many again are drawn.
+    while best == -math.inf and tried < len(features):
+        for feature in features[tried : tried + (rules.max_features or len(features))]:
+            peaks[tried] = try_thresholds(sample, rules, feature, order[feature], weight, value, scratch)
+            best = max(best, peaks[tried])
+            tried += 1
+    if best == -math.inf:
+        return 0, 0, 0.0
+
+    margin = weight * impurity * TIE
+    winner = i = 0
+    while peaks[winner] < best - margin:
+        winner += 1
+    feature = features[winner]
+    if winner != tried - 1:  # later inputs have written over its gains
+        try_thresholds(sample, rules, feature, order[feature], weight, value, scratch)
+    while scratch.gains[i] < best - margin:
+        i += 1
+    return feature, i + 1, best / weight if best > margin else 0.0
+
+
+def halfway(below: float, above: float) -> float:
+    """The threshold between two values: their mean, rounded to 15 digits as by hand, but always less than `above`."""
+    unit = _POWERS_OF_TEN[314 - math.floor(math.log10(max(-below, above, 1e-280)))]
     middle = np.rint((below + above) / 2 * unit) / unit + 0.0
-    return np.where((below <= middle) & (middle < above), middle, below)
+    return middle if below <= middle < above else below
+
+
+@compiled(work=lambda sample, rules, feature, rows, value, scratch: 10 * len(rows) * len(value))
+def gains_of_input(
+    sample: TreeSample, rules: Rules, feature: int, rows: IntVector, value: OutVector, scratch: Scratch
+) -> None:
+    """`try_thresholds` for any rows, to show the search after the tree has grown."""
+    weight, _ = summarise(rules.criterion, sample.targets, sample.weights, rows, value, scratch.sums)
+    try_thresholds(sample, rules, feature, rows, weight, value, scratch)

@@ -1,4 +1,4 @@
-"""The settings that the tree learners share."""
+"""The decision tree's settings, and those that the ensembles share with it."""
 
 import math
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ from typing import Any, Self
 from ...core.kinds import Choice, Real, Whole
 from ...core.learner import Learner
 from ...core.run import M
-from ...core.settings import setting, task_setting
+from ...core.settings import seed_setting, setting, task_setting
 from ...data.problem import Problem
 from ...data.tasks import CLASSIFICATION, REGRESSION
 from ...errors import InputError
-from .search import MOST_ROWS
+from .model import TreeModel
 
-MOST_ESTIMATORS = 2000
+MOST_ROWS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class _InputCount(Real):
 
 
 def inputs_to_try(max_features: float | str | None, width: int) -> int:
+    """How many of `width` inputs a value of the setting stands for."""
     if isinstance(max_features, str):
         return max(math.isqrt(width) if max_features == "sqrt" else int(math.log2(width)), 1)
     if max_features is None:
@@ -57,32 +58,26 @@ def check_rows(problem: Problem) -> None:
 
 def max_depth_setting(default: int | None) -> Any:
     kind = Whole(1, 10_000, none="No limit", suggested=(1, 2, 3, 4, 5, 6, 8, 12))
-    return setting(default, kind, "Depth", "The most questions on the way to a leaf. Deeper fits finer detail.")
+    help = "The most questions on the way to a leaf. Deeper fits finer detail."
+    return setting(default, kind, "Depth", help, simpler="lower")
 
 
 def min_samples_leaf_setting(**options: Any) -> Any:
     kind = Whole(1, MOST_ROWS, suggested=(1, 2, 3, 5, 10, 20, 50))
-    return setting(1, kind, "Points a leaf", "The fewest points that a leaf may hold. More smooths the fit.", **options)
+    help = "The fewest points that a leaf may hold. More smooths the fit."
+    return setting(1, kind, "Points a leaf", help, simpler="higher", **options)
 
 
 def min_samples_split_setting() -> Any:
     kind = Whole(2, MOST_ROWS, suggested=(2, 5, 10, 20, 50))
     help = "The fewest points in a node that may be split. More stops a tree sooner."
-    return setting(2, kind, "Points to split", help, rare=True)
+    return setting(2, kind, "Points to split", help, rare=True, simpler="higher")
 
 
 def max_features_setting(default: str | None, help: str, **options: Any) -> Any:
     words = ("sqrt", "log2") if default is None else (default, "sqrt", "log2")
     kind = _InputCount(0, 1e6, above=True, words=words, none="All", suggested=(1, 2, 0.5))
     return setting(default, kind, "Inputs tried", help, **options)
-
-
-def n_estimators_setting(default: int, help: str, label: str = "Trees") -> Any:
-    return setting(default, Whole(1, MOST_ESTIMATORS, suggested=(1, 3, 10, 25, 50, 100, 200, 500)), label, help)
-
-
-def rate_setting(default: float, help: str) -> Any:
-    return setting(default, Real(0, 10, above=True, suggested=(0.01, 0.03, 0.1, 0.3, 0.5, 1.0)), "Learning rate", help)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,3 +104,40 @@ class CriterionLearner(Learner[M]):
 
     def for_task(self, task: str) -> Self:
         return self if task == self.task else self.changed(task=task, criterion="gini")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecisionTree(CriterionLearner[TreeModel]):
+    """A decision tree (CART), for classes or numbers.
+
+    It asks yes-or-no questions, each about one input, until it reaches a leaf. The leaf predicts the class shares, or
+    the mean, of the training rows that reach it. The model has `depth`, `leaf_count` and `importances`.
+    """
+
+    title = "Decision tree"
+    main_settings = ("max_depth", "min_samples_leaf")
+
+    max_depth: int | None = max_depth_setting(None)
+    min_samples_leaf: int = min_samples_leaf_setting()
+    max_leaf_nodes: int | None = setting(
+        None,
+        Whole(2, 2_000_000, none="No limit", suggested=(2, 3, 4, 6, 8, 16, 32)),
+        "Leaves",
+        "The most leaves; the most useful splits then come first. More fits finer detail.",
+        simpler="lower",
+    )
+    ccp_alpha: float = setting(
+        0.0,
+        Real(0, math.inf, suggested=(0.0, 0.001, 0.003, 0.01, 0.03, 0.1)),
+        "Pruning α",
+        "The impurity that each extra leaf must remove to be kept. Higher prunes more.",
+        simpler="higher",
+    )
+    min_samples_split: int = min_samples_split_setting()
+    max_features: float | str | None = max_features_setting(
+        None, "How many inputs, drawn at random, each node may choose from. More finds better questions.", rare=True
+    )
+    random_state: int = seed_setting(
+        "Picks the inputs that each node tries.", rare=True, when=lambda learner: learner.max_features is not None
+    )
+

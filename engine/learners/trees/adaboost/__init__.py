@@ -1,1 +1,6 @@
 """AdaBoost."""
+
+from . import advice, algorithm, explain, pictures, sklearn
+from .settings import AdaBoost
+
+__all__ = ['AdaBoost', 'advice', 'algorithm', 'explain', 'pictures', 'sklearn']

@@ -8,12 +8,12 @@ import numpy as np
 
 from ...arrays import Ints
 from ...pausing import pause_point
-from .model import Tree
+from .tree import Tree
 
 NEVER = 2**31
 
 
-class Cut(NamedTuple):
+class PrunedBranch(NamedTuple):
     """A branch that pruning makes a leaf. A cost is Σ share of the rows · impurity, over leaves."""
 
     node: int
@@ -24,35 +24,38 @@ class Cut(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Schedule:
+class StepOrder:
+    """A fully grown tree, and the node that each step splits or prunes."""
+
     grown: Tree
     splits: Ints  # the node split at each step from 1
-    cuts: tuple[Cut, ...]  # the steps after those
+    pruned: tuple[PrunedBranch, ...]  # the steps after those
     added: Ints  # the step at which each node gets its question
     removed: Ints  # and loses it
 
     @classmethod
-    def of(cls, grown: Tree, most_leaves: int | None, alpha: float) -> "Schedule":
+    def of(cls, grown: Tree, most_leaves: int | None, alpha: float) -> "StepOrder":
         splits = np.flatnonzero(grown.asks) if most_leaves is None else _best_first(grown, most_leaves - 1)
         added, removed = np.full((2, len(grown)), NEVER)
         added[splits] = np.arange(1, len(splits) + 1)
-        cuts = _weakest_links(grown.keeping(added < NEVER), alpha, removed, len(splits)) if alpha else ()
-        return cls(grown, splits, cuts, added, removed)
+        pruned = _weakest_links(grown.keeping(added < NEVER), alpha, removed, len(splits)) if alpha else ()
+        return cls(grown, splits, pruned, added, removed)
 
     def __len__(self) -> int:
-        return len(self.splits) + len(self.cuts)
+        return len(self.splits) + len(self.pruned)
 
     def node_of(self, step: int) -> int:
         """The node that a step from 1 changes."""
-        cut = self.cut_of(step)
+        cut = self.pruned_at(step)
         return cut.node if cut else int(self.splits[step - 1])
 
-    def cut_of(self, step: int) -> Cut | None:
-        return self.cuts[step - len(self.splits) - 1] if step > len(self.splits) else None
+    def pruned_at(self, step: int) -> PrunedBranch | None:
+        """The branch that a step prunes, or None if it splits a node."""
+        return self.pruned[step - len(self.splits) - 1] if step > len(self.splits) else None
 
 
 def _best_first(tree: Tree, most: int) -> Ints:
-    """With leaves to spare for only `most` questions, the one that removes most impurity goes next."""
+    """Up to `most` questions. Of those that can be asked next, the one that removes most impurity goes first."""
     removes, splits = tree.gain * tree.weight, list[int]()
     waiting = [(0.0, 0)] if tree.asks[0] else []
     while waiting and len(splits) < most:
@@ -64,7 +67,7 @@ def _best_first(tree: Tree, most: int) -> Ints:
     return np.array(splits, dtype=int)
 
 
-def _weakest_links(tree: Tree, limit: float, removed: Ints, step: int) -> tuple[Cut, ...]:
+def _weakest_links(tree: Tree, limit: float, removed: Ints, step: int) -> tuple[PrunedBranch, ...]:
     """Cut the branch of least α = (its cost as a leaf − its cost now) / (leaves − 1), while α ≤ `limit`.
 
     Writes into `removed` the step, counting on from `step`, at which each question goes.
@@ -78,13 +81,13 @@ def _weakest_links(tree: Tree, limit: float, removed: Ints, step: int) -> tuple[
         saving[node] += saving[left[node]] + saving[left[node] + 1]
         questions[node] += questions[left[node]] + questions[left[node] + 1]
         heapq.heappush(waiting, (saving[node] / questions[node], node))
-    cuts: list[Cut] = []
+    pruned: list[PrunedBranch] = []
     while waiting and waiting[0][0] <= limit:
         pause_point()
         listed, node = heapq.heappop(waiting)
         if not questions[node]:
             continue
-        # Cutting a weaker branch below a node only raises its α, so the list is mended as it is read.
+        # Cutting a weaker branch below a node only raises its α, so an α is brought up to date when it is read.
         alpha = saving[node] / questions[node]
         if alpha > listed:
             heapq.heappush(waiting, (alpha, node))
@@ -93,12 +96,12 @@ def _weakest_links(tree: Tree, limit: float, removed: Ints, step: int) -> tuple[
         branch_cost, below = 0.0, [node]
         for gone in below:
             if questions[gone]:
-                questions[gone], removed[gone] = 0, step + len(cuts) + 1
+                questions[gone], removed[gone] = 0, step + len(pruned) + 1
                 below += left[gone], left[gone] + 1
             else:
                 branch_cost += cost[gone]
-        cuts.append(Cut(node, count + 1, cost[node], branch_cost, alpha))
+        pruned.append(PrunedBranch(node, count + 1, cost[node], branch_cost, alpha))
         while (node := parent[node]) >= 0:
             saving[node] -= lost
             questions[node] -= count
-    return tuple(cuts)
+    return tuple(pruned)

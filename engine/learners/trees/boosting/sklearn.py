@@ -1,0 +1,16 @@
+"""Gradient boosting in scikit-learn."""
+
+
+
+from ....core import roles
+from ....core.equivalent import OTHER_DRAWS, TIED_SPLITS, Equivalent, for_task, named
+from .algorithm import BoostingRun
+from .settings import GradientBoosting
+
+
+@roles.sklearn_equivalent.register
+def _equivalent(learner: GradientBoosting, run: BoostingRun) -> Equivalent:
+    options = named(learner, "n_estimators", "max_depth", "learning_rate", "random_state")
+    options |= named(learner, subsample=1, min_samples_leaf=1, min_samples_split=2)
+    notes = [TIED_SPLITS, OTHER_DRAWS] if learner.subsample < 1 else [TIED_SPLITS]
+    return Equivalent(for_task("ensemble.GradientBoosting", learner.task, **options), notes=notes)

@@ -1,0 +1,46 @@
+"""The inputs that a node draws at random.
+
+A node's seed comes from its parent's, so its draws depend only on the tree's seed and on its place in the tree.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ...arrays import Ints
+
+_YES, _NO = np.uint64(0x9E3779B97F4A7C15), np.uint64(0x3C6EF372FE94F82A)
+
+
+def _scramble(seed: Any) -> Any:
+    """The mixing function of SplitMix64, for unsigned 64-bit numbers."""
+    seed = (seed ^ seed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    seed = (seed ^ seed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return seed ^ seed >> np.uint64(31)
+
+
+def tree_seeds(random_state: int, count: int) -> Ints:
+    """The seed of the root of each of `count` trees."""
+    return _scramble(np.arange(1, count + 1, dtype=np.uint64) + (random_state << 32))
+
+
+def child_seeds(seed: Any) -> tuple[Any, Any]:
+    """The seeds of a node's yes side and no side."""
+    return _scramble(seed + _YES), _scramble(seed + _NO)
+
+
+def shuffle_inputs(seed: Any, features: Ints, lots: Ints) -> None:
+    """Fill `features` with every input, in the order that the node draws them: each gets a lot, and the least is first."""
+    for feature in range(len(features)):
+        features[feature] = feature
+        lots[feature] = _scramble(seed ^ _scramble(np.uint64(feature + 1)))
+    # Shell sort, as NumPy's sorts take seconds to compile.
+    gap = len(features)
+    while gap > 1:
+        gap = gap // 3 + 1
+        for end in range(gap, len(features)):
+            feature, i = features[end], end
+            while i >= gap and lots[features[i - gap]] > lots[feature]:
+                features[i] = features[i - gap]
+                i -= gap
+            features[i] = feature

@@ -1,0 +1,1 @@
+"""What the random forest, AdaBoost and gradient boosting have in common."""

@@ -1,0 +1,168 @@
+"""Growing a tree: find the best question for a node, part its rows by the answer, and do the same for each side.
+
+The rows are sorted once by each input. A node owns one stretch of each sorted list. Parting a stretch keeps the order
+on both sides, so nothing is sorted again. Nodes are split in the order that they are made, which is level by level.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from ...arrays import Array, Floats, Ints, Layout, OutFlagVector, OutIntVector, OutMatrix, OutVector, Vector
+from ...compiled import compiled
+from ...pausing import chunks, pause_point
+from .criteria import CRITERIA, NAMES, summarise
+from .draws import child_seeds, shuffle_inputs
+from .search import OutSeeds, Rules, Scratch, TreeSample, best_question, halfway
+from .tree import Tree
+
+NO_LIMIT = 2**31
+CELLS_AT_ONCE = 1_000_000  # rows × inputs between pause points: about 5 ms
+
+# Row numbers are unsigned, so that compiled code need not allow for negative indices.
+RowLists = Annotated[Ints, Layout(np.uint32, 2)]
+OutRowLists = Annotated[Ints, Layout(np.uint32, 2, written=True)]
+OutRows = Annotated[Ints, Layout(np.uint32, 1, written=True)]
+
+
+class Nodes(NamedTuple):
+    """A tree while it grows: the fields of `Tree`, with room for more nodes, and three that only growing needs."""
+
+    feature: OutIntVector
+    threshold: OutVector
+    left: OutIntVector
+    depth: OutIntVector
+    weight: OutVector
+    value: OutMatrix
+    impurity: OutVector
+    gain: OutVector
+    gap: OutVector
+    start: OutIntVector  # the node's rows are order[:, start:stop]
+    stop: OutIntVector
+    seed: OutSeeds
+
+
+class SortedRows(NamedTuple):
+    """The rows of all nodes, and room to part them in."""
+
+    order: OutRowLists  # a list for each input, in order of that input; then one in order of row number
+    says_no: OutFlagVector  # for each row
+    spare: OutRows
+
+
+def _growing_work(sample: TreeSample, rules: Rules, rows: SortedRows, nodes: Nodes, *_: object) -> float:
+    return 10 * rows.order.size * min(rules.max_depth, 10) * nodes.value.shape[1]
+
+
+@compiled(work=_growing_work)
+def _grow_nodes(
+    sample: TreeSample, rules: Rules, rows: SortedRows, nodes: Nodes, scratch: Scratch, node: int, count: int
+) -> tuple[int, int]:
+    """Of the `count` nodes so far, take those from `node` on, until it is time to pause. Return both numbers anew."""
+    cells = 0
+    while node < count and cells < CELLS_AT_ONCE:
+        start, stop, value = nodes.start[node], nodes.stop[node], nodes.value[node]
+        order = rows.order[:, start:stop]
+        weight, impurity = summarise(rules.criterion, sample.targets, sample.weights, order[-1], value, scratch.sums)
+        nodes.weight[node], nodes.impurity[node] = weight, impurity
+        nodes.feature[node], nodes.threshold[node], nodes.left[node] = 0, np.inf, node  # a leaf, unless it is split
+        nodes.gain[node] = nodes.gap[node] = 0.0
+
+        large_enough = stop - start >= max(rules.min_samples_split, 2 * rules.min_samples_leaf)
+        if impurity > 0 and large_enough and nodes.depth[node] < rules.max_depth:
+            if rules.max_features:
+                shuffle_inputs(nodes.seed[node], scratch.features, scratch.lots)
+            feature, yes, gain = best_question(sample, rules, order, weight, value, impurity, scratch)
+            if yes:
+                below, above = sample.columns[feature, order[feature, yes - 1]], sample.columns[feature, order[feature, yes]]
+                nodes.feature[node], nodes.threshold[node], nodes.left[node] = feature, halfway(below, above), count
+                nodes.gain[node], nodes.gap[node] = gain, above - below
+                _part(rows, start, stop, feature, yes, nodes.depth[node] + 1 == rules.max_depth)
+                nodes.start[count], nodes.stop[count] = start, start + yes
+                nodes.start[count + 1], nodes.stop[count + 1] = start + yes, stop
+                nodes.depth[count] = nodes.depth[count + 1] = nodes.depth[node] + 1
+                nodes.seed[count], nodes.seed[count + 1] = child_seeds(nodes.seed[node])
+                count += 2
+            cells += order.size * max(len(value) // 4, 1)
+        cells += stop - start
+        node += 1
+    return node, count
+
+
+def _part(rows: SortedRows, start: int, stop: int, feature: int, yes: int, last_level: bool) -> None:
+    """In each list, bring the rows that answer yes to the front. They are the first `yes` rows in order of `feature`."""
+    for i, row in enumerate(rows.order[feature, start:stop]):
+        rows.says_no[row] = i >= yes
+    # The last level asks no questions, so it needs only the list by row number.
+    for each in range(len(rows.order) - 1 if last_level else 0, len(rows.order)):
+        if each == feature:
+            continue
+        stretch = rows.order[each, start:stop]
+        front = back = 0
+        for row in stretch:
+            # Writing to both sides is quicker than an `if`, whose outcome the processor could not foresee.
+            stretch[front] = rows.spare[back] = row
+            back += rows.says_no[row]
+            front += 1 - rows.says_no[row]
+        for i in range(back):
+            stretch[yes + i] = rows.spare[i]
+
+
+@compiled(work=lambda order, *_: order.size)
+def _keep_weighted(order: RowLists, weights: Vector, kept: OutRowLists) -> None:
+    """Copy each list without the rows whose weight is 0."""
+    for each in range(len(order)):
+        count = 0
+        for row in order[each]:
+            if count < kept.shape[1]:
+                kept[each, count] = row
+            count += weights[row] > 0
+
+
+def rules_for(
+    criterion: str, max_depth: int | None, min_samples_split: int, min_samples_leaf: int, max_features: int = 0
+) -> Rules:
+    """The rules that a learner's settings stand for."""
+    return Rules(CRITERIA[criterion], max_depth or NO_LIMIT, min_samples_split, min_samples_leaf, max_features)
+
+
+class Grower:
+    """Grows any number of trees on the same inputs, which it sorts once. Several threads may use it together."""
+
+    def __init__(self, prepared: Floats, classes: int, rules: Rules) -> None:
+        """`classes` is 0 for trees that predict numbers."""
+        self.rules, self.outputs, self.criterion_name = rules, classes or 1, NAMES[rules.criterion]
+        count, width = prepared.shape
+        self.columns, self._order = np.empty((width, count)), np.empty((width + 1, count), np.uint32)
+        for part in chunks(width, 100_000 // count):
+            self.columns[part] = prepared[:, part].T
+            self._order[part] = self.columns[part].argsort()
+        self._order[-1] = np.arange(count)
+        self._ones = np.ones(count)
+
+    def sample(self, targets: Array, weights: Array | None = None) -> TreeSample:
+        """Without `weights`, each row counts once."""
+        return TreeSample(self.columns, np.asarray(targets, float), self._ones if weights is None else np.asarray(weights, float))
+
+    def grow(self, targets: Array, weights: Array | None = None, seed: int | np.integer = 0) -> Tree:
+        """One tree. Rows of weight 0 are left out, and `seed` decides which inputs each node draws."""
+        sample, (width, all_rows) = self.sample(targets, weights), self.columns.shape
+        size = all_rows if weights is None else int(np.count_nonzero(weights))
+        rows = SortedRows(np.empty((width + 1, size), np.uint32), np.empty(all_rows, bool), np.empty(size, np.uint32))
+        for part in chunks(width + 1, CELLS_AT_ONCE // all_rows):
+            if size == all_rows:
+                rows.order[part] = self._order[part]
+            else:
+                _keep_weighted(self._order[part], sample.weights, rows.order[part])
+
+        most = 2 * min(size, 2 ** min(self.rules.max_depth, 30))
+        feature, left, depth, start, stop = np.empty((5, most), np.int64)
+        threshold, weight, impurity, gain, gap = np.empty((5, most))
+        value, seeds = np.empty((most, self.outputs)), np.empty(most, np.uint64)
+        nodes = Nodes(feature, threshold, left, depth, weight, value, impurity, gain, gap, start, stop, seeds)
+        depth[0], start[0], stop[0], seeds[0] = 0, 0, size, seed
+        scratch, done, count = Scratch.sized(size, width, self.outputs), 0, 1
+        while done < count:
+            pause_point()
+            done, count = _grow_nodes(sample, self.rules, rows, nodes, scratch, done, count)
+        return Tree(*[array[:count].copy() for array in nodes[:-3]])

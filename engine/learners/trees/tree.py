@@ -1,0 +1,124 @@
+"""A tree of questions as flat arrays, and the way that rows go down it."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from ...arrays import Flags, Floats, Ints, IntVector, Matrix, OutIntVector, Vector
+from ...compiled import compiled
+from ...lazy import lazy
+from ...pausing import chunks
+
+_ROWS_AT_ONCE, _ROWS_TOGETHER = 100_000, 16
+
+
+@dataclass(frozen=True, eq=False)
+class Tree:
+    """A tree as arrays with one entry for each node, level by level. A node asks "is input `feature` ≤ `threshold`?".
+
+    A node's children lie side by side: yes leads to node `left`, and no to `left` + 1. A leaf has an infinite
+    threshold and leads to itself.
+    """
+
+    feature: Ints
+    threshold: Floats
+    left: Ints
+    depth: Ints
+    weight: Floats  # of the training rows that reach the node; their number, unless rows are weighted
+    value: Floats  # (nodes, outputs): the class shares, or the mean
+    impurity: Floats
+    gain: Floats  # the fall in impurity that the node's question brings
+    gap: Floats | None = None  # between the training values either side of the threshold; older files lack it
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    @lazy
+    def asks(self) -> Flags:
+        """Whether each node asks a question. Those that do not are leaves."""
+        return self.threshold < np.inf
+
+    @lazy
+    def parent(self) -> Ints:
+        """Each node's parent. It is −1 for the root, and for nodes that `keeping` has cut off."""
+        parent, asking = np.full(len(self), -1), np.flatnonzero(self.asks)
+        parent[self.left[asking]] = parent[self.left[asking] + 1] = asking
+        return parent
+
+    @lazy
+    def nodes(self) -> Ints:
+        """The nodes that can be reached from the root."""
+        return np.append(0, np.flatnonzero(self.parent >= 0))
+
+    @property
+    def leaves(self) -> Ints:
+        return self.nodes[~self.asks[self.nodes]]
+
+    @property
+    def height(self) -> int:
+        return int(self.depth[self.nodes[-1]])
+
+    def keeping(self, questions: Flags) -> "Tree":
+        """The top of this tree, with the same node numbers. A kept question's parent must be kept too."""
+        threshold, left = np.where(questions, self.threshold, np.inf), np.arange(len(self))
+        return replace(self, threshold=threshold, left=np.where(questions, self.left, left))
+
+    def path_to(self, node: int) -> list[int]:
+        """The nodes on the way from the root to this one."""
+        path = [node]
+        while self.parent[path[-1]] >= 0:
+            path.append(int(self.parent[path[-1]]))
+        return path[::-1]
+
+    def leaf_of(self, prepared: Floats) -> Ints:
+        """The leaf that each row reaches."""
+        reached = np.zeros(len(prepared), np.int64)
+        for rows in chunks(len(prepared), _ROWS_AT_ONCE):
+            _walk(self.feature, self.threshold, self.left, prepared[rows], reached[rows])
+        return reached
+
+    def rows_at(self, node: int, prepared: Floats) -> Ints:
+        """Which rows pass through a node."""
+        rows, path = np.arange(len(prepared)), self.path_to(node)
+        for above, below in pairwise(path):
+            yes = prepared[rows, self.feature[above]] <= self.threshold[above]
+            rows = rows[yes if below == self.left[above] else ~yes]
+        return rows
+
+    def decreases(self, width: int) -> Floats:
+        """How much of the root's impurity the questions about each input remove."""
+        removed = self.gain * self.weight * self.asks / self.weight[0]
+        return np.bincount(self.feature, removed, width).astype(float)
+
+
+def check_tree(feature: Ints, threshold: Floats, left: Ints, width: int) -> None:
+    """Compiled code does not check its indices, so a tree from a damaged file must not get past this."""
+    sound = 0 < len(left) == len(feature) == len(threshold)
+    for node in range(len(left) if sound else 0):
+        sound &= 0 <= feature[node] < width
+        sound &= (left[node] == node) if threshold[node] == np.inf else (node < left[node] < len(left) - 1)
+    if not sound:
+        raise ValueError("The tree is damaged, or it was grown on other inputs.")
+
+
+@compiled(work=lambda feature, threshold, left, prepared, reached: len(left) + 20 * len(prepared))
+def _walk(feature: IntVector, threshold: Vector, left: IntVector, prepared: Matrix, reached: OutIntVector) -> None:
+    """Move each row down from the node in `reached`, until it is in a leaf."""
+    check_tree(feature, threshold, left, prepared.shape[1])
+    # Each step must wait for the one before, so a few rows take turns: the processor works on them side by side.
+    for first in range(0, len(prepared), _ROWS_TOGETHER):
+        x, at = prepared[first : first + _ROWS_TOGETHER], reached[first : first + _ROWS_TOGETHER]
+        moving = True
+        while moving:
+            moving = False
+            for row in range(len(at)):
+                node = np.uint64(at[row])
+                child = left[node] + (x[row, np.uint64(feature[node])] > threshold[node])
+                moving |= child != at[row]
+                at[row] = child
+
+
+def shares_of(amounts: Floats) -> Floats:
+    """The amounts, scaled to add up to 1, unless all are 0."""
+    return amounts / (amounts.sum() or 1.0)
