@@ -81,14 +81,20 @@ def plane_outputs(run: Run[Any, Any], state: State, dataset: Dataset, xs: Floats
     projection = dataset.projection
     if not projection.is_banded(dataset):
         return run.grid_outputs(state, projection.grid(dataset, run.schema.preparation, xs, ys))
-    # All places in a label's band stand for the same example, which is worked out once.
-    model, labels = run.model(state), projection.labels(dataset)
+    model, (places, cells) = run.model(state), distinct_places(dataset, xs, ys)
+    parts = (projection.rows_at(dataset, places[part]) for part in chunks(len(places), model.rows_at_once))
+    return np.concatenate([model.outputs(model.prepare(part)) for part in parts])[cells]
+
+
+def distinct_places(dataset: Dataset, xs: Floats, ys: Floats) -> tuple[Floats, Ints]:
+    """The places of a grid that stand for different examples, and which of them each cell has, shaped (ys, xs).
+
+    All places in a label's band stand for the same example. A curve has one row.
+    """
+    projection, labels = dataset.projection, dataset.projection.labels(dataset)
     across, columns = np.unique(snapped(xs, labels[0]), return_inverse=True)
     up, rows = np.unique(snapped(ys, labels[1]) if projection.up is not None else 0 * ys, return_inverse=True)
-    places = _crossed(across, up)
-    parts = (projection.rows_at(dataset, places[part]) for part in chunks(len(places), model.rows_at_once))
-    outputs = np.concatenate([model.outputs(model.prepare(part)) for part in parts]).reshape(len(up), len(across), -1)
-    return outputs[np.ix_(rows[:1] if projection.shows_curve else rows, columns)]
+    return _crossed(across, up), rows[: 1 if projection.shows_curve else None, None] * len(across) + columns
 
 
 def _crossed(xs: Floats, ys: Floats) -> Floats:

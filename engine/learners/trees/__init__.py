@@ -3,4 +3,4 @@
 from . import advice, algorithm, explain, sklearn
 from .settings import DecisionTree
 
-__all__ = ['DecisionTree', 'advice', 'algorithm', 'explain', 'sklearn']
+__all__ = ["DecisionTree", "advice", "algorithm", "explain", "sklearn"]

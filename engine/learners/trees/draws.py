@@ -30,7 +30,7 @@ def child_seeds(seed: Any) -> tuple[Any, Any]:
 
 
 def shuffle_inputs(seed: Any, features: Ints, lots: Ints) -> None:
-    """Fill `features` with every input, in the order that the node draws them: each gets a lot, and the least is first."""
+    """Fill `features` with every input, in the order drawn: each input gets a lot, and the least lot is first."""
     for feature in range(len(features)):
         features[feature] = feature
         lots[feature] = _scramble(seed ^ _scramble(np.uint64(feature + 1)))

@@ -34,7 +34,7 @@ def shown_node(run: TreeRun, state: State, focus: Mark | None) -> int:
 
 
 @roles.explain_step.register
-def _explain_step(run: TreeRun, before: State | None, after: State, focus: Mark | None) -> Exorderation:
+def _explain_step(run: TreeRun, before: State | None, after: State, focus: Mark | None) -> Explanation:
     tree, node, criterion = run.model(after).tree, shown_node(run, after, focus), run.grower.criterion_name
     cut = run.order.pruned_at(after.index)
     if cut and cut.node == node:
@@ -46,7 +46,7 @@ def _explain_step(run: TreeRun, before: State | None, after: State, focus: Mark 
             *value_formulas(run.schema, tree, node),
             impurity_formula(tree, node, criterion),
         )
-        return Exorderation(
+        return Explanation(
             f"{held} and predicts {predicted}. {_why_leaf(run, node)}".strip(), lines, (node_mark(node),)
         )
     yes, no = (f"{tree.weight[tree.left[node] + side]:,.0f}" for side in (0, 1))
@@ -55,7 +55,7 @@ def _explain_step(run: TreeRun, before: State | None, after: State, focus: Mark 
     sentence = f"For these {points(tree, node)}, {asked} gains most{among}: yes for {yes}, no for {no}."
     if not tree.gain[node]:
         sentence = f"No question gains anything for these {points(tree, node)}, but later ones may: ask {asked}"
-    return Exorderation(sentence, split_formulas(tree, node, criterion), (node_mark(node),))
+    return Explanation(sentence, split_formulas(tree, node, criterion), (node_mark(node),))
 
 
 def _why_leaf(run: TreeRun, node: int) -> str:
@@ -76,7 +76,7 @@ def _why_leaf(run: TreeRun, node: int) -> str:
     return "No question parts them."
 
 
-def _explain_pruning(run: TreeRun, cut: PrunedBranch) -> Exorderation:
+def _explain_pruning(run: TreeRun, cut: PrunedBranch) -> Explanation:
     tree, mark = run.order.grown, node_mark(cut.node)
     as_leaf = Number(tree.weight[cut.node], mark) / tree.weight[0] * Number(tree.impurity[cut.node], mark)
     alpha = (Number(cut.leaf_cost, mark) - cut.branch_cost) / (Number(cut.leaves) - 1)
@@ -89,7 +89,7 @@ def _explain_pruning(run: TreeRun, cut: PrunedBranch) -> Exorderation:
     digits = digits_against(cut.alpha, limit)
     lines = (*compared(costs), Formula("α", cut.alpha, rule, alpha, mark, f"≤ {in_full(limit)}", digits=digits))
     asked = question(run.schema, tree, cut.node)
-    return Exorderation(f"The branch at “{asked}?” removes least impurity per leaf, so it is pruned.", lines, (mark,))
+    return Explanation(f"The branch at “{asked}?” removes least impurity per leaf, so it is pruned.", lines, (mark,))
 
 
 @roles.table_columns.register
@@ -130,4 +130,3 @@ def _explain_prediction(model: TreeModel, prepared: Floats) -> Explanation:
         path_formulas(schema, tree, path, prepared) + value_formulas(schema, tree, leaf),
         tuple(map(node_mark, path)),
     )
-

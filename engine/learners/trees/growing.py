@@ -74,7 +74,11 @@ def _grow_nodes(
                 shuffle_inputs(nodes.seed[node], scratch.features, scratch.lots)
             feature, yes, gain = best_question(sample, rules, order, weight, value, impurity, scratch)
             if yes:
-                below, above = sample.columns[feature, order[feature, yes - 1]], sample.columns[feature, order[feature, yes]]
+                x = sample.columns[feature]
+                below, above = (
+                    sample.columns[feature, order[feature, yes - 1]],
+                    sample.columns[feature, order[feature, yes]],
+                )
                 nodes.feature[node], nodes.threshold[node], nodes.left[node] = feature, halfway(below, above), count
                 nodes.gain[node], nodes.gap[node] = gain, above - below
                 _part(rows, start, stop, feature, yes, nodes.depth[node] + 1 == rules.max_depth)
@@ -90,7 +94,7 @@ def _grow_nodes(
 
 
 def _part(rows: SortedRows, start: int, stop: int, feature: int, yes: int, last_level: bool) -> None:
-    """In each list, bring the rows that answer yes to the front. They are the first `yes` rows in order of `feature`."""
+    """In each list, bring the rows that answer yes to the front. They are the first `yes` in order of `feature`."""
     for i, row in enumerate(rows.order[feature, start:stop]):
         rows.says_no[row] = i >= yes
     # The last level asks no questions, so it needs only the list by row number.
@@ -142,7 +146,9 @@ class Grower:
 
     def sample(self, targets: Array, weights: Array | None = None) -> TreeSample:
         """Without `weights`, each row counts once."""
-        return TreeSample(self.columns, np.asarray(targets, float), self._ones if weights is None else np.asarray(weights, float))
+        return TreeSample(
+            self.columns, np.asarray(targets, float), self._ones if weights is None else np.asarray(weights, float)
+        )
 
     def grow(self, targets: Array, weights: Array | None = None, seed: int | np.integer = 0) -> Tree:
         """One tree. Rows of weight 0 are left out, and `seed` decides which inputs each node draws."""

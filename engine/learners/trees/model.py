@@ -13,7 +13,7 @@ from .tree import Tree, shares_of
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class TreeModel(ProbabilityModel):
-    """A tree at one step. All steps share the grown tree, in which a node asks from step `added` until step `removed`."""
+    """A tree at one step. All steps share the grown tree, whose nodes ask from step `added` until `removed`."""
 
     grown: Tree
     added: Ints
@@ -45,5 +45,3 @@ class TreeModel(ProbabilityModel):
 
     def describe(self) -> str:
         return f"Decision tree of depth {self.depth} with {counted(self.leaf_count, 'leaf', 'leaves')}"
-
-

@@ -192,7 +192,9 @@ def _gain_curve(run: TreeRun, sample: TreeSample, feature: int, rows: Ints) -> G
     cuts = _best_of_stretches(np.flatnonzero(scratch.gains[:-1] > -np.inf), scratch.gains)
     below, above = values[cuts], values[cuts + 1]
     places = np.column_stack([list(map(halfway, below, above)), scratch.gains[cuts].clip(0) / len(rows)])
-    return GainCurve(feature, run.schema.preparation.features[feature].name, values[0], values[-1], places, above - below)
+    return GainCurve(
+        feature, run.schema.preparation.features[feature].name, values[0], values[-1], places, above - below
+    )
 
 
 def _best_of_stretches(cuts: Ints, gained: Floats) -> Ints:

@@ -1,4 +1,4 @@
-"""Trees on a grid. If the grid's axes are inputs, every node is a rectangle, so leaves are painted and not predicted."""
+"""Trees on a grid. If its axes are inputs, every node is a rectangle, so leaves are painted and not predicted."""
 
 from typing import Annotated, NamedTuple
 

@@ -140,4 +140,3 @@ class DecisionTree(CriterionLearner[TreeModel]):
     random_state: int = seed_setting(
         "Picks the inputs that each node tries.", rare=True, when=lambda learner: learner.max_features is not None
     )
-

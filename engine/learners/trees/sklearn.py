@@ -9,6 +9,8 @@ from .settings import DecisionTree
 @roles.sklearn_equivalent.register
 def _equivalent(learner: DecisionTree, run: TreeRun) -> Equivalent:
     options = named(learner, "criterion", "max_depth", "random_state")
-    options |= named(learner, min_samples_leaf=1, min_samples_split=2, max_leaf_nodes=None, ccp_alpha=0, max_features=None)
+    options |= named(
+        learner, min_samples_leaf=1, min_samples_split=2, max_leaf_nodes=None, ccp_alpha=0, max_features=None
+    )
     notes = [TIED_SPLITS] if learner.max_features is None else [TIED_SPLITS, OTHER_DRAWS]
     return Equivalent(for_task("tree.DecisionTree", learner.task, **options), notes=notes)

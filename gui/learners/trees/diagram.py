@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from engine.arrays import Floats, Ints
-from engine.learners.trees.explain import node_mark
+from engine.learners.trees.formulas import node_mark
 from engine.learners.trees.pictures import TreePicture
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.markers import CIRCLE, draw_points, stamp

@@ -5,17 +5,17 @@ from PySide6.QtGui import QColor, QPainter
 
 from engine.arrays import Flags, Floats, Ints
 from engine.explain.expression import Mark
-from engine.learners.trees.adaboost.algorithm import AdaBoost
-from engine.learners.trees.boosting.algorithm import GradientBoosting
-from engine.learners.trees.ensemble_pictures import close_up, emphasis, ensemble_importances
-from engine.learners.trees.forest.algorithm import RandomForest
+from engine.learners.trees.adaboost import AdaBoost
+from engine.learners.trees.boosting import GradientBoosting
+from engine.learners.trees.ensemble.pictures import close_up, ensemble_importances, row_marks
+from engine.learners.trees.forest import RandomForest
 from engine.pictures.surface import Surface
 from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import CIRCLE, class_shape, marker_radius, stamp
 from gui.drawing.strokes import around, box, pen, segments, write
-from gui.learners.trees.gallery import GalleryPage, lit_member
+from gui.learners.trees.charts import AlphaPage, OutOfBagPage
+from gui.learners.trees.gallery import TreesPage, lit_member
 from gui.learners.trees.importances import ImportancePage
-from gui.learners.trees.record import OutOfBagPage, SayPage
 from gui.learners.trees.regions import draw_regions, leaf_mark
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.painting import drawn_rows
@@ -38,17 +38,18 @@ class EnsembleView(LearnerView):
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
-        self.gallery = GalleryPage(canvas)
+        self.gallery = TreesPage(canvas)
         self.pages = (
             self.gallery,
             OutOfBagPage(context),
-            SayPage(context),
+            AlphaPage(context),
             ImportancePage(context, ensemble_importances),
         )
 
     def probes(self) -> list[Probe]:
         member = lit_member(self.context.spotlight)
-        return [Probe(emphasis, (member,)), *[Probe(close_up, (member, self.canvas.shown))] * (member is not None)]
+        marks = Probe(row_marks, (member,))
+        return [marks] if member is None else [marks, Probe(close_up, (member, self.canvas.shown))]
 
     def surface(self, picture: Picture) -> Surface | None:
         member = picture.answer(close_up)
@@ -62,15 +63,15 @@ class EnsembleView(LearnerView):
         return drawn[rows], self.canvas.painting.pixels_of(dataset, rows[drawn[rows]])
 
     def draw_under(self, painter: QPainter, picture: Picture) -> None:
-        member, seen, dataset = picture.answer(close_up), picture.answer(emphasis), picture.job.dataset
+        member, seen, dataset = picture.answer(close_up), picture.answer(row_marks), picture.job.dataset
         if member:
             draw_regions(painter, self.canvas, member.picture, [])
         if seen is None:
             return
         drawn, pixels = self._drawn(picture, seen.rows)
-        if seen.feet is not None:
-            feet = np.column_stack([dataset.coordinates[seen.rows[drawn], 0], seen.feet[drawn]])
-            segments(painter, pixels, self.canvas.to_pixels(feet), pen(theme().muted, 1.5 if len(pixels) < 500 else 1))
+        if seen.predictions is not None:
+            ends = np.column_stack([dataset.coordinates[seen.rows[drawn], 0], seen.predictions[drawn]])
+            segments(painter, pixels, self.canvas.to_pixels(ends), pen(theme().muted, 1.5 if len(pixels) < 500 else 1))
             return
         marker = marker_radius(len(dataset))
         radii = np.rint(np.minimum(marker * np.sqrt(seen.areas[drawn]), _LARGEST_HALO)).astype(int)
@@ -87,7 +88,7 @@ class EnsembleView(LearnerView):
             )
 
     def draw_over(self, painter: QPainter, picture: Picture) -> None:
-        member, seen = picture.answer(close_up), picture.answer(emphasis)
+        member, seen = picture.answer(close_up), picture.answer(row_marks)
         if seen and seen.left_out is not None:
             dataset = picture.job.dataset
             drawn, pixels = self._drawn(picture, seen.left_out)
@@ -112,5 +113,5 @@ class EnsembleView(LearnerView):
         return leaf_mark(member.picture, place) if member and member.position == self.gallery.opened else None
 
     def legend(self, picture: Picture) -> str:
-        seen = picture.answer(emphasis)
+        seen = picture.answer(row_marks)
         return seen.legend if seen else ""

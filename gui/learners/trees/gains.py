@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.explain.notation import amount, digits_apart, figure, spell_day
-from engine.learners.trees.explain import THRESHOLD_DIGITS, spell_threshold
+from engine.learners.trees.formulas import THRESHOLD_DIGITS, spell_threshold
 from engine.learners.trees.pictures import GainCurve, Gains, gains
 from engine.playback.frames import Probe
 from gui.drawing.diagram import Diagram, Hotspot
@@ -53,7 +53,7 @@ class GainsPage(Diagram, Page):
         self._first = float(np.clip(self._first, 0, max(count + count % 2 - columns * rows, 0)))
         first = int(self._first) // 2 * 2
         curves = found.curves[first : first + columns * rows]
-        more = f"{first + 1}–{first + len(curves)} of {count:,}: scroll" * (count > len(curves))
+        more = f"{first + 1}–{first + len(curves)} of {count:,}: scroll" if count > len(curves) else ""
         write(painter, QRectF(0, 2, area.width() - 6 * len(more), 18), found.title, theme().muted, 12, LEFT)
         write(painter, QRectF(0, 2, area.width() - 4, 18), more, theme().muted, 11, RIGHT)
         width, height = area.width() / columns, (area.height() - 24) / rows

@@ -9,8 +9,8 @@ from PySide6.QtGui import QImage, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from engine.arrays import Floats
-from engine.learners.trees.ensemble import member_mark
-from engine.learners.trees.ensemble_pictures import Gallery, close_up, gallery
+from engine.learners.trees.ensemble.explain import member_mark
+from engine.learners.trees.ensemble.pictures import TreeGallery, close_up, gallery
 from engine.playback.frames import Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.markers import CIRCLE, stamp
@@ -28,7 +28,7 @@ _RAIL = 10
 
 
 def lit_member(spotlight: Spotlight) -> int | None:
-    """The one that is pointed at, or else the one that is open."""
+    """The position of the tree that is pointed at, or else of the one that is open."""
     return next((key for key in spotlight.lit("member") if isinstance(key, int)), None)
 
 
@@ -37,7 +37,7 @@ class Thumbnails(Diagram):
         super().__init__("The trees", canvas.context.spotlight)
         self._canvas, self._player = canvas, canvas.context.player
         self._picture: Picture | None = None
-        self._image: tuple[Gallery, QImage, Theme] | None = None
+        self._image: tuple[TreeGallery, QImage, Theme] | None = None
         self._top_row = 0.0
 
     @property
@@ -129,7 +129,7 @@ class Thumbnails(Diagram):
             shares = np.array([found.first, len(cells)]) / self._total * (area.height() - 2 * _GAP)
             box(painter, QRectF(area.right() - 5, _GAP + shares[0], 4, shares[1]), colours.faint, radius=2)
 
-    def _draw_thumbnail(self, painter: QPainter, rect: QRectF, found: Gallery, place: int) -> None:
+    def _draw_thumbnail(self, painter: QPainter, rect: QRectF, found: TreeGallery, place: int) -> None:
         if found.shows_curves:
             painter.fillRect(rect, theme().chosen)
         else:
@@ -143,12 +143,12 @@ class Thumbnails(Diagram):
                 )
             painter.drawImage(rect, self._image[1], QRectF(0, (count - 1 - place) * side, side, side))
         bar = QRectF(rect.left(), rect.bottom() - 3, rect.width(), 3)
-        if found.says is not None:
-            painter.fillRect(bar.adjusted(0, 0, (found.says[place] - 1) * bar.width(), 0), theme().ink)
+        if found.bar_lengths is not None:
+            painter.fillRect(bar.adjusted(0, 0, (found.bar_lengths[place] - 1) * bar.width(), 0), theme().ink)
         if found.class_ids is not None:
             painter.fillRect(bar, class_colour(found.class_ids[place]))
 
-    def _draw_across(self, painter: QPainter, cells: list[QRectF], found: Gallery) -> None:
+    def _draw_across(self, painter: QPainter, cells: list[QRectF], found: TreeGallery) -> None:
         """What is quicker to draw on all thumbnails at once: their curves, and the place of "Why?"."""
         corners, side = np.array([rect.bottomLeft().toTuple() for rect in cells]), cells[0].width()
         if found.shows_curves:
@@ -161,7 +161,7 @@ class Thumbnails(Diagram):
             stamp(painter, corners + shares * (side, -side), CIRCLE, 2.5, None, theme().ink, 1.2)
 
 
-class GalleryPage(QWidget, Page):
+class TreesPage(QWidget, Page):
     id = "trees"
     title = "Trees"
 
@@ -188,7 +188,7 @@ class GalleryPage(QWidget, Page):
             self._spotlight.select(member_mark(self.opened + by))
 
     def probes(self) -> list[Probe]:
-        return [self.thumbnails.probe()] * (self.opened is None)
+        return [self.thumbnails.probe()] if self.opened is None else []
 
     def show_picture(self, picture: Picture | None) -> None:
         member, opened = picture.answer(close_up) if picture else None, self.opened

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from engine.arrays import Floats, Ints
 from engine.explain.expression import Mark
-from engine.learners.trees.explain import node_mark
+from engine.learners.trees.formulas import node_mark
 from engine.learners.trees.pictures import TreePicture
 from engine.pictures.why import why
 from engine.playback.frames import Picture

@@ -5,7 +5,7 @@ from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.explain.expression import Mark
-from engine.learners.trees.algorithm import DecisionTree
+from engine.learners.trees import DecisionTree
 from engine.learners.trees.pictures import gains, growing_tree, tree_importances
 from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, segments

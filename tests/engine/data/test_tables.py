@@ -24,7 +24,7 @@ from engine.evaluation.sampling import largest_sample, sample_of
 from engine.learners.logistic import LogisticRegression
 from engine.learners.regression import Regression
 from engine.learners.svm import algorithm as svm
-from engine.learners.trees.algorithm import DecisionTree
+from engine.learners.trees import DecisionTree
 from engine.pictures.lines import Line
 from engine.pictures.ticks import date_ticks
 from engine.tables import read_pasted, read_table, write_csv

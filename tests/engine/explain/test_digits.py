@@ -7,7 +7,7 @@ from engine.core import roles
 from engine.explain.explanation import Explanation, Formula
 from engine.explain.expression import Number
 from engine.explain.notation import digits_apart
-from engine.learners.trees.explain import question, spell_threshold
+from engine.learners.trees.formulas import question, spell_threshold
 from tests.calculator import check_arithmetic
 
 

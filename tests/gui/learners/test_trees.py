@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.presets import Recipe, generate
 from engine.explain.expression import Mark
-from engine.learners.trees.ensemble_pictures import close_up, emphasis, ensemble_importances, gallery, record
+from engine.learners.trees.ensemble.pictures import close_up, ensemble_importances, gallery, row_marks, tree_chart
 from engine.learners.trees.pictures import gains, growing_tree
 from engine.pictures.surface import LEVELS, surface
 from gui.learners.trees.ensemble_view import EnsembleView
@@ -78,7 +78,7 @@ def test_the_gains_peak_at_the_question_asked(tree):
         found = tree.key(Qt.Key.Key_Right).answer(gains)
         feature, threshold, gain = found.winner
         places = found.curves[feature].places
-        assert found.node == tree.picture.step.run.schedule.node_of(step)
+        assert found.node == tree.picture.step.run.order.node_of(step)
         assert gain == pytest.approx(max(curve.peak for curve in found.curves))
         assert places[places[:, 1].argmax(), 0] == threshold
     rect, curve, _ = tree.tab.view.gains_page.plotted[1]
@@ -131,7 +131,7 @@ def test_a_thumbnail_shows_its_tree_and_opens(ensemble):
     )
     picture = ensemble.hover(page.thumbnails, page.thumbnails.cell(4).center())
     assert ensemble.tab.view.surface(picture) is picture.answer(close_up).surface
-    assert len(picture.answer(emphasis).left_out) == 224 - np.count_nonzero(picture.step.run.emphasis(4))
+    assert len(picture.answer(row_marks).left_out) == 224 - np.count_nonzero(picture.step.run.times_drawn(4))
     ensemble.click(page.thumbnails, page.thumbnails.cell(4).center())
     assert page.diagram.isVisible() and page.diagram.shown.tree is member.tree and "Tree 5 grew" in ensemble.words
     ensemble.hover(page.diagram, node_spot(page.diagram, 0))
@@ -152,7 +152,7 @@ def test_a_long_gallery_follows_the_newest_tree_and_scrolls(ensemble):
 
 
 def test_out_of_bag_and_importance_pages(ensemble):
-    found = ensemble.press("Out of bag").answer(record)
+    found = ensemble.press("Out of bag").answer(tree_chart)
     assert found.readings["out of bag"] == ensemble.picture.explanation.formulas[-1].result
     assert ensemble.click_at((5, 0.02), ensemble.tab.inside.page).step.index == 5
     picture = ensemble.press("Importance")
@@ -164,12 +164,12 @@ def test_boosting_shows_weights_and_residuals(ensemble):
     ensemble.pick(ensemble.tab.form.method, "AdaBoost")
     ensemble.key(Qt.Key.Key_Home)
     wrong = ensemble.key(Qt.Key.Key_Right).assessment.train.wrong
-    areas = ensemble.key(Qt.Key.Key_Right).answer(emphasis).areas
+    areas = ensemble.key(Qt.Key.Key_Right).answer(row_marks).areas
     assert areas[wrong].sum() == pytest.approx(areas[~wrong].sum())
-    assert ensemble.press("Say").answer(record).readings["α"] == ensemble.picture.step.model.alphas[1]
+    assert ensemble.press("Vote weights").answer(tree_chart).readings["α"] == ensemble.picture.step.model.alphas[1]
     ensemble.pick(ensemble.tab.form.method, "Gradient boosting")
     before = ensemble.press("Regression").assessment.train.outputs[:, 0]
-    np.testing.assert_allclose(ensemble.key(Qt.Key.Key_Right).answer(emphasis).feet, before)
+    np.testing.assert_allclose(ensemble.key(Qt.Key.Key_Right).answer(row_marks).predictions, before)
     thumbnails = ensemble.tab.view.gallery.thumbnails
     assert ensemble.click(thumbnails, thumbnails.cell(0).center()).answer(close_up).caption == "The sum up to tree 1"
 

@@ -3,4 +3,4 @@
 from . import advice, algorithm, explain, pictures, sklearn
 from .settings import AdaBoost
 
-__all__ = ['AdaBoost', 'advice', 'algorithm', 'explain', 'pictures', 'sklearn']
+__all__ = ["AdaBoost", "advice", "algorithm", "explain", "pictures", "sklearn"]

@@ -37,9 +37,7 @@ def _explain_step(run: AdaBoostRun, before: State | None, after: State, focus: M
             f"{name} gets every point right, so it decides alone and boosting stops.", (*lines,), (mark,)
         )
     if not member.alpha:
-        sentence = (
-            f"{name} is no better than guessing (ε = {figure(run.chance)}), so its α is 0 and boosting stops."
-        )
+        sentence = f"{name} is no better than guessing (ε = {figure(run.chance)}), so its α is 0 and boosting stops."
         return Explanation(sentence, tuple(lines), (mark,))
     row = shown_row(run, focus, wrong[0])
     lines += _alpha_formula(run, position), _weight_formula(run, position, row, weights[row], bool(missed[row]))

@@ -1,7 +1,5 @@
 """How the trees of AdaBoost are shown."""
 
-
-
 from ....arrays import Floats
 from ....explain.notation import figure
 from ..ensemble.members import MemberPictures, RowMarks, by_tree, member_pictures

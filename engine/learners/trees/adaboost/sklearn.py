@@ -1,7 +1,5 @@
 """AdaBoost in scikit-learn."""
 
-
-
 from ....core import roles
 from ....core.equivalent import TIED_SPLITS, Equivalent, named
 from ....core.source import Call
@@ -12,9 +10,7 @@ from .settings import AdaBoost
 @roles.sklearn_equivalent.register
 def _equivalent(learner: AdaBoost, run: AdaBoostRun) -> Equivalent:
     tree = Call("tree.DecisionTreeClassifier", **named(learner, "max_depth", min_samples_leaf=1))
-    boost = Call(
-        "ensemble.AdaBoostClassifier", tree, **named(learner, "n_estimators", "learning_rate", "random_state")
-    )
+    boost = Call("ensemble.AdaBoostClassifier", tree, **named(learner, "n_estimators", "learning_rate", "random_state"))
     notes = [
         TIED_SPLITS,
         "Its probabilities are a softmax of the shares of the vote, which Fitscope gives as they are.",

@@ -3,4 +3,4 @@
 from . import advice, algorithm, explain, pictures, sklearn
 from .settings import GradientBoosting
 
-__all__ = ['GradientBoosting', 'advice', 'algorithm', 'explain', 'pictures', 'sklearn']
+__all__ = ["GradientBoosting", "advice", "algorithm", "explain", "pictures", "sklearn"]

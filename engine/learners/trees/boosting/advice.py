@@ -17,11 +17,7 @@ def _diagnose(run: BoostingRun, state: State, curves: Curves) -> Iterator[Notice
     learner, rate, losses = run.learner, run.learner.learning_rate, curves.train_loss
     if not run.ended(state):
         return
-    if (
-        state.stopped
-        or (rate > 0.1 and losses[-1] > losses.min() + 0.2 * losses[0])
-        or (rate >= 2 and not run.classes)
-    ):
+    if state.stopped or (rate > 0.1 and losses[-1] > losses.min() + 0.2 * losses[0]) or (rate >= 2 and not run.classes):
         limit = "" if run.classes else " Only rates below 2 shrink the residuals."
         sentence = f"Rate {figure(rate)} is too high: the trees overshoot what they correct.{limit}"
         yield Notice("divergence", sentence, (rate_remedy(0.1),))

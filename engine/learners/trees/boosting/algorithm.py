@@ -9,7 +9,6 @@ F is shaped (scores, rows). Numbers and two classes need one score. K classes ne
 and their steps are shortened by (K − 1) / K.
 """
 
-
 import numpy as np
 
 from ....arrays import Floats, Ints

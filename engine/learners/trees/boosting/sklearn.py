@@ -1,7 +1,5 @@
 """Gradient boosting in scikit-learn."""
 
-
-
 from ....core import roles
 from ....core.equivalent import OTHER_DRAWS, TIED_SPLITS, Equivalent, for_task, named
 from .algorithm import BoostingRun

@@ -24,7 +24,7 @@ class Ensemble:
 
 def n_estimators_setting(default: int, help: str, label: str = "Trees") -> Any:
     kind = Whole(1, MOST_ESTIMATORS, suggested=(1, 3, 10, 25, 50, 100, 200, 500))
-    return setting(default, kind, label, help, simpler="lower")
+    return setting(default, kind, label, help)
 
 
 def rate_setting(default: float, help: str) -> Any:

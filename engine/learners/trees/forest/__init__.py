@@ -3,4 +3,4 @@
 from . import advice, algorithm, explain, pictures, sklearn
 from .settings import RandomForest
 
-__all__ = ['RandomForest', 'advice', 'algorithm', 'explain', 'pictures', 'sklearn']
+__all__ = ["RandomForest", "advice", "algorithm", "explain", "pictures", "sklearn"]

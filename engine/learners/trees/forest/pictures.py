@@ -1,6 +1,5 @@
 """How the trees of a random forest are shown."""
 
-
 import numpy as np
 
 from ....arrays import Floats

@@ -1,7 +1,5 @@
 """A random forest in scikit-learn."""
 
-
-
 from ....core import roles
 from ....core.equivalent import OTHER_DRAWS, Equivalent, for_task, named
 from .algorithm import ForestRun

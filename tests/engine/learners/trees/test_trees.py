@@ -11,10 +11,10 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from engine.data.grid import Grid
 from engine.data.presets import Recipe, generate, preset_dataset
 from engine.explain.expression import Mark
-from engine.learners.trees.adaboost.algorithm import AdaBoost
-from engine.learners.trees.algorithm import DecisionTree
-from engine.learners.trees.boosting.algorithm import GradientBoosting
-from engine.learners.trees.forest.algorithm import RandomForest
+from engine.learners.trees import DecisionTree
+from engine.learners.trees.adaboost import AdaBoost
+from engine.learners.trees.boosting import GradientBoosting
+from engine.learners.trees.forest import RandomForest
 from engine.tables import read_table
 from tests.calculator import check_arithmetic
 from tests.engine.playing import play
@@ -81,7 +81,7 @@ def test_pruning_follows_the_cost_complexity_path_a_step_at_a_time():
     X, y = examples(0, rows=80, width=1)
     steps = list(DecisionTree(**NUMBERS, ccp_alpha=np.inf).steps(X, y))
     path = DecisionTreeRegressor().cost_complexity_pruning_path(X, y)
-    np.testing.assert_allclose([cut.alpha for cut in steps[0].run.schedule.cuts], path.ccp_alphas[1:], atol=1e-12)
+    np.testing.assert_allclose([cut.alpha for cut in steps[0].run.order.pruned], path.ccp_alphas[1:], atol=1e-12)
     np.testing.assert_allclose([2 * step.loss for step in steps[79:]], path.impurities, atol=1e-12)
     assert [step.model.leaf_count for step in steps[:80]] == list(range(1, 81))
     assert all(check_arithmetic(step.explain()) for step in steps)
@@ -193,7 +193,7 @@ def test_a_larger_forest_begins_with_the_smaller_one():
 def test_out_of_bag_uses_only_trees_that_never_drew_the_row(classes):
     X, y = examples(classes, rows=50)
     *_, last = RandomForest(n_estimators=4, oob_score=True, **({} if classes else NUMBERS)).steps(X, y)
-    unseen = np.array([last.run.emphasis(i) == 0 for i in range(4)])
+    unseen = np.array([last.run.times_drawn(i) == 0 for i in range(4)])
     votes = np.array([member.votes[member.tree.leaf_of(X)] for member in last.model.members])
     judged = unseen.any(axis=0)
     means = (votes * unseen[:, :, None]).sum(axis=0)[judged] / unseen.sum(axis=0)[judged, None]

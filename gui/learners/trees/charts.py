@@ -1,4 +1,4 @@
-"""Figures that an ensemble keeps of itself, against the number of trees."""
+"""Charts of an ensemble's errors and vote weights, against the number of trees."""
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -7,9 +7,8 @@ from PySide6.QtGui import QPainter
 from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.explain.notation import amount
-from engine.learners.trees.adaboost.algorithm import AdaBoost
-from engine.learners.trees.ensemble_pictures import record
-from engine.learners.trees.forest.algorithm import RandomForest
+from engine.learners.trees.ensemble.pictures import tree_chart
+from engine.learners.trees.ensemble.settings import Ensemble
 from engine.playback.frames import Picture, Position, Probe
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, segments, write
@@ -18,7 +17,7 @@ from gui.tab.view import Page
 from gui.widgets.theme import theme, translucent
 
 
-class RecordPage(Plot, Page):
+class TreeChartPage(Plot, Page):
     def __init__(self, context: TabContext) -> None:
         super().__init__(self.title)
         self._context = context
@@ -27,10 +26,10 @@ class RecordPage(Plot, Page):
         context.spotlight.changed.connect(self.redraw)
 
     def probes(self) -> list[Probe]:
-        return [Probe(record)]
+        return [Probe(tree_chart)]
 
     def show_picture(self, picture: Picture | None) -> None:
-        found = picture.answer(record) if picture else None
+        found = picture.answer(tree_chart) if picture else None
         if found:
             self.set_titles("tree", found.title)
             self.show_range(found.viewport)
@@ -44,7 +43,7 @@ class RecordPage(Plot, Page):
 
     def _draw(self, painter: QPainter) -> None:
         picture, colours, area = self.picture, theme(), self.area
-        found = picture.answer(record) if picture else None
+        found = picture.answer(tree_chart) if picture else None
         if picture is None or found is None:
             return
         self.draw_grid(painter, upright=False)
@@ -71,19 +70,19 @@ class RecordPage(Plot, Page):
             )
 
 
-class OutOfBagPage(RecordPage):
+class OutOfBagPage(TreeChartPage):
     id = "out_of_bag"
     title = "Out of bag"
     hint = "Each training point is judged only by the trees that never drew it."
 
     def suits(self, context: TabContext) -> bool:
-        return isinstance(context.learner, RandomForest) and context.learner.bootstrap
+        return isinstance(context.learner, Ensemble) and context.learner.has_out_of_bag
 
 
-class SayPage(RecordPage):
+class AlphaPage(TreeChartPage):
     id = "alpha"
-    title = "Say"
-    hint = "The lower a tree's weighted error ε, the more say α it has in the vote."
+    title = "Vote weights"
+    hint = "The lower a tree's weighted error ε, the larger the weight α of its vote."
 
     def suits(self, context: TabContext) -> bool:
-        return isinstance(context.learner, AdaBoost)
+        return isinstance(context.learner, Ensemble) and context.learner.has_alphas
