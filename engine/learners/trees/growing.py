@@ -75,10 +75,7 @@ def _grow_nodes(
             feature, yes, gain = best_question(sample, rules, order, weight, value, impurity, scratch)
             if yes:
                 x = sample.columns[feature]
-                below, above = (
-                    sample.columns[feature, order[feature, yes - 1]],
-                    sample.columns[feature, order[feature, yes]],
-                )
+                below, above = x[order[feature, yes - 1]], x[order[feature, yes]]
                 nodes.feature[node], nodes.threshold[node], nodes.left[node] = feature, halfway(below, above), count
                 nodes.gain[node], nodes.gap[node] = gain, above - below
                 _part(rows, start, stop, feature, yes, nodes.depth[node] + 1 == rules.max_depth)

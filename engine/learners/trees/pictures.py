@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...core.tree import Schema
+from ...core.model import Schema
 from ...data.viewport import Viewport
 from ...explain.expression import Mark
 from ...explain.notation import figure, percent
