@@ -181,6 +181,6 @@ def test_every_page_survives_four_points_and_none(open_window, view):
         user.pick(user.tab.form.method, method)
         user.preset("xor")
         assert user.key(Qt.Key.Key_Home).step.index == 0
-        for page in list(user.tab.inside.chooser.buttons):
+        for page in [button.text() for button in user.tab.inside.chooser.buttons.values()]:
             assert user.press(page).answers
         assert user.press("Clear") is None
