@@ -22,7 +22,7 @@ from ...data.problem import Problem
 from ...errors import InputError
 from ...explain.notation import subscript, weight_symbol
 from ...pausing import chunks, pause_point
-from .decimals import add, decimal_scale, rounding_error
+from .decimals import add, decimal_scale, is_tie, rounding_error
 from .model import PerceptronModel
 from .settings import Perceptron
 
@@ -43,14 +43,15 @@ def train(
     threshold: float,
     learns_bias: bool,
     scale: float,
+    doubt: float,
     sums: OutVector,
     outputs: OutVector,
-    former: OutMatrix,
     last_mistakes: OutIntVector,
 ) -> tuple[int, bool]:
     """Take the steps after `step`, up to `last_step`. Returns the step reached, and whether learning has stopped.
 
-    The last four arrays are for showing the work. `PerceptronState` describes them.
+    `scale` is that of `decimals.add`, and no sum can have a rounding error above `doubt`. `PerceptronState` describes
+    the last three arrays.
     """
     rows, width = inputs.shape
     while step < last_step:
@@ -61,25 +62,20 @@ def train(
             for place in range(first, last):
                 row = np.uint64(order[place])  # unsigned, which spares the checks for an index from the end
                 total = weights[width, unit]  # the bias
-                size = abs(total)
                 for i in range(width):
-                    product = inputs[row, i] * weights[i, unit]
-                    total += product
-                    size += abs(product)
-                if abs(total - threshold) <= rounding_error(size, width + 1):
-                    total = threshold  # as it would be by hand
+                    total += inputs[row, i] * weights[i, unit]
+                if abs(total - threshold) <= doubt and is_tie(total, threshold, inputs[row], weights[:, unit]):
+                    total = threshold
 
                 output = 1.0 if total >= threshold else 0.0
                 error = targets[row, unit] - output
-                sums[unit], outputs[unit] = total, output
                 if error != 0:
-                    last_mistakes[unit] = step + place - first + 1
-                    former[width, unit] = weights[width, unit]
                     for i in range(width):
-                        former[i, unit] = weights[i, unit]
                         weights[i, unit] = add(weights[i, unit], rate * error * inputs[row, i], scale)
                     if learns_bias:
                         weights[width, unit] = add(weights[width, unit], rate * error, scale)
+                    last_mistakes[unit] = step + place - first + 1
+            sums[unit], outputs[unit] = total, output
         step += last - first
         if step % rows == 0 and last_mistakes.max() <= step - rows:
             return step, True
@@ -91,7 +87,6 @@ class PerceptronState(State):
     weights: Floats
     sums: Floats  # each unit's sum and output for the step's sample
     outputs: Floats
-    former: Floats  # each unit's weights before its latest mistake
     last_mistakes: Ints  # the step of each unit's latest mistake, or 0
 
 
@@ -110,12 +105,11 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
         self.layout = (self.prepared.shape[1] + self.learns_bias, self.targets.shape[1])
         self.adopt(start)
         self._inputs = np.ascontiguousarray(self.prepared)
+        self._largest_input = max(self._inputs.max(), -self._inputs.min(), 1.0)
         self._shuffler = Shuffler(len(problem), learner.random_state) if learner.shuffle else None
         self._in_order = np.arange(len(problem))
         weights, zeros = self._first_weights(), np.zeros(self.layout[1])
-        self._first = PerceptronState(
-            weights=weights, sums=zeros, outputs=zeros, former=weights, last_mistakes=zeros.astype(np.int64)
-        )
+        self._first = PerceptronState(weights=weights, sums=zeros, outputs=zeros, last_mistakes=zeros.astype(np.int64))
         self.scale = self._decimal_scale()
 
     def _decimal_scale(self) -> float:
@@ -154,8 +148,10 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
         return weights
 
     def advance(self, state: PerceptronState, count: int) -> PerceptronState:
-        weights, former, last_mistakes = state.weights.copy(), state.former.copy(), state.last_mistakes.copy()
+        weights, last_mistakes = state.weights.copy(), state.last_mistakes.copy()
         sums, outputs = np.empty_like(state.sums), np.empty_like(state.outputs)
+        largest_weight = np.abs(weights).max() + count * self.learner.learning_rate * self._largest_input
+        doubt = 2 * rounding_error(largest_weight * self._largest_input * len(weights), len(weights))
         step, end, converged = state.index, state.index + count, False
         while step < end and not converged:
             pause_point()
@@ -174,9 +170,9 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
                 self.threshold,
                 self.learns_bias,
                 self.scale,
+                doubt,
                 sums,
                 outputs,
-                former,
                 last_mistakes,
             )
         return PerceptronState(
@@ -185,7 +181,6 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
             weights=weights + 0.0,  # which turns −0 into 0
             sums=sums,
             outputs=outputs,
-            former=former,
             last_mistakes=last_mistakes,
         )
 

@@ -32,3 +32,11 @@ def add(a: Any, b: Any, scale: float) -> Any:
 def rounding_error(size: Any, terms: int) -> Any:
     """The most that floats can be wrong by in a sum of so many products, whose absolute values add up to `size`."""
     return size * (4e-16 * (terms + 1))
+
+
+def is_tie(total: float, threshold: float, inputs: Floats, weights: Floats) -> bool:
+    """Whether one unit's sum misses the threshold by no more than rounding error. The last weight is the bias."""
+    size = abs(weights[-1])
+    for i in range(len(inputs)):
+        size += abs(inputs[i] * weights[i])
+    return bool(abs(total - threshold) <= rounding_error(size, len(weights)))

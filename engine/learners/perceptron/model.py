@@ -11,14 +11,6 @@ from ...data.grid import Grid
 from .decimals import rounding_error
 
 
-def _score_classes(scores: Floats, units: int) -> Floats:
-    """`scores` has a row a class, and the units' margins in its last rows. One unit scores both classes."""
-    if units == 1:
-        np.negative(scores[1], out=scores[0])
-        scores[1] += np.finfo(float).tiny  # reaching the threshold exactly counts as firing
-    return scores
-
-
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class PerceptronModel(Model):
     """One threshold unit for two classes, or one for each of more classes."""
@@ -56,23 +48,28 @@ class PerceptronModel(Model):
         return self.matrix, self.unit_classes()
 
     def compute(self, prepared: Floats) -> Floats:
-        units = self.matrix.shape[1]
-        scores = np.empty((max(units, 2), len(prepared)))
-        scores[-units:] = self.margins(prepared).T
-        return _score_classes(scores, units).T
+        margins = self.margins(prepared)
+        if margins.shape[1] > 1:
+            return margins
+        # One unit scores both classes. Reaching the threshold exactly counts as firing.
+        return np.array([-margins[:, 0], margins[:, 0] + np.finfo(float).tiny]).T
 
     def grid_outputs(self, grid: Grid) -> Floats:
         """A sum is one part that follows the grid's columns plus one that follows its rows."""
         weights, offset = self.matrix[:-1].T, self.matrix[-1] - self.threshold
-        across = np.outer(weights @ grid.across, grid.xs)[:, None, :]
-        up = (np.outer(weights @ grid.up, grid.ys) + (weights @ grid.origin + offset)[:, None])[:, :, None]
-        scores = np.empty((max(len(weights), 2), *grid.shape))
-        sums = np.add(across, up, out=scores[-len(weights) :])
-        size = np.abs(across).max() + np.abs(up).max() + np.abs(self.matrix[-1]).max() + abs(self.threshold)
-        too_close = (sums < 1e-12 * size) & (sums > -1e-12 * size)
-        for row in np.flatnonzero(too_close.any(axis=(0, 2))):
-            sums[:, row] = self.margins(grid.rows(slice(row, row + 1))).T
-        return np.moveaxis(_score_classes(scores, len(weights)), 0, -1)
+        if len(weights) == 1:
+            weights, offset = np.vstack([-weights, weights]), np.append(-offset, offset)
+        across = np.outer(weights @ grid.across, grid.xs)
+        up = np.outer(weights @ grid.up, grid.ys) + (weights @ grid.origin + offset)[:, None]
+        scores = np.moveaxis(across[:, None, :] + up[:, :, None], 0, -1)
+        # A row with a sum that may be exactly at the threshold is worked out point by point.
+        doubt = 1e-12 * (np.abs(across).max() + np.abs(up).max() + np.abs(self.matrix[-1]).max() + abs(self.threshold))
+        too_close = np.zeros(len(grid.ys), dtype=bool)
+        for parts, rest in zip(np.sort(across), up, strict=True):
+            too_close |= parts.searchsorted(-rest - doubt) < parts.searchsorted(doubt - rest, "right")
+        for row in np.flatnonzero(too_close):
+            scores[row] = self.compute(grid.rows(slice(row, row + 1)))
+        return scores
 
     def describe(self) -> str:
         text = f"Perceptron with weights {self.weights.tolist()}, bias {np.asarray(self.bias).tolist()}"

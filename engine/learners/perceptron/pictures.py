@@ -9,7 +9,8 @@ from ...data.viewport import Viewport
 from ...pictures.lines import Line, canvas_line
 from ...pictures.why import example_at
 from ...playback.frames import Scene
-from .algorithm import PerceptronRun
+from .algorithm import PerceptronRun, PerceptronState
+from .decimals import add
 from .explain import WorkedSample, asked_sample, step_sample
 
 
@@ -22,16 +23,28 @@ class Boundaries:
 
 
 def boundaries(scene: Scene, viewport: Viewport) -> Boundaries:
-    state, threshold = scene.step.state, scene.step.model.threshold
+    run, state, threshold = scene.run, scene.step.state, scene.step.model.threshold
+    assert isinstance(run, PerceptronRun)
 
     def line(column: Floats) -> Line | None:
         return canvas_line(scene, viewport, column[:-1], column[-1] - threshold)
 
-    moved = (state.last_mistakes == state.last_mistakes.max()) & (state.former != state.weights).any(axis=0)
+    former = _weights_before_latest_mistake(run, state)
+    moved = (former != state.weights).any(axis=0)
     return Boundaries(
         [line(column) for column in state.weights.T],
-        [line(column) if changed else None for column, changed in zip(state.former.T, moved, strict=True)],
+        [line(column) if changed else None for column, changed in zip(former.T, moved, strict=True)],
     )
+
+
+def _weights_before_latest_mistake(run: PerceptronRun, state: PerceptronState) -> Floats:
+    step = int(state.last_mistakes.max())
+    if step == 0:
+        return state.weights
+    row = run.row_of(step)
+    errors = np.where(state.last_mistakes == step, 2 * run.targets[row] - 1, 0.0)
+    changes = np.outer(np.append(run.prepared[row], run.learns_bias), run.learner.learning_rate * errors)
+    return np.where(errors != 0, add(state.weights, -changes, run.scale), state.weights)
 
 
 def current_sample(scene: Scene, asked: tuple[float, float] | None) -> WorkedSample | None:

@@ -25,12 +25,12 @@ def chosen_machine(context: TabContext) -> int | None:
 
 
 class MachinesPage(Diagram, Page):
-    id = "duels"
-    title = "Duels"
+    id = "duels"  # as saved files know it
+    title = "Machines"
     hint = "Support vectors in each pair's machine. Click one to see it alone."
 
     def __init__(self, context: TabContext) -> None:
-        super().__init__("Duels", context.spotlight)
+        super().__init__("Machines", context.spotlight)
 
     def suits(self, context: TabContext) -> bool:
         return len(context.dataset.classes or ()) > 2

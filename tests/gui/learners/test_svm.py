@@ -62,7 +62,7 @@ def test_a_machine_can_be_seen_alone(user):
     for place in [(-3, 3), (-2.5, 2.5)]:
         user.click_at(place)
     assert user.picture.answer(margins).alone is None and len(user.picture.answer(margins).edges) == 3
-    user.press("Duels")
+    user.press("Machines")
     page = user.tab.view.machines
     alone = user.click(page, page.hotspots[1].rect.center()).answer(margins).alone
     assert alone.name == "A against C" and set(user.dataset.target[alone.other_rows]) == {1}

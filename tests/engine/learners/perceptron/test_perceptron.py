@@ -6,7 +6,7 @@ from sklearn.linear_model import Perceptron as Reference
 
 from engine import Perceptron
 from engine.evaluation.separability import separable
-from engine.learners.perceptron import algorithm
+from engine.learners.perceptron import algorithm, pictures
 
 GATE = [(0, 0), (0, 1), (1, 0), (1, 1)]
 AND = [0, 0, 0, 1]
@@ -98,4 +98,13 @@ def test_plain_and_compiled_steps_agree_to_the_bit_however_they_are_grouped(monk
 def test_a_step_records_its_sum_and_the_weights_before_its_mistake():
     steps = list(Perceptron(threshold=1, initial_weights=(0.3, 0.3), learning_rate=0.1).steps(GATE, AND))
     assert [step.state.sums[0] for step in steps[1:]] == [0, 0.3, 0.3, 0.6, 0, 0.4, 0.4, 0.8, 0, 0.5, 0.5, 1]
-    assert (steps[-1].state.former.ravel().tolist(), steps[-1].state.last_mistakes[0]) == ([0.4, 0.4, 0], 8)
+    former = pictures._weights_before_latest_mistake(steps[-1].run, steps[-1].state)
+    assert (former.ravel().tolist(), steps[-1].state.last_mistakes[0]) == ([0.4, 0.4, 0], 8)
+
+
+@pytest.mark.parametrize("first", [(0, 0), (0.1, -0.2)])
+def test_grid_points_exactly_on_the_line_fire(first):
+    axis = np.arange(-10, 11) / 10
+    for step in Perceptron(initial_weights=first).steps(GATE, AND):
+        expected = step.model.predict([(x, y) for y in axis for x in axis])
+        np.testing.assert_array_equal(step.model.predict_grid(axis, axis).argmax(axis=2).ravel(), expected)
