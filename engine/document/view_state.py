@@ -16,6 +16,7 @@ TOOL_IDS = ("point", "brush", "move", "erase", "why")
 _IDS_BY_LABEL = {
     "why?": "why",
     "say": "alpha",
+    "duels": "machines",
     "degrees 1–3": "low_degrees",
     "x²": "squares",
     "x₁·x₂": "product",

@@ -25,7 +25,7 @@ def chosen_machine(context: TabContext) -> int | None:
 
 
 class MachinesPage(Diagram, Page):
-    id = "duels"  # as saved files know it
+    id = "machines"
     title = "Machines"
     hint = "Support vectors in each pair's machine. Click one to see it alone."
 
