@@ -72,13 +72,14 @@ def _write_record(record: ExperimentRecord, position: Callable[[Dataset], int]) 
         "data": position(record.dataset),
         "textbook": record.is_textbook,
         "fits": record.fits,
+        **({} if record.cancelled_at is None else {"cancelled_at": record.cancelled_at}),
         "report": write_part(replace(record.report, results=())),
         "results": [_write_result(result, position) for result in record.report.results],
     }
 
 
 def _read_record(entry: Entry, learners: tuple[Learner[Any], ...], datasets: list[Dataset]) -> ExperimentRecord:
-    entry.only("name", "options", "learner", "others", "data", "textbook", "fits", "report", "results")
+    entry.only("name", "options", "learner", "others", "data", "textbook", "fits", "cancelled_at", "report", "results")
     learner, dataset = read_learner(entry["learner"], learners), datasets[entry["data"].whole(0, len(datasets) - 1)]
     kind, trainer = EXPERIMENTS[entry["name"].one_of(EXPERIMENTS)], Trainer(learner, dataset)
     experiment = kind.with_options(**entry["options"].table()).prepared(trainer)
@@ -92,6 +93,7 @@ def _read_record(entry: Entry, learners: tuple[Learner[Any], ...], datasets: lis
         replace(read_part(entry["report"], Report), results=results),
         entry["fits"].whole(),
         entry["textbook"].flag(),
+        entry["cancelled_at"].whole(1) if "cancelled_at" in entry.value else None,
     )
 
 

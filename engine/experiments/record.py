@@ -1,4 +1,4 @@
-"""Finished experiments, each with the learner and data that it ran on. A document keeps the latest."""
+"""The results of experiments, each with the learner and data that it ran on. A document keeps the latest."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
@@ -26,12 +26,13 @@ class ExperimentRecord:
     report: Report
     fits: int
     is_textbook: bool = False
+    cancelled_at: int | None = None  # the fits that had been made, if it did not reach its end
 
     def answers(
         self, wanted: Experiment, learner: Learner[Any], dataset: Dataset, others: Sequence[Learner[Any]]
     ) -> bool:
         """Whether it can be shown instead of running `wanted`. An option left at its default takes any value."""
-        if not self.is_of(type(wanted), learner, dataset):
+        if self.cancelled_at is not None or not self.is_of(type(wanted), learner, dataset):
             return False
         asked = [each.name for each in fields(wanted) if getattr(wanted, each.name) != each.default]
         same_options = all(getattr(wanted, name) == getattr(self.experiment, name) for name in asked)
@@ -55,7 +56,12 @@ def same_data(one: Dataset, other: Dataset) -> bool:
 def with_record(records: Sequence[ExperimentRecord], latest: ExperimentRecord) -> tuple[ExperimentRecord, ...]:
     """With `latest` last, instead of any of the same experiment, learner and data. The oldest give way at a limit."""
     kind = type(latest.experiment)
-    kept = [*(each for each in records if not each.is_of(kind, latest.learner, latest.dataset)), latest]
+
+    def is_replaced(old: ExperimentRecord) -> bool:
+        is_fuller = old.cancelled_at is None and latest.cancelled_at is not None
+        return old.is_of(kind, latest.learner, latest.dataset) and not is_fuller
+
+    kept = [*(each for each in records if not is_replaced(each)), latest]
     while len(kept) > MOST_RECORDS or (len(kept) > 1 and _data_bytes(kept) > MOST_DATA_BYTES):
         del kept[0]
     return tuple(kept)

@@ -34,22 +34,33 @@ class Session:
 
     @classmethod
     def recalled(cls, record: ExperimentRecord) -> Self:
-        """One that has ended already."""
+        """A session that shows kept results, and is not run."""
         session = cls(record.experiment, record.learner, record.dataset, record.others)
-        session._progress = ExperimentState(record.experiment, record.controls, record.report, ended=True)
-        session.trainer.fitted = session.trainer.planned = record.fits
+        ended = record.cancelled_at is None
+        session._progress = ExperimentState(record.experiment, record.controls, record.report, ended=ended)
+        session.trainer.planned = record.fits
+        session.trainer.fitted = record.cancelled_at or record.fits
         return session
 
     def record(self, is_textbook: bool) -> ExperimentRecord | None:
-        """None unless it has ended with results."""
+        """Call once it has ended or been cancelled. None if it has no results."""
         progress, trainer = self._progress, self.trainer
-        if not (progress.ended and progress.report):
+        if progress.report is None or not (progress.ended or trainer.fitted >= 1):
             return None
         took_part = {type(result.learner) for result in progress.report.results} - {type(self._learner)}
         others = tuple(other for other in self._others if type(other) in took_part)
         experiment, controls, report = progress.experiment, progress.controls or (), progress.report
+        cancelled_at = None if progress.ended else int(trainer.fitted)
         return ExperimentRecord(
-            experiment, controls, self._learner, trainer.dataset, others, report, trainer.planned, is_textbook
+            experiment,
+            controls,
+            self._learner,
+            trainer.dataset,
+            others,
+            report,
+            trainer.planned,
+            is_textbook,
+            cancelled_at,
         )
 
     @property

@@ -56,7 +56,7 @@ class ExperimentsScreen(Screen):
         self.subject = self._in_document()
         self._chosen_in: Subject | None = None  # the state of the document in which the subject was chosen
         self._begun = False  # on this document
-        self._to_keep: Session | None = None  # its results go into the document when it ends
+        self._to_keep: Session | None = None  # its results go into the document when it ends or is cancelled
         self._unasked = False  # it began by itself on first opening, so its results are not unsaved work
         # States of the document that came of opening a result. In them the results stay, with this subject.
         self._visited: dict[Subject, Subject] = {}
@@ -277,7 +277,7 @@ class ExperimentsScreen(Screen):
         self.setup.show_chosen(self.experiment.name)
         self._offer_subjects()
         self.session = session
-        if session.latest.ended:
+        if session is not self._to_keep:
             self.client.cancel()
         else:
             self.client.start(session.finish, lambda _: None, session.refuse)

@@ -16,6 +16,7 @@ RUNS = [
     "frames --points 10000",
     "limits",
     "comparison",
+    "comparison --table",
     "comparison_frames",
     "experiments",
     "experiments --frames",
@@ -23,6 +24,7 @@ RUNS = [
     "documents 20000",
     "documents 200000",
     "exports",
+    "launching",
 ]
 
 with tempfile.TemporaryDirectory() as home:

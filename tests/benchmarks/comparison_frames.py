@@ -17,6 +17,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF
 from PySide6.QtTest import QTest
 
+from engine.compiled import load_all
 from engine.data.presets import default_recipe, generate
 from gui.shell.app import start_application
 from gui.shell.window import MainWindow
@@ -50,6 +51,7 @@ def main():
     window.document.edit("Load", window.document.workspace.with_dataset(dataset))
     window.document.go_to_screen("Compare", dataset.task)
     window.show()
+    load_all()
     screen, meter = window.screen_in_view, Meter(window)
     screen.context.pin_all()
     spin(60, until=lambda: screen.at_rest)

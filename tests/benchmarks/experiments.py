@@ -1,6 +1,6 @@
 """The experiments' speed.  Run:  python -m tests.benchmarks.experiments [--frames]
 
-A sweep of degrees beside scikit-learn, then each textbook case at its usual size and at ten times that.
+A sweep of degrees beside scikit-learn, then each textbook case at its usual size and ten times that, on all cores.
 With --frames, each is run in a real window instead, and the waits of an 8 ms timer are measured.
 """
 
@@ -8,6 +8,7 @@ import argparse
 import gc
 import os
 import secrets
+import time
 from dataclasses import replace
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -18,11 +19,14 @@ from sklearn.model_selection import PredefinedSplit, validation_curve
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
+from engine.compiled import load_all
 from engine.data.dataset import Recipe
 from engine.data.presets import generate
 from engine.evaluation.validation import assign_folds
 from engine.experiments.catalogue import EXPERIMENTS
+from engine.experiments.heat_map import HeatReport
 from engine.experiments.sweep import Sweep
+from engine.experiments.trainer import Trainer
 from engine.learners.regression.algorithm import Regression
 from gui.shell.app import start_application
 from gui.shell.registry import VIEWS
@@ -57,14 +61,22 @@ def sweep_degrees(points):
 def case_seconds(kind, task, times):
     case = kind.textbook[task]
     dataset = generate(replace(case.recipe, size=times * case.recipe.size))
-    learner = case.learner_among(LEARNERS, task)
-    (seconds,) = best_seconds(lambda: kind(**case.options).run(learner, dataset, LEARNERS), repeats=1)
-    return f"{len(dataset):>8,} points {seconds:6.2f} s"
+    experiment, pictured = kind(**case.options), []
+
+    def work():
+        trainer, began = Trainer(case.learner, dataset, LEARNERS), time.perf_counter()
+        for found in experiment.prepared(trainer).reports(trainer):
+            if isinstance(found, HeatReport) and (found.estimates[len(found.results) - 1 :] or found.finding):
+                pictured.append(time.perf_counter() - began)
+
+    (seconds,) = best_seconds(work, repeats=1, all_cores=True)
+    return f"{len(dataset):>8,} points {seconds:6.2f} s" + (f" (every cell by {pictured[0]:.2f} s)" if pictured else "")
 
 
 def frames():
     _application, window = start_application(), MainWindow()
     window.show()
+    load_all()
     gc.freeze()
     print(f"{'':<36}{'median':>10}{'99th':>10}{'longest':>10}{'in all':>9}")
     for task in ("classification", "regression"):

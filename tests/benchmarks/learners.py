@@ -1,7 +1,7 @@
 """Each family beside scikit-learn, on fresh data.  Run:  python -m tests.benchmarks.learners [NAME …]
 
 "Edit" is a fit plus a 256×256 surface; "table" is a fit plus predictions on 10,000 rows by 20 columns.
-The rows vary by up to 3% from run to run.
+The rows vary by up to 3% from run to run. Both sides run on one thread; then Fitscope runs again on all cores.
 """
 
 import sys
@@ -85,20 +85,26 @@ def compare(name, about, columns, classes):
         return (theirs.predict_proba if hasattr(theirs, "predict_proba") else theirs.decision_function)(PLANE)
 
     seconds = best_seconds(our_work, their_work, repeats=5, patience=2.0)
+    (on_all_cores,) = best_seconds(our_work, repeats=3, patience=1.0, all_cores=True)
     predicted = fitted["ours"].predict(X[rows:])
     score = engine.sums_of_squares(y[rows:], predicted).r2 if regression else np.mean(predicted == y[rows:])
     quality = f"score {score:.3f} and {theirs.score(X[rows:], y[rows:]):.3f}"
     kind = "values" if regression else f"{classes} classes"
-    report(f"{'table' if table else 'edit'}: {name}, {about:,} rows, {kind}", *seconds, quality)
-    return seconds[1] / seconds[0]
+    report(f"{'table' if table else 'edit'}: {name}, {about:,} rows, {kind}", *seconds, quality, on_all_cores)
+    return seconds[1] / seconds[0], seconds[1] / on_all_cores
+
+
+def summarise(work, ratios):
+    one, every = map(geometric_mean, zip(*ratios, strict=True))
+    print(f"{work}: geometric mean {one:.1f}× on one thread, {every:.1f}× on all cores")
 
 
 def main(names=()):
     names = names or list(families(False))
     edits = [compare(name, rows, 2, classes) for name in names for rows in (500, 5000) for classes in (2, 4)]
-    print(f"edit: geometric mean {geometric_mean(edits):.1f}×")
+    summarise("edit", edits)
     tables = [compare(name, 10_000, 20, 2) for name in names]
-    print(f"table: geometric mean {geometric_mean(tables):.1f}×")
+    summarise("table", tables)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,11 @@ from PySide6.QtTest import QTest
 from engine.data import editing
 from engine.data.dataset import Recipe
 from engine.data.presets import generate, preset_dataset
+from engine.document.files import Contents, load, save
+from engine.document.snapshot import Snapshot
 from engine.errors import InputError
 from engine.experiments.catalogue import EXPERIMENTS
+from engine.experiments.record import with_record
 from gui.experiments.screen import ExperimentsScreen
 from gui.shell.registry import VIEWS
 from tests.gui.user import LEFT, PLAIN
@@ -203,3 +206,19 @@ def test_a_lesson_can_start_an_experiment(come_from):
     for name, options in (("guess", {}), ("sweep", {"colour": 1})):
         with pytest.raises(InputError):
             lab.screen.run(name, **options)
+
+
+def test_a_cancelled_experiment_is_saved_as_far_as_it_got(come_from, tmp_path):
+    lab = come_from("MLP", max_iter=400)
+    screen, document = lab.screen, lab.document
+    lab.user.wait_until(lambda: screen.report and screen.report.results[0].scored)
+    lab.click(screen.toggle)
+    status, errors = screen.status.text(), screen.report.results[0].errors
+    snapshot = Snapshot(document.workspace, "MLP", document.task, experiments=document.experiments)
+    save(tmp_path / "cancelled.fitscope", Contents(snapshot))
+    (record,) = load(tmp_path / "cancelled.fitscope", document.workspace).work.experiments
+    assert status == f"Cancelled at {record.cancelled_at} of {record.fits} fits"
+    assert (record.report.results[0].errors == errors).all() and not record.report.results[-1].scored
+    assert not record.answers(record.experiment, record.learner, record.dataset, ())
+    finished = replace(record, cancelled_at=None)
+    assert with_record([finished], record) == (finished, record) and with_record([record], finished) == (finished,)
