@@ -17,7 +17,7 @@ from ..pictures.surface import Surface, surface
 from ..pictures.why import example_at
 from ..playback.frames import END, Job, Scene
 from ..playback.recording import Recording
-from .lineup import for_task
+from .pinning import for_task
 
 
 class CellView(NamedTuple):

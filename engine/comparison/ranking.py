@@ -12,7 +12,7 @@ from ..evaluation.assessment import ScoredRows
 from ..evaluation.validation import CrossValidation, fit_and_test, fold_datasets
 from ..lazy import lazy
 from ..parallel import in_parallel
-from .lineup import for_task
+from .pinning import for_task
 
 
 class ValidationQueue:

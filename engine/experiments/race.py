@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..arrays import Floats
-from ..comparison.lineup import momentum_of
+from ..comparison.pinning import momentum_of
 from ..core.learner import Learner
 from ..core.run import WeightedRun
 from ..core.settings import Purpose, Setting

@@ -49,18 +49,16 @@ class Session:
             return None
         took_part = {type(result.learner) for result in progress.report.results} - {type(self._learner)}
         others = tuple(other for other in self._others if type(other) in took_part)
-        experiment, controls, report = progress.experiment, progress.controls or (), progress.report
-        cancelled_at = None if progress.ended else int(trainer.fitted)
         return ExperimentRecord(
-            experiment,
-            controls,
+            progress.experiment,
+            progress.controls or (),
             self._learner,
             trainer.dataset,
             others,
-            report,
+            progress.report,
             trainer.planned,
             is_textbook,
-            cancelled_at,
+            cancelled_at=None if progress.ended else int(trainer.fitted),
         )
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from ..comparison.lineup import MOST_PINS
+from ..comparison.pinning import MOST_PINS
 from ..core.learner import Learner
 from ..core.settings import Setting
 from ..data.dataset import Dataset

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout
 
-from engine.comparison.lineup import brief
+from engine.comparison.pinning import brief
 from engine.explain.notation import figure, spell_day
 from gui.compare.context import CompareContext, pin_icon
 from gui.compare.grid import CellGrid

@@ -9,8 +9,8 @@ from PySide6.QtGui import QImage, QPainter, QPixmap, QPolygonF
 from engine.arrays import Floats, Ints
 from engine.comparison.comparison import PinState
 from engine.comparison.disagreement import Disagreement
-from engine.comparison.lineup import brief
 from engine.comparison.pinned_run import CellPicture
+from engine.comparison.pinning import brief
 from engine.data.dataset import Dataset
 from engine.explain.notation import decimals, percent
 from gui.drawing.layer import exporting

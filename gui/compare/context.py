@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 
-from engine.comparison import lineup
+from engine.comparison import pinning
 from engine.core.learner import Learner
 from engine.core.settings import Setting
 from engine.data.tasks import CLASSIFICATION, REGRESSION
@@ -64,7 +64,7 @@ class CompareContext(DataContext):
         other_source = dataset.source != self.dataset.source
         if pins != self.pins or other_source:
             self.pins, self.learners = pins, tuple(pin.learner for pin in pins)
-            self.titles = lineup.titles(self.learners, mixed_units=dataset.source is not None)
+            self.titles = pinning.titles(self.learners, mixed_units=dataset.source is not None)
             self.pins_changed.emit()
         if other_source:
             self.spotlight.select(None)
@@ -90,8 +90,8 @@ class CompareContext(DataContext):
 
     def race(self, pin: Pin, setting: Setting, typed: str) -> None:
         """Raises `InputError`, and changes nothing, if the values will not do."""
-        runners = lineup.race(pin.learner, setting, typed)
-        self._set_pins(f"Race {setting.label}", [Pin(pin.tab, lineup.neutral(runner)) for runner in runners])
+        runners = pinning.race(pin.learner, setting, typed)
+        self._set_pins(f"Race {setting.label}", [Pin(pin.tab, pinning.neutral(runner)) for runner in runners])
 
     def unpin(self, place: int) -> None:
         self._set_pins(f"Unpin {self.titles[place]}", self.pins[:place] + self.pins[place + 1 :])
@@ -104,7 +104,7 @@ class CompareContext(DataContext):
         pin, title, document = self.pins[place], self.titles[place], self.document
         document.go_to(pin.tab, document.task)
         workspace = document.workspace.with_origin(pin.tab, document.task, None)
-        if lineup.neutral(workspace.learner(pin.tab, document.task)) != pin.learner:
+        if pinning.neutral(workspace.learner(pin.tab, document.task)) != pin.learner:
             learner = pin.learner.for_task(document.task) if document.task in pin.learner.tasks else pin.learner
             workspace = workspace.with_learner(pin.tab, learner)
         document.edit(f"Open {title}", workspace)

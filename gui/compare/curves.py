@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.comparison.axis import chart_range, fairness
-from engine.comparison.lineup import differences, is_race
+from engine.comparison.pinning import differences, is_race
 from engine.explain.expression import Mark
 from gui.compare.context import CompareContext, pin_colour
 from gui.compare.playhead import ComparePlayhead

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QWidget
 from engine.arrays import Floats
 from engine.comparison.comparison import PinState
 from engine.comparison.disagreement import Disagreement
-from engine.comparison.lineup import description
 from engine.comparison.pinned_run import CellView
+from engine.comparison.pinning import description
 from gui.compare import cells
 from gui.compare.cells import Cell, CellPainter
 from gui.compare.context import CompareContext, pin_colour

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.comparison import lineup
+from engine.comparison import pinning
 from engine.core.settings import Setting
 from engine.document.workspace import Pin
 from engine.errors import InputError
@@ -77,20 +77,20 @@ class PinPanel(QWidget):
         self.add.addItems([pin.learner.title for pin in choices])
         self.add.setCurrentIndex(-1)
         # At first, the learner with the most to vary.
-        richest = max(runners, key=lambda pin: len(lineup.raceable(pin.learner)), default=None)
+        richest = max(runners, key=lambda pin: len(pinning.raceable(pin.learner)), default=None)
         _refill(self.runner, [pin.learner.title for pin in runners], runners.index(richest) if richest else -1)
         self.start.setEnabled(bool(runners))
         self._offer_settings()
 
     def _offer_settings(self) -> None:
         old = self._settings[self.setting.currentIndex()] if self._settings else None
-        self._settings = lineup.raceable(self._runners[self.runner.currentIndex()].learner) if self._runners else []
+        self._settings = pinning.raceable(self._runners[self.runner.currentIndex()].learner) if self._runners else []
         _refill(self.setting, [setting.label for setting in self._settings], 0)
         if self._settings and self._settings[self.setting.currentIndex()] != old:
             self._suggest()
 
     def _suggest(self) -> None:
-        self.values.show_text(lineup.suggested_values(self._settings[self.setting.currentIndex()]))
+        self.values.show_text(pinning.suggested_values(self._settings[self.setting.currentIndex()]))
 
 
 def _refill(menu: Menu, items: list[str], otherwise: int) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from engine.comparison.comparison import PinState
-from engine.comparison.lineup import description
+from engine.comparison.pinning import description
 from engine.comparison.ranking import ranking, too_close_to_call
 from engine.evaluation.assessment import ScoredRows
 from engine.evaluation.validation import FOLDS, POOLED, CrossValidation

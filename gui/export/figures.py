@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QWidget
 
-from engine.comparison.lineup import departures
+from engine.comparison.pinning import departures
 from engine.data.presets import data_name
 from gui.compare.context import pin_colour
 from gui.compare.screen import CompareScreen

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 import engine
 from engine import KNN, MLP, SVM, DecisionTree, InputError, NaiveBayes, Perceptron, RandomForest, Regression
-from engine.comparison import lineup
+from engine.comparison import pinning
 from engine.comparison.axis import Place, SharedAxis, chart_range, counted_axis, fairness
 from engine.comparison.comparison import Comparison, ComparisonRequest
 from engine.comparison.pinned_run import CellView
@@ -116,15 +116,15 @@ def test_a_run_that_blows_up_leaves_the_chart_readable():
 )
 def test_a_race_says_what_its_runs_really_share(name, values, said):
     learner = MLP(max_iter=2, random_state=7)
-    runners = lineup.race(learner, setting_of(learner, name), values)
-    assert [setting.name for setting in lineup.differences(runners)] == [name]
+    runners = pinning.race(learner, setting_of(learner, name), values)
+    assert [setting.name for setting in pinning.differences(runners)] == [name]
     pin_states = settled(ComparisonRequest(tuple(runners), points(), VIEW)).pin_states.values()
     assert fairness([pin.result for pin in pin_states]) == said
 
 
 def test_runners_see_the_same_batches_to_the_end():
     learner, problem = MLP(max_iter=3), points().training_problem()
-    runs = [each.begin(problem) for each in lineup.race(learner, setting_of(learner, "solver"), "SGD; Adam")]
+    runs = [each.begin(problem) for each in pinning.race(learner, setting_of(learner, "solver"), "SGD; Adam")]
     for index in range(1, runs[0].limit):
         assert np.array_equal(*(run.batch_after(run.advance(run.first(), index)) for run in runs))
 
@@ -132,9 +132,9 @@ def test_runners_see_the_same_batches_to_the_end():
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_suggested_race_can_be_run(kind):
     for learner in map(kind().for_task, kind.tasks):
-        for setting in lineup.raceable(learner):
-            runners = lineup.race(learner, setting, lineup.suggested_values(setting))
-            assert lineup.is_race(runners) and len(set(lineup.titles(runners))) == len(runners)
+        for setting in pinning.raceable(learner):
+            runners = pinning.race(learner, setting, pinning.suggested_values(setting))
+            assert pinning.is_race(runners) and len(set(pinning.titles(runners))) == len(runners)
 
 
 @pytest.mark.parametrize(
@@ -142,16 +142,16 @@ def test_every_suggested_race_can_be_run(kind):
 )
 def test_bad_race_values_are_refused_with_the_cause(typed, cause):
     with pytest.raises(InputError, match=cause):
-        lineup.race(KNN(), setting_of(KNN(), "n_neighbors"), typed)
+        pinning.race(KNN(), setting_of(KNN(), "n_neighbors"), typed)
 
 
 def test_titles_say_what_differs_within_a_kind():
-    assert lineup.titles([KNN(), SVM(C=10), KNN(n_neighbors=1, standardize=False)]) == [
+    assert pinning.titles([KNN(), SVM(C=10), KNN(n_neighbors=1, standardize=False)]) == [
         "kNN · Neighbours k: 5 · Standardise inputs: on",
         "SVM",
         "kNN · Neighbours k: 1 · Standardise inputs: off",
     ]
-    assert lineup.titles([SVM(standardize=False), KNN()], mixed_units=True) == ["SVM · unscaled", "kNN"]
+    assert pinning.titles([SVM(standardize=False), KNN()], mixed_units=True) == ["SVM · unscaled", "kNN"]
 
 
 def test_disagreement_is_where_the_predictions_differ():
@@ -285,7 +285,7 @@ def test_rows_set_aside_for_stopping_early_are_compared_and_marked_too(preset):
 def test_every_switch_and_choice_can_be_compared(learner):
     for task in learner.tasks:
         dataset = points("moons" if task == "classification" else "sine", 30)
-        for setting in lineup.offered(learner.for_task(task)):
+        for setting in pinning.offered(learner.for_task(task)):
             for value in {Flag: (True, False), Choice: setting.kind.options()}.get(type(setting.kind), ()):
                 with suppress(InputError):  # not every value suits the task
                     pair = learner.changed(**{setting.name: value}), KNN(n_neighbors=2)

@@ -216,7 +216,7 @@ def test_a_cancelled_experiment_is_saved_as_far_as_it_got(come_from, tmp_path):
     status, errors = screen.status.text(), screen.report.results[0].errors
     snapshot = Snapshot(document.workspace, "MLP", document.task, experiments=document.experiments)
     save(tmp_path / "cancelled.fitscope", Contents(snapshot))
-    (record,) = load(tmp_path / "cancelled.fitscope", document.workspace).work.experiments
+    (record,) = load(tmp_path / "cancelled.fitscope", document.workspace).snapshot.experiments
     assert status == f"Cancelled at {record.cancelled_at} of {record.fits} fits"
     assert (record.report.results[0].errors == errors).all() and not record.report.results[-1].scored
     assert not record.answers(record.experiment, record.learner, record.dataset, ())
