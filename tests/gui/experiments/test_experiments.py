@@ -134,7 +134,7 @@ def test_each_experiment_is_one_click_and_its_thumbnail_is_the_model_that_opens(
 
 
 def test_results_fill_in_and_can_be_cancelled_and_wait_while_out_of_view(come_from):
-    lab = come_from("MLP", max_iter=20)
+    lab = come_from("MLP", max_iter=1000, tol=None)
     screen, session = lab.screen, lab.screen.session
     lab.user.wait_until(lambda: screen.report and screen.report.results[0].scored)
     assert not screen.report.results[-1].scored and 0 < screen.bar.value() < screen.bar.maximum()
@@ -209,7 +209,7 @@ def test_a_lesson_can_start_an_experiment(come_from):
 
 
 def test_a_cancelled_experiment_is_saved_as_far_as_it_got(come_from, tmp_path):
-    lab = come_from("MLP", max_iter=400)
+    lab = come_from("MLP", max_iter=1000, tol=None)
     screen, document = lab.screen, lab.document
     lab.user.wait_until(lambda: screen.report and screen.report.results[0].scored)
     lab.click(screen.toggle)
