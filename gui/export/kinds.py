@@ -283,10 +283,12 @@ class HistoryKind(_Written):
             self._last = (yield from self.exporter.work(partial(last_step, job), "Finishing the run…")).index
         key = self._last, row_spacing(job, self._last, unit)
         notes = ["The loss (without any penalty) and the score, on training and test points."]
-        notes += [
-            f"The first {CHARTED_WEIGHTS} weights follow." if weights > CHARTED_WEIGHTS else "The weights follow."
-        ] * bool(weights)
-        notes += [f"The run is long, so one {units[unit]} in {key[1] // unit:,} has a row."] * (key[1] > unit)
+        if weights > CHARTED_WEIGHTS:
+            notes.append(f"The first {CHARTED_WEIGHTS} weights follow.")
+        elif weights:
+            notes.append("The weights follow.")
+        if key[1] > unit:
+            notes.append(f"The run is long, so one {units[unit]} in {key[1] // unit:,} has a row.")
         self.note.setText(" ".join(notes))
         if key not in self._kept:
             task = partial(history_csv, job, *key, self.exporter.report)
@@ -302,7 +304,8 @@ class ArithmeticKind(_Written):
     def text(self) -> Steps[str]:
         yield from self._frame()
         tab, latex = self.tab, self.format.value == ".tex"
-        self.note.setText("The sums that are in the window now." + " It is a whole document, for pdflatex." * latex)
+        note = "The arithmetic that is in the window now."
+        self.note.setText(f"{note} It is a whole document, for pdflatex." if latex else note)
         assert tab.step.explanation is not None
         heading = f"{tab.context.learner.title}: {tab.transport.place.text()}, {tab.transport.detail.text()}"
         if tab.canvas.why_place:

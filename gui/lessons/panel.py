@@ -156,9 +156,11 @@ class LessonPanel(QWidget):
         for condition in task.conditions:
             reading = readings.get(condition.name)
             met = reading is not None and condition.holds(reading)
-            numeric = condition.figure.style not in ("flag", "word") and not (met and condition.relation == "=")
+            numeric = condition.figure.style not in ("flag", "word", "id") and not (met and condition.relation == "=")
             wording = str(condition).replace("{", "{{").replace("}", "}}")
-            lines.append(f"{'✓' if met else '○'} {wording}" + f" (now {{{condition.name}}})" * numeric)
+            if numeric:
+                wording += f" (now {{{condition.name}}})"
+            lines.append(f"{'✓' if met else '○'} {wording}")
         show_message(self.checklist, "".join(as_html(line, readings) for line in lines))
         show_message(self.hint, as_html(f"**Hint.** {page.hint}", readings) if self._hinted and page.hint else "")
         self.ask_hint.setVisible(bool(page.hint))

@@ -120,6 +120,10 @@ class Transport(TransportBar):
         if not self.scrubber.gesture:
             self.scrubber.setValue(round(player.position.step * self.scrubber.maximum() / max(frame.length, 1)))
 
+        if player.picture.job != frame.request.job:  # the old run's epochs say nothing of the new run's length
+            if player.behind:
+                self.detail.setText(_progress(frame))
+            return
         step, phase = player.picture.position
         current, size = step + bool(phase), run.steps_per_epoch  # a phase belongs to the next step
         of = "of" if frame.finished else "of at most"

@@ -129,7 +129,9 @@ class ThresholdsPage(QWidget, JudgingPage):
         for curve in self.curves:
             curve.found = found
             curve.redraw()
-        self.hint = "Drag along a curve." + " Choosing on test rows turns them into validation rows." * self.side.value
+        self.hint = "Drag along a curve."
+        if self.side.value:
+            self.hint += " Choosing on test rows turns them into validation rows."
         if not (picture and found):
             self.reading.setText("")
             return

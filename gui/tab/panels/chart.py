@@ -70,7 +70,10 @@ class Chart(Plot):
 
     def _keep_ghost(self) -> None:
         """The run before an edit stays for comparison, through the whole of a gesture."""
-        picture = self._context.picture
+        picture, job = self._context.picture, self._context.job
+        same_data = picture is not None and picture.job.dataset.learns_like(job.dataset)
+        if picture and same_data and picture.job.learner == job.learner and picture.job.origin is job.origin:
+            return  # only the canvas's axes have changed, so it is the same run
         if picture and data_name(picture.job.dataset) != data_name(self._context.dataset):
             self.ghost = None  # a run on other data is nothing to compare with
         elif self._context.document.gesture is not self._gesture and self.curves is not None:
