@@ -11,10 +11,10 @@ from .learners.mlp import MLP
 from .learners.perceptron import Perceptron
 from .learners.regression import Regression
 from .learners.svm import SVM
-from .learners.trees.adaboost.algorithm import AdaBoost
-from .learners.trees.algorithm import DecisionTree
-from .learners.trees.boosting.algorithm import GradientBoosting
-from .learners.trees.forest.algorithm import RandomForest
+from .learners.trees import DecisionTree
+from .learners.trees.adaboost import AdaBoost
+from .learners.trees.boosting import GradientBoosting
+from .learners.trees.forest import RandomForest
 from .tables import read_table
 
 __version__ = "0.1.0"
