@@ -284,9 +284,9 @@ def test_screens_and_pins_are_saved_and_undo_stays_in_sight(open_window, path):
 
 DOOMED = """
 import sys
-from gui.app import start_application
+from gui.shell.app import start_application
 from gui.files import autosave
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 autosave.DELAY_MILLISECONDS = 10
 application, window = start_application(), MainWindow()
 window.tab.context.change_settings("Rate", learning_rate=float(sys.argv[1]))

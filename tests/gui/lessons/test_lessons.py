@@ -170,9 +170,9 @@ def test_quitting_in_a_lesson_asks_about_the_users_own_work_and_saves_that(worke
 
 DOOMED = """
 from engine.lessons.files import load_lesson
-from gui.app import start_application
+from gui.shell.app import start_application
 from gui.lessons.actions import SHIPPED
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 application, window = start_application(), MainWindow()
 window.tab.context.change_settings("Rate", learning_rate=0.125)
 window.lessons.start(load_lesson(SHIPPED / "04-xor.fitlesson", window.defaults))
