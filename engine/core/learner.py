@@ -16,7 +16,6 @@ from .run import M, Run, Start, Step
 from .settings import Purpose, Setting, declared
 
 SCALINGS = ("standardize", "standardize_target")
-_TELLING = "n_neighbors gamma degree max_depth C hidden_layer_sizes var_smoothing alpha n_estimators min_samples_leaf"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,7 +26,7 @@ class Learner(Generic[M]):
     tasks: ClassVar[tuple[str, ...]] = (CLASSIFICATION,)  # with two, there is a `task` setting
     several_targets: ClassVar[bool] = False
     # The settings that most decide how closely the model follows its data, the most important first.
-    main_settings: ClassVar[tuple[str, ...]] = (*_TELLING.split(), "learning_rate")
+    main_settings: ClassVar[tuple[str, ...]] = ()
     # Settings that restart a run, but keep the weights that the user typed or continued from.
     weights_outlast: ClassVar[tuple[str, ...]] = SCALINGS
 

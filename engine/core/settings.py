@@ -16,7 +16,6 @@ MOST_ITERATIONS = 100_000_000
 Purpose = Literal[
     "run_length", "input_scaling", "target_scaling", "learning_rate", "optimizer", "momentum", "initial_weights"
 ]
-_RESTRAINING = "n_neighbors alpha l1 ccp_alpha var_smoothing epsilon min_samples_leaf min_samples_split tol"
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Setting:
     def values_to_try(self, most: int | None = None) -> tuple[Any, ...]:
         """Values for a sweep or a race, the simplest model first. `most` picks so many, evenly spread."""
         values = self.kind.values_to_try()
-        if self.simpler == "higher" or self.name in _RESTRAINING.split():
+        if self.simpler == "higher":
             values = values[::-1]
         if most is None or len(values) <= most:
             return values

@@ -7,7 +7,7 @@ from ..tables import Table
 from ..tables.proposal import Proposal, propose
 from .dataset import Dataset
 from .importing import ImportPlan, build_dataset, picture_shape, plan_notes
-from .survey import TableSummary
+from .table_summary import TableSummary
 from .tasks import CLASSIFICATION
 
 
@@ -47,7 +47,7 @@ class ImportChoices:
 class ImportPreview:
     """The data set that a table would give under the user's choices, or the reason why it gives none."""
 
-    survey: TableSummary
+    table_summary: TableSummary
     plan: ImportPlan | None
     reasons: dict[str, str]  # why columns are best left out
     dataset: Dataset | None = None
@@ -57,15 +57,15 @@ class ImportPreview:
 
     @classmethod
     def of(
-        cls, survey: TableSummary, import_choices: ImportChoices, source: str, share: float = 0.25, seed: int = 0
+        cls, table_summary: TableSummary, import_choices: ImportChoices, source: str, share: float = 0.25, seed: int = 0
     ) -> "ImportPreview":
-        table = survey.table
+        table = table_summary.table
         try:
             proposal = propose(table, import_choices.target if import_choices.target in table.columns else None)
         except InputError as error:
-            return cls(survey, None, {}, notes=table.notes, refusal=str(error))
+            return cls(table_summary, None, {}, notes=table.notes, refusal=str(error))
         plan = _plan(table, proposal, import_choices)
-        draft = cls(survey, plan, proposal.left_out, notes=table.notes, candidates=proposal.candidates)
+        draft = cls(table_summary, plan, proposal.left_out, notes=table.notes, candidates=proposal.candidates)
         try:
             dataset = _with_choices(build_dataset(table, plan, source, share, seed), import_choices)
         except InputError as error:
@@ -90,9 +90,3 @@ def _plan(table: Table, proposal: Proposal, import_choices: ImportChoices) -> Im
     inputs = tuple(name for name in table.columns if name in wanted and name != target)
     task = CLASSIFICATION if table.kinds[target] == "text" else import_choices.task or proposal.task
     return ImportPlan(target, task, inputs, shape)
-
-
-Wishes = ImportChoices
-
-
-Draft = ImportPreview

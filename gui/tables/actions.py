@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QProgressBar, QProgressDialog, QWidget
 
 from engine.data.dataset import Dataset
 from engine.data.draft import ImportChoices, ImportPreview
-from engine.data.survey import TableSummary
+from engine.data.table_summary import TableSummary
 from engine.data.whole_table import data_table
 from engine.document.workspace import fitting_tab, with_table
 from engine.errors import InputError

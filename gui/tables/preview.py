@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QDialog, QMenu, QProgressBar, Q
 from engine.data.dataset import Dataset
 from engine.data.draft import ImportChoices, ImportPreview
 from engine.data.importing import picture_shape
-from engine.data.survey import TableSummary
+from engine.data.table_summary import TableSummary
 from engine.data.tasks import CLASSIFICATION, REGRESSION
 from engine.errors import InputError
 from engine.explain.notation import counted
@@ -57,7 +57,7 @@ class Preview(QDialog):
         self._client, self._source, self._split = client, source, (like.test_share, like.split_seed)
         self._options: Options = {}
         self._import_choices, self._merged = import_choices, frozenset[str]()
-        self._survey: TableSummary | None = None
+        self._table_summary: TableSummary | None = None
         self._opens_when_ready = False
         self.draft: ImportPreview | None = None
         self.sentences: list[str] = []
@@ -136,7 +136,7 @@ class Preview(QDialog):
         if options.keys() & _RENAMING:
             self._options.pop("kinds", None)
             self._merged = frozenset()
-        self._options, self._survey = options if "sheet" in options else self._options | options, None
+        self._options, self._table_summary = options if "sheet" in options else self._options | options, None
         self._work()
 
     def _wish(self, import_choices: ImportChoices) -> None:
@@ -172,7 +172,7 @@ class Preview(QDialog):
         self._reread({"kinds": {**(self._options.get("kinds") or {}), name: kind}})
 
     def _merge(self, names: frozenset[str]) -> None:
-        self._merged, self._survey = names, None
+        self._merged, self._table_summary = names, None
         self._work()
 
     def _open(self) -> None:
@@ -184,15 +184,15 @@ class Preview(QDialog):
     # Work
 
     def _work(self) -> None:
-        source, client, known, split = self._source, self._client, self._survey, self._split
+        source, client, known, split = self._source, self._client, self._table_summary, self._split
         options, merged, import_choices = self._options.copy(), self._merged, self._import_choices
 
         def work() -> ImportPreview:
-            survey = known
-            if survey is None:
+            table_summary = known
+            if table_summary is None:
                 table = source.read(progress=client.report, **options)
-                survey = TableSummary.of(merge_case(table, *sorted(merged)) if merged else table)
-            return ImportPreview.of(survey, import_choices, source.name, *split)
+                table_summary = TableSummary.of(merge_case(table, *sorted(merged)) if merged else table)
+            return ImportPreview.of(table_summary, import_choices, source.name, *split)
 
         self._opens_when_ready = False
         client.start(work, self._show, self._refuse)
@@ -206,11 +206,11 @@ class Preview(QDialog):
 
     def _show_progress(self) -> None:
         busy, share = self._client.busy, self._client.share
-        self.progress.setVisible(busy and self._survey is None)
+        self.progress.setVisible(busy and self._table_summary is None)
         self.progress.setMaximum(0 if share is None else 100)
         self.progress.setValue(round(100 * (share or 0)))
         self.open_button.setEnabled(self.draft is not None and self.draft.dataset is not None)
-        if busy and self._survey is None:
+        if busy and self._table_summary is None:
             self._say("Reading…")
 
     def _say(self, text: str, style: str = "") -> None:
@@ -220,13 +220,13 @@ class Preview(QDialog):
             self.verdict.style().polish(self.verdict)
 
     def _show(self, draft: ImportPreview) -> None:
-        self.draft, self._survey = draft, draft.survey
-        table, plan, dataset = draft.survey.table, draft.plan, draft.dataset
+        self.draft, self._table_summary = draft, draft.table_summary
+        table, plan, dataset = draft.table_summary.table, draft.plan, draft.dataset
         sizes = counted(len(table), "row"), counted(len(table.columns), "column")
-        self.summary.setText(", ".join([*sizes, counted(sum(draft.survey.missing.values()), "missing cell")]))
+        self.summary.setText(", ".join([*sizes, counted(sum(draft.table_summary.missing.values()), "missing cell")]))
         self.reading.show_reading(table, self._options)
-        self.columns_model.show(draft.survey, plan, draft.reasons)
-        self.rows_model.show(draft.survey)
+        self.columns_model.show(draft.table_summary, plan, draft.reasons)
+        self.rows_model.show(draft.table_summary)
         self.targets.show_targets(draft.candidates, list(table.columns), plan.target if plan else None)
         self._choices.setEnabled(True)
         if plan:
@@ -252,7 +252,7 @@ class Preview(QDialog):
                 f"In {quoted(name)}, some labels differ only by letter case, such as {listed(groups[0])}.",
                 [("Merge them", partial(self._merge, self._merged | {name}))],
             )
-            for name, groups in draft.survey.variants.items()
+            for name, groups in draft.table_summary.variants.items()
             if name in used
         ]
         if self._merged:

@@ -13,9 +13,9 @@ from sklearn.preprocessing import StandardScaler
 
 from engine.data import editing, preparation, slices
 from engine.data.components import Components
-from engine.data.draft import Draft, Wishes
+from engine.data.draft import ImportChoices, ImportPreview
 from engine.data.inputs import Inputs
-from engine.data.survey import Survey
+from engine.data.table_summary import TableSummary
 from engine.data.viewport import Viewport
 from engine.document.workspace import Pin, Workspace
 from engine.errors import InputError
@@ -33,7 +33,9 @@ PENGUINS = Path(__file__).parents[3] / "resources" / "samples" / "penguins.csv"
 
 
 def draft(table, **wishes):
-    return Draft.of(Survey.of(read_pasted(table) if isinstance(table, str) else table), Wishes(**wishes), "table")
+    return ImportPreview.of(
+        TableSummary.of(read_pasted(table) if isinstance(table, str) else table), ImportChoices(**wishes), "table"
+    )
 
 
 @cache

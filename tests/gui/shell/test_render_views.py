@@ -8,7 +8,7 @@ from PIL import Image
 
 import main
 from engine.data.draft import ImportChoices, ImportPreview
-from engine.data.survey import TableSummary
+from engine.data.table_summary import TableSummary
 from engine.document.files import Contents, save
 from engine.document.snapshot import Snapshot
 from engine.document.workspace import Pin, with_table

@@ -25,6 +25,3 @@ class TableSummary:
         """Empty if it is missing."""
         values, kind = self.table.columns[name], self.table.kinds[name]
         return values[row] or "" if kind == "text" else Column(name, values, None, kind == "date").spell(values[row])
-
-
-Survey = TableSummary
