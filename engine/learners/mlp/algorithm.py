@@ -67,7 +67,10 @@ class UpdateRule(NamedTuple):
 def backpropagate(
     wiring: Wiring, parameters: Floats, inputs: Floats, targets: Floats, batch: Ints, passes: Floats, gradient: Floats
 ) -> None:
-    """Fill `gradient` with that of the batch's summed loss, and `passes` with s, a, f′(s) and δ."""
+    """Fill `gradient` with that of the batch's summed loss, and `passes` with s, a, f′(s) and δ.
+
+    Those four are flat: with n examples, neuron i's entry for example k is at i·n + k.
+    """
     neurons, links, activations = wiring
     s, a, slope, delta = passes[0], passes[1], passes[2], passes[3]
     n, layers = len(batch), len(activations)
@@ -75,31 +78,41 @@ def backpropagate(
         for i in range(inputs.shape[1]):
             a[i * n + k] = inputs[batch[k], i]
 
+    # Forward.
     for layer in range(layers):
         W = parameters[links[layer] : links[layer + 1]]
-        first, after, end = neurons[layer] * n, neurons[layer + 1] * n, (neurons[layer + 2] - 1) * n
-        for k in range(after - n, after):
-            a[k] = 1.0
-        weighted_sums(W, a[first:after], s[after:end], n)
+        source, target = _ends(neurons, layer, n)
+        for k in range(source.stop - n, source.stop):
+            a[k] = 1.0  # the input of the biases
+        weighted_sums(W, a[source], s[target], n)
         if activations[layer] == SOFTMAX:
-            softmax(s[after:end], a[after:end], n)
+            softmax(s[target], a[target], n)
         else:
-            activate(activations[layer], s[after:end], a[after:end], slope[after:end])
+            activate(activations[layer], s[target], a[target], slope[target])
 
+    # The error of the output.
     for k in range(n):
         for j in range(targets.shape[1]):
             output = (neurons[layers] + j) * n + k
             delta[output] = a[output] - targets[batch[k], j]
 
+    # Backward.
     for layer in range(layers - 1, -1, -1):
-        first, after, end = neurons[layer] * n, neurons[layer + 1] * n, (neurons[layer + 2] - 1) * n
-        weight_gradients(a[first:after], delta[after:end], gradient[links[layer] : links[layer + 1]], n)
+        source, target = _ends(neurons, layer, n)
+        weight_gradients(a[source], delta[target], gradient[links[layer] : links[layer + 1]], n)
         if layer > 0:
             W = parameters[links[layer] : links[layer + 1]]
-            errors, slopes = delta[first:after], slope[first:after]
-            weighted_errors(W, delta[after:end], errors, n)
+            errors, slopes = delta[source], slope[source]
+            weighted_errors(W, delta[target], errors, n)
             for i in range(len(errors) - n):
                 errors[i] *= slopes[i]
+
+
+@allocates_nothing
+def _ends(neurons: Ints, layer: int, n: int) -> tuple[slice, slice]:
+    """The entries of the neurons that a layer of links comes from, with the 1, and of those that it goes to."""
+    first, middle, end = neurons[layer], neurons[layer + 1], neurons[layer + 2] - 1
+    return slice(first * n, middle * n), slice(middle * n, end * n)
 
 
 @allocates_nothing
@@ -120,7 +133,7 @@ def update(rule: UpdateRule, w: Floats, g: Floats, memory: Floats, rows: int, t:
 
 
 def _plain_work(wiring: Wiring, batch_size: int, rows: int) -> float:
-    """The work of so many rows. It is endless where plain Python might differ from compiled code in the last bit."""
+    """The work for so many rows. Infinity rules out plain Python, where it might round differently."""
     largest = max(end - start for start, end in pairwise(wiring.links.tolist()))
     if largest * batch_size > LARGEST_LOOPED or SINE in wiring.activations.tolist():
         return math.inf
