@@ -151,6 +151,3 @@ def _read_task(entry: Entry, scene: Keys, stage: Stage, reader: StageReader) -> 
     if "stored" in free or (weights and weights.name in free):
         free.add(WEIGHTS)
     return Task(_words(entry["task"]), conditions, frozenset(free), solution)
-
-
-Page = LessonPage

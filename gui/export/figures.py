@@ -178,6 +178,3 @@ def figures_of(page: QWidget) -> dict[str, ExportFigure]:
             figure.title += f" {len(figures) + 1}"
         figures[figure.title] = figure
     return figures | {_Whole.title: _Whole(page)}
-
-
-Figure = ExportFigure

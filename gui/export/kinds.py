@@ -18,7 +18,7 @@ from engine.export.script import data_file, needs_data_file, program_for
 from engine.playback.frames import Frame
 from engine.playback.history import CHARTED_WEIGHTS
 from gui.export.exporter import Exporter, Film, Steps
-from gui.export.figures import Figure, figures_of
+from gui.export.figures import ExportFigure, figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, as_image, size_at, widest
 from gui.tab.base import Tab
 from gui.tab.learner_tab import LearnerTab
@@ -107,7 +107,7 @@ class _Drawn(ExportKind):
         return self.view.currentText()
 
     @property
-    def _figure(self) -> Figure:
+    def _figure(self) -> ExportFigure:
         return self._figures[self.subject]
 
     def _follow_view(self) -> None:

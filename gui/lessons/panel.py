@@ -7,7 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
-from engine.lessons.lesson import Lesson, Page, Task
+from engine.lessons.lesson import Lesson, LessonPage, Task
 from engine.lessons.prose import as_html
 from gui.lessons.parts import PageMarks, TileButton, prose, show_message
 from gui.lessons.pointing import ControlPointer
@@ -136,7 +136,7 @@ class LessonPanel(QWidget):
         bar = self.area.verticalScrollBar()
         bar.setValue(0 if to_top else bar.maximum())
 
-    def _show_question(self, page: Page) -> None:
+    def _show_question(self, page: LessonPage) -> None:
         question, visit = page.question, self.visit
         self.question_box.setVisible(question is not None)
         if question:
@@ -150,7 +150,7 @@ class LessonPanel(QWidget):
             said = "" if visit.choice is None else f"You said: {question.choices[visit.choice]}"
             show_message(self.predicted, said and as_html(said, visit.readings))
 
-    def _show_task(self, page: Page, task: Task) -> None:
+    def _show_task(self, page: LessonPage, task: Task) -> None:
         readings, lines = self.visit.readings, []
         self.task.setText(as_html(task.text, readings))
         for condition in task.conditions:
@@ -166,7 +166,7 @@ class LessonPanel(QWidget):
         self.ask_hint.setVisible(bool(page.hint))
         self.ask_hint.setEnabled(not self._hinted)
 
-    def _show_end(self, page: Page) -> None:
+    def _show_end(self, page: LessonPage) -> None:
         visit, question = self.visit, page.question
         verdict = "**✓ Done.**" if page.task else ""
         if question and visit.choice == question.answer:
@@ -180,7 +180,7 @@ class LessonPanel(QWidget):
             show_message(self.verdict, verdict and as_html(verdict, visit.final))
             show_message(self.conclusion, page.conclusion and as_html(page.conclusion, visit.final))
 
-    def _trouble(self, page: Page) -> str:
+    def _trouble(self, page: LessonPage) -> str:
         visit, snapshot = self.visit, page.stage.snapshot
         if visit.elsewhere and not visit.done:
             return f"This page is about the {snapshot.screen or snapshot.tab} tab. Press Reset page to go back."

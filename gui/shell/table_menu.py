@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
-from engine.data.draft import ImportChoices
+from engine.data.import_preview import ImportChoices
 from engine.document.view_state import PREDICT
 from engine.evaluation.examples import exported_table
 from gui.tab.window import TabWindow

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu, QProgressBar, QProgressDialog, QWidget
 
 from engine.data.dataset import Dataset
-from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.table_summary import TableSummary
 from engine.data.whole_table import data_table
 from engine.document.workspace import fitting_tab, with_table

@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QMenu, QProgressBar, QPushButton, QStackedWidget, QWidget
 
 from engine.data.dataset import Dataset
-from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.importing import picture_shape
 from engine.data.table_summary import TableSummary
 from engine.data.tasks import CLASSIFICATION, REGRESSION

@@ -186,6 +186,3 @@ class Card(QFrame):
     def fill(self, layout: QLayout, margins: tuple[int, int, int, int] = (12, 10, 12, 8)) -> None:
         layout.setContentsMargins(*margins)
         self.setLayout(layout)
-
-
-Aside = OptionalLabel

@@ -23,7 +23,7 @@ from time import monotonic, process_time, sleep
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.table_summary import TableSummary
 from engine.document.files import Contents, load, save
 from engine.document.snapshot import Snapshot

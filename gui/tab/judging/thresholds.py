@@ -20,7 +20,7 @@ from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.class_key import choose_positive
 from gui.tab.context import TabContext
 from gui.tab.judging.page import JudgingPage
-from gui.widgets.basics import Aside, Caption, column, configured, icon_button, row, tooltip
+from gui.widgets.basics import Caption, OptionalLabel, column, configured, icon_button, row, tooltip
 from gui.widgets.fields import Menu, Slider
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
@@ -97,7 +97,7 @@ class ThresholdsPage(QWidget, JudgingPage):
         self.slider.moved.connect(lambda notch: self._move(float(np.interp(notch, (0, _NOTCHES), self._span))))
         self.reading = Caption("")
         reset = icon_button("again", "Back to the model's own threshold", lambda: self._move(None), 15)
-        controls = row(self.side, self.positive, Aside("Threshold"), self.slider, reset, grow=self.slider)
+        controls = row(self.side, self.positive, OptionalLabel("Threshold"), self.slider, reset, grow=self.slider)
         plots = row(*self.curves, spacing=0)
         self.setLayout(column(plots, controls, self.reading, spacing=3, grow=plots))
 

@@ -13,7 +13,7 @@ from sklearn.preprocessing import StandardScaler
 
 from engine.data import editing, preparation, slices
 from engine.data.components import Components
-from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.inputs import Inputs
 from engine.data.table_summary import TableSummary
 from engine.data.viewport import Viewport

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from engine.data.dataset import Dataset, Recipe
-from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.presets import generate
-from engine.data.survey import TableSummary
+from engine.data.table_summary import TableSummary
 from engine.document.files import Contents, load, save
 from engine.document.snapshot import Snapshot
 from engine.experiments import record as records
@@ -77,8 +77,8 @@ def test_every_experiment_comes_back_and_can_be_saved_again(tmp_path, name, task
 @pytest.mark.parametrize("name", ["learning curve", "scaling"])
 def test_experiments_that_remake_an_imported_table_run_and_are_saved(tmp_path, name):
     rows = [f"p{i:03},{i * 7 % 11},{i * 5 % 13},{'ab'[i % 2] if i else ''}" for i in range(41)]
-    survey = TableSummary.of(read_pasted("\n".join(["id,x,z,class", *rows])))
-    dataset = ImportPreview.of(survey, ImportChoices(), "table").dataset
+    summary = TableSummary.of(read_pasted("\n".join(["id,x,z,class", *rows])))
+    dataset = ImportPreview.of(summary, ImportChoices(), "table").dataset
     session = Session(EXPERIMENTS[name](folds=2), DEFAULTS.learner("kNN"), dataset, [DEFAULTS.learner("Tree")])
     finding = session.finish().report.finding
     (record,) = load(saved(tmp_path / "a.fitscope", session.record(False)), DEFAULTS).snapshot.experiments

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import main
-from engine.data.draft import ImportChoices, ImportPreview
+from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.table_summary import TableSummary
 from engine.document.files import Contents, save
 from engine.document.snapshot import Snapshot
