@@ -20,6 +20,7 @@ CELLS_AT_ONCE = 200_000
 NO_KEY = 2**63 - 1  # further than any neighbour
 _POINTS_AT_ONCE = 1024
 _BLOCK = 64  # rows that are ruled out together
+_UNDERFLOW = 1e-30  # more than a 32-bit float loses on tiny numbers
 _FAR = 1e15  # in units of the points' extent: its square still fits a 32-bit float
 
 Matrix32 = Annotated[Floats, Layout(np.float32, 2)]
@@ -72,7 +73,7 @@ def scan(
                 within |= bounds[i, j] <= reach
             if not within:
                 continue
-            for j in range(start, stop):
+            for j in range(np.uint64(start), np.uint64(stop)):
                 if bounds[i, j] <= reach:
                     row, total = pool[j], 0.0
                     for column in range(points.shape[1]):
@@ -167,7 +168,7 @@ class Index:
         rows = np.ones((len(points), width + 2), np.float32)
         for part in chunks(len(points), CELLS_AT_ONCE // width):
             rows[part, :width] = offsets = np.clip(points[part] - centre, -_FAR * unit, _FAR * unit) / unit
-            rows[part, width] = np.vecdot(offsets, offsets) * (1 - 3e-7 * (width + 10)) - 1e-30
+            rows[part, width] = np.vecdot(offsets, offsets) * (1 - 3e-7 * (width + 10)) - _UNDERFLOW
         return rows
 
     @lazy
@@ -183,15 +184,21 @@ class Index:
     def _bounds(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
         """For `scan`: a few rows of the pool at a time, so that their bounds stay in the processor's cache."""
         squared = self._with_squares(queries) if self.metric == "euclidean" else None
+        space = np.empty(len(queries) * _POINTS_AT_ONCE, np.float32)
         for some in chunks(len(self._pool), _POINTS_AT_ONCE):
+            bounds = space[: len(queries) * (some.stop - some.start)].reshape(len(queries), some.stop - some.start)
             if squared is not None:
-                yield some, squared @ self._columns[:, some]
+                np.matmul(squared, self._columns[:, some], out=bounds)
             else:
                 from scipy.spatial.distance import cdist
 
                 unit, metric = self._extent[1], "cityblock" if self.metric == "manhattan" else self.metric
-                distances = np.minimum(cdist(queries, self._pooled_points[some], metric), _FAR * unit)
-                yield some, np.square(distances / (1.00001 * unit), dtype=np.float32) - 1e-30
+                distances = cdist(queries, self._pooled_points[some], metric)
+                with np.errstate(over="ignore"):
+                    np.divide(distances, 1.00001 * unit, out=bounds, casting="same_kind")
+                    bounds *= bounds
+                bounds -= _UNDERFLOW
+            yield some, bounds
 
     def _by_scanning(self, queries: Floats, count: int) -> Ints:
         nearest, power, unit = np.full((len(queries), count), NO_KEY), POWERS[self.metric], self._extent[1]
