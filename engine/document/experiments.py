@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Array
 from ..core.learner import Learner
 from ..data.dataset import Dataset
-from ..data.tasks import CLASSIFICATION, REGRESSION
+from ..data.tasks import TASKS
 from ..experiments.catalogue import EXPERIMENTS
 from ..experiments.record import MOST_RECORDS, ExperimentRecord
 from ..experiments.report import Report, Result
@@ -29,7 +29,6 @@ from .workspace import Workspace
 # A result's data may be made on demand from other data. A file can name only these ways.
 _DERIVATIONS: dict[str, Callable[..., Dataset]] = {"thinned": thinned, "standardised": standardised}
 _FIGURES = {name: kind for name, kind in get_type_hints(Result).items() if name not in ("learner", "data")}
-_TASKS = (CLASSIFICATION, REGRESSION)
 
 
 def write_records(records: Sequence[ExperimentRecord], workspace: Workspace) -> dict[str, Any]:
@@ -53,7 +52,7 @@ def read_records(entry: Entry, workspace: Workspace) -> tuple[ExperimentRecord, 
     """Raises `InputError` if they are damaged, or are not of the data that the file now holds."""
     datasets = []
     for each in entry.only("data", "runs", "checksum")["data"].each():
-        task = each["task"].one_of(_TASKS)
+        task = each["task"].one_of(TASKS)
         datasets.append(workspace.datasets[task] if each["set"].value is None else read_dataset(each["set"], task))
     runs = entry["runs"].up_to(MOST_RECORDS, "experiments")
     is_intact = entry["checksum"].whole() == _checksum(entry["runs"].value, datasets)
