@@ -9,13 +9,17 @@ These functions are compiled as part of `search.py` and `growing.py`.
 
 import math
 
+import numpy as np
+
 from ...arrays import Floats, Ints
+from ...compiled import allocates_nothing
 
 GINI, ENTROPY, SQUARED_ERROR = range(3)
 CRITERIA = {"gini": GINI, "entropy": ENTROPY, "squared_error": SQUARED_ERROR}  # by the value of the setting
 NAMES = {GINI: "Gini", ENTROPY: "entropy", SQUARED_ERROR: "squared error"}
 
 
+@allocates_nothing
 def summarise(
     criterion: int, targets: Floats, weights: Floats, rows: Ints, value: Floats, sums: Floats
 ) -> tuple[float, float]:
@@ -44,7 +48,7 @@ def summarise(
         sums[label] = 0.0
     for row in rows:
         weight += weights[row]
-        sums[int(targets[row])] += weights[row]
+        sums[np.uint32(targets[row])] += weights[row]
     for label in range(len(sums)):
         p = value[label] = sums[label] / weight
         if criterion == GINI:
@@ -59,6 +63,7 @@ def squared_error_gain(yes: float, no: float, deviation: float) -> float:
     return deviation * deviation * ((yes + no) / (yes * no))
 
 
+@allocates_nothing
 def gini_gain(yes: float, no: float, yes_sums: Floats, shares: Floats) -> float:
     """Gini is the squared error added over the classes, with y = 1 for a row of the class and 0 for any other."""
     squares = last = 0.0
@@ -69,6 +74,7 @@ def gini_gain(yes: float, no: float, yes_sums: Floats, shares: Floats) -> float:
     return (squares + last * last) * ((yes + no) / (yes * no))
 
 
+@allocates_nothing
 def entropy_gain(yes: float, no: float, yes_sums: Floats, sums: Floats) -> float:
     """The bits that are needed to tell each row's side, less those that are still needed once its class is known."""
     gain = _bits(yes, no)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Ints
+from ...compiled import allocates_nothing
 
 _YES, _NO = np.uint64(0x9E3779B97F4A7C15), np.uint64(0x3C6EF372FE94F82A)
 
@@ -29,6 +30,7 @@ def child_seeds(seed: Any) -> tuple[Any, Any]:
     return _scramble(seed + _YES), _scramble(seed + _NO)
 
 
+@allocates_nothing
 def shuffle_inputs(seed: Any, features: Ints, lots: Ints) -> None:
     """Fill `features` with every input, in the order drawn: each input gets a lot, and the least lot is first."""
     for feature in range(len(features)):

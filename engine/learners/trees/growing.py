@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from ...arrays import Array, Floats, Ints, Layout, OutFlagVector, OutIntVector, OutMatrix, OutVector, Vector
-from ...compiled import compiled
+from ...compiled import allocates_nothing, compiled
 from ...pausing import chunks, pause_point
 from .criteria import CRITERIA, NAMES, summarise
 from .draws import child_seeds, shuffle_inputs
@@ -90,6 +90,7 @@ def _grow_nodes(
     return node, count
 
 
+@allocates_nothing
 def _part(rows: SortedRows, start: int, stop: int, feature: int, yes: int, last_level: bool) -> None:
     """In each list, bring the rows that answer yes to the front. They are the first `yes` in order of `feature`."""
     for i, row in enumerate(rows.order[feature, start:stop]):
@@ -99,14 +100,16 @@ def _part(rows: SortedRows, start: int, stop: int, feature: int, yes: int, last_
         if each == feature:
             continue
         stretch = rows.order[each, start:stop]
-        front = back = 0
+        front = back = np.uint64(0)
         for row in stretch:
             # Writing to both sides is quicker than an `if`, whose outcome the processor could not foresee.
+            no = np.uint64(rows.says_no[row])
             stretch[front] = rows.spare[back] = row
-            back += rows.says_no[row]
-            front += 1 - rows.says_no[row]
-        for i in range(back):
-            stretch[yes + i] = rows.spare[i]
+            front += np.uint64(1) - no
+            back += no
+        no_side = stretch[yes:]
+        for i in range(len(no_side)):
+            no_side[i] = rows.spare[i]
 
 
 @compiled(work=lambda order, *_: order.size)

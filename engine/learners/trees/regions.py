@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from ...arrays import Array, Floats, Ints, IntVector, Layout, Matrix, OutIntMatrix, Vector
-from ...compiled import compiled
+from ...compiled import allocates_nothing, compiled
 from ...data.grid import Grid
 from ...pausing import chunks
 from .tree import Tree, check_tree
@@ -32,6 +32,7 @@ def _on_grid(tree: Tree, grid: Grid) -> TreeOnGrid:
     return TreeOnGrid(tree.feature, tree.threshold, tree.left, grid.origin, across, up, grid.xs, grid.ys)
 
 
+@allocates_nothing
 def _first_above(values: Floats, start: int, stop: int, threshold: float) -> int:
     """Binary search in `values[start:stop]`."""
     while start < stop:

@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Ints, IntVector, Layout, Matrix, OutIntVector, OutVector, Vector
-from ...compiled import compiled
+from ...compiled import allocates_nothing, compiled
 from .criteria import GINI, SQUARED_ERROR, entropy_gain, gini_gain, squared_error_gain, summarise
 
 TIE = 1e-11  # gains that differ by less than this share of the node's impurity are equal
@@ -54,6 +54,7 @@ class Scratch(NamedTuple):
         return cls(sums, yes_sums, np.empty(rows), np.empty(width), np.arange(width), np.empty(width, np.uint64))
 
 
+@allocates_nothing
 def try_thresholds(
     sample: TreeSample, rules: Rules, feature: int, rows: Ints, weight: float, value: Floats, scratch: Scratch
 ) -> float:
@@ -74,7 +75,7 @@ def try_thresholds(
         if rules.criterion == SQUARED_ERROR:
             deviation += sample.weights[row] * (sample.targets[row] - mean)
         else:
-            yes_sums[int(sample.targets[row])] += sample.weights[row]
+            yes_sums[np.uint32(sample.targets[row])] += sample.weights[row]
 
         if x[row] == x[rows[i + 1]] or min(i + 1, len(rows) - i - 1) < rules.min_samples_leaf:
             gain = -math.inf
@@ -89,6 +90,7 @@ def try_thresholds(
     return peak
 
 
+@allocates_nothing
 def best_question(
     sample: TreeSample, rules: Rules, order: Ints, weight: float, value: Floats, impurity: float, scratch: Scratch
 ) -> tuple[int, int, float]:
