@@ -171,4 +171,5 @@ class Grower:
         while done < count:
             pause_point()
             done, count = _grow_nodes(sample, self.rules, rows, nodes, scratch, done, count)
-        return Tree(*[array[:count].copy() for array in nodes[:-3]])
+        fields: list[Array] = [array[:count].copy() for array in nodes[:-3]]
+        return Tree(*fields)
