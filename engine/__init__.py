@@ -1,38 +1,35 @@
 """Fitscope's mathematics and file formats. Nothing here loads Qt."""
 
+from .core.learner import Learner
 from .errors import InputError
 from .evaluation.squares import sums_of_squares
 from .evaluation.validation import cross_validate
 from .export.script import sklearn_script
-from .learners.bayes import NaiveBayes
-from .learners.knn import KNN
-from .learners.logistic import LogisticRegression
-from .learners.mlp import MLP
-from .learners.perceptron import Perceptron
-from .learners.regression import Regression
-from .learners.svm import SVM
-from .learners.trees import DecisionTree
-from .learners.trees.adaboost import AdaBoost
-from .learners.trees.boosting import GradientBoosting
-from .learners.trees.forest import RandomForest
 from .tables import read_table
+
+# The registry: one line for each learner, in the order of the window's tabs.
+# isort: off
+from .learners.perceptron import Perceptron as Perceptron
+from .learners.mlp import MLP as MLP
+from .learners.regression import Regression as Regression
+from .learners.logistic import LogisticRegression as LogisticRegression
+from .learners.trees import DecisionTree as DecisionTree
+from .learners.trees.forest import RandomForest as RandomForest
+from .learners.trees.adaboost import AdaBoost as AdaBoost
+from .learners.trees.boosting import GradientBoosting as GradientBoosting
+from .learners.bayes import NaiveBayes as NaiveBayes
+from .learners.svm import SVM as SVM
+from .learners.knn import KNN as KNN
+# isort: on
+
+LEARNERS = tuple(each for each in globals().values() if isinstance(each, type) and Learner in each.__mro__[1:])
 
 __version__ = "0.1.0"
 __all__ = [
-    "KNN",
-    "MLP",
-    "SVM",
-    "AdaBoost",
-    "DecisionTree",
-    "GradientBoosting",
     "InputError",
-    "LogisticRegression",
-    "NaiveBayes",
-    "Perceptron",
-    "RandomForest",
-    "Regression",
     "cross_validate",
     "read_table",
     "sklearn_script",
     "sums_of_squares",
 ]
+__all__.extend(learner.__name__ for learner in LEARNERS)

@@ -1,30 +1,23 @@
-"""The tabs, in order. A new learner is one line here."""
+"""The window's tabs. The learners' tabs are found in `gui/learners`, and follow the order of `engine.LEARNERS`."""
 
+from importlib import import_module
+from pkgutil import walk_packages
+
+import gui.learners
+from engine import LEARNERS
 from gui.compare.screen import CompareScreen
 from gui.experiments.screen import ExperimentsScreen
-from gui.learners.bayes.view import NaiveBayesView
-from gui.learners.knn.view import KNNView
-from gui.learners.logistic.view import LogisticView
-from gui.learners.mlp.view import MLPView
-from gui.learners.perceptron.view import PerceptronView
-from gui.learners.regression.view import RegressionView
-from gui.learners.svm.view import SVMView
-from gui.learners.trees.ensemble_view import EnsembleView
-from gui.learners.trees.view import TreeView
 from gui.lessons.screen import LessonsScreen
 from gui.tab.base import Screen
 from gui.tab.view import LearnerView
 
-VIEWS: tuple[type[LearnerView], ...] = (
-    PerceptronView,
-    MLPView,
-    RegressionView,
-    LogisticView,
-    TreeView,
-    EnsembleView,
-    NaiveBayesView,
-    SVMView,
-    KNNView,
-)
 
+def _learner_views() -> tuple[type[LearnerView], ...]:
+    for module in walk_packages(gui.learners.__path__, "gui.learners."):
+        if module.name.endswith("view"):
+            import_module(module.name)
+    return tuple(sorted(LearnerView.__subclasses__(), key=lambda view: LEARNERS.index(type(view.learners[0]))))
+
+
+VIEWS = _learner_views()
 SCREENS: tuple[type[Screen], ...] = (CompareScreen, ExperimentsScreen, LessonsScreen)
