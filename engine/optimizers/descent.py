@@ -163,10 +163,9 @@ class DescentRun(WeightedRun[DescentState, M]):
         optimizer = self.schedule.optimizer
         assert not isinstance(optimizer, LBFGS)
         parameters, memory = state.parameters, state.memory
-        for step in range(count):
+        for step, (inputs, targets) in enumerate(self._batch_data(state.index, count)):
             pause_point()
-            rows = self._rows(*divmod(state.index + step, self.steps_per_epoch), 1)
-            gradient = self.gradient(parameters, _take(self.inputs, rows), _take(self.targets, rows))
+            gradient = self.gradient(parameters, inputs, targets)
             moved, new_memory = optimizer.update(parameters, gradient, memory, state.index + step + 1)
             if not moved.dot(moved) < self.runaway:
                 return parameters, memory, step
@@ -191,6 +190,16 @@ class DescentRun(WeightedRun[DescentState, M]):
     def _rows(self, epoch: int, first: int, count: int) -> Ints | slice:
         span = slice(first * self.batch_size, (first + count) * self.batch_size)
         return span if self._shuffler is None else self._shuffler.order(epoch)[span]
+
+    def _batch_data(self, index: int, count: int) -> Iterator[tuple[Floats, Floats]]:
+        """The inputs and targets of the `count` steps after step `index`. They are gathered an epoch at a time."""
+        end = index + count
+        while index < end:
+            rows = self._rows(*divmod(index, self.steps_per_epoch), end - index)
+            inputs, targets = _take(self.inputs, rows), _take(self.targets, rows)
+            for start in range(0, len(inputs), self.batch_size):
+                yield inputs[start : start + self.batch_size], targets[start : start + self.batch_size]
+                index += 1
 
     def batches(self, index: int, count: int) -> tuple[Ints, Ints]:
         """The training rows of the `count` steps after step `index`, one batch after another, and each batch's size."""
