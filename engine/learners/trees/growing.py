@@ -13,7 +13,7 @@ from ...compiled import allocates_nothing, compiled
 from ...pausing import chunks, pause_point
 from .criteria import CRITERIA, NAMES, summarise
 from .draws import child_seeds, shuffle_inputs
-from .search import OutSeeds, Rules, Scratch, TreeSample, best_question, halfway
+from .search import OutSeeds, Rules, Scratch, TreeSample, best_question, halfway, try_inputs
 from .tree import Tree
 
 NO_LIMIT = 2**31
@@ -48,6 +48,7 @@ class SortedRows(NamedTuple):
     order: OutRowLists  # a list for each input, in order of that input; then one in order of row number
     says_no: OutFlagVector  # for each row
     spare: OutRows
+    parted: OutIntVector  # one number: how many lists of the node are parted so far
 
 
 def _growing_work(sample: TreeSample, rules: Rules, rows: SortedRows, nodes: Nodes, *_: object) -> float:
@@ -58,46 +59,60 @@ def _growing_work(sample: TreeSample, rules: Rules, rows: SortedRows, nodes: Nod
 def _grow_nodes(
     sample: TreeSample, rules: Rules, rows: SortedRows, nodes: Nodes, scratch: Scratch, node: int, count: int
 ) -> tuple[int, int]:
-    """Of the `count` nodes so far, take those from `node` on, until it is time to pause. Return both numbers anew."""
+    """Of the `count` nodes so far, take those from `node` on, until it is time to pause. Return both numbers anew.
+
+    A very large node takes several calls. `scratch.tried` and `rows.parted` say how far it has come.
+    """
     cells = 0
     while node < count and cells < CELLS_AT_ONCE:
         start, stop, value = nodes.start[node], nodes.stop[node], nodes.value[node]
-        order = rows.order[:, start:stop]
-        weight, impurity = summarise(rules.criterion, sample.targets, sample.weights, order[-1], value, scratch.sums)
-        nodes.weight[node], nodes.impurity[node] = weight, impurity
-        nodes.feature[node], nodes.threshold[node], nodes.left[node] = 0, np.inf, node  # a leaf, unless it is split
-        nodes.gain[node] = nodes.gap[node] = 0.0
+        order, cells_an_input = rows.order[:, start:stop], (stop - start) * max(len(value) // 4, 1)
+        inputs_at_once = max(CELLS_AT_ONCE // cells_an_input, 1)
+
+        if not scratch.tried[0]:  # it starts as a leaf
+            summary = summarise(rules.criterion, sample.targets, sample.weights, order[-1], value, scratch.sums)
+            nodes.weight[node], nodes.impurity[node] = summary
+            nodes.feature[node], nodes.threshold[node], nodes.left[node] = 0, np.inf, node
+            nodes.gain[node] = nodes.gap[node] = 0.0
+        weight, impurity = nodes.weight[node], nodes.impurity[node]
 
         large_enough = stop - start >= max(rules.min_samples_split, 2 * rules.min_samples_leaf)
-        if impurity > 0 and large_enough and nodes.depth[node] < rules.max_depth:
-            if rules.max_features:
+        if nodes.left[node] == node and impurity > 0 and large_enough and nodes.depth[node] < rules.max_depth:
+            if rules.max_features and not scratch.tried[0]:
                 shuffle_inputs(nodes.seed[node], scratch.features, scratch.lots)
+            if not try_inputs(sample, rules, order, weight, value, scratch, inputs_at_once):
+                break
             feature, yes, gain = best_question(sample, rules, order, weight, value, impurity, scratch)
             if yes:
                 x = sample.columns[feature]
                 below, above = x[order[feature, yes - 1]], x[order[feature, yes]]
                 nodes.feature[node], nodes.threshold[node], nodes.left[node] = feature, halfway(below, above), count
                 nodes.gain[node], nodes.gap[node] = gain, above - below
-                _part(rows, start, stop, feature, yes, nodes.depth[node] + 1 == rules.max_depth)
                 nodes.start[count], nodes.stop[count] = start, start + yes
                 nodes.start[count + 1], nodes.stop[count + 1] = start + yes, stop
                 nodes.depth[count] = nodes.depth[count + 1] = nodes.depth[node] + 1
                 nodes.seed[count], nodes.seed[count + 1] = child_seeds(nodes.seed[node])
                 count += 2
-            cells += order.size * max(len(value) // 4, 1)
+                for i, row in enumerate(order[feature]):
+                    rows.says_no[row] = i >= yes
+                # The last level asks no questions, so it needs only the list by row number.
+                rows.parted[0] = len(order) - 1 if nodes.depth[node] + 1 == rules.max_depth else 0
+            cells += cells_an_input * len(order)
+
+        if nodes.left[node] != node and not _part(rows, start, stop, nodes.feature[node], inputs_at_once):
+            break
         cells += stop - start
+        scratch.tried[0] = 0
         node += 1
     return node, count
 
 
 @allocates_nothing
-def _part(rows: SortedRows, start: int, stop: int, feature: int, yes: int, last_level: bool) -> None:
-    """In each list, bring the rows that answer yes to the front. They are the first `yes` in order of `feature`."""
-    for i, row in enumerate(rows.order[feature, start:stop]):
-        rows.says_no[row] = i >= yes
-    # The last level asks no questions, so it needs only the list by row number.
-    for each in range(len(rows.order) - 1 if last_level else 0, len(rows.order)):
-        if each == feature:
+def _part(rows: SortedRows, start: int, stop: int, feature: int, most: int) -> bool:
+    """In up to `most` more lists, bring the rows that answer yes to the front. Return whether all lists are done."""
+    for each in range(rows.parted[0], min(rows.parted[0] + most, len(rows.order))):
+        rows.parted[0] += 1
+        if each == feature:  # its own order already has them in front
             continue
         stretch = rows.order[each, start:stop]
         front = back = np.uint64(0)
@@ -107,9 +122,10 @@ def _part(rows: SortedRows, start: int, stop: int, feature: int, yes: int, last_
             stretch[front] = rows.spare[back] = row
             front += np.uint64(1) - no
             back += no
-        no_side = stretch[yes:]
+        no_side = stretch[int(front) :]
         for i in range(len(no_side)):
             no_side[i] = rows.spare[i]
+    return bool(rows.parted[0] == len(rows.order))
 
 
 @compiled(work=lambda order, *_: order.size)
@@ -154,7 +170,8 @@ class Grower:
         """One tree. Rows of weight 0 are left out, and `seed` decides which inputs each node draws."""
         sample, (width, all_rows) = self.sample(targets, weights), self.columns.shape
         size = all_rows if weights is None else int(np.count_nonzero(weights))
-        rows = SortedRows(np.empty((width + 1, size), np.uint32), np.empty(all_rows, bool), np.empty(size, np.uint32))
+        order, spare = np.empty((width + 1, size), np.uint32), np.empty(size, np.uint32)
+        rows = SortedRows(order, np.empty(all_rows, bool), spare, np.zeros(1, np.int64))
         for part in chunks(width + 1, CELLS_AT_ONCE // all_rows):
             if size == all_rows:
                 rows.order[part] = self._order[part]

@@ -47,11 +47,13 @@ class Scratch(NamedTuple):
     peaks: OutVector  # the largest gain of each input tried
     features: OutIntVector  # the inputs, in the order that they are tried
     lots: OutSeeds  # for `shuffle_inputs`
+    tried: OutIntVector  # one number: how many inputs the node has tried so far
 
     @classmethod
     def sized(cls, rows: int, width: int, outputs: int) -> "Scratch":
         sums, yes_sums = np.empty(outputs), np.empty(outputs)
-        return cls(sums, yes_sums, np.empty(rows), np.empty(width), np.arange(width), np.empty(width, np.uint64))
+        features, lots = np.arange(width), np.empty(width, np.uint64)
+        return cls(sums, yes_sums, np.empty(rows), np.empty(width), features, lots, np.zeros(1, np.int64))
 
 
 @allocates_nothing
@@ -91,21 +93,38 @@ def try_thresholds(
 
 
 @allocates_nothing
-def best_question(
-    sample: TreeSample, rules: Rules, order: Ints, weight: float, value: Floats, impurity: float, scratch: Scratch
-) -> tuple[int, int, float]:
-    """Return the best input, how many rows answer yes, and the gain. If no question parts the rows, none answer yes.
+def try_inputs(
+    sample: TreeSample, rules: Rules, order: Ints, weight: float, value: Floats, scratch: Scratch, most: int
+) -> bool:
+    """Note the largest gain of up to `most` more inputs, and return whether the node has now tried enough of them.
 
     `order[feature]` lists the node's rows in order of that input.
     """
     features, peaks = scratch.features, scratch.peaks
-    best, tried = -math.inf, 0
-    # If the inputs that were drawn cannot part the rows, as many again are drawn.
-    while best == -math.inf and tried < len(features):
-        for feature in features[tried : tried + (rules.max_features or len(features))]:
-            peaks[tried] = try_thresholds(sample, rules, feature, order[feature], weight, value, scratch)
-            best = max(best, peaks[tried])
-            tried += 1
+    for i in range(scratch.tried[0], min(scratch.tried[0] + most, len(features))):
+        peaks[i] = try_thresholds(sample, rules, features[i], order[features[i]], weight, value, scratch)
+        scratch.tried[0] = tried = i + 1
+        # If the inputs that were drawn cannot part the rows, as many again are drawn.
+        if rules.max_features and tried % rules.max_features == 0 and _largest(peaks[:tried]) > -math.inf:
+            return True
+    return bool(scratch.tried[0] == len(features))
+
+
+@allocates_nothing
+def _largest(values: Floats) -> float:
+    largest = -math.inf
+    for value in values:
+        largest = max(largest, value)
+    return largest
+
+
+@allocates_nothing
+def best_question(
+    sample: TreeSample, rules: Rules, order: Ints, weight: float, value: Floats, impurity: float, scratch: Scratch
+) -> tuple[int, int, float]:
+    """Of the inputs tried: the best, how many rows answer yes, and the gain. If none parts the rows, 0 answer yes."""
+    features, peaks, tried = scratch.features, scratch.peaks, scratch.tried[0]
+    best = _largest(peaks[:tried])
     if best == -math.inf:
         return 0, 0, 0.0
 

@@ -39,6 +39,7 @@ def test_plain_python_and_machine_code_agree_to_the_last_bit(learner, classes, m
     expected = everything(learner, X, y)
     for function in functions:
         monkeypatch.setattr(function, "_machine_code", function.plain)
+    monkeypatch.setattr(growing, "CELLS_AT_ONCE", 20)  # so that nodes pause half way, as very large ones do
     with np.errstate(over="ignore"):  # the seeds wrap round
         np.testing.assert_equal(everything(learner, X, y), expected)
 
