@@ -95,7 +95,7 @@ def test_tables_continued_runs_pins_and_odd_text_come_back(tmp_path):
     [
         ("", "not a Fitscope lesson"),
         ("a,b\n1,2\n", "not a Fitscope lesson"),
-        (HEAD.replace("1", "2"), "newer Fitscope"),
+        (HEAD.replace("1", "3"), "newer Fitscope"),
         (HEAD + "[[page]\n", "line 4"),
         (HEAD, "page is missing"),
         (PAGE, "Page 2, “Two”.*scene/tab is missing"),

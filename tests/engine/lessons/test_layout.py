@@ -71,7 +71,7 @@ def scene_of(workspace, tab="MLP"):
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_an_unchanged_lesson_is_saved_byte_for_byte(path, ending):
-    files = KEPT, *(ROOT / "resources" / "lessons").iterdir()
+    files = KEPT.with_name("format-2.fitlesson"), *(ROOT / "resources" / "lessons").iterdir()
     for text in (TYPED, *(file.read_text("utf-8") for file in files)):
         path.write_bytes(text.replace("\n", ending).encode())
         assert saved(path, load_draft(path)) == text.replace("\n", ending)
@@ -128,3 +128,16 @@ def test_any_edits_come_back_and_keep_the_comments(path):
                 assert (old["title"], old.get("text")) == (new["title"], new.get("text"))
             for comment in ("Week 3", "shown on", "not moons", "Part one", "below two", "tuned by eye", "about four"):
                 assert comment in text
+
+
+def test_saving_a_lesson_of_version_1_changes_only_its_version_and_labels(path):
+    text = KEPT.read_text("utf-8")
+    path.write_bytes(text.encode())
+    for old, new in (
+        ("version = 1", "version = 2"),
+        ('"SST"', '"sst"'),
+        ('"Gains"', '"gains"'),
+        ('"Scores"', '"scores"'),
+    ):
+        text = text.replace(old, new)
+    assert saved(path, load_draft(path)) == text
