@@ -2,7 +2,7 @@
 
 Threads that fight for Python's global lock are slower than one thread. So these take turns at running Python, and work
 at the same time only inside `overlapping()`: in compiled loops and in NumPy calls on large arrays. The calling thread
-works too, and starts the others when it first reaches such a part. Work that has none stays on one thread.
+does the work itself until it first reaches such a part, and only then starts others. Work that has none stays on it.
 """
 
 import os
@@ -13,7 +13,7 @@ from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from itertools import islice
 from threading import Event, Lock, Thread
-from time import thread_time
+from time import perf_counter, sleep, thread_time
 from typing import Any, TypeVar
 
 from .pausing import Cancelled, count_as_work, pause_point, pausing_with
@@ -22,6 +22,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _LONGEST_WAIT = 0.003  # seconds for which the calling thread may block without reaching a pause point
+_TURN = 0.005  # seconds after which a thread lets a waiting one run Python
 _this_thread: ContextVar["_PoolThread | None"] = ContextVar("pool_thread", default=None)
 
 
@@ -76,11 +77,15 @@ class _PoolThread:
     def __init__(self, pool: "_Pool", is_caller: bool) -> None:
         self.pool, self.is_caller = pool, is_caller
         self.wants_turn = self.has_turn = False
+        self._turn_began = 0.0
 
     def take_turn(self) -> None:
         """The caller does not wait long, as it must reach its pause points. It tries again at the next one."""
         self.wants_turn = True
-        self.has_turn = self.has_turn or self.pool.turn.acquire(timeout=_LONGEST_WAIT if self.is_caller else -1)
+        self.pool.waiting.add(self)
+        self.has_turn = self.pool.turn.acquire(timeout=_LONGEST_WAIT if self.is_caller else -1)
+        self.pool.waiting.remove(self)
+        self._turn_began = perf_counter()
 
     def end_turn(self) -> None:
         if self.has_turn:
@@ -88,6 +93,10 @@ class _PoolThread:
         self.wants_turn = self.has_turn = False
 
     def pause(self) -> None:
+        if self.has_turn and self.pool.waiting and perf_counter() > self._turn_began + _TURN:
+            self.end_turn()
+            sleep(0.0001)  # or this thread would have the lock again before the other woke
+            self.take_turn()
         if self.is_caller:
             self.pool.pause_all()
             while self.wants_turn and not self.has_turn:
@@ -102,6 +111,7 @@ class _PoolThread:
 class _Pool:
     def __init__(self, function: Callable[[Any], Any], items: Iterator[Any], threads: int) -> None:
         self.turn = Lock()
+        self.waiting: set[_PoolThread] = set()  # for the turn
         self.running = Event()  # while it is clear, the helpers wait at their pause points
         self.stopped = False
         self._function, self._items = function, items
@@ -109,15 +119,17 @@ class _Pool:
         self._outcomes: deque[_Outcome] = deque()  # in the order of the items
         self._context = copy_context()  # with the caller's own pause hook and NumPy's error settings
         self._helpers: list[Thread] = []
-        self._helpers_to_start = threads - 1
+        self._threads, self._started = threads, 0
 
     def results(self) -> Iterator[Any]:
         caller, outcomes = _PoolThread(self, is_caller=True), self._outcomes
         try:
             while True:
                 self.running.set()
-                if not (outcomes and outcomes[0].done.is_set()) and self._work_on_next(caller):
-                    continue
+                if self._helpers:
+                    self._wait_for_an_item_to_begin()
+                else:
+                    self._work_on_next(caller)
                 if not outcomes:
                     return
                 outcome = outcomes.popleft()
@@ -134,6 +146,14 @@ class _Pool:
             for helper in self._helpers:
                 helper.join()
 
+    def _wait_for_an_item_to_begin(self) -> None:
+        """One more helper takes the caller's place, so that no result waits behind a long item of the caller's."""
+        self.start_helpers(self._threads)
+        for helper in self._helpers:
+            while helper.is_alive() and not self._outcomes:
+                helper.join(_LONGEST_WAIT / 10)
+                self.pause_all()
+
     def pause_all(self) -> None:
         """The caller's own pause point."""
         if self._helpers:
@@ -142,8 +162,10 @@ class _Pool:
         if self._helpers:
             self.running.set()
 
-    def start_helpers(self) -> None:
-        count, self._helpers_to_start = self._helpers_to_start, 0
+    def start_helpers(self, total: int = 0) -> None:
+        """By default, all but one, as the caller is at work too."""
+        count = max((total or self._threads - 1) - self._started, 0)
+        self._started += count
         with suppress(RuntimeError):  # the system allows no more threads
             for _ in range(count):
                 helper = Thread(target=self._context.copy().run, args=(self._help,), name="helper", daemon=True)

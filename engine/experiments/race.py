@@ -38,7 +38,7 @@ class RaceReport(Report):
 def _for_purpose(learner: Learner[Any], purpose: Purpose) -> VariedSetting | None:
     """None if the learner has no such setting, or if its other settings leave that one unused."""
     offered = variable_settings(learner, choices=True).values()
-    return next((each for each in offered if purpose in (each.setting.purpose, each.name)), None)
+    return next((each for each in offered if each.setting.purpose == purpose), None)
 
 
 def _with_rate(learner: Learner[Any]) -> Learner[Any]:

@@ -1,5 +1,7 @@
+import itertools
 import threading
 import time
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -94,7 +96,21 @@ def test_pausing_holds_every_thread_and_giving_up_stops_them(overlaps):
 
     with pausing_with(pause_and_give_up), pytest.raises(Cancelled):
         list(in_parallel(endless, range(9)))
-    assert while_paused[0] <= 2 and threading.active_count() == before
+    assert while_paused[0] <= 3 and threading.active_count() == before
+
+
+@pytest.mark.parametrize("overlaps", [False, True])
+def test_early_results_do_not_wait_for_endless_later_ones(overlaps):
+    def work(item):
+        thread_of(item)
+        for _ in itertools.count() if item >= 4 else range(10 if item == 1 else 1):
+            with overlapping(overlaps):
+                time.sleep(0.001)
+            pause_point()
+        return item
+
+    with closing(in_parallel(work, range(9))) as results:
+        assert list(itertools.islice(results, 4)) == [0, 1, 2, 3]
 
 
 MOONS = generate(Recipe("moons", 200, 0.8))
