@@ -28,7 +28,8 @@ from engine.evaluation.validation import CrossValidation, assign_folds
 from engine.pausing import Cancelled, pausing_with
 
 VIEW = CellView(Viewport(-5, 5, -5, 5), 24)
-KINDS = [kind for kind in vars(engine).values() if isinstance(kind, type) and issubclass(kind, Learner)]
+PUBLIC = [getattr(engine, name) for name in engine.__all__]
+KINDS = [kind for kind in PUBLIC if isinstance(kind, type) and issubclass(kind, Learner)]
 
 
 def quick(kind):
