@@ -2,7 +2,7 @@
 
 Threads that fight for Python's global lock are slower than one thread. So these take turns at running Python, and work
 at the same time only inside `overlapping()`: in compiled loops and in NumPy calls on large arrays. The calling thread
-does the work itself until it first reaches such a part, and only then starts others. Work that has none stays on it.
+does the work itself until it has spent enough of its time in such parts, and only then starts others.
 """
 
 import os
@@ -16,13 +16,14 @@ from threading import Event, Lock, Thread
 from time import perf_counter, sleep, thread_time
 from typing import Any, TypeVar
 
-from .pausing import Cancelled, count_as_work, pause_point, pausing_with
+from .pausing import Cancelled, count_as_work, pause_point, pausing_with, work_time
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 _LONGEST_WAIT = 0.003  # seconds for which the calling thread may block without reaching a pause point
 _TURN = 0.005  # seconds after which a thread lets a waiting one run Python
+_LEAST_OVERLAP, _LEAST_SHARE = 0.001, 0.4  # the seconds, and the share of the time, that make threads worth starting
 _this_thread: ContextVar["_PoolThread | None"] = ContextVar("pool_thread", default=None)
 
 
@@ -57,9 +58,11 @@ def overlapping(worthwhile: bool = True) -> Iterator[None]:
     if thread is None or not worthwhile or not thread.wants_turn:
         yield
         return
-    thread.pool.start_helpers()
     thread.end_turn()
+    began = perf_counter()
     yield
+    if thread.is_caller:
+        thread.pool.note_overlap(perf_counter() - began)
     thread.take_turn()
 
 
@@ -120,6 +123,7 @@ class _Pool:
         self._context = copy_context()  # with the caller's own pause hook and NumPy's error settings
         self._helpers: list[Thread] = []
         self._threads, self._started = threads, 0
+        self._began, self._overlap = work_time(), 0.0
 
     def results(self) -> Iterator[Any]:
         caller, outcomes = _PoolThread(self, is_caller=True), self._outcomes
@@ -148,7 +152,7 @@ class _Pool:
 
     def _wait_for_an_item_to_begin(self) -> None:
         """One more helper takes the caller's place, so that no result waits behind a long item of the caller's."""
-        self.start_helpers(self._threads)
+        self._start_helpers(self._threads)
         for helper in self._helpers:
             while helper.is_alive() and not self._outcomes:
                 helper.join(_LONGEST_WAIT / 10)
@@ -162,9 +166,14 @@ class _Pool:
         if self._helpers:
             self.running.set()
 
-    def start_helpers(self, total: int = 0) -> None:
-        """By default, all but one, as the caller is at work too."""
-        count = max((total or self._threads - 1) - self._started, 0)
+    def note_overlap(self, seconds: float) -> None:
+        """The caller has spent this long without Python's lock."""
+        self._overlap += seconds
+        if self._overlap >= max(_LEAST_OVERLAP, _LEAST_SHARE * (work_time() - self._began)):
+            self._start_helpers(self._threads - 1)
+
+    def _start_helpers(self, total: int) -> None:
+        count = max(total - self._started, 0)
         self._started += count
         with suppress(RuntimeError):  # the system allows no more threads
             for _ in range(count):

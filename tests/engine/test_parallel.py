@@ -24,6 +24,7 @@ from engine.pausing import Cancelled, pause_point, pausing_with
 @pytest.fixture(autouse=True)
 def three_threads(monkeypatch):
     monkeypatch.setenv("FITSCOPE_THREADS", "3")
+    monkeypatch.setattr(parallel, "_LEAST_SHARE", 0.0)
 
 
 def thread_of(_item):
@@ -47,7 +48,8 @@ def test_results_come_in_order_and_nested_work_stays_on_its_thread(threads, monk
 def test_overlapping_parts_run_at_the_same_time():
     everyone = threading.Barrier(3, timeout=20)
 
-    def meet(_item):
+    def meet(item):
+        thread_of(item)
         with overlapping():
             return everyone.wait()
 
