@@ -43,3 +43,7 @@ class Adam:
     def update(self, w: Floats, g: Floats, memory: tuple[Floats, ...], t: int) -> tuple[Floats, tuple[Floats, ...]]:
         w, m, v = adam_update(w, g, memory[0], memory[1], bias_corrections(t), self.rate)
         return w, (m, v)
+
+    def reach(self, memory: tuple[Floats, ...], t: int) -> Floats | float:
+        """How far a steady gradient of 1 moves each weight in step t, given the memory after that step."""
+        return self.rate / (np.sqrt(memory[1] * bias_corrections(t)[1]) + EPSILON)

@@ -17,6 +17,7 @@ from ..pausing import chunks, pause_point
 from .adam import Adam
 from .lbfgs import LBFGS
 from .sgd import SGD
+from .soft_threshold import soft_threshold
 
 Optimizer = SGD | Adam | LBFGS
 
@@ -73,6 +74,7 @@ class Schedule:
     shuffle_seed: int | None = None  # None keeps the rows in order
     l2: float = 0.0  # adds l2·Σw²/2m to the loss
     l1: float = 0.0  # adds l1·Σ|w|/m
+    proximal: bool = False  # the L1 penalty is not in the gradient: a soft threshold follows each step of SGD or Adam
 
 
 class DescentRun(WeightedRun[DescentState, M]):
@@ -80,6 +82,8 @@ class DescentRun(WeightedRun[DescentState, M]):
 
     runaway = RUNAWAY
     reviews_epochs = True  # if not, `take_steps` may be asked to go past the end of an epoch
+    l2_symbol, l1_symbol = "α", "λ"  # what the arithmetic calls the strengths of the penalties
+    _last_gradient: tuple[DescentState, Floats] | None = None
 
     def plan(self, schedule: Schedule, inputs: Floats, targets: Floats, penalised: Floats) -> None:
         """`penalised` is 1 for each weight and 0 for each bias."""
@@ -167,6 +171,8 @@ class DescentRun(WeightedRun[DescentState, M]):
             pause_point()
             gradient = self.gradient(parameters, inputs, targets)
             moved, new_memory = optimizer.update(parameters, gradient, memory, state.index + step + 1)
+            if self.schedule.proximal:
+                moved = soft_threshold(moved, self.l1 * optimizer.reach(new_memory, state.index + step + 1))
             if not moved.dot(moved) < self.runaway:
                 return parameters, memory, step
             parameters, memory = moved, new_memory
@@ -229,7 +235,7 @@ class DescentRun(WeightedRun[DescentState, M]):
     def _penalise(self, parameters: Floats, gradient: Floats) -> Floats:
         if self.schedule.l2:
             gradient += self.l2 * parameters
-        if self.schedule.l1:
+        if self.schedule.l1 and not self.schedule.proximal:
             gradient += self.l1 * np.sign(parameters)
         return gradient
 
@@ -259,9 +265,13 @@ class DescentRun(WeightedRun[DescentState, M]):
         """The gradient that the step after `state` uses."""
         if isinstance(self.schedule.optimizer, LBFGS):
             return state.memory.gradient
-        rows = self.batch_after(state)
-        with np.errstate(all="ignore"):
-            return self.gradient(state.parameters, self.inputs[rows], self.targets[rows])
+        last = self._last_gradient  # a working asks again for each of its rows
+        if last is None or last[0] is not state:
+            rows = self.batch_after(state)
+            with np.errstate(all="ignore"):
+                last = state, self.gradient(state.parameters, self.inputs[rows], self.targets[rows])
+            self._last_gradient = last
+        return last[1]
 
     @property
     def cost_name(self) -> str:

@@ -1,22 +1,30 @@
 """A step of gradient descent as formulas and as a row of the Steps table, for every learner that follows a gradient."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Floats, Ints
 from ..core import roles
 from ..explain.explanation import Formula
-from ..explain.expression import Expression, Mark, Number, sqrt
-from ..explain.notation import Precise, counted, digits_apart, figure
+from ..explain.expression import Expression, Mark, Number, absolute, sqrt, total
+from ..explain.notation import Precise, counted, digits_apart, figure, in_full, updated
+from ..explain.notice import Remedy
+from ..explain.sums import shortened
+from ..explain.working import Block, Details, Entry, Row, Rule, ValueTable
 from .adam import BETA_1, BETA_2, EPSILON, Adam, bias_corrections
 from .descent import DescentRun, DescentState
 from .lbfgs import Curvature
 from .sgd import SGD
+from .soft_threshold import written_soft_threshold
 
+MOST_STEP_COLUMNS = 64  # parameters in the Steps table
+SOFT_THRESHOLD = Rule("S(u, τ) = sign(u) · max(abs(u) − τ, 0)", "the soft threshold")
 _MOST_ROWS_MARKED = 200
+_FEW_PARAMETERS = 4  # their slopes and changes fit in the Steps table too
+_PLAIN_DESCENT = Remedy("Use plain descent", {"solver": "sgd", "momentum": 0.0})
 
 # An optimiser's own formulas, and then the weight's change: in symbols, and worked out.
 _Update = tuple[list[Formula], str, Expression]
@@ -35,16 +43,42 @@ def focused_weight(run: DescentRun[Any], before: DescentState, after: DescentSta
     return int((moves * run.penalised if moves.dot(run.penalised) else moves).argmax())
 
 
-def explain_gradient(run: DescentRun[Any], before: DescentState, position: int, rule: str, work: Expression) -> Formula:
+def explain_gradient(
+    run: DescentRun[Any], before: DescentState, position: int, rule: str, work: Expression, name: str = "g"
+) -> Formula:
     """One parameter's gradient. `rule` and `work` give the part that comes from the data; this adds the penalty's."""
     weight, rows = Number(before.parameters[position], Mark("weight", position)), len(run.inputs)
     if run.penalised[position] and run.schedule.l2:
-        rule += f" + α · {run.weight_letter} / m"
+        rule += f" + {run.l2_symbol} · {run.weight_letter} / m"
         work += run.schedule.l2 * weight / rows
-    if run.penalised[position] and run.schedule.l1:
-        rule += f" + λ · sign({run.weight_letter}) / m"
+    if run.penalised[position] and run.schedule.l1 and not run.schedule.proximal:
+        rule += f" + {run.l1_symbol} · sign({run.weight_letter}) / m"
         work += run.schedule.l1 * Number(np.sign(weight.exact)) / rows
-    return Formula("g", run.gradient_after(before)[position], rule, work, weight.mark)
+    return Formula(name, run.gradient_after(before)[position], rule, work, weight.mark)
+
+
+def penalty_formulas(run: DescentRun[Any], parameters: Floats) -> list[Formula]:
+    """The penalty of these parameters, after the sums that it is made of. Empty if there is none."""
+    schedule, w, rows = run.schedule, run.weight_letter, len(run.inputs)
+    positions = np.flatnonzero(run.penalised)
+    weights = parameters[positions]
+
+    def sum_of(name: str, values: Floats, term: Callable[[Number], Expression]) -> Formula:
+        def written(i: int) -> Expression:
+            return term(Number(weights[i], Mark("weight", int(positions[i]))))
+
+        return Formula(name, values.sum(), work=total(shortened(len(values), 6, written, lambda i: values[i:].sum())))
+
+    sums, rules, works = [], [], []
+    if schedule.l1:
+        sums.append(sum_of(f"Σ|{w}|", np.abs(weights), absolute))
+        rules.append(f"{run.l1_symbol} · Σ|{w}| / m")
+        works.append(schedule.l1 * Number(sums[-1].result) / rows)
+    if schedule.l2:
+        sums.append(sum_of(f"Σ{w}²", weights**2, lambda weight: weight**2))
+        rules.append(f"{run.l2_symbol} · Σ{w}² / 2m")
+        works.append(schedule.l2 * Number(sums[-1].result) / (2 * Number(rows)))
+    return [*sums, Formula("penalty", run.penalty(parameters), " + ".join(rules), total(works))] if sums else []
 
 
 def explain_cost(run: DescentRun[Any], state: DescentState, loss_name: str) -> Formula:
@@ -70,7 +104,118 @@ def explain_update(
         lines, change, work = _adam(optimizer, w, g, old, new, after.index)
     else:
         lines, change, work = _lbfgs(w, before.memory, after.memory, position)
-    return [*lines, Formula(symbol, after.parameters[position], f"{symbol} {change}", work, w.mark, assigns=True)]
+    rule = f"{symbol} {change}"
+    if run.schedule.proximal and run.penalised[position]:
+        u, threshold = Formula("u", work.value(17), rule, work), _threshold(run, after, position)
+        lines += [u, threshold]
+        rule, work = "S(u, τ)", written_soft_threshold(Number(u.result), Number(threshold.result))
+    return [*lines, Formula(symbol, after.parameters[position], rule, work, w.mark, assigns=True)]
+
+
+def _threshold(run: DescentRun[Any], after: DescentState, position: int) -> Formula:
+    """How far the L1 penalty pulls a weight towards 0 in one step."""
+    optimizer = run.schedule.optimizer
+    assert isinstance(optimizer, SGD | Adam)
+    memory, rows = tuple(part[position] for part in after.memory), Number(len(run.inputs))
+    if isinstance(optimizer, Adam):
+        divisor, work = "(rows · (√v̂ + ε))", rows * (sqrt(memory[1] * bias_corrections(after.index)[1]) + EPSILON)
+    elif optimizer.momentum:
+        divisor, work = "(m · (1 − μ))", rows * (1 - Number(optimizer.momentum))
+    else:
+        divisor, work = "m", rows
+    result = run.l1[position] * optimizer.reach(memory, after.index)
+    return Formula("τ", result, f"η · {run.l1_symbol} / {divisor}", optimizer.rate * Number(run.schedule.l1) / work)
+
+
+def update_blocks(
+    run: DescentRun[Any],
+    before: DescentState,
+    after: DescentState,
+    symbol: Callable[[int], str],
+    chosen: int | None = None,
+    more: Mapping[str, Callable[[int], Entry]] | None = None,
+    positions: Sequence[int] | None = None,
+) -> list[Block]:
+    """The optimiser's rule and a table of every update, or of those at `positions`, in that order.
+
+    `symbol` writes the parameter at a position, and the row of the position `chosen` stands out. `more` adds columns
+    after the old value, each a symbol with a function of the position. A column "g" replaces the plain gradient.
+    """
+    optimizer = run.schedule.optimizer
+    places = range(len(before.parameters)) if positions is None else positions
+    columns = dict(more or {})
+    columns.setdefault("g", lambda position: run.gradient_after(before)[position])
+    remembered: tuple[str, ...]
+    if isinstance(optimizer, SGD):
+        rules, remembered = _sgd_rules(optimizer, run.weight_letter), ("v",) if optimizer.momentum else ()
+    elif isinstance(optimizer, Adam):
+        rules, remembered = _adam_rules(optimizer, run.weight_letter, after.index), ("m", "v", "m̂", "v̂")
+    else:
+        rules, remembered = _lbfgs_rules(before.memory, after.memory, run.weight_letter), ("d",)
+    thresholded = ("u", "τ") if run.schedule.proximal else ()
+    if thresholded:
+        rules += ["Call that result u. The L1 penalty then moves it towards 0 by τ, but not past 0.", SOFT_THRESHOLD]
+
+    def row(place: int) -> Row:
+        at = places[place]
+        *lines, new = explain_update(run, before, after, at, symbol(at))
+        old = before.parameters[at]
+        steps: list[Entry] = [*lines[: len(remembered)]]
+        if thresholded:
+            steps += lines[-2:] if run.penalised[at] else ["", ""]
+        cells = Rule(symbol(at)), old, *(cell(at) for cell in columns.values()), *(steps or [new.result - old]), new
+        return Row(cells, Mark("weight", at), at == chosen)
+
+    titles = "weight", "old", *columns, *(remembered + thresholded or ("change",)), "new"
+    around = places.index(chosen) if chosen is not None and chosen in places else 0
+    table = ValueTable(titles, len(places), row, around)
+    if isinstance(optimizer, Adam) or (isinstance(optimizer, SGD) and optimizer.momentum):
+        rules.append(_carried_over(before, symbol, places, remembered[:2]))
+    return [*rules, table]
+
+
+def _carried_over(
+    before: DescentState, symbol: Callable[[int], str], places: Sequence[int], names: Sequence[str]
+) -> Block:
+    """What the optimiser remembers from the step before."""
+    what = " and ".join(names)
+    if not any(part.any() for part in before.memory):
+        return f"Before this step, every {what} is 0."
+
+    def row(place: int) -> Row:
+        at = places[place]
+        return Row((Rule(symbol(at)), *(part[at] for part in before.memory)), Mark("weight", at))
+
+    return Details(f"Each {what} before this step", lambda: [ValueTable(("weight", *names), len(places), row)])
+
+
+def _sgd_rules(sgd: SGD, w: str) -> list[Block]:
+    rate = f"with the learning rate η = {in_full(sgd.rate)}"
+    if not sgd.momentum:
+        return [Rule(f"{w} ← {w} − η · g", rate)]
+    return [Rule("v ← μ · v − η · g", f"{rate} and the momentum μ = {in_full(sgd.momentum)}"), Rule(f"{w} ← {w} + v")]
+
+
+def _adam_rules(adam: Adam, w: str, t: int) -> list[Block]:
+    return [
+        Rule("m ← β₁ · m + (1 − β₁) · g", f"here m is a running mean of g, with β₁ = {BETA_1}"),
+        Rule("v ← β₂ · v + (1 − β₂) · g²", f"a running mean of g², with β₂ = {BETA_2}"),
+        Rule("m̂ = m / (1 − β₁ᵗ),  v̂ = v / (1 − β₂ᵗ)", f"at step t = {t:,}"),
+        Rule(f"{w} ← {w} − η · m̂ / (√v̂ + ε)", f"with η = {in_full(adam.rate)} and ε = {figure(EPSILON)}"),
+    ]
+
+
+def _lbfgs_rules(before: Curvature, after: Curvature, w: str) -> list[Block]:
+    bent = f"−g, bent by {counted(len(before.pairs), 'earlier move')}" if before.pairs else "−g, scaled to length 1"
+    digits = digits_apart([before.loss, *(loss for _, loss in after.trials)])
+    trials = [Row((t, Precise(loss, digits)), chosen=t == after.length) for t, loss in after.trials]
+    return [
+        "Nobody can check a step of L-BFGS on a calculator. Plain descent makes steps that can be checked.",
+        _PLAIN_DESCENT,
+        f"The direction d is {bent}. A line search tries lengths t along it until J has fallen enough.",
+        ValueTable.of(("t", "J"), [Row((0.0, Precise(before.loss, digits))), *trials]),
+        Rule(f"{w} ← {w} + t · d", f"with t = {figure(after.length)}"),
+    ]
 
 
 def _sgd(sgd: SGD, w: Number, g: Number, old_v: float, v: float) -> _Update:
@@ -119,3 +264,28 @@ def table_row(run: DescentRun[Any], before: DescentState, after: DescentState) -
         size = float(np.linalg.norm(run.gradient_after(before)))
     digits = digits_apart([old, new])
     return loss, size, run.weight_name(position), Precise(old, digits), new - old, Precise(new, digits)
+
+
+def parameter_columns(run: DescentRun[Any], order: Sequence[int] | None = None) -> list[str]:
+    """The Steps table as books print it: the first `MOST_STEP_COLUMNS` parameters, in `order` if that is given.
+
+    A model with few also has their slopes and changes.
+    """
+    names = [run.weight_name(position) for position in _listed(run, order)]
+    starts = ("∂J/∂", "Δ", "") if len(names) <= _FEW_PARAMETERS else ("",)
+    return [start + name for start in starts for name in names]
+
+
+def parameter_row(
+    run: DescentRun[Any], before: DescentState, after: DescentState, order: Sequence[int] | None = None
+) -> list[roles.Cell]:
+    """One step's cells under `parameter_columns`."""
+    listed = _listed(run, order)
+    old, new = before.parameters[listed], after.parameters[listed]
+    if len(listed) > _FEW_PARAMETERS:
+        return [*updated(old, new)]
+    return [*run.gradient_after(before)[listed], *(new - old), *updated(old, new)]
+
+
+def _listed(run: DescentRun[Any], order: Sequence[int] | None) -> list[int]:
+    return list((range(len(run.penalised)) if order is None else order)[:MOST_STEP_COLUMNS])

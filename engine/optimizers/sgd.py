@@ -31,3 +31,7 @@ class SGD:
     def update(self, w: Floats, g: Floats, memory: tuple[Floats, ...], t: int) -> tuple[Floats, tuple[Floats, ...]]:
         w, v = sgd_update(w, g, memory[0], self.rate, self.momentum)
         return w, (v,)
+
+    def reach(self, memory: tuple[Floats, ...], t: int) -> Floats | float:
+        """How far a steady gradient of 1 moves a weight in a step."""
+        return self.rate / (1 - self.momentum)
