@@ -85,7 +85,8 @@ def compare(name, about, columns, classes):
         return (theirs.predict_proba if hasattr(theirs, "predict_proba") else theirs.decision_function)(PLANE)
 
     seconds = best_seconds(our_work, their_work, repeats=5, patience=2.0)
-    (on_all_cores,) = best_seconds(our_work, repeats=3, patience=1.0, all_cores=True)
+    # In turn with theirs again, or ours would gain from a warm processor cache.
+    on_all_cores, _ = best_seconds(our_work, their_work, repeats=3, patience=1.0, all_cores=True)
     predicted = fitted["ours"].predict(X[rows:])
     score = engine.sums_of_squares(y[rows:], predicted).r2 if regression else np.mean(predicted == y[rows:])
     quality = f"score {score:.3f} and {theirs.score(X[rows:], y[rows:]):.3f}"

@@ -110,7 +110,7 @@ def test_results_come_back_after_a_lesson(lab):
     window.lessons.write()
     lab.screen.run("learning curve")
     lab.finish()
-    window.files.aside.end()
+    window.files.suspension.end()
     assert lab.finish() is report and len(lab.document.experiments) == 1
 
 
