@@ -34,31 +34,31 @@ def begin(learner: Any, problem: Any, start: Any) -> Any:
 @singledispatch
 def explain_step(run: Any, before: Any, after: Any, focus: Mark | None) -> Explanation:
     """The step that led to the state `after`. `before` is None at step 0; `focus` is what the user selected."""
-    return run.explain(before, after, focus)
+    raise NotImplementedError
 
 
 @singledispatch
 def explain_phase(run: Any, before: Any, phase: int, focus: Mark | None) -> Explanation:
     """Phase 1 to `run.phase_count` − 1 of the step after `before`, for runs that have phases."""
-    return run.explain_phase(before, phase, focus)
+    raise IndexError(f"This learner's steps have no phase {phase}.")
 
 
 @singledispatch
 def explain_prediction(model: Any, prepared: Floats) -> Explanation:
     """Why the model predicts what it does for one prepared row."""
-    return model.reason(prepared)
+    raise NotImplementedError
 
 
 @singledispatch
 def table_columns(run: Any) -> Sequence[str]:
     """The titles of the Steps table."""
-    return run.board_titles()
+    raise NotImplementedError
 
 
 @singledispatch
 def table_row(run: Any, before: Any, after: Any) -> Sequence[Cell]:
     """One step's row of the Steps table."""
-    return run.board_row(before, after)
+    raise NotImplementedError
 
 
 # advice.py
@@ -67,7 +67,7 @@ def table_row(run: Any, before: Any, after: Any) -> Sequence[Cell]:
 @singledispatch
 def diagnose(run: Any, state: Any, curves: Curves) -> Iterable[Notice]:
     """What may be wrong with the run up to `state`, the worst first."""
-    return run.diagnose(state, curves) if hasattr(run, "diagnose") else ()
+    return ()
 
 
 # sklearn.py
@@ -76,6 +76,4 @@ def diagnose(run: Any, state: Any, curves: Curves) -> Iterable[Notice]:
 @singledispatch
 def sklearn_equivalent(learner: Any, run: Any) -> Equivalent:
     """The nearest that scikit-learn comes to `run`, which is one of this learner's."""
-    if hasattr(learner, "sklearn_equivalent"):
-        return learner.sklearn_equivalent(run)
     raise InputError(f"scikit-learn has no equivalent of {learner.title}.")

@@ -47,7 +47,7 @@ class Player(Playhead):
         self._unit: Unit = "step"
         self._probes = probes
         self._focus: Mark | None = None
-        self._director = FrameServer()
+        self._server = FrameServer()
         self.goal_epoch = 0  # steps an epoch in the run that the goal was set in
         self._sent: Request | None = None
         self._sent_goal: Position | None = None  # the user's goal at the time
@@ -120,7 +120,7 @@ class Player(Playhead):
         held = self._sent.job.dataset if self._sent else None
         if held and held.inputs.values.size > _MOST_CELLS_KEPT and not held.learns_like(dataset):
             self._client.cancel()
-            self._director = FrameServer()
+            self._server = FrameServer()
             self.frame = self.picture = self._sent = None
             self.pictured.emit(None)
             self.framed.emit(Frame(Request(replace(self.job, dataset=dataset), self.goal)))
@@ -259,7 +259,7 @@ class Player(Playhead):
             self.stored if job == self.job else None,
         )
         self._sent_goal, self._was_moving = self.goal, moving
-        self._client.start(partial(self._director.serve, self._sent), self._show, self._fail)
+        self._client.start(partial(self._server.serve, self._sent), self._show, self._fail)
 
     def _tell_progress(self) -> None:
         if perf_counter() > self._progress_due:
@@ -270,7 +270,7 @@ class Player(Playhead):
 
     def _fail(self, error: InputError) -> None:
         assert self._sent is not None
-        self._director = FrameServer()
+        self._server = FrameServer()
         self._show(Frame(self._sent, refusal=str(error)))
 
     def _show(self, frame: Frame) -> None:

@@ -115,7 +115,7 @@ def seek(window):
         spin(0.25)
         arrived = lambda goal=goal: player.picture.step.index == goal  # noqa: E731
         seconds.append(until_painted(window.tab.canvas, lambda goal=goal: player.go_to(Position(goal)), arrived))
-    held = size_of(player._director.recording.timeline._checkpoints) / 2**20
+    held = size_of(player._server.recording.timeline._checkpoints) / 2**20
     print(
         f"seek in {player.frame.length:,} steps: median {np.median(seconds) * 1e3:.0f} ms, "
         f"worst {max(seconds) * 1e3:.0f} ms; checkpoints hold {held:.0f} MB"
