@@ -128,6 +128,14 @@ class Learner(Generic[M]):
         scalings = self.setting_for("input_scaling"), self.setting_for("target_scaling")
         return self.changed(**{each.name: True for each in scalings if each})
 
+    def by_hand(self) -> Self:
+        """A copy that learns as the books do: on unscaled values, and without momentum.
+
+        Override it to add the rest: rows in their given order, no penalty, one row a step, and plain descent.
+        """
+        plain: dict[Purpose, Any] = {"input_scaling": False, "target_scaling": False, "momentum": 0.0}
+        return self.changed(**{each.name: plain[each.purpose] for each in self.settings() if each.purpose in plain})
+
     def finished_at_once(self) -> Self:
         """A learner that reaches the same model in the quickest way, for when the steps are not shown."""
         return self
