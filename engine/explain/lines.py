@@ -121,7 +121,7 @@ def _lines(
         elif isinstance(block, ValueTable):
             yield _table(block, place, options, opened)
         elif isinstance(block, Details):
-            is_open = options.all_open or place in opened
+            is_open = (options.all_open and block.printed) or place in opened
             yield DetailsLine(place, block.title, is_open)
             if is_open:
                 yield from _lines(block.blocks(), place, options, opened)

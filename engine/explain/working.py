@@ -6,6 +6,7 @@ at. Symbols are written as in `maths.py`, and users' own words inside them go th
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from .expression import Mark
@@ -13,6 +14,7 @@ from .formula import Formula
 from .notice import Remedy
 
 FIRST_ROWS = 14  # of a table, until the reader asks for more
+_MOST_DETAILS = 16  # in a list
 
 
 class Rule(NamedTuple):
@@ -54,6 +56,7 @@ class Details:
 
     title: str
     blocks: Callable[[], Sequence["Block"]]
+    printed: bool = True  # if not, they stay closed even in text and print, where there would be no end of them
 
 
 # A string is a paragraph of plain text. A remedy is a button, such as one that switches to plain descent.
@@ -65,12 +68,31 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
 
 
+def each_on_demand(
+    places: range, plural: str, title: Callable[[int], str], blocks: Callable[[int], Sequence[Block]], printed: bool
+) -> list[Block]:
+    """Details for each of many like things, such as rows. They are in groups, and groups of groups, if need be."""
+    if len(places) <= _MOST_DETAILS:
+        return [Details(title(place), partial(blocks, place), printed) for place in places]
+    size = 10
+    while len(places) > size * _MOST_DETAILS:
+        size *= 10
+    return [
+        Details(
+            f"{plural} {group.start + 1:,} to {group.stop:,}",
+            partial(each_on_demand, group, plural, title, blocks, printed),
+            printed,
+        )
+        for group in (places[start : start + size] for start in range(0, len(places), size))
+    ]
+
+
 def formulas_in(blocks: Sequence[Block], most_rows: int) -> Iterator[Formula]:
     """In reading order, with those in details and in the first rows of tables."""
     for block in blocks:
         if isinstance(block, Formula):
             yield block
-        elif isinstance(block, Details):
+        elif isinstance(block, Details) and block.printed:
             yield from formulas_in(block.blocks(), most_rows)
         elif isinstance(block, ValueTable):
             places = sorted({*range(min(block.count, most_rows)), block.around}) if block.count else []
