@@ -7,9 +7,13 @@ changes, while the label on screen is free to.
 from dataclasses import dataclass
 
 from ..explain.expression import Mark
+from ..explain.notation import DIGITS
 
 # The cards that take turns beside the canvas.
 INSIDE, JUDGE, VALUES, PREDICT, REFERENCE = "inside", "judge", "values", "predict", "reference"
+WORKING = "working"  # the Working page, as a view
+BESIDE_DIAGRAM, BESIDE_CANVAS = BESIDE_WORKING = "diagram", "canvas"
+FEWEST_DIGITS, MOST_DIGITS_SHOWN = 2, 10
 TOOL_IDS = ("point", "brush", "move", "erase", "why")
 
 # Version 1 used labels. Apart from these, an id is its version-1 label in lower case, with _ for each space.
@@ -40,6 +44,8 @@ class ViewState:
     why: tuple[float, float] | None = None  # the place whose prediction is explained
     selected: Mark | None = None
     experiment: str | None = None  # on the Experiments tab
+    working: str | None = None  # while the Working page is open, what is beside it: one of BESIDE_WORKING
+    digits: int = DIGITS  # significant ones, in the working
 
     @property
     def open_judge_page(self) -> str | None:

@@ -38,10 +38,15 @@ def class_scores(counts: Ints, positive: int | None, name: str = "") -> dict[str
     }
 
 
-def log_loss(probabilities: Floats, target: Ints) -> Score:
-    """The mean of −ln P(true class). A target of −1 is a class that the model does not know."""
+def true_class_probabilities(probabilities: Floats, target: Ints) -> Floats:
+    """Kept just inside 0 and 1. A target of −1 is a class that the model does not know."""
     given = np.where(target >= 0, probabilities[np.arange(len(target)), target], 0.0)
-    return Score(-float(np.log(np.clip(given, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)).mean()))
+    return np.clip(given, _LEAST_PROBABILITY, 1 - _LEAST_PROBABILITY)
+
+
+def log_loss(probabilities: Floats, target: Ints) -> Score:
+    """The mean of −ln P(true class)."""
+    return Score(-float(np.log(true_class_probabilities(probabilities, target)).mean()))
 
 
 def value_scores(actual: Floats, predicted: Floats) -> dict[str, Score]:

@@ -13,6 +13,7 @@ from .working import FIRST_ROWS, Block, Details, Entry, Row, Rule, Section, Valu
 
 Place = tuple[int, ...]  # a section's position, then a block's in it, and so on inwards
 Tokens = tuple[Token, ...]
+MORE_TERMS = Mark("more_terms", None)  # on the words that stand for the rest of a long sum, if it can be opened
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,13 @@ class WorkingOptions:
     opened: tuple[tuple[Place, int | None], ...] = ()
     open_rows: int = 50  # that an opened table shows at a time
     all_open: bool = False  # all details and tables, as for print
+
+    def with_open(self, place: Place, first_row: int | None = None) -> "WorkingOptions":
+        return replace(self, opened=tuple({**dict(self.opened), place: first_row}.items()))
+
+    def toggled(self, place: Place) -> "WorkingOptions":
+        others = tuple(each for each in self.opened if each[0] != place)
+        return self.with_open(place) if others == self.opened else replace(self, opened=others)
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,11 @@ class TableRow:
     mark: Mark | None = None
     chosen: bool = False
 
+    @property
+    def formulas(self) -> list[Formula]:
+        """Those of its cells that have work to show."""
+        return [cell.formula for cell in self.cells if cell.formula and cell.formula.work]
+
 
 @dataclass(frozen=True)
 class TableLines:
@@ -69,11 +82,12 @@ class TableLines:
     footer: TableRow | None
     first: int  # the position of the first row that is shown
     count: int
+    is_open: bool = False
 
     @property
     def extent(self) -> str:
         """Which rows these are, unless they are all of them."""
-        if len(self.rows) == self.count:
+        if len(self.rows) in (0, self.count):
             return ""
         return f"Rows {self.first + 1:,} to {self.first + len(self.rows):,} of {self.count:,}"
 
@@ -115,11 +129,14 @@ def _lines(
         elif isinstance(block, Formula):
             formula = with_digits(block, options.digits)
             sums = formula.work.long_sums() if formula.work else []
-            yield EquationLine(place, formula.equation, formula.remark, formula, bool(sums))
+            yield equation_line(place, formula, opens=bool(sums))
             for number, terms in enumerate(sums if place in opened else ()):
                 yield _table(_table_of_terms(terms, options.digits), (*place, number), options, opened)
         elif isinstance(block, ValueTable):
-            yield _table(block, place, options, opened)
+            table = _table(block, place, options, opened)
+            yield table
+            if options.all_open:
+                yield from _worked_row(table)
         elif isinstance(block, Details):
             is_open = (options.all_open and block.printed) or place in opened
             yield DetailsLine(place, block.title, is_open)
@@ -127,6 +144,25 @@ def _lines(
                 yield from _lines(block.blocks(), place, options, opened)
         else:
             yield ButtonLine(place, block)
+
+
+def equation_line(place: Place, formula: Formula, opens: bool = False) -> EquationLine:
+    tokens = formula.equation
+    if opens:
+        tokens = tuple(each._replace(mark=MORE_TERMS) if " [sum of " in each.text else each for each in tokens)
+    return EquationLine(place, tokens, formula.remark, formula, opens)
+
+
+def _worked_row(table: TableLines) -> Iterator[Line]:
+    """Paper cannot be pointed at, so one row's cells are worked out under their table."""
+    rows = [row for row in table.rows if row.formulas]
+    example = next((row for row in rows if row.chosen), rows[0] if rows else None)
+    formulas = [formula for row in (example, table.footer) if row for formula in row.formulas]
+    if example:
+        first, title = plain_text(example.cells[0].tokens), without_quoting(table.columns[0])
+        yield TextLine((*table.place, table.count + 1), f"For example, for {title} {first}:")
+    for number, formula in enumerate(formulas):
+        yield equation_line((*table.place, table.count + 2 + number), formula)
 
 
 def _at_least(digits: int, needed: int) -> int:
@@ -162,7 +198,7 @@ def _table(table: ValueTable, place: Place, options: WorkingOptions, opened: Map
         pause_point()
         rows.append(_row(table.row(position), options.digits))
     footer = _row(Row(table.footer), options.digits) if table.footer else None
-    return TableLines(place, table.columns, tuple(rows), footer, first, table.count)
+    return TableLines(place, table.columns, tuple(rows), footer, first, table.count, place in opened)
 
 
 def _row(row: Row, digits: int) -> TableRow:
@@ -178,6 +214,25 @@ def _cell(entry: Entry, digits: int) -> TableCell:
         formula = with_digits(entry, digits)
         return TableCell((Token(formula.equation[-1].text, "number", formula.mark),), formula)
     return TableCell((Token(figure(entry, _at_least(digits, getattr(entry, "digits", DIGITS))), "number"),))
+
+
+def lines_between(lines: Sequence[Line], first: Place, last: Place) -> list[Line]:
+    """From one place to another, with all that is inside the last. A row's place is its table's and its position."""
+
+    def within(place: Place) -> bool:
+        return first <= place and place[: len(last)] <= last
+
+    kept: list[Line] = []
+    for line in lines:
+        if isinstance(line, TableLines):
+            wanted = [at for at in range(len(line.rows)) if within((*line.place, line.first + at))]
+            footer = line.footer if within((*line.place, line.count)) else None
+            if wanted or footer:
+                rows = tuple(line.rows[at] for at in wanted)
+                kept.append(replace(line, rows=rows, footer=footer, first=line.first + min(wanted, default=0)))
+        elif within(line.place):
+            kept.append(line)
+    return kept
 
 
 def as_text(lines: Sequence[Line]) -> str:

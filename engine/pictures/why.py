@@ -13,7 +13,7 @@ from ..explain.explanation import Explanation
 from ..explain.notation import digits_within, figure
 from ..playback.frames import Scene
 
-_MOST_LINES_FIRST, _MOST_PREPARATION_LINES = 4, 24
+_MOST_PREPARATION_LINES = 24
 _DIGITS_OF_A_ROW = 12
 
 
@@ -71,9 +71,7 @@ def why(scene: Scene, place: tuple[float, float]) -> Why:
     if scene.dataset.projection.shows_curve:
         place = place[0], float(model.predict(row)[0])
     lines, reason = model.explain_in_parts(row, _MOST_PREPARATION_LINES)
-    # The preparing of many inputs would push the answer out of sight.
-    formulas = (*lines, *reason.formulas) if len(lines) <= _MOST_LINES_FIRST else (*reason.formulas, *lines)
-    return Why(place, model.prepare(row)[0], replace(reason, formulas=formulas), heading)
+    return Why(place, model.prepare(row)[0], replace(reason, formulas=(*lines, *reason.formulas)), heading)
 
 
 def _verdict(scene: Scene, place: tuple[float, float]) -> str:

@@ -4,15 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.core.model import Model
 from engine.document.pins import with_pins
-from engine.document.view_state import INSIDE, JUDGE, PREDICT, REFERENCE, VALUES
+from engine.document.view_state import BESIDE_CANVAS, BESIDE_DIAGRAM, INSIDE, JUDGE, PREDICT, REFERENCE, VALUES, WORKING
 from engine.document.workspace import Pin
 from engine.errors import InputError
 from engine.export.finished import finished_model
+from engine.pictures.surface import surface
 from engine.playback.frames import END, START, Probe
 from engine.tables import Table
 from gui.tab.base import COMPARE, Tab
@@ -33,18 +35,23 @@ from gui.tab.panels.values_card import ValuesCard
 from gui.tab.shared_pages import shared_pages
 from gui.tab.transport import Transport
 from gui.tab.view import LearnerView
+from gui.tab.working.page import WorkingPage, best_beside
 from gui.tables.actions import TableActions
 from gui.widgets.basics import button, column, configured, holder, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
 from gui.widgets.questions import Answer, Question
+from gui.widgets.theme import theme
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
 _NARROWEST_CANVAS, _NARROWEST = 270, 360  # pixels
+_ROOM_FOR_ALL = 1700  # pixels; in a narrower tab, the Working page takes the room of the settings
 CardType = TypeVar("CardType", bound=QWidget)
 
 
 class LearnerTab(Tab):
+    print_wanted = Signal()  # of the working
+
     def __init__(self, view: type[LearnerView], document: Document, pacer: Pacer, parent: QWidget) -> None:
         super().__init__(document, pacer, parent)
         goal = END if view.opens_finished else START
@@ -73,6 +80,10 @@ class LearnerTab(Tab):
         self.sample_offer = SampleOffer(context)
         self.progress = ProgressCard(context)
         self.step = StepCard(context, self.canvas)
+        self.step.opened.connect(self.toggle_working)
+        self.working: WorkingPage | None = None
+        self._beside: str | None = None  # what the Working page was last laid out beside
+        self._usual_shares: list[int] = []
         self.notices = NoticeCard(context)
         self.transport = Transport(self.player, context.train_longer)
         # Narrower than their controls would like, so that a lesson fits beside them.
@@ -85,15 +96,15 @@ class LearnerTab(Tab):
         context.view_changed.connect(self._mirror_view)
 
     def _arrange(self) -> None:
-        side = side_card(self.data, 4, self.form, footer=row(self.judge_button, self.pin))
+        self._side = side = side_card(self.data, 4, self.form, footer=row(self.judge_button, self.pin))
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
         line = row(self.step, self.notices, self.sample_offer, spacing=GAP)
         line.setStretchFactor(self.step, 5)
         line.setStretchFactor(self.notices, 2)
-        words = holder(line)
+        self._words = words = holder(line)
         main = splitter(down, self)
-        upper = splitter(across, main)
-        right = splitter(down, upper)
+        self._upper = upper = splitter(across, main)
+        self._right = right = splitter(down, upper)
         share_out(right, (self._upper_right, 385), (self.progress, 235))
         share_out(upper, (self.canvas_card, 600), (right, 560))
         share_out(main, (upper, 615), (words, 172))
@@ -102,14 +113,60 @@ class LearnerTab(Tab):
         self.setLayout(column(body, self.transport, spacing=0, grow=body))
 
     def _probes(self) -> list[Probe]:
-        parts = self.canvas, self.view, self.inside, self.judge, self.progress, self.predictions
-        return [probe for part in parts if part for probe in part.probes()]
+        parts = self.canvas, self.view, self.inside, self.judge, self.progress, self.predictions, self.working
+        probes = [probe for part in parts if part for probe in part.probes()]
+        return [probe for probe in probes if probe.function is not surface or self._beside != BESIDE_DIAGRAM]
+
+    def toggle_working(self) -> None:
+        view = self.context.view
+        self.context.change_view(working=None if view.working else best_beside(view, self.step.explanation))
+
+    def _arrange_working(self, beside: str | None) -> None:
+        """Give the Working page all the room but that of one picture, or with None give the room back."""
+        if self.working is None:
+            self.working = WorkingPage(self.context, self.canvas)
+            self.working.hide()
+            self.working.print_wanted.connect(self.print_wanted)
+            self._upper.addWidget(self.working)
+        if self._beside is None:
+            self._usual_shares = self._upper.sizes()
+        was_open, self._beside = bool(self._beside), beside
+        self.canvas_card.setVisible(beside != BESIDE_DIAGRAM)
+        self._right.setVisible(beside != BESIDE_CANVAS)
+        for part in (self.progress, self._words):
+            part.setVisible(beside is None)
+        self.working.setVisible(beside is not None)
+        self._offer_settings()
+        laid_out = all(self._usual_shares[:2]) and self.isVisible()
+        self._upper.setSizes([3700, 3700, 6300] if beside else self._usual_shares if laid_out else [6000, 5600, 0])
+        if self.isVisible() and was_open != bool(beside):
+            self._take_keyboard()
+        self.player.refresh()
+
+    def _offer_settings(self) -> None:
+        has_room = self._beside is None or self.width() >= _ROOM_FOR_ALL
+        self._side.setVisible(has_room and theme().zoom == 1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_W and not event.modifiers():
+            self.toggle_working()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_settings()
+
+    def _take_keyboard(self) -> None:
+        (self.working.sheet if self.working and self._beside else self.canvas).setFocus()
+        self.canvas.put_key_pointer_away()  # a stack of pages hands the focus on as Tab would
 
     def open_card(self, card: str) -> None:
         """As the user does. An untrained model is not worth asking or judging, so its run goes to the end."""
         if card in (JUDGE, PREDICT) and self.player.goal == START and not self.player.playing:
             self.player.go_to(END)
         self.context.open_card(card)
+        if self.context.view.working:  # or the card might open out of sight
+            self.context.change_view(working=BESIDE_DIAGRAM)
 
     def toggle_card(self, card: str) -> None:
         self.open_card(INSIDE if self.context.view.card == card else card)
@@ -117,9 +174,13 @@ class LearnerTab(Tab):
     def other_views(self) -> dict[str, str]:
         judge = self._judge_card()
         judging = {judge.view_id_of(page): title for page, title in judge.chooser.offered.items()}
-        return self.inside.chooser.offered | self.progress.chooser.offered | judging | {JUDGE: self.judge_button.text()}
+        cards = {JUDGE: self.judge_button.text(), WORKING: WorkingPage.view_title}
+        return self.inside.chooser.offered | self.progress.chooser.offered | judging | cards
 
     def open_view(self, view_id: str) -> None:
+        self.context.change_view(working=BESIDE_DIAGRAM if view_id == WORKING else None)
+        if view_id == WORKING:
+            return
         if view_id in self.progress.chooser.offered:
             self.context.change_view(chart=view_id)
         elif view_id in self.inside.chooser.offered:
@@ -131,6 +192,8 @@ class LearnerTab(Tab):
     def _mirror_view(self) -> None:
         view, card = self.context.view, self._card(self.context.view.card)
         self.judge_button.setChecked(card is self.judge)
+        if view.working != self._beside:
+            self._arrange_working(view.working)
         if card is not self._upper_right.currentWidget() or view.switches != self._switches:
             self._switches = view.switches
             self._upper_right.setCurrentWidget(card)
@@ -198,12 +261,14 @@ class LearnerTab(Tab):
             document.go_to_screen(COMPARE, document.task)
 
     def escape(self) -> None:
-        self.context.change_view(selected=None, why=None)
+        if self.context.view.working:
+            self.context.change_view(working=None)
+        else:
+            self.context.change_view(selected=None, why=None)
 
     def set_active(self, active: bool) -> None:
         self.player.set_active(active)
         if active:
-            self.canvas.setFocus()
-            self.canvas.put_key_pointer_away()  # a stack of pages hands the focus on as Tab would
+            self._take_keyboard()
         else:
             self.canvas.released()

@@ -93,7 +93,7 @@ def font(size: int = 13, bold: bool = False) -> QFont:
 
 @cache
 def maths_font(size: int = 15, italic: bool = False) -> QFont:
-    result = QFont(["DejaVu Serif", "Cambria", "STIX Two Text", "Times New Roman"])
+    result = QFont(["STIXGeneral", "Inter"])
     result.setPixelSize(size)
     result.setItalic(italic)
     return result

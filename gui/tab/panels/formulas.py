@@ -1,135 +1,137 @@
-"""Typesets an explanation's formulas, and links their numbers with the other views."""
+"""The short form of a working, under the canvas. Its numbers are linked with the other views."""
 
-import re
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFont,
-    QFontMetricsF,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QStaticText,
-    QTransform,
-)
+from PySide6.QtCore import QEvent, QRectF, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.explain.explanation import Formula
-from engine.explain.expression import Token
-from gui.drawing.strokes import box
+from engine.explain.expression import Mark
+from engine.explain.formula import Formula
+from engine.explain.maths import parse_tokens
+from engine.explain.notation import without_quoting
+from gui.drawing.typesetting import Box, Region, in_line, joined, paint, typeset, words, wrapped
 from gui.widgets.spotlight import Spotlight
-from gui.widgets.theme import font, maths_font, theme
+from gui.widgets.theme import theme
 
-LINE = 22
-_GUTTER, _INDENT, _COLUMN_GRAIN = 28, 28, 100
-# Lone letters are variables, and so italic; words are not.
-_VARIABLE = re.compile(r"((?<![A-Za-z])[A-Za-zα-ωŷȳ][\u0302\u0303]?(?![A-Za-z]))")
-
-
-@dataclass(frozen=True)
-class _Piece:
-    text: QStaticText
-    font: QFont
-    width: float
-    rise: float  # from the top of its line to the top of its text
+_SIZE, _LINE, _BASELINE = 16, 22, 16
+_GUTTER, _COLUMN_GRAIN = 28, 100
+Placed = list[tuple[float, float, Box]]  # each with its left end and its baseline
 
 
-@lru_cache(maxsize=4096)
-def _pieces(text: str, role: str) -> tuple[_Piece, ...]:
-    parts = _VARIABLE.split(text) if role == "symbol" else [text]
-    pieces = []
-    for position, part in enumerate(parts):
-        face = font(12) if role == "remark" else maths_font(15, italic=position % 2 == 1)
-        metrics, static = QFontMetricsF(face), QStaticText(part)
-        static.setTextFormat(Qt.TextFormat.PlainText)
-        if part:
-            pieces.append(_Piece(static, face, metrics.horizontalAdvance(part), 16 - metrics.ascent()))
-    return tuple(pieces)
+def _box(formula: Formula, room: float, height: float) -> Box:
+    """The formula, or only its name and result if it would not fit."""
+    tokens = formula.equation
+    whole = wrapped(in_line(parse_tokens(tokens)), _SIZE, room)
+    if _lines(whole) * _LINE > height:
+        whole = typeset(in_line(parse_tokens((*tokens[:2], tokens[-1]))), _SIZE)
+    if not formula.remark:
+        return whole
+    remark = joined([Box(12, 0, 0), words(without_quoting(formula.remark), 12, "muted")])
+    if whole.width + remark.width <= room:
+        return joined([whole, remark])
+    below = _lines(whole) * _LINE
+    if below + _LINE > height:
+        return whole
+    return Box(room, whole.ascent, below + remark.descent, parts=((0, 0, whole), (0, below, remark)))
 
 
-def _width(token: Token) -> float:
-    return sum(piece.width for piece in _pieces(token.text, token.role)) + 8 * (token.role == "result")
+def _lines(box: Box) -> int:
+    return max(round(box.height / _LINE), 1)
+
+
+def _in_columns(boxes: Sequence[Box], room: float, lines: int, grain: int) -> Placed | None:
+    """Down and then across, if they fit so. Columns that begin on a coarse grid do not twitch as numbers change."""
+    placed, left, right, line = [], 0.0, 0.0, 0
+    for box in boxes:
+        if line + _lines(box) > lines and line:
+            left, line = -(-(right + _GUTTER) // grain) * grain, 0
+        if left and left + box.width > room:
+            return None
+        placed.append((left, line * _LINE + _BASELINE, box))
+        right, line = max(right, left + box.width), line + _lines(box)
+    return placed
+
+
+def _in_rows(boxes: Sequence[Box], room: float, lines: int) -> Placed | None:
+    """Across and then down, if they fit so."""
+    placed, x, line, end = [], 0.0, 0, 0
+    for box in boxes:
+        if x and x + box.width > room:
+            x, line = 0.0, end
+        placed.append((x, line * _LINE + _BASELINE, box))
+        x, end = x + box.width + _GUTTER, max(end, line + _lines(box))
+    return placed if end <= lines else None
 
 
 class Formulas(QWidget):
-    """They fill the lines in view, then further columns, and only then scroll."""
+    """It never scrolls. Where the formulas do not all fit, the first give way, so that the answer is in view."""
+
+    laid_out = Signal()
 
     def __init__(self, spotlight: Spotlight) -> None:
         super().__init__(mouseTracking=True, accessibleName="Arithmetic")
         self._spotlight = spotlight
-        self.formulas: tuple[Formula, ...] = ()
-        self.placed: list[tuple[QRectF, Token]] = []
+        self.formulas: Sequence[Formula] = ()
+        self.boxes: Placed = []
+        self.setMinimumHeight(_LINE)
         spotlight.changed.connect(self.update)
 
-    def show_formulas(self, formulas: tuple[Formula, ...]) -> None:
+    def show_formulas(self, formulas: Sequence[Formula]) -> None:
         self.formulas = formulas
         self._lay_out()
 
     def _lay_out(self) -> None:
-        widths = [[_width(token) for token in formula.tokens] for formula in self.formulas]
-        parent = self.parentWidget()
         zoom = theme().zoom
-        in_view, room = max(int((parent or self).height() / zoom) // LINE, 1), self.width() / zoom
-        groups = [widths[first : first + in_view] for first in range(0, len(widths), in_view)]
-        # Columns begin on a coarse grid, so that they do not twitch as the numbers change.
-        spans = [-(-(max(map(sum, group)) + _GUTTER) // _COLUMN_GRAIN) * _COLUMN_GRAIN for group in groups]
-        if sum(spans[:-1]) + max(map(sum, groups[-1] if groups else []), default=0) > room:
-            spans = [max(map(sum, group)) + _GUTTER for group in groups]
-        in_columns = sum(spans[:-1]) + max(map(sum, groups[-1] if groups else []), default=0) <= room
-        crowded = in_view < sum(-(-sum(each) // room) for each in widths) and len(widths) <= 2 * in_view
-        self.placed, line, x = [], 0, 0.0
-        for index, formula in enumerate(self.formulas):
-            if in_columns:
-                line, left = index % in_view, sum(spans[: index // in_view])
-            elif crowded and index and x + _GUTTER + sum(widths[index]) <= room:
-                line, left = line - 1, x + _GUTTER  # sharing a line may spare the scrolling
-            else:
-                left = 0.0
-            x = left
-            for token, width in zip(formula.tokens, widths[index], strict=True):
-                if x + width > room and x > left + _INDENT:
-                    line, x = line + 1, left + _INDENT
-                self.placed.append((QRectF(x, line * LINE + 1, width, LINE - 2), token))
-                x += width
-            line += 1
-        self.setMinimumHeight(0 if in_columns else int(line * LINE * zoom))
+        room, lines = max(self.width() / zoom, 100), max(int(self.height() / zoom) // _LINE, 1)
+        boxes: list[Box] = []
+        self.boxes = []
+        for formula in reversed(self.formulas if self.isVisible() else ()):
+            boxes.insert(0, _box(formula, room, lines * _LINE))
+            placed = (
+                _in_columns(boxes, room, lines, _COLUMN_GRAIN)
+                or _in_columns(boxes, room, lines, 1)
+                or _in_rows(boxes, room, lines)
+            )
+            if placed is None:
+                break
+            self.boxes = placed
+        self.laid_out.emit()
         self.update()
+
+    @property
+    def placed(self) -> list[tuple[QRectF, Region]]:
+        """The results and the linked numbers, each with its rectangle."""
+        return [(region.rect, region) for x, y, box in self.boxes for region in box.regions(x, y)]
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._lay_out()
 
+    def showEvent(self, event: QEvent) -> None:
+        self._lay_out()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme()
-        ink, muted = QColor(colours.ink), QColor(colours.muted)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.scale(colours.zoom, colours.zoom)
-            dirty = QTransform.fromScale(1 / colours.zoom, 1 / colours.zoom).mapRect(QRectF(event.rect()))
-            for rect, token in self.placed:
-                if not rect.intersects(dirty):
-                    continue
-                lit = token.mark is not None and token.mark == self._spotlight.pointed
-                if lit or token.role == "result":
-                    box(painter, rect, colours.glow if lit else colours.result)
-                painter.setPen(muted if token.role == "remark" else ink)
-                x = rect.left() + 4 * (token.role == "result")
-                for piece in _pieces(token.text, token.role):
-                    painter.setFont(piece.font)
-                    painter.drawStaticText(QPointF(x, rect.top() + piece.rise - 1), piece.text)
-                    x += piece.width
+            for x, y, box in self.boxes:
+                paint(painter, box, x, y, colours, lambda mark: mark == self._spotlight.pointed)
+
+    def _mark_at(self, event: QMouseEvent) -> Mark | None:
+        point = event.position() / theme().zoom
+        return next((region.mark for rect, region in self.placed if region.mark and rect.contains(point)), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._spotlight.point_at(
-            next((token.mark for rect, token in self.placed if rect.contains(event.position() / theme().zoom)), None)
-        )
+        self._spotlight.point_at(self._mark_at(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.mouseMoveEvent(event)
-        self._spotlight.select(self._spotlight.pointed)
+        """A click on a linked number selects what it stands for. Any other is the card's."""
+        mark = self._mark_at(event)
+        if mark and event.button() == Qt.MouseButton.LeftButton:
+            self._spotlight.select(mark)
+        else:
+            event.ignore()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._spotlight.point_at(None)

@@ -1,30 +1,49 @@
-"""The sentence and arithmetic of the current step, or of "Why?"."""
+"""The sentence and arithmetic of the current step, or of "Why?". A click opens their whole working."""
 
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from engine.document.view_state import JUDGE
 from engine.explain.explanation import Explanation
+from engine.explain.lines import with_digits
+from engine.explain.notation import counted
 from engine.pictures.why import why
 from engine.playback.frames import START
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
-from gui.tab.panels.formulas import LINE, Formulas
-from gui.widgets.basics import Caption, Card, column, label, row, scrolling
+from gui.tab.panels.formulas import Formulas
+from gui.widgets.basics import Caption, Card, column, configured, flat_button, label, row
 
 
 class StepCard(Card):
     view_id, view_title = "arithmetic", "Arithmetic"
+    opened = Signal()
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__()
         self._context, self._canvas = context, canvas
         self.explanation: Explanation | None = None
+        self._digits = context.view.digits
         self.heading, self.sentence = Caption("heading"), label(wrap=True)
         self.prompt = label("Press Space to play, or → to take one step.", "hint")
+        self.left_out = configured(Caption(right=True), fixedWidth=110)
+        self.cue = configured(flat_button("", "link"), toolTip="Open the whole working (W).")
+        self.cue.clicked.connect(self.opened)
         self.formulas = Formulas(context.spotlight)
-        area = scrolling(self.formulas, "Arithmetic")
-        area.verticalScrollBar().setSingleStep(LINE)
-        top = row(self.heading, self.prompt, 4, grow=self.heading)
-        self.fill(column(top, self.sentence, area, spacing=1, grow=area), (12, 7, 8, 2))
-        self.setMinimumHeight(110)
+        self.formulas.laid_out.connect(self._count_left_out)
+        top = row(self.heading, self.prompt, self.left_out, self.cue, 4, grow=self.heading)
+        self.fill(column(top, self.sentence, self.formulas, spacing=1, grow=self.formulas), (12, 5, 8, 2))
+        configured(self, minimumHeight=110, cursor=Qt.CursorShape.PointingHandCursor)
         context.player.framed.connect(self._show)
+        context.view_changed.connect(self._mirror)
+        self._mirror()
+
+    def _mirror(self) -> None:
+        view = self._context.view
+        self.cue.setText("The scores' working ›" if view.card == JUDGE and not view.why else "The whole working ›")
+        if view.digits != self._digits:
+            self._digits, self.explanation = view.digits, None
+            self._show()
 
     def _show(self) -> None:
         picture, frame = self._context.picture, self._context.player.frame
@@ -33,10 +52,20 @@ class StepCard(Card):
             explanation = Explanation(frame.refusal or "" if frame else "")
         else:
             explanation = answer.explanation if answer else picture.explanation
-        self.prompt.setVisible(bool(picture and picture.position == START and not picture.shows_stored))
+        at_start = bool(picture and picture.position == START and not picture.shows_stored)
+        self.prompt.setVisible(at_start)
+        self.left_out.setVisible(not at_start)
         if explanation is self.explanation:
             return
         self.explanation = explanation
         self.heading.setText(answer.heading if answer else "THIS STEP")
         self.sentence.setText(explanation.sentence)
-        self.formulas.show_formulas(explanation.formulas)
+        self.formulas.show_formulas([with_digits(formula, self._digits) for formula in explanation.formulas])
+
+    def _count_left_out(self) -> None:
+        count = len(self.formulas.formulas) - len(self.formulas.boxes)
+        self.left_out.setText(f"after {counted(count, 'more line')}" if count else "")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.opened.emit()

@@ -1,0 +1,59 @@
+"""The lines of the Working page: those of a step, of "Why?" or of the scores."""
+
+from dataclasses import dataclass
+from time import perf_counter
+from typing import NamedTuple
+
+from ..core import roles
+from ..explain.explanation import Explanation
+from ..explain.expression import Mark
+from ..explain.lines import Line, TextLine, WorkingOptions, lines_of
+from ..playback.frames import Scene
+from .score_working import explain_scores
+from .why import why
+
+OPENING = (-1,)  # the place of the sentence, before the first section
+_LEAST_GAP = 0.2  # seconds between two workings of a moving picture; nobody reads faster
+_GAP_TO_WORK = 10  # the ratio of that time to the time that one takes to make, at least
+
+
+class Subject(NamedTuple):
+    """What is worked out: the prediction at `place` if there is one, else the scores if asked for, else the step."""
+
+    place: tuple[float, float] | None = None
+    scores: bool = False
+    focus: Mark | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class ShownWorking:
+    subject: Subject
+    options: WorkingOptions
+    heading: str
+    explanation: Explanation
+    lines: tuple[Line, ...]  # the first is the sentence
+
+
+def working_lines(scene: Scene, subject: Subject, options: WorkingOptions) -> ShownWorking:
+    """While the picture moves quickly, the same answer is given again for a moment."""
+    began = perf_counter()
+    last, due = scene.memory.get(working_lines, (None, 0.0))
+    if scene.hurried and began < due and (last.subject, last.options) == (subject, options):
+        return last
+    version = scene.job, scene.step.index, scene.phase, subject
+    heading, explanation = scene.remember(_explained, version, lambda: _explained(scene, subject))
+    lines = TextLine(OPENING, explanation.sentence), *lines_of(explanation.working().sections, options)
+    shown, now = ShownWorking(subject, options, heading, explanation, lines), perf_counter()
+    scene.memory[working_lines] = shown, now + max(_LEAST_GAP, _GAP_TO_WORK * (now - began))
+    return shown
+
+
+def _explained(scene: Scene, subject: Subject) -> tuple[str, Explanation]:
+    if subject.place is not None:
+        answer = why(scene, subject.place)
+        return answer.heading, answer.explanation
+    if subject.scores:
+        return "THE SCORES", explain_scores(scene)
+    if scene.phase:
+        return "THIS STEP", roles.explain_phase(scene.run, scene.step.state, scene.phase, subject.focus)
+    return "THIS STEP", scene.step.explain(subject.focus)

@@ -1,0 +1,112 @@
+"""Lays out equations that follow one another: equals signs in line, and short ones side by side."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from engine.explain.lines import EquationLine
+from engine.explain.maths import Atom, Maths, parse_tokens
+from engine.explain.notation import without_quoting
+from gui.drawing.sheet.strips import MATHS_SIZE, SMALL_SIZE, Ink, Measure, Part, Strip, Toggle, span, strip_of
+from gui.drawing.typesetting import Box, joined, paragraph, stacked, typeset, words, wrapped
+
+_GUTTER, _REMARK_GAP, _LEADING = 36, 16, 5
+_MOST_COLUMNS = 4
+_SHORT = 190  # only equations as short as this go more than two abreast
+_WIDEST_NAME = 0.25  # as a share of the room; a longer one would push all the others to the right
+
+
+class Equation(NamedTuple):
+    line: EquationLine
+    name: Box  # what is before the first equals sign
+    rest: Maths
+    body: Box  # the rest, on one line
+    length: float  # of the rest and the remark
+
+    @classmethod
+    def of(cls, line: EquationLine, size: int = MATHS_SIZE) -> "Equation":
+        if line.formula:
+            name, rest = parse_tokens(line.tokens[:1]), parse_tokens(line.tokens[1:])
+        else:
+            maths = parse_tokens(line.tokens)
+            at = next((at for at, node in enumerate(maths) if isinstance(node, Atom) and node.style == "relation"), 0)
+            name, rest = maths[:at], maths[at:]
+        body = typeset(rest, size)
+        remark = _REMARK_GAP + words(without_quoting(line.remark), SMALL_SIZE, "muted").width if line.remark else 0
+        return cls(line, typeset(name, size), rest, body, body.width + remark)
+
+    def within(self, room: float) -> Box:
+        """The whole equation with its remark, on as many lines as it needs."""
+        if self.name.width + self.body.width <= room:
+            whole = joined([self.name, self.body])
+        elif self.name.width < room / 2:
+            whole = joined([self.name, wrapped(self.rest, MATHS_SIZE, room - self.name.width)])
+        else:
+            whole = wrapped(parse_tokens(self.line.tokens), MATHS_SIZE, room)
+        if not self.line.remark:
+            return whole
+        indent = min(self.name.width + _LEADING, room / 2)
+        remark = paragraph(without_quoting(self.line.remark), SMALL_SIZE, room - indent, "muted")
+        if self.name.width + self.length <= room:
+            return joined([whole, Box(_REMARK_GAP, 0, 0), remark])
+        return stacked([whole, joined([Box(indent, 0, 0), remark])], _LEADING)
+
+    def part(self, ink: Ink, strip: Strip) -> Part:
+        place = self.line.place
+        return Part(place, span(ink.x, ink.box.width, strip), action=Toggle(place) if self.line.opens else None)
+
+
+def equation_strips(lines: Sequence[EquationLine], left: float, measure: Measure) -> Iterator[Strip | None]:
+    """None comes between the strips wherever the work can be put down for a moment."""
+    equations, room = [], measure.width - left
+    for line in lines:
+        each = Equation.of(line)
+        equations.append(each._replace(length=measure.steady((line.place, line.tokens[0].text), each.length)))
+        yield None
+    # A rule has a line to itself, over the formulas that use it.
+    grids = []
+    for is_rule, group in groupby(equations, lambda each: each.line.formula is None):
+        run = list(group)
+        grids.append((run, 1 if is_rule else _columns_for(run, room)))
+    alone = _name_width([each for run, columns in grids if columns == 1 for each in run], room)
+    for run, columns in grids:
+        yield from _grid(run, [(alone, room)] if columns == 1 else _columns(run, columns, room), left, measure)
+
+
+def _name_width(equations: Sequence[Equation], room: float) -> float:
+    return max((each.name.width for each in equations if each.name.width <= _WIDEST_NAME * room), default=0.0)
+
+
+def _columns(equations: Sequence[Equation], count: int, room: float) -> list[tuple[float, float]]:
+    """Each column's width up to its equals signs, and in all."""
+    columns = []
+    for first in range(count):
+        members = equations[first::count]
+        names = _name_width(members, room)
+        columns.append((names, max(max(names, each.name.width) + each.length for each in members) + 1))
+    return columns
+
+
+def _columns_for(equations: Sequence[Equation], room: float) -> int:
+    all_short = all(each.name.width + each.length <= _SHORT for each in equations)
+    for count in range(min(_MOST_COLUMNS if all_short else 2, len(equations)), 1, -1):
+        if sum(width + _GUTTER for _, width in _columns(equations, count, room)) - _GUTTER <= room:
+            return count
+    return 1
+
+
+def _grid(
+    equations: Sequence[Equation], columns: Sequence[tuple[float, float]], left: float, measure: Measure
+) -> Iterator[Strip]:
+    for first in range(0, len(equations), len(columns)):
+        abreast, inks, x = equations[first : first + len(columns)], [], left
+        for each, (names, width) in zip(abreast, columns, strict=False):
+            indent = max(names - each.name.width, 0) if each.name.width else 0
+            inks.append(Ink(each.within(width - indent), x + indent, 0))
+            x += width + _GUTTER
+        line = abreast[0].line
+        strip = strip_of(line.place, inks, _LEADING, _LEADING)
+        strip.height = measure.steady((line.place, line.tokens[0].text, "height"), strip.height)
+        strip.parts = [each.part(ink, strip) for each, ink in zip(abreast, inks, strict=True)]
+        strip.keeps_next = line.formula is None
+        yield strip
