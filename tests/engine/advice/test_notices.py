@@ -58,7 +58,7 @@ def test_a_network_too_narrow_for_its_classes_is_widened():
 
 def test_xor_is_proved_inseparable_after_a_single_epoch():
     (notice,) = play(Perceptron(max_iter=1), preset_dataset("xor")).notices
-    assert (notice.kind, notice.remedies[0].learner) == ("inseparable", "MLP")
+    assert (notice.kind, notice.remedies[0].learner) == ("inseparable", MLP)
 
 
 def test_a_short_run_on_separable_data_is_not_called_inseparable():

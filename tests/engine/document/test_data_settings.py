@@ -150,7 +150,7 @@ def test_trained_weights_do_not_meet_rows_that_are_to_judge_them():
 
 @pytest.mark.parametrize(("sizes", "names"), [((2,), ["logistic"] * 2), ((2, 2, 2), ["relu", "tanh"]), ((), ["relu"])])
 def test_a_list_of_activations_needs_one_a_hidden_layer(sizes, names):
-    with pytest.raises(InputError, match="one a hidden layer"):
+    with pytest.raises(InputError, match="one for each hidden layer"):
         MLP(hidden_layer_sizes=sizes, activation=names)
 
 

@@ -8,7 +8,6 @@ import pytest
 from PIL import Image, ImageSequence
 
 import engine
-from engine.core.learner import Learner
 from engine.data.presets import preset_dataset
 from engine.explain.explanation import Explanation, Formula
 from engine.explain.expression import Number
@@ -37,7 +36,7 @@ def test_a_formula_in_latex():
 def explanations(names, labels):
     generator = np.random.default_rng(0)
     X = {name: generator.normal(size=30) for name in names} | {"kind": np.resize(np.array(labels, object), 30)}
-    for kind in (each for each in vars(engine).values() if isinstance(each, type) and issubclass(each, Learner)):
+    for kind in engine.LEARNERS:
         for task in kind.tasks:
             y = np.arange(30.0) if task == "regression" else np.resize(np.array(labels[:3], object), 30)
             steps = zip(range(4), kind().for_task(task).steps(X, y), strict=False)

@@ -8,7 +8,6 @@ import pytest
 
 import engine
 from engine import InputError, sklearn_script
-from engine.core.learner import Learner
 from engine.data.dataset import Dataset
 from engine.data.inputs import as_inputs
 from engine.data.presets import preset_dataset
@@ -83,7 +82,7 @@ def case(learner, text):
 
 
 def test_every_learner_and_task_is_covered():
-    kinds = [kind for kind in vars(engine).values() if isinstance(kind, type) and issubclass(kind, Learner)]
+    kinds = engine.LEARNERS
     covered = {(type(each), getattr(each, "task", each.tasks[0])) for each in SAME + ALIKE}
     assert covered == {(kind, task) for kind in kinds for task in kind.tasks}
 

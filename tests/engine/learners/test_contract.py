@@ -34,7 +34,7 @@ def learner_classes():
 
 
 def test_every_public_learner_is_covered():
-    public = {value for value in vars(engine).values() if isinstance(value, type) and issubclass(value, Learner)}
+    public = set(engine.LEARNERS)
     assert public == set(learner_classes()) and len(public) >= 11
 
 
