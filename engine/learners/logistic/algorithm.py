@@ -20,6 +20,7 @@ from ...data.preparation import MOST_CELLS
 from ...data.problem import Problem
 from ...data.sharing import shared
 from ...errors import InputError
+from ...lazy import lazy
 from ...optimizers.descent import DescentRun, DescentState, Schedule, make_optimizer
 from ...pausing import chunks
 from .model import LogisticModel
@@ -38,6 +39,8 @@ def all_right(model: LogisticModel, prepared: Floats, target: Ints) -> bool:
 
 
 class LogisticRun(DescentRun[LogisticModel]):
+    l2_symbol = "λ"
+
     def __init__(self, learner: LogisticRegression, problem: Problem, start: Start | None) -> None:
         super().__init__(problem, learner.standardize)
         self.learner, self.head = learner, head_for(problem.class_count)
@@ -63,10 +66,14 @@ class LogisticRun(DescentRun[LogisticModel]):
         penalised = np.ones(self.shape)
         penalised[-1] = 0
         optimizer = make_optimizer(learner.solver, learner.learning_rate, learner.momentum)
-        schedule = Schedule(
-            optimizer, learner.max_iter, learner.tol, learner.batch_size, learner.random_state, l2=1 / learner.C
-        )
+        seed = learner.random_state if learner.shuffle else None
+        schedule = Schedule(optimizer, learner.max_iter, learner.tol, learner.batch_size, seed, l2=1 / learner.C)
         self.plan(schedule, inputs, targets, penalised.ravel())
+
+    @lazy
+    def order(self) -> list[int]:
+        """The parameters' positions as people list them: a class at a time, each with its bias first."""
+        return np.roll(np.arange(len(self.penalised)).reshape(self.shape), 1, axis=0).T.ravel().tolist()
 
     def allows(self, degree: int) -> bool:
         count = term_count(self.prepared.shape[1], degree)

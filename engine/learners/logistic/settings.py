@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from ...core.kinds import Real, Whole
+from ...core.kinds import Flag, Real, Whole
 from ...core.learner import Learner
 from ...core.settings import max_iter_setting, seed_setting, setting, standardize_setting
 from ...optimizers.settings import batch_size_setting, momentum_setting, solver_setting, takes_batches
@@ -59,11 +59,22 @@ class LogisticRegression(Learner[LogisticModel]):
         rare=True,
         simpler="higher",
     )
-    random_state: int = seed_setting(
-        "Picks the order of the rows.",
+    shuffle: bool = setting(
+        True,
+        Flag(),
+        "Shuffle",
+        "Take the rows in a new order in every epoch.",
         rare=True,
         when=lambda learner: takes_batches(learner) and learner.batch_size is not None,
     )
+    random_state: int = seed_setting(
+        "Picks the order of the rows.",
+        rare=True,
+        when=lambda learner: takes_batches(learner) and learner.batch_size is not None and learner.shuffle,
+    )
+
+    def by_hand(self) -> "LogisticRegression":
+        return super().by_hand().changed(C=math.inf, solver="sgd", batch_size=1, shuffle=False)
 
     @property
     def weighs_inputs(self) -> bool:

@@ -98,5 +98,8 @@ class Regression(Learner[RegressionModel]):
             saved["exact_finish"] = False
         return self.changed(**saved)
 
+    def by_hand(self) -> "Regression":
+        return super().by_hand().changed(alpha=0.0)
+
     def finished_at_once(self) -> "Regression":
         return self.changed(solver="exact")

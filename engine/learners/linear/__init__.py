@@ -1,0 +1,1 @@
+"""What regression and logistic regression share. It is not a learner itself."""

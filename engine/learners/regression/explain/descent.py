@@ -1,0 +1,70 @@
+"""The working of a step that follows the slopes of J: every error, every slope and every update."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ....explain.expression import Mark, Number
+from ....explain.formula import Formula
+from ....explain.notation import subscript
+from ....explain.sums import products, summed
+from ....explain.working import Section
+from ....optimizers import explain as descent
+from ....optimizers.descent import DescentState
+from ...linear.working import lines_or_table
+from ..algorithm import RegressionRun
+from . import parts
+
+_MOST_PRODUCT_COLUMNS = 2
+
+
+class Slopes:
+    """The errors and the gradient of the step that follows a state."""
+
+    def __init__(self, run: RegressionRun, before: DescentState) -> None:
+        self.run, self.before, self.model = run, before, run.model_at(before.parameters)
+        self.rows, self.names = run.batch_after(before), self.model.column_names
+        self.inputs = run.inputs if len(self.rows) == len(run.inputs) else run.inputs[self.rows]
+        self.errors = self.inputs @ before.parameters - run.targets[self.rows]
+
+    def row_mark(self, place: int) -> Mark:
+        return self.run.row_mark(self.rows[place])
+
+    def slope(self, j: int) -> Formula:
+        if j:
+            rule = f"mean((ŷ − y) · {self.names[j - 1]})"
+            work = products(self.errors, self.inputs[:, j], self.row_mark, self.row_mark, 4)
+        else:
+            rule, work = "mean(ŷ − y)", summed(self.errors, self.row_mark, 4)
+        if len(self.rows) > 1:
+            work /= len(self.rows)
+        return descent.explain_gradient(self.run, self.before, j, rule, work, f"g{subscript(j)}")
+
+    def update(self, after: DescentState, j: int) -> list[Formula]:
+        """One weight's update, for the card."""
+        lines = descent.explain_update(self.run, self.before, after, j, self.run.weight_name(j))
+        return [replace(line, rule=line.rule.replace("· g", f"· g{subscript(j)}")) for line in lines]
+
+    def sections(self, chosen: int) -> list[Section]:
+        """From the set-up to the slopes."""
+        names = self.names if len(self.names) <= _MOST_PRODUCT_COLUMNS else []
+
+        def cells(place: int, y: Number, predicted: Number) -> list[Formula]:
+            error, values = predicted.exact - y.exact, self.inputs[place, 1:]
+            weighted = (
+                Formula(f"(ŷ − y) · {name}", error * value, work=Number(error) * value, mark=y.mark)
+                for name, value in zip(names, values, strict=False)
+            )
+            return [Formula("ŷ − y", error, work=predicted - y, mark=y.mark), *weighted]
+
+        more = "ŷ − y", *(f"(ŷ − y) · {name}" for name in names)
+        columns = self.inputs[:, : len(more)]
+        sums = self.errors @ columns
+        sums[np.abs(sums) <= 1e-13 * (np.abs(self.errors) @ np.abs(columns))] = 0.0
+        table = parts.prediction_table(self.run, self.model, self.run.inputs, self.rows, more, cells, sums.tolist())
+        slopes = lines_or_table(self.slope, len(self.names) + 1, chosen)
+        return [
+            parts.set_up(self.run, self.before.parameters, len(self.rows)),
+            Section("Predictions and errors", [table]),
+            Section("Slopes", ["Each g is the slope of J along one weight.", *slopes]),
+        ]

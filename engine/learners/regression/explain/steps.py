@@ -1,0 +1,89 @@
+"""A regression's steps: each one's card and working, and its row in the Steps table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ....core import roles
+from ....core.roles import Cell
+from ....explain.explanation import Explanation
+from ....explain.expression import Mark
+from ....explain.notation import counted, digits_apart, figure
+from ....explain.working import Section
+from ....optimizers import explain as descent
+from ....optimizers.descent import DescentState
+from ..algorithm import RegressionRun
+from . import parts
+from .descent import Slopes
+from .exact import exact_sections
+
+_EXPLAINED_WEIGHTS = 4
+
+
+@roles.explain_step.register
+def explain_step(
+    run: RegressionRun, before: DescentState | None, after: DescentState, focus: Mark | None
+) -> Explanation:
+    if before is None:
+        return _explain_start(run, after)
+    if after.stopped and after.parameters is run.best_weights:
+        return _explain_exact_fit(run, before, after)
+    if after.stopped == "diverged" and after.parameters is before.parameters:
+        sentence = f"At rate {figure(run.rate)} this step would make J enormous, so the weights stay and the run stops."
+        return Explanation(sentence, sections=lambda: Slopes(run, before).sections(0))
+    return _explain_descent(run, before, after, focus)
+
+
+def _explain_start(run: RegressionRun, state: DescentState) -> Explanation:
+    cost = parts.cost_formulas(run, state)
+    return Explanation(
+        "Nothing is learned in this run yet. J measures how far this first guess misses the points.",
+        cost,
+        sections=lambda: [parts.set_up(run, state.parameters), parts.cost_section(run, state, cost, folded=False)],
+    )
+
+
+def _explain_exact_fit(run: RegressionRun, before: DescentState, after: DescentState) -> Explanation:
+    *error, cost = parts.cost_formulas(run, after)
+    sentence = "Least squares solves for the weights at which every slope of J is 0, in one step."
+    if run.descends:
+        so_far = "has almost arrived" if after.index < run.limit else f"has had its {counted(run.limit, 'iteration')}"
+        sentence = f"Descent {so_far}, so this last step solves for the bottom of J: the least-squares fit."
+        digits = digits_apart([run.objective(before), run.objective(after)])
+        cost = replace(cost, remark=f"it was {figure(run.objective(before), digits)}", digits=digits)
+    return Explanation(sentence, (*error, cost), sections=lambda: exact_sections(run, after, (*error, cost)))
+
+
+def _explain_descent(run: RegressionRun, before: DescentState, after: DescentState, focus: Mark | None) -> Explanation:
+    slopes, cost = Slopes(run, before), parts.cost_formulas(run, after)
+    columns, chosen = slopes.names, descent.focused_weight(run, before, after, focus)
+    shown = (0, chosen or 1) if len(columns) >= _EXPLAINED_WEIGHTS else range(len(columns) + 1)
+    lines = [line for j in shown for line in (slopes.slope(j), *slopes.update(after, j))]
+    if after.stopped == "converged" and run.model(after).reads_like(run.model_at(run.best_weights)):
+        sentence = "After this step the slopes of J are almost 0: descent has reached the bottom."
+    elif after.stopped == "converged":
+        sentence = "The curve is within the tolerance of the best one, so descent stops a little short of the bottom."
+    else:
+        sentence = f"Each weight steps against its slope g of J, at rate η = {figure(run.rate)}."
+    if columns and not run.basis.inputs.is_identity:
+        sentence += f" The weights {run.weight_letter} act on standardised inputs, such as {columns[0]}."
+
+    def sections() -> list[Section]:
+        lit = chosen if focus and focus.kind == "weight" else None
+        return [
+            *slopes.sections(chosen),
+            Section("Update", descent.update_blocks(run, before, after, run.weight_name, lit)),
+            parts.cost_section(run, after, cost),
+            parts.equation_section(run, after),
+        ]
+
+    return Explanation(sentence, (*lines, *cost), descent.batch_marks(run, slopes.rows), sections)
+
+
+@roles.table_columns.register
+def table_columns(run: RegressionRun) -> Sequence[str]:
+    return [*descent.parameter_columns(run), "J"]
+
+
+@roles.table_row.register
+def table_row(run: RegressionRun, before: DescentState, after: DescentState) -> Sequence[Cell]:
+    return [*descent.parameter_row(run, before, after), run.objective(after)]
