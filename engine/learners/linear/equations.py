@@ -31,9 +31,12 @@ class Equations:
         """Each equation as a row of its coefficients, or for a large system each coefficient in a row."""
         size = len(self.unknowns)
         if size <= MOST_ACROSS:
-            rows = [Row([*(self.entry(j, k) for k in range(size)), self.right(j)], self.mark(j)) for j in range(size)]
+            rows = [
+                Row([str(j + 1), *(self.entry(j, k) for k in range(size)), self.right(j)], self.mark(j))
+                for j in range(size)
+            ]
             legend = "Each row is an equation. It has the numbers that multiply the unknowns, and then its right side."
-            return [legend, ValueTable.of([*self.unknowns, self.right_name], rows)]
+            return [legend, ValueTable.of(["equation", *self.unknowns, self.right_name], rows)]
         return [
             Details(f"The {size**2:,} entries of the matrix", lambda: lines_or_table(self._nth_entry, size**2)),
             Details(f"The {size:,} right sides", lambda: lines_or_table(self.right, size)),
@@ -85,16 +88,16 @@ class Equations:
     def _eliminated(self, system: Floats, pivot: int) -> tuple[Floats, list[Block]]:
         """The system without one more unknown in its later equations, and the table of those."""
         size, reduced, rows = len(system), system.copy(), []
+        titles = [*(f"factor of {unknown}" for unknown in self.unknowns), self.right_name]
         for j in range(pivot + 1, size):
             factor = system[j, pivot] / system[pivot, pivot]
             reduced[j] -= factor * system[pivot]
             reduced[j, np.abs(reduced[j]) <= 1e-14 * np.abs(system[j])] = 0.0
-            cells: list[Entry] = [
-                str(j + 1),
-                Formula("f", factor, work=Number(system[j, pivot]) / system[pivot, pivot]),
-            ]
+            ratio = Number(system[j, pivot]) / system[pivot, pivot]
+            cells: list[Entry] = [str(j + 1), Formula("f", factor, work=ratio)]
             for k in range(pivot + 1, size + 1):
-                cells.append(Formula("new", reduced[j, k], work=system[j, k] - factor * Number(system[pivot, k])))
+                work = system[j, k] - factor * Number(system[pivot, k])
+                cells.append(Formula(f"new {titles[k]}", reduced[j, k], work=work))
             rows.append(Row(cells, self.mark(j)))
         sentence = f"Take f times equation {pivot + 1} from each later one, which removes {self.unknowns[pivot]}."
         return reduced, [sentence, ValueTable.of(["equation", "f", *self.unknowns[pivot + 1 :], self.right_name], rows)]

@@ -12,6 +12,11 @@ from ...optimizers.descent import DescentRun
 MOST_LINES = 8  # of like formulas; more go in a table
 
 
+def terms_written(rows: int) -> int:
+    """Of a sum over rows: all those of a small example, and else as many as fit on a line."""
+    return rows if rows <= 4 else 3
+
+
 def lines_or_table(formula: Callable[[int], Formula], count: int, around: int = 0) -> list[Block]:
     """A few like formulas in full, or many as a table whose values show their work."""
     if count <= MOST_LINES:

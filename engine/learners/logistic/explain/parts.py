@@ -10,13 +10,13 @@ from ....core.losses import cross_entropy
 from ....core.set_up import row_name, rows_table, scaling_blocks
 from ....explain.expression import Mark, Number, exp, ln, total
 from ....explain.formula import Formula
-from ....explain.notation import in_full, literal, subscript
+from ....explain.notation import literal, subscript
 from ....explain.sums import products, summed
 from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
 from ....pausing import chunks
-from ...linear.working import lines_or_table, rows_sentence, weights_table
+from ...linear.working import lines_or_table, rows_sentence, terms_written, weights_table
 from ..algorithm import LogisticRun
 from ..model import LogisticModel
 from .symbols import for_unit, score_formula, score_rule, term_symbol, weight_symbol
@@ -65,9 +65,7 @@ def _cost_rules(run: LogisticRun) -> list[Block]:
     if math.isinf(C):
         return [Rule(f"J = {loss}", "the cost to be lowered")]
     return [
-        Formula(
-            "λ", run.schedule.l2, "1 / C", 1 / Number(C), remark=f"the strength of the penalty at C = {in_full(C)}"
-        ),
+        Formula("λ", run.schedule.l2, "1 / C", 1 / Number(C), remark="the strength of the penalty"),
         Rule(f"J = {loss} + λ · Σ{w}² / 2m", "the penalty spares the bias"),
     ]
 
@@ -107,12 +105,15 @@ class Slopes:
             rule, work = "mean(p − y)", summed(errors, self.row_mark, 4)
         else:
             rule = f"mean((p − y) · {term_symbol(self.model, term)})"
-            work = products(errors, self.inputs[:, term], self.row_mark, self.row_mark, 4)
+            work = products(errors, self.inputs[:, term], self.row_mark, self.row_mark, terms_written(len(errors)))
         if len(self.rows) > 1:
             work /= len(self.rows)
-        return descent.explain_gradient(
-            self.run, self.before, position, rule, work, name or self.slope_symbol(position)
-        )
+        elif term < len(self.run.terms):
+            rule = f"(p − y) · {term_symbol(self.model, term)}"
+        else:
+            rule, work = "p − y", Number(self.shares[0, unit]) - self.run.targets[self.rows[0], unit]
+        name = name or self.slope_symbol(position)
+        return descent.explain_gradient(self.run, self.before, position, rule, work, name)
 
     def errors_section(self) -> Section:
         """A row for each training row, and with softmax for each of its classes."""

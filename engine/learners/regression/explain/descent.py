@@ -11,7 +11,7 @@ from ....explain.sums import products, summed
 from ....explain.working import Section
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
-from ...linear.working import lines_or_table
+from ...linear.working import lines_or_table, terms_written
 from ..algorithm import RegressionRun
 from . import parts
 
@@ -33,11 +33,16 @@ class Slopes:
     def slope(self, j: int) -> Formula:
         if j:
             rule = f"mean((ŷ − y) · {self.names[j - 1]})"
-            work = products(self.errors, self.inputs[:, j], self.row_mark, self.row_mark, 4)
+            work = products(self.errors, self.inputs[:, j], self.row_mark, self.row_mark, terms_written(len(self.rows)))
         else:
             rule, work = "mean(ŷ − y)", summed(self.errors, self.row_mark, 4)
         if len(self.rows) > 1:
             work /= len(self.rows)
+        elif j:
+            rule = f"(ŷ − y) · {self.names[j - 1]}"
+        else:
+            y = self.run.targets[self.rows[0]]
+            rule, work = "ŷ − y", Number(self.errors[0] + y) - Number(y, self.row_mark(0))
         return descent.explain_gradient(self.run, self.before, j, rule, work, f"g{subscript(j)}")
 
     def update(self, after: DescentState, j: int) -> list[Formula]:

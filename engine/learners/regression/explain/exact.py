@@ -6,14 +6,14 @@ import numpy as np
 
 from ....arrays import Floats
 from ....core.set_up import row_name, rows_table
-from ....explain.expression import Expression, Number
+from ....explain.expression import Expression, Number, total
 from ....explain.formula import Formula
 from ....explain.notation import ROUNDING_ERROR, subscript
-from ....explain.sums import products, summed
+from ....explain.sums import products, shortened, summed
 from ....explain.working import Block, Row, Rule, Section, ValueTable
 from ....optimizers.descent import DescentState
 from ...linear.equations import Equations
-from ...linear.working import rows_sentence
+from ...linear.working import rows_sentence, terms_written
 from ..algorithm import RegressionRun
 from ..model import RegressionModel, weight_letter
 from . import parts
@@ -59,7 +59,10 @@ def sum_of_products(run: RegressionRun, name: str, rule: str, left: Floats, righ
     value = float(left @ right)
     if abs(value) <= ROUNDING_ERROR * float(np.abs(left) @ np.abs(right)):
         value = 0.0
-    return Formula(name, value, rule, products(left, right, run.row_mark, run.row_mark, 5))
+    if left is right:
+        terms = shortened(len(left), 5, lambda i: Number(left[i], run.row_mark(i)) ** 2, lambda i: left[i:] @ left[i:])
+        return Formula(name, value, rule, total(terms))
+    return Formula(name, value, rule, products(left, right, run.row_mark, run.row_mark, terms_written(len(left))))
 
 
 def _line_sections(run: RegressionRun, model: RegressionModel, values: Floats) -> list[Section]:

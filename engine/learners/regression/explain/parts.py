@@ -7,10 +7,10 @@ import numpy as np
 from ....arrays import Floats, Ints
 from ....core.losses import half_squared_error
 from ....core.set_up import row_name, rows_table, scaling_blocks
-from ....explain.expression import Expression, Mark, Number
+from ....explain.expression import Expression, Mark, Number, total
 from ....explain.formula import Formula
 from ....explain.notation import in_full, power, subscript
-from ....explain.sums import products, summed
+from ....explain.sums import products, shortened, summed
 from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from ....optimizers.descent import DescentState
 from ....optimizers.explain import penalty_formulas
@@ -40,8 +40,12 @@ def weighted_sum(weights: Floats, columns: Floats) -> Expression | None:
     """ŷ for one row of the design, which begins with a 1. None at degree 0, where there is nothing to add."""
     if len(columns) == 1:
         return None
-    terms = products(weights[1:], columns[1:], lambda i: weight_mark(i + 1), most=16)
-    return Number(weights[0], weight_mark(0)) + terms
+
+    def term(j: int) -> Expression:
+        weight = Number(weights[j], weight_mark(j))
+        return weight * columns[j] if j else weight
+
+    return total(shortened(len(columns), 17, term, lambda j: weights[j:] @ columns[j:]), 17)
 
 
 def power_formulas(model: RegressionModel, z: float, columns: Floats) -> list[Formula]:
@@ -134,20 +138,20 @@ def residual_blocks(run: RegressionRun, model: RegressionModel, design: Floats) 
         residual = Formula("y − ŷ", y.exact - predicted.exact, work=y - predicted, mark=y.mark)
         return [residual, Formula("(y − ŷ)²", residual.result**2, work=Number(residual.result) ** 2, mark=y.mark)]
 
-    total = Formula("Σ(y − ŷ)²", squares.sum(), work=summed(squares, run.row_mark), mark=SSE)
+    sse = Formula("Σ(y − ŷ)²", squares.sum(), work=summed(squares, run.row_mark), mark=SSE)
     rows = np.arange(len(design))
-    return [prediction_table(run, model, design, rows, ("y − ŷ", "(y − ŷ)²"), cells, ("", total)), total]
+    return [prediction_table(run, model, design, rows, ("y − ŷ", "(y − ŷ)²"), cells, ("", sse.result)), sse]
 
 
 def cost_section(run: RegressionRun, state: DescentState, cost: Sequence[Formula], folded: bool = True) -> Section:
     """How the formulas of `cost` come about. `folded` puts the table of residuals away, as that of a step's end."""
-    table, total = residual_blocks(run, run.model_at(state.parameters), run.inputs)
+    table, sse = residual_blocks(run, run.model_at(state.parameters), run.inputs)
     if folded:
         return Section(
             "The new cost",
-            [Details("The residuals of the new weights", lambda: [table]), total, *with_penalty(run, state, cost)],
+            [Details("The residuals of the new weights", lambda: [table]), sse, *with_penalty(run, state, cost)],
         )
-    return Section("Residuals and cost", [table, total, *with_penalty(run, state, cost)])
+    return Section("Residuals and cost", [table, sse, *with_penalty(run, state, cost)])
 
 
 def with_penalty(run: RegressionRun, state: DescentState, cost: Sequence[Formula]) -> list[Formula]:
