@@ -16,6 +16,7 @@ from ..explain.expression import Mark
 from ..explain.notice import Notice
 from .curves import Curves
 from .equivalent import Equivalent
+from .weight_blocks import WeightBlock
 
 Cell = float | str
 
@@ -58,6 +59,21 @@ def table_columns(run: Any) -> Sequence[str]:
 @singledispatch
 def table_row(run: Any, before: Any, after: Any) -> Sequence[Cell]:
     """One step's row of the Steps table."""
+    raise NotImplementedError
+
+
+# weights.py, for learners whose runs can start from typed weights
+
+
+@singledispatch
+def weight_blocks(model: Any, count: int) -> Sequence[WeightBlock]:
+    """Where each of the run's `count` parameters stands in the table of weights."""
+    raise NotImplementedError
+
+
+@singledispatch
+def with_layers(learner: Any, run: Any, layers: Sequence[Floats]) -> tuple[Any, Any]:
+    """A network with these layers, each shaped (units, inputs + 1), and the `Start` that holds their weights."""
     raise NotImplementedError
 
 
