@@ -1,29 +1,32 @@
-"""Rosenblatt's perceptron. For each sample in turn:
+"""The perceptron. For each sample in turn, sum = Σ input·weight + bias, and one of three rules gives the error:
 
-    output = 1 if Σ input·weight + bias ≥ threshold, else 0
-    error  = target − output
+    step    target 0 or 1    error = target − output, where output = 1 if sum ≥ threshold, else 0
+    sign    target ±1        error = target if target·(sum − threshold) ≤ 0, else 0
+    delta   target ±1        error = target − (sum − threshold)
+
     weight ← weight + rate · error · input
     bias   ← bias + rate · error
 
-Learning stops after an epoch with no mistake. Two classes need one unit; more get a unit each. The weights are shaped
-(inputs + 1, units), and their last row is the bias.
+Learning stops after an epoch with no error. Two classes need one unit; more get a unit each. A state's weights are
+shaped (inputs + 1, units), and their last row is the bias. The loops take them transposed, with a row for each unit.
 """
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
 from ...arrays import Floats, Ints, IntVector, Matrix, OutIntVector, OutMatrix, OutVector
-from ...compiled import compiled
+from ...compiled import allocates_nothing, compiled
 from ...core import roles
 from ...core.run import Start, State, Units, WeightedRun
 from ...core.shuffling import Shuffler
 from ...data.problem import Problem
 from ...errors import InputError
-from ...explain.notation import subscript, weight_symbol
+from ...optimizers.descent import has_diverged
 from ...pausing import chunks, pause_point
 from .decimals import add, decimal_scale, is_tie, rounding_error
-from .model import PerceptronModel
+from .model import PerceptronModel, weight_symbol_of
 from .settings import Perceptron
 
 _PRODUCTS_AT_ONCE = 2_000_000  # between pause points
@@ -31,7 +34,11 @@ _FIRST_STEPS = 5000
 _CELLS_AT_ONCE = 60_000
 
 
-@compiled(work=lambda inputs, targets, order, weights, step, last_step, *_: (last_step - step) * weights.size)
+def _work(inputs: Floats, targets: Floats, order: Ints, weights: Floats, step: int, last_step: int, *_: object) -> int:
+    return (last_step - step) * weights.size
+
+
+@compiled(work=_work)
 def train(
     inputs: Matrix,
     targets: Matrix,
@@ -42,52 +49,110 @@ def train(
     rate: float,
     threshold: float,
     learns_bias: bool,
+    sums: OutVector,
+    errors: OutVector,
+    last_mistakes: OutIntVector,
+    sign_rule: bool,
     scale: float,
     doubt: float,
-    sums: OutVector,
-    outputs: OutVector,
-    last_mistakes: OutIntVector,
-) -> tuple[int, bool]:
-    """Take the steps after `step`, up to `last_step`. Returns the step reached, and whether learning has stopped.
+) -> int:
+    """The step rule or the sign rule, for the steps after `step` up to `last_step`. Returns the step reached.
 
     `scale` is that of `decimals.add`, and no sum can have a rounding error above `doubt`. `PerceptronState` describes
-    the last three arrays.
+    the three arrays that follow `learns_bias`.
     """
     rows, width = inputs.shape
     while step < last_step:
         first = step % rows
         last = min(rows, first + last_step - step)
         # The units never affect each other, so each goes through the epoch's samples on its own.
-        for unit in range(weights.shape[1]):
+        for unit in range(len(weights)):
+            w = weights[unit]
             for place in range(first, last):
                 row = np.uint64(order[place])  # unsigned, which spares the checks for an index from the end
-                total = weights[width, unit]  # the bias
-                for i in range(width):
-                    total += inputs[row, i] * weights[i, unit]
-                if abs(total - threshold) <= doubt and is_tie(total, threshold, inputs[row], weights[:, unit]):
+                total, target = weighted_sum(inputs, row, w), targets[row, unit]
+                if abs(total - threshold) <= doubt and is_tie(total, threshold, inputs[row], w):
                     total = threshold
 
-                output = 1.0 if total >= threshold else 0.0
-                error = targets[row, unit] - output
+                if sign_rule:
+                    error = target if target * (total - threshold) <= 0 else 0.0
+                else:
+                    output = 1.0 if total >= threshold else 0.0
+                    error = target - output
                 if error != 0:
                     for i in range(width):
-                        weights[i, unit] = add(weights[i, unit], rate * error * inputs[row, i], scale)
+                        w[i] = add(w[i], rate * error * inputs[row, i], scale)
                     if learns_bias:
-                        weights[width, unit] = add(weights[width, unit], rate * error, scale)
+                        w[width] = add(w[width], rate * error, scale)
                     last_mistakes[unit] = step + place - first + 1
-            sums[unit], outputs[unit] = total, output
+            sums[unit], errors[unit] = total, error
         step += last - first
-        if step % rows == 0 and last_mistakes.max() <= step - rows:
-            return step, True
-    return step, False
+        if has_converged(step, rows, last_mistakes):
+            break
+    return step
+
+
+@compiled(work=_work)
+def train_delta(
+    inputs: Matrix,
+    targets: Matrix,
+    order: IntVector,
+    weights: OutMatrix,
+    step: int,
+    last_step: int,
+    rate: float,
+    threshold: float,
+    learns_bias: bool,
+    sums: OutVector,
+    errors: OutVector,
+    last_mistakes: OutIntVector,
+) -> int:
+    """The delta rule, with the arguments and result of `train`. It also stops if the weights run away."""
+    rows, width = inputs.shape
+    all_weights = weights.ravel()
+    while step < last_step:
+        row = np.uint64(order[step % rows])
+        step += 1
+        for unit in range(len(weights)):
+            w = weights[unit]
+            total = weighted_sum(inputs, row, w)
+            error = targets[row, unit] - (total - threshold)
+            for i in range(width):
+                w[i] += rate * error * inputs[row, i]
+            if learns_bias:
+                w[width] += rate * error
+            sums[unit], errors[unit] = total, error
+            if error != 0:
+                last_mistakes[unit] = step
+        if has_converged(step, rows, last_mistakes) or has_diverged(all_weights):
+            break
+    return step
+
+
+@allocates_nothing
+def weighted_sum(inputs: Floats, row: np.uint64, w: Floats) -> float:
+    """Σ input·weight + bias. Odd and even terms are added apart, so that the processor can work on both at once."""
+    width = inputs.shape[1]
+    even, odd = w[width], 0.0
+    for pair in range(width // 2):
+        even += inputs[row, 2 * pair] * w[2 * pair]
+        odd += inputs[row, 2 * pair + 1] * w[2 * pair + 1]
+    if width % 2:
+        even += inputs[row, width - 1] * w[width - 1]
+    return even + odd  # type: ignore[no-any-return]
+
+
+def has_converged(step: int, rows: int, last_mistakes: Ints) -> bool:
+    """Whether this step ends an epoch in which no unit had an error."""
+    return step % rows == 0 and last_mistakes.max() <= step - rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PerceptronState(State):
     weights: Floats
-    sums: Floats  # each unit's sum and output for the step's sample
-    outputs: Floats
-    last_mistakes: Ints  # the step of each unit's latest mistake, or 0
+    sums: Floats  # each unit's sum and error for the step's sample
+    errors: Floats
+    last_mistakes: Ints  # the step of each unit's latest error that was not 0; or 0 if it has had none
 
 
 class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
@@ -101,16 +166,17 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
         self.steps_per_epoch = len(problem)
         self.learns_bias = learner.threshold is None
         self.threshold = learner.threshold or 0.0
-        self.targets = problem.unit_targets()
+        self.targets = problem.unit_targets() if learner.rule == "step" else 2 * problem.unit_targets() - 1
         self.layout = (self.prepared.shape[1] + self.learns_bias, self.targets.shape[1])
         self.adopt(start)
         self._inputs = np.ascontiguousarray(self.prepared)
-        self._largest_input = max(self._inputs.max(), -self._inputs.min(), 1.0)
+        self._largest_input = float(max(self._inputs.max(), -self._inputs.min(), 1.0))
         self._shuffler = Shuffler(len(problem), learner.random_state) if learner.shuffle else None
         self._in_order = np.arange(len(problem))
         weights, zeros = self._first_weights(), np.zeros(self.layout[1])
-        self._first = PerceptronState(weights=weights, sums=zeros, outputs=zeros, last_mistakes=zeros.astype(np.int64))
-        self.scale = self._decimal_scale()
+        self._first = PerceptronState(weights=weights, sums=zeros, errors=zeros, last_mistakes=zeros.astype(np.int64))
+        # The delta rule's errors are not whole, so its weights soon have too many decimals to keep exact.
+        self.scale = 0.0 if learner.rule == "delta" else self._decimal_scale()
 
     def _decimal_scale(self) -> float:
         """The power of ten that makes the first weights and every possible change whole, or 0 if there is none."""
@@ -148,39 +214,32 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
         return weights
 
     def advance(self, state: PerceptronState, count: int) -> PerceptronState:
-        weights, last_mistakes = state.weights.copy(), state.last_mistakes.copy()
-        sums, outputs = np.empty_like(state.sums), np.empty_like(state.outputs)
-        largest_weight = np.abs(weights).max() + count * self.learner.learning_rate * self._largest_input
-        doubt = 2 * rounding_error(largest_weight * self._largest_input * len(weights), len(weights))
-        step, end, converged = state.index, state.index + count, False
-        while step < end and not converged:
+        weights, last_mistakes = state.weights.T.copy(), state.last_mistakes.copy()
+        sums, errors = np.empty_like(state.sums), np.empty_like(state.errors)
+        rule, rate, terms = self.learner.rule, self.learner.learning_rate, len(state.weights)
+        largest_weight = float(np.abs(weights).max()) + count * rate * self._largest_input
+        doubt = 2 * rounding_error(largest_weight * self._largest_input * terms, terms)
+        step, end = state.index, state.index + count
+        stopped: Literal["converged", "diverged"] | None = None
+        while step < end and not stopped:
             pause_point()
             # The first calls are short, so that a run which soon converges never waits for compiled code.
             last = min(end, 8 * step + _FIRST_STEPS, step + _PRODUCTS_AT_ONCE // weights.size + 1)
             if self._shuffler:  # the next epoch has another order
                 last = min(last, self.epoch_of(step + 1) * self.steps_per_epoch)
-            step, converged = train(
-                self._inputs,
-                self.targets,
-                self._order(step + 1),
-                weights,
-                step,
-                last,
-                self.learner.learning_rate,
-                self.threshold,
-                self.learns_bias,
-                self.scale,
-                doubt,
-                sums,
-                outputs,
-                last_mistakes,
-            )
+            samples = self._inputs, self.targets, self._order(step + 1)
+            shared = *samples, weights, step, last, rate, self.threshold, self.learns_bias, sums, errors, last_mistakes
+            step = train_delta(*shared) if rule == "delta" else train(*shared, rule == "sign", self.scale, doubt)
+            if has_converged(step, self.steps_per_epoch, last_mistakes):
+                stopped = "converged"
+            elif rule == "delta" and has_diverged(weights.ravel()):
+                stopped = "diverged"
         return PerceptronState(
             index=step,
-            stopped="converged" if converged else None,
-            weights=weights + 0.0,  # which turns −0 into 0
+            stopped=stopped,
+            weights=weights.T.copy() + 0.0,  # adding turns −0 into 0
             sums=sums,
-            outputs=outputs,
+            errors=errors,
             last_mistakes=last_mistakes,
         )
 
@@ -193,7 +252,13 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
         return int(self._order(step)[(step - 1) % self.steps_per_epoch])
 
     def model(self, state: PerceptronState) -> PerceptronModel:
-        return PerceptronModel(schema=self.schema, status=state.status, matrix=state.weights, threshold=self.threshold)
+        return PerceptronModel(
+            schema=self.schema,
+            status=state.status,
+            matrix=state.weights,
+            threshold=self.threshold,
+            rule=self.learner.rule,
+        )
 
     def weights(self, state: PerceptronState) -> Floats:
         return state.weights[: self.layout[0]].ravel()
@@ -209,9 +274,7 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
 
     def weight_name(self, position: int) -> str:
         row, unit = divmod(position, self.layout[1])
-        scaled = not self.schema.preparation.scaling.is_identity
-        is_bias = row == self.prepared.shape[1]
-        name = weight_symbol("b", scaled) if is_bias else weight_symbol("w", scaled) + subscript(row + 1)
+        name = weight_symbol_of(self.schema, row)
         return name if self.layout[1] == 1 else f"{name} for {self.problem.classes[unit]}"  # type: ignore[index]
 
 

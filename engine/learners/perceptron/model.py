@@ -1,14 +1,40 @@
 """A trained perceptron."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
 
-from ...arrays import Floats
-from ...core.model import Model
+from ...arrays import Array, Floats
+from ...core.losses import Loss, misclassified
+from ...core.model import Model, Schema
 from ...data.grid import Grid
+from ...explain.notation import subscript, weight_symbol
 from .decimals import rounding_error
+
+
+def weight_symbol_of(schema: Schema, row: int) -> str:
+    """Such as w₁, for a row of the weights. The row after the inputs' is b."""
+    scaled = not schema.preparation.scaling.is_identity
+    if row == len(schema.preparation.features):
+        return weight_symbol("b", scaled)
+    return weight_symbol("w", scaled) + subscript(row + 1)
+
+
+def _half_squared_error(outputs: Floats, target: Array) -> float:
+    """Against targets of ±1, summed over the units. Two classes share one unit, whose score is the later's."""
+    errors = np.where(target[:, None] == np.arange(outputs.shape[1]), 1.0, -1.0) - outputs
+    if outputs.shape[1] == 2:
+        errors = errors[:, 1]
+    return float(np.vdot(errors, errors)) / (2 * len(outputs))
+
+
+def _is_minus_one(label: object) -> bool:
+    return bool(re.fullmatch(r"\s*[-−–]1([.,]0*)?\s*", str(label)))
+
+
+_DELTA_LOSS = Loss("half MSE", _half_squared_error)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -17,8 +43,19 @@ class PerceptronModel(Model):
 
     matrix: Floats  # (inputs + 1, units); the last row is the bias
     threshold: float
+    rule: str = "step"  # that it was trained by
 
     decisive_gap: ClassVar[float] = 0.0  # a perceptron is never unsure
+
+    @property
+    def loss(self) -> Loss:
+        return _DELTA_LOSS if self.rule == "delta" else misclassified
+
+    @property
+    def low_output(self) -> int:
+        """What a unit that does not fire is said to give. A class called −1 is never written as 0."""
+        assert self.classes is not None
+        return -1 if self.rule != "step" or any(map(_is_minus_one, self.classes.tolist())) else 0
 
     @property
     def weights(self) -> Floats:

@@ -11,7 +11,7 @@ from ...pictures.why import example_at
 from ...playback.frames import Scene
 from .algorithm import PerceptronRun, PerceptronState
 from .decimals import add
-from .explain import WorkedSample, asked_sample, step_sample
+from .explain.sample import WorkedSample, asked_sample, step_sample
 
 
 @dataclass(frozen=True)
@@ -38,11 +38,13 @@ def boundaries(scene: Scene, viewport: Viewport) -> Boundaries:
 
 
 def _weights_before_latest_mistake(run: PerceptronRun, state: PerceptronState) -> Floats:
-    step = int(state.last_mistakes.max())
+    is_delta = run.learner.rule == "delta"  # every step corrects, and only the latest error is known
+    step = state.index if is_delta else int(state.last_mistakes.max())
     if step == 0:
         return state.weights
     row = run.row_of(step)
-    errors = np.where(state.last_mistakes == step, 2 * run.targets[row] - 1, 0.0)
+    directions = np.where(run.targets[row] > 0, 1.0, -1.0)
+    errors = state.errors if is_delta else np.where(state.last_mistakes == step, directions, 0.0)
     changes = np.outer(np.append(run.prepared[row], run.learns_bias), run.learner.learning_rate * errors)
     return np.where(errors != 0, add(state.weights, -changes, run.scale), state.weights)
 

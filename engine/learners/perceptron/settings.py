@@ -1,9 +1,9 @@
 """The perceptron's settings."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-from ...core.kinds import Flag, Real, Several
+from ...core.kinds import Choice, Flag, Real, Several
 from ...core.learner import Learner
 from ...core.settings import max_iter_setting, seed_setting, setting, standardize_setting
 from ...data.shape import Shape
@@ -18,13 +18,14 @@ _ANY_NUMBER = Real(-1e9, 1e9)
 class Perceptron(Learner[PerceptronModel]):
     """Rosenblatt's perceptron: a linear classifier that corrects its weights after each sample that it gets wrong.
 
-    It stops after an epoch with no mistake, which can come only if a flat boundary separates the classes. With more
-    than two classes, each class has its own unit, and the unit with the largest sum wins.
+    It stops after an epoch with no mistake, which can come only if a flat boundary separates the classes. The delta
+    rule (Adaline) instead corrects every sample's distance from its target of ±1, and so lowers the squared error.
+    With more than two classes, each class has its own unit, and the unit with the largest sum wins.
     """
 
     title = "Perceptron"
     main_settings = ("learning_rate",)
-    weights_outlast = ("standardize", "threshold")
+    weights_outlast = ("standardize", "threshold", "rule")
 
     learning_rate: float = setting(
         0.1,
@@ -47,6 +48,14 @@ class Perceptron(Learner[PerceptronModel]):
         "The weights before learning, one an input, such as 0.3, 0.3. Larger ones take longer to correct.",
         purpose="initial_weights",
         restarts=True,
+    )
+    rule: str = setting(
+        "step",
+        Choice({"step": "Step (0, 1)", "sign": "Sign (±1)", "delta": "Delta (Adaline)"}),
+        "Rule",
+        "Step learns from target − output. Sign learns where y · sum ≤ 0. Delta learns from target − sum, always.",
+        restarts=True,
+        rare=True,
     )
     initial_bias: float = setting(
         0.0,
@@ -71,7 +80,7 @@ class Perceptron(Learner[PerceptronModel]):
         if self.threshold is not None and self.initial_bias:
             raise InputError("A fixed threshold takes the place of the bias. Give threshold or initial_bias, not both.")
 
-    def changed(self, **changes: Any) -> "Perceptron":
+    def changed(self, **changes: Any) -> Self:
         """A copy with other settings. Fixing the threshold sets the first bias to 0."""
         if changes.get("threshold") is not None:
             changes.setdefault("initial_bias", 0.0)
@@ -82,6 +91,9 @@ class Perceptron(Learner[PerceptronModel]):
         if saved.get("threshold", self.threshold) is not None:
             saved["initial_bias"] = 0.0
         return self.changed(**saved)
+
+    def by_hand(self) -> Self:
+        return self.changed(shuffle=False, standardize=False)
 
     def for_shape(self, shape: Shape) -> "Perceptron":
         return self if len(self.initial_weights or ()) == shape.width else self.changed(initial_weights=None)

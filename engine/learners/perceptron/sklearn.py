@@ -18,10 +18,15 @@ def sklearn_equivalent(learner: Perceptron, run: PerceptronRun) -> Equivalent:
     elif order == [1, 0]:  # scikit-learn's one unit fires for the other class
         first = 0.0 - first
     options = {"eta0": learner.learning_rate, "tol": None, **named(learner, "max_iter", "shuffle", "random_state")}
-    notes = [
-        "It starts from Fitscope's first weights. A sum that is exactly at the threshold is always a mistake "
-        "in scikit-learn, but fires in Fitscope, so the two runs can part there."
-    ]
+    name, notes = "linear_model.Perceptron", ["It starts from Fitscope's first weights."]
+    if learner.rule == "step":
+        notes[0] += (
+            " A sum that is exactly at the threshold is always a mistake in scikit-learn, but fires in Fitscope, "
+            "so the two runs can part there."
+        )
+    elif learner.rule == "delta":
+        name = "linear_model.SGDClassifier"
+        options = {"loss": "squared_error", "penalty": None, "learning_rate": "constant", **options}
     if not run.learns_bias:
         options["fit_intercept"] = False
         notes.append("A fixed threshold is an intercept of the opposite sign that is never changed.")
@@ -31,5 +36,5 @@ def sklearn_equivalent(learner: Perceptron, run: PerceptronRun) -> Equivalent:
         "coef_init": first[column_order(run.schema.preparation)].T.tolist(),
         "intercept_init": first[-1].tolist(),
     }
-    estimator = Call("linear_model.Perceptron", **options)
+    estimator = Call(name, **options)
     return Equivalent(estimator, scaled(learner.standardize), notes, fit_keywords=start)

@@ -12,10 +12,11 @@ from engine.data.presets import default_recipe, generate
 from engine.explain.expression import Mark
 from engine.explain.notation import counted, digits_against, digits_apart, figure, in_full
 from engine.learners.perceptron.algorithm import PerceptronRun
-from engine.learners.perceptron.explain import SHOWN_INPUTS, WorkedSample, shown_weights
+from engine.learners.perceptron.explain.sample import WorkedSample, shown_weights
 from engine.learners.perceptron.pictures import current_sample
 from engine.playback.frames import START, Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.magnifying import magnified
 from gui.drawing.strokes import RIGHT, around, arrow, box, disc, pen, polyline, segments, write
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
@@ -25,6 +26,9 @@ from gui.widgets.theme import signed_colour, theme
 
 TEXTBOOK = Perceptron(threshold=1.0, initial_weights=(0.3, 0.3), learning_rate=0.1, max_iter=100)
 _RADIUS = 23
+_USUAL_SIZE = 520, 300  # in a larger card the whole drawing is magnified
+_LEAST_PITCH = 36  # pixels from one input to the next
+_FEWEST_SHOWN = 4  # inputs
 
 
 class UnitPage(QWidget, Page):
@@ -66,6 +70,13 @@ class UnitDiagram(Diagram):
         picture = self._page.picture
         if picture is None:
             return
+        # Many inputs need the height more than they need large type.
+        needed = _LEAST_PITCH * (picture.step.run.prepared.shape[1] + 2)
+        zoom = min(area.width() / _USUAL_SIZE[0], area.height() / max(_USUAL_SIZE[1], needed))
+        with magnified(self, painter, area, zoom) as room:
+            self._draw_unit(painter, room, picture)
+
+    def _draw_unit(self, painter: QPainter, area: QRectF, picture: Picture) -> None:
         run, sample, colours = picture.step.run, picture.answer(current_sample), theme()
         assert isinstance(run, PerceptronRun)
         unit = sample.unit if sample else 0
@@ -98,15 +109,20 @@ class UnitDiagram(Diagram):
         step = np.array([[-15, 10], [0, 10], [0, -10], [15, -10]]) + gate.toTuple()
         polyline(painter, step, pen(colours.ink, 1.8))
         if sample:
-            disc(painter, gate + (QPointF(8, -10) if sample.outputs[unit] else QPointF(-8, 10)), 4, colours.positive)
-        self._node(painter, output, f"{sample.outputs[unit]:.0f}" if sample else "", False, _RADIUS)
+            fires = sample.outputs[unit] > 0
+            disc(painter, gate + (QPointF(8, -10) if fires else QPointF(-8, 10)), 4, colours.positive)
+        self._node(painter, output, figure(sample.outputs[unit]) if sample else "", False, _RADIUS)
         for place, title in ((total, "sum"), (gate, f"≥ {in_full(run.threshold)} ?"), (output, "output")):
             write(painter, around(place.x(), middle - 44, 90), title, colours.muted)
         if sample and sample.row is not None:
-            error = sample.errors[unit]
-            write(painter, around(output.x(), middle + 42, 80), f"target {sample.targets[unit]:.0f}", colours.muted)
+            # The verdict goes under what the rule judges: the output, or the sum itself.
+            x, error = (output if run.learner.rule == "step" else total).x(), sample.errors[unit]
+            target, verdict = f"target {figure(sample.targets[unit])}", f"error {figure(error)}"
+            if run.learner.rule == "sign":
+                target, verdict = f"y = {figure(sample.targets[unit])}", "a mistake" if error else "right"
+            write(painter, around(x, middle + 44, 120), target, colours.muted)
             tone = colours.warning if error else colours.muted
-            write(painter, around(output.x(), middle + 60, 80), f"error {figure(error)}", tone, bold=bool(error))
+            write(painter, around(x, middle + 62, 120), verdict, tone, bold=bool(error))
 
     def _node(self, painter: QPainter, centre: QPointF, text: str, lit: bool, radius: float) -> None:
         disc(painter, centre, radius, theme().glow if lit else theme().card, pen(theme().ink, 1.4))
@@ -123,18 +139,19 @@ class UnitDiagram(Diagram):
         run, colours = picture.step.run, theme()
         assert isinstance(run, PerceptronRun)
         features = run.schema.preparation.features
-        shown = shown_weights(run)
+        most = max(int((area.height() - 16) / _LEAST_PITCH) - 1, _FEWEST_SHOWN)
+        shown = shown_weights(run, most)
         after = picture.step.state.weights[:, unit]
         learned = sample is not None and sample.row is not None
         before = picture.step.before.weights[:, unit] if learned and picture.step.before else after
         pitch = min((area.height() - 16) / len(shown), 104)
         radius, x = min(_RADIUS, pitch / 2 - 3), max(area.width() * 0.13, 56)
         largest = np.abs(before).max() or 1.0
-        if len(features) > SHOWN_INPUTS:
+        if len(features) > most:
             write(
                 painter,
                 around(total.x(), area.height() - 10, 200),
-                f"and {counted(len(features) - SHOWN_INPUTS, 'more input')}",
+                f"and {counted(len(features) - most, 'more input')}",
                 colours.muted,
             )
         links = [
