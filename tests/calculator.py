@@ -77,7 +77,8 @@ def check_comparisons(explanation):
         if asked := re.search(rf"≤ ({_NUMBER})\? (Yes|No)", formula.remark):
             limit = calculate(asked[1])
             assert (shown <= limit) == (formula.result <= limit) == (asked[2] == "Yes"), text
-        if fired := re.search(rf"the sum ([≥<]) ({_NUMBER})", formula.remark):
+        fired = re.search(rf"the sum ([≥<]) ({_NUMBER})", formula.remark)
+        if fired and formula is not formulas[0]:  # a line that is checked alone has no sum beside it
             assert (_result(formulas[0]) >= calculate(fired[2])) == (fired[1] == "≥"), str(explanation)
     if fired := re.search(rf"sum (reaches|is below) the threshold ({_NUMBER})", explanation.sentence):
         assert (_result(formulas[-1]) >= calculate(fired[2])) == (fired[1] == "reaches"), str(explanation)

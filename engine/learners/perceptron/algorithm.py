@@ -67,11 +67,10 @@ def train(
         last = min(rows, first + last_step - step)
         # The units never affect each other, so each goes through the epoch's samples on its own.
         for unit in range(len(weights)):
-            w = weights[unit]
             for place in range(first, last):
                 row = np.uint64(order[place])  # unsigned, which spares the checks for an index from the end
-                total, target = weighted_sum(inputs, row, w), targets[row, unit]
-                if abs(total - threshold) <= doubt and is_tie(total, threshold, inputs[row], w):
+                total, target = weighted_sum(inputs, row, weights, unit), targets[row, unit]
+                if abs(total - threshold) <= doubt and is_tie(total, threshold, inputs[row], weights[unit]):
                     total = threshold
 
                 if sign_rule:
@@ -81,9 +80,9 @@ def train(
                     error = target - output
                 if error != 0:
                     for i in range(width):
-                        w[i] = add(w[i], rate * error * inputs[row, i], scale)
+                        weights[unit, i] = add(weights[unit, i], rate * error * inputs[row, i], scale)
                     if learns_bias:
-                        w[width] = add(w[width], rate * error, scale)
+                        weights[unit, width] = add(weights[unit, width], rate * error, scale)
                     last_mistakes[unit] = step + place - first + 1
             sums[unit], errors[unit] = total, error
         step += last - first
@@ -114,13 +113,12 @@ def train_delta(
         row = np.uint64(order[step % rows])
         step += 1
         for unit in range(len(weights)):
-            w = weights[unit]
-            total = weighted_sum(inputs, row, w)
+            total = weighted_sum(inputs, row, weights, unit)
             error = targets[row, unit] - (total - threshold)
             for i in range(width):
-                w[i] += rate * error * inputs[row, i]
+                weights[unit, i] += rate * error * inputs[row, i]
             if learns_bias:
-                w[width] += rate * error
+                weights[unit, width] += rate * error
             sums[unit], errors[unit] = total, error
             if error != 0:
                 last_mistakes[unit] = step
@@ -130,16 +128,13 @@ def train_delta(
 
 
 @allocates_nothing
-def weighted_sum(inputs: Floats, row: np.uint64, w: Floats) -> float:
-    """Σ input·weight + bias. Odd and even terms are added apart, so that the processor can work on both at once."""
+def weighted_sum(inputs: Floats, row: np.uint64, weights: Floats, unit: int) -> float:
+    """Σ input·weight + bias."""
     width = inputs.shape[1]
-    even, odd = w[width], 0.0
-    for pair in range(width // 2):
-        even += inputs[row, 2 * pair] * w[2 * pair]
-        odd += inputs[row, 2 * pair + 1] * w[2 * pair + 1]
-    if width % 2:
-        even += inputs[row, width - 1] * w[width - 1]
-    return even + odd  # type: ignore[no-any-return]
+    total: float = weights[unit, width]
+    for i in range(width):
+        total += inputs[row, i] * weights[unit, i]
+    return total
 
 
 def has_converged(step: int, rows: int, last_mistakes: Ints) -> bool:

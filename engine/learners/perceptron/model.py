@@ -98,7 +98,10 @@ class PerceptronModel(Model):
             weights, offset = np.vstack([-weights, weights]), np.append(-offset, offset)
         across = np.outer(weights @ grid.across, grid.xs)
         up = np.outer(weights @ grid.up, grid.ys) + (weights @ grid.origin + offset)[:, None]
-        scores = np.moveaxis(across[:, None, :] + up[:, :, None], 0, -1)
+        # Every up + across, as the product of (up, 1) and (1, across), which is quicker than broadcasting.
+        left, right = np.ones((*up.shape, 2)), np.ones((len(across), 2, len(grid.xs)))
+        left[..., 0], right[:, 1] = up, across
+        scores = (left @ right).transpose(1, 2, 0)
         # A row with a sum that may be exactly at the threshold is worked out point by point.
         doubt = 1e-12 * (np.abs(across).max() + np.abs(up).max() + np.abs(self.matrix[-1]).max() + abs(self.threshold))
         too_close = np.zeros(len(grid.ys), dtype=bool)

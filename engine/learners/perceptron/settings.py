@@ -93,7 +93,7 @@ class Perceptron(Learner[PerceptronModel]):
         return self.changed(**saved)
 
     def by_hand(self) -> Self:
-        return self.changed(shuffle=False, standardize=False)
+        return super().by_hand().changed(shuffle=False)
 
     def for_shape(self, shape: Shape) -> "Perceptron":
         return self if len(self.initial_weights or ()) == shape.width else self.changed(initial_weights=None)

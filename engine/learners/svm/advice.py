@@ -1,5 +1,6 @@
 """What can go wrong with an SVM, judged from its training rows."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -25,8 +26,9 @@ def diagnose(run: SVMRun, state: SVMState, curves: Curves) -> Iterator[Notice]:
     yield from uneven_scales(run)
     if state.stopped == "max_iter":
         longer = Remedy("Allow more steps", {"max_iter": min(10 * run.machine_limit, MOST_ITERATIONS)})
+        softer = 100.0 if math.isinf(run.C) else max(run.learner.C / 10, 1e-9)
         sentence = f"The solver was stopped after {run.machine_limit:,} steps, before it found the best margin."
-        yield Notice("unfinished", sentence, (longer, value_remedy("C", "C", max(run.learner.C / 10, 1e-9))))
+        yield Notice("unfinished", sentence, (longer, value_remedy("C", "C", softer)))
         return
     model = run.model(state)
     yield from _memorising(run, model)

@@ -10,10 +10,13 @@ For two classes y is ±1, β = α·y with 0 ≤ α ≤ C, ε is 0 and slack = ma
     δ = min((rᵢ − rⱼ) / (Kᵢᵢ + Kⱼⱼ − 2·Kᵢⱼ), room left for βᵢ, room left for βⱼ)
     βᵢ ← βᵢ + δ,  βⱼ ← βⱼ − δ
 
+C = ∞ is a hard margin: no slack is allowed, and a multiplier has no upper limit.
+
 `smo.py` has that rule as a loop, and `solver.py` runs it for one machine. With more than two classes, each pair of
 classes gets a machine. They are trained one after another, and they vote.
 """
 
+import math
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -28,7 +31,9 @@ from ...data.grid import Grid
 from ...data.problem import Problem
 from ...data.scaling import Scaling
 from ...errors import InputError
+from ...explain.notation import figure
 from ...recent import Recent
+from .feasibility import clashing_pair, lacks_margin, lacks_tube
 from .kernels import Kernel, Linear, Polynomial, Radial
 from .model import Machine, SVMModel
 from .settings import SVM
@@ -93,7 +98,7 @@ class SVMRun(Run[SVMState, SVMModel]):
         finished, cost, cut_short, stopped = state.finished, state.finished_cost, state.cut_short, state.stopped
         while index < end and not stopped:
             if self._done(progress):
-                cost += self.solver(len(finished))[1].bounds(progress).primal
+                cost += self.solver(len(finished))[1].cost(progress)
                 finished = (*finished, self._machine(len(finished), progress))
                 progress = self.solver(len(finished))[1].first()
             steps = progress.steps
@@ -139,7 +144,8 @@ class SVMRun(Run[SVMState, SVMModel]):
         """The primal cost of all machines. One that has not started scores 0, so each of its points has slack 1."""
         waiting = self.pairs[len(state.finished) + 1 :]
         slack = int(np.bincount(self.problem.target)[np.array(waiting)].sum()) if waiting else 0
-        return state.finished_cost + self.bounds(state).primal + self.C * slack
+        cost = state.finished_cost + self.solver(len(state.finished))[1].cost(state.progress)
+        return cost if math.isinf(self.C) else cost + self.C * slack
 
     def scores(self, machine: Machine, prepared: Floats) -> Floats:
         sums = partial(self.kernel.sums, points=prepared)
@@ -169,7 +175,42 @@ def begin(learner: SVM, problem: Problem, start: Start | None) -> SVMRun:
         raise InputError(f"An SVM takes up to {MOST_ROWS:,} training rows, not {len(problem):,}. Use fewer rows.")
     if problem.class_count > MOST_CLASSES:
         raise InputError(f"An SVM takes up to {MOST_CLASSES} classes, not {problem.class_count:,}.")
-    return SVMRun(learner, problem)
+    run = SVMRun(learner, problem)
+    if math.isinf(learner.C):
+        _refuse_impossible_margin(run)
+    return run
+
+
+def _refuse_impossible_margin(run: SVMRun) -> None:
+    """Raise `InputError` if some machine has no hard margin, or a regression no hard tube."""
+    learner, problem, classes = run.learner, run.problem, run.problem.classes
+    if learner.kernel == "poly" and learner.coef0 < 0:
+        raise InputError("A hard margin needs a constant c of 0 or more. Raise c, or give C a number.")
+    opening = "There is no hard margin" if classes is not None else "No tube can hold every point"
+    if pair := clashing_pair(run.prepared, problem.target, 0 if classes is not None else 2 * run.epsilon + run.tol):
+        first, second = problem.rows[list(pair)] + 1
+        fault = "different classes" if classes is not None else "targets more than 2ε apart"
+        raise InputError(f"{opening}: points {first} and {second} have the same inputs but {fault}. Give C a number.")
+    remedy = {
+        "linear": "try the RBF kernel",
+        "poly": "raise the degree" if learner.coef0 else "raise the constant c",
+        "rbf": "raise γ",
+    }[learner.kernel]
+    for number, machine_pair in enumerate(run.pairs):
+        solver = run.solver(number)[1]
+        if classes is None:
+            if lacks_tube(run.kernel, solver.points, solver.targets, run.epsilon + run.tol / 4):
+                raise InputError(
+                    f"{opening}: this kernel cannot come within ε = {figure(run.epsilon)} of them all. "
+                    f"Give C a number, raise ε, or {remedy}."
+                )
+        elif lacks_margin(run.kernel, solver.points, solver.targets):
+            earlier, later = classes[list(machine_pair)]
+            what = "no flat boundary parts" if learner.kernel == "linear" else "this kernel cannot part"
+            raise InputError(
+                f"{opening}: {what} {earlier} from {later} by a gap wide enough to compute. "
+                f"Give C a number, or {remedy}."
+            )
 
 
 def _kernel_for(learner: SVM, points: Floats) -> Kernel:

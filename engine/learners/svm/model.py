@@ -99,6 +99,26 @@ class SVMModel(Model):
         return biases if self.has_many_classes else float(biases[0])
 
     @property
+    def multipliers(self) -> Floats:
+        """α, or β for regression, for each row of `support`. With more than two classes, a row a machine."""
+        betas = np.zeros((len(self.machines), len(self.support)))
+        for row, machine in zip(betas, self.machines, strict=True):
+            row[self.places(machine)] = machine.betas if self.classes is None else np.abs(machine.betas)
+        return betas if self.has_many_classes else betas[0]
+
+    @property
+    def margin_width(self) -> float | Floats:
+        """2 / ‖w‖, on the prepared inputs. With more than two classes, one a machine."""
+        if self.classes is None:
+            raise InputError("A regression has a tube of width 2ε, and no margin.")
+        widths = []
+        for machine in self.machines:
+            vectors = self.support_vectors[self.places(machine)]
+            squared_norm = machine.betas @ self.kernel.sums(vectors, machine.betas, vectors)
+            widths.append(2 / float(squared_norm) ** 0.5 if squared_norm > 0 else np.inf)
+        return np.array(widths) if self.has_many_classes else widths[0]
+
+    @property
     def has_many_classes(self) -> bool:
         """Whether there are more than two, so that several machines vote."""
         return self.classes is not None and len(self.classes) > 2

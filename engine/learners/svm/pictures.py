@@ -1,5 +1,6 @@
 """What the SVM's views draw. `chosen` is the number of the machine that the user picked, if any."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -133,7 +134,8 @@ def multipliers(scene: Scene, chosen: int | None) -> Multipliers:
     betas = np.zeros(len(members))
     betas[np.searchsorted(members, machine.support)] = machine.betas
     largest = float(np.abs(betas).max())
-    top = C if largest > C / 8 or not largest else power_of_two(largest)
+    is_hard = math.isinf(C)
+    top = C if not is_hard and (largest > C / 8 or not largest) else power_of_two(largest or 1.0)
     if model.classes is None:
         reach = power_of_two(max(float(np.abs(errors).max()), 1.5 * epsilon)) * 1.05
         places, titles = np.column_stack([errors, betas]), ("error y − f(x)", "multiplier β")
@@ -149,7 +151,8 @@ def multipliers(scene: Scene, chosen: int | None) -> Multipliers:
         zones = (-left, 0.0, "wrong side"), (0.0, 1.0, "in the margin"), (1.0, right, "clear of it")
     every = stride(len(members), MOST_IN_A_CLOUD)
     cloud = Cloud(scene.dataset, run.problem.rows[members[::every]], places[::every], titles, viewport)
-    summary = f"{len(machine.support):,} of {len(members):,} are support vectors, {(np.abs(betas) == C).sum():,} at C."
+    limited = "" if is_hard else f", {(np.abs(betas) == C).sum():,} at C"
+    summary = f"{len(machine.support):,} of {len(members):,} are support vectors{limited}."
     name = f"{model.machine_name(machine)}: " if len(run.pairs) > 1 else ""
     return Multipliers(cloud, np.column_stack([across, np.clip(up, -9 * top, 9 * top)]), zones, name + summary)
 
@@ -165,6 +168,7 @@ class Gap:
     now: Bounds
     viewport: Viewport
     machine_name: str  # empty if there is only one
+    is_hard: bool
 
 
 def gap(scene: Scene, chosen: int | None) -> Gap:
@@ -188,10 +192,11 @@ def gap(scene: Scene, chosen: int | None) -> Gap:
     steps = np.array(sorted(known))
     primal, dual = np.array([known[index] for index in steps.tolist()]).T
     # Early costs can be huge, and would flatten the part where the curves meet.
-    top = max(min(primal.max(), 3 * primal.min()), 1e-90)
+    top = max(1.5 * dual.max() if math.isinf(run.C) else min(primal.max(), 3 * primal.min()), 1e-90)
+    primal = np.minimum(primal, 100 * top)  # that of a hard margin is infinite while there is slack
     viewport = Viewport(first - 0.01 * (last - first + 1), last + 0.02 * (last - first + 1), -0.03 * top, 1.05 * top)
     name = model.machine_name(model.machines[number]) if len(run.pairs) > 1 else ""
-    return Gap(steps, primal, dual, step, now, viewport, name)
+    return Gap(steps, primal, dual, step, now, viewport, name, math.isinf(run.C))
 
 
 @dataclass(frozen=True, eq=False)

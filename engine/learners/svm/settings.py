@@ -1,7 +1,8 @@
 """The SVM's settings."""
 
+import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from ...core.kinds import Choice, Real, Whole
 from ...core.learner import Learner
@@ -17,6 +18,30 @@ class _StepLimit(Whole):
 
     def check(self, value: Any) -> Any:
         return super().check(None if isinstance(value, int) and value == -1 else value)
+
+
+@dataclass(frozen=True)
+class _SlackCost(Real):
+    """A number, or infinity, which is called a hard margin."""
+
+    def expected(self) -> str:
+        return f"{super().expected()}, or ∞ for a hard margin"
+
+    def _normalise(self, value: Any) -> Any:
+        return math.inf if isinstance(value, float) and value == math.inf else super()._normalise(value)
+
+    def _read(self, text: str) -> Any:
+        return math.inf if text.casefold().split() in (["hard"], ["hard", "margin"]) else super()._read(text)
+
+    def _write(self, value: Any) -> str:
+        return "Hard margin" if value == math.inf else super()._write(value)
+
+    def options(self) -> tuple[Any, ...]:
+        return (*super().options(), math.inf)
+
+    def values_to_try(self) -> tuple[Any, ...]:
+        """Most data have no hard margin, so a sweep leaves it out."""
+        return self.suggested
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,9 +66,10 @@ class SVM(Learner[SVMModel]):
     )
     C: float = setting(
         1.0,
-        Real(0, 1e9, above=True, suggested=(0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)),
+        _SlackCost(0, 1e9, above=True, suggested=(0.01, 0.1, 1.0, 10.0, 100.0, 1000.0)),
         "Slack cost C",
-        "The price of a point inside the margin or outside the tube. Higher fits the training points more tightly.",
+        "The price of a point inside the margin or outside the tube. Higher fits the training points more tightly, "
+        "and ∞ is a hard margin, which allows no such point.",
         simpler="lower",
     )
     gamma: float | str = setting(
@@ -97,6 +123,10 @@ class SVM(Learner[SVMModel]):
         "For each machine. Higher lets a hard problem finish. Automatic is a million, or 500 a row if that is more.",
         rare=True,
     )
+
+    def by_hand(self) -> Self:
+        """The multipliers are solved for to more digits than a book prints. C stays, as it is part of the problem."""
+        return super().by_hand().changed(tol=min(self.tol, 1e-6))
 
     def for_table(self, shape: Shape) -> "SVM":
         """A tube that was set in the target's own units says nothing about a standardised target."""

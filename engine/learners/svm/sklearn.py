@@ -1,5 +1,7 @@
 """The scikit-learn estimator that matches an SVM."""
 
+import math
+
 from ...core import roles
 from ...core.equivalent import Equivalent, named, scaled, with_scaled_target
 from ...core.source import Call
@@ -17,6 +19,9 @@ def sklearn_equivalent(learner: SVM, run: SVMRun) -> Equivalent:
     elif run.problem.class_count > 2:
         options["break_ties"] = True
     notes = []
+    if math.isinf(learner.C):
+        options["C"] = 1e10
+        notes.append("A C that no multiplier reaches gives the hard margin.")
     if "max_iter" in options:
         notes.append("Its solver takes other steps, so a run that is cut short ends elsewhere.")
     machine = Call("svm.SVR" if learner.task == REGRESSION else "svm.SVC", **options)

@@ -4,6 +4,7 @@ Steps come in rounds. A large machine starts each round by setting aside the poi
 and brings their residuals up to date when the round ends.
 """
 
+import math
 from collections import deque
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints
+from ...errors import InputError
 from ...pausing import chunks, pause_point
 from .kernels import CELLS_AT_ONCE, Kernel
 from .smo import NOT_CHOSEN, take_steps
@@ -78,6 +80,7 @@ class Solver:
     ) -> None:
         self.kernel, self.points, self.targets, self.C, self.tolerance = kernel, points, targets, C, tolerance
         self.classifies, self.epsilon = epsilon is None, epsilon or 0.0
+        self.is_hard = math.isinf(C)  # no slack is allowed
         self.lows = np.where(self.classifies & (targets > 0), 0.0, -C)
         self.highs = np.where(self.classifies & (targets < 0), 0.0, C)
         self._cache: _KernelCache | None = None
@@ -116,7 +119,7 @@ class Solver:
         active = state.round.active
         betas, residuals = state.betas.copy(), state.residuals.copy()
         if self._cache is None or not np.array_equal(self._cache.active, active):
-            likely = np.flatnonzero(self._is_free(betas))
+            likely = np.flatnonzero(self.is_free(betas))
             self._cache = _KernelCache(self.kernel, self.points, active, likely)
         cache, record = self._cache, np.zeros((len(Move._fields), 2))
         kernel = cache.rows, cache.places, cache.diagonal, cache.least_curvature
@@ -131,11 +134,13 @@ class Solver:
             for point in (i, j):
                 if point != NOT_CHOSEN and cache.places[point] < 0:
                     cache.add(point)
+        if self.is_hard and not np.isfinite(betas).all():
+            raise InputError("Two points are too alike for this kernel to part with a hard margin. Give C a number.")
         pair, *pairs, (between, _), (curvature, _), (size, _) = map(tuple, record.tolist())
         move = Move._make([tuple(int(active[int(point)]) for point in pair), *pairs, between, curvature, size])
         return SolverState(state.round, state.steps + count - left, betas, residuals, bool(optimal), move)
 
-    def _is_free(self, betas: Floats) -> Flags:
+    def is_free(self, betas: Floats) -> Flags:
         """Whether each point is on the margin, with its multiplier at neither bound."""
         return (betas != 0) & (np.abs(betas) < self.C)
 
@@ -151,11 +156,15 @@ class Solver:
         residuals[aside] -= self.kernel.sums(self.points[active[moved]], changes[moved], self.points[aside])
         return residuals
 
+    def gains_and_costs(self, state: SolverState) -> tuple[Floats, Floats]:
+        """Of raising and of lowering each active point's β. They are infinite where it is at that bound."""
+        rising, falling = self._offsets(state.betas, state.round.active)
+        return state.residuals + rising, state.residuals + falling
+
     def bias(self, state: SolverState) -> float:
         """The mean of what the points on the margin ask for; with none there, the middle of what is allowed."""
-        rising, falling = self._offsets(state.betas, state.round.active)
-        gains, costs = state.residuals + rising, state.residuals + falling
-        free = self._is_free(state.betas)
+        gains, costs = self.gains_and_costs(state)
+        free = self.is_free(state.betas)
         return float(gains[free].mean() if free.any() else (gains.max() + costs.min()) / 2)
 
     def slacks(self, errors: Floats) -> Floats:
@@ -163,12 +172,25 @@ class Solver:
         return np.maximum(self.targets * errors if self.classifies else np.abs(errors) - self.epsilon, 0.0)
 
     def bounds(self, state: SolverState) -> Bounds:
+        """With a hard margin, the primal is infinite until no point has slack, to within the tolerance."""
         betas, residuals = state.all_betas(), self.all_residuals(state)
-        half_norm = float(betas @ (self.targets - residuals)) / 2
-        return Bounds(
-            half_norm + self.C * float(self.slacks(residuals - self.bias(state)).sum()),
-            float(betas @ self.targets - self.epsilon * np.abs(betas).sum()) - half_norm,
-        )
+        half_norm, slacks = self._half_norm(betas, residuals), self.slacks(residuals - self.bias(state))
+        if not self.is_hard:
+            price = self.C * float(slacks.sum())
+        elif slacks.max() > self.tolerance:
+            price = math.inf
+        else:
+            price = 0.0
+        return Bounds(half_norm + price, float(betas @ self.targets - self.epsilon * np.abs(betas).sum()) - half_norm)
+
+    def cost(self, state: SolverState) -> float:
+        """What is minimised: the primal, or for a hard margin just ½‖w‖², as slack has no price there."""
+        if self.is_hard:
+            return self._half_norm(state.all_betas(), self.all_residuals(state))
+        return self.bounds(state).primal
+
+    def _half_norm(self, betas: Floats, residuals: Floats) -> float:
+        return float(betas @ (self.targets - residuals)) / 2
 
 
 class _KernelCache:

@@ -45,9 +45,10 @@ class GapPage(Plot, Page):
         found, colours, area = self.found, theme(), self.area
         if found is None:
             return
+        now = np.minimum(found.now, 100 * found.viewport.top)
         primal, dual, ends = (
             np.clip(self.to_pixels(np.column_stack(places)), -3000, 3000)
-            for places in ((found.steps, found.primal), (found.steps, found.dual), ([found.step] * 2, found.now))
+            for places in ((found.steps, found.primal), (found.steps, found.dual), ([found.step] * 2, now))
         )
         self.draw_grid(painter, upright=False)
         painter.save()
@@ -65,9 +66,10 @@ class GapPage(Plot, Page):
             disc(painter, point(end), 3.5, colour)
         assert self.picture is not None
         w = weight_symbol("w", not self.picture.step.model.schema.preparation.scaling.is_identity)
+        cost = f"½‖{w}‖²" + (" with no slack" if found.is_hard else " + C · Σ slack")
         digits = min(digits_apart(found.now, 5), _MOST_DIGITS)
         readings = [
-            (f"primal ½‖{w}‖² + C · Σ slack = {amount(found.now.primal, digits)}", colours.positive),
+            (f"primal {cost} = {amount(found.now.primal, digits)}", colours.positive),
             (f"dual = {amount(found.now.dual, digits)}", colours.negative),
             (f"gap = {amount(max(found.now.primal - found.now.dual, 0), 3)}", colours.ink),
         ]

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from engine.explain.expression import Mark
 from engine.explain.notation import counted
 from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.magnifying import magnified
 from gui.drawing.markers import draw_points
 from gui.drawing.strokes import LEFT, box, pen, write
 from gui.tab.context import TabContext
@@ -39,6 +40,12 @@ class MachinesPage(Diagram, Page):
         self.spotlight.select(None if self.spotlight.selected == mark else mark)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
+        count = max(len(self.picture.job.dataset.classes or ()) - 1, 3) if self.picture else 3
+        zoom = min(area.width() / (76 + 150 * count), area.height() / (28 + 76 * count))
+        with magnified(self, painter, area, zoom) as room:
+            self._draw_machines(painter, room)
+
+    def _draw_machines(self, painter: QPainter, area: QRectF) -> None:
         if self.picture is None or self.picture.step.model.classes is None:
             return
         model, colours = self.picture.step.model, theme()

@@ -8,6 +8,7 @@ from engine.explain.expression import Mark
 from engine.explain.notation import figure
 from engine.learners.svm.pictures import Shares, shares
 from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.magnifying import magnified
 from gui.drawing.strokes import LEFT, RIGHT, box, pen, segments, write
 from gui.tab.context import TabContext
 from gui.tab.view import Page
@@ -30,6 +31,10 @@ class SharesPage(Diagram, Page):
         super().__init__("Shares", context.spotlight)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
+        with magnified(self, painter, area, min(area.width() / 700, area.height() / 420)) as room:
+            self._draw_shares(painter, room)
+
+    def _draw_shares(self, painter: QPainter, area: QRectF) -> None:
         found, colours = self.picture.answer(shares) if self.picture else None, theme()
         if found is None or self.picture is None:
             write(painter, area, "Point at the canvas to see what makes up the score there.", colours.muted, 13)

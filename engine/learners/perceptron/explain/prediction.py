@@ -40,7 +40,7 @@ def _one_unit(model: PerceptronModel, sample: WorkedSample, total: Formula, name
             [
                 Rule(f"output = 1 if sum ≥ {threshold}, else {low}"),
                 Formula("output", sample.outputs[0], mark=Mark("unit", 0), remark=comparison),
-                f"Output 1 means {model.class_name(1)} and output {low} means {model.class_name(0)}, "
+                f"The unit fires for class {model.class_name(1)} and not for class {model.class_name(0)}, "
                 f"so the class is {name}.",
             ],
         ),

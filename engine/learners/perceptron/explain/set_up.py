@@ -53,8 +53,11 @@ def set_up(run: PerceptronRun) -> Section:
         blocks.append(Rule(f"output = 1 if sum ≥ {in_full(run.threshold)}, else {low}"))
     if rule != "sign":
         blocks.append(Rule(f"error = {error_rule(run, model)}"))
-    when = f"if y · {net_sum(run)} ≤ 0, which is a mistake" if rule == "sign" else ""
-    blocks.append(Rule(f"weight ← weight + rate · {factor_name(run)} · input", when))
+    update = f"weight ← weight + rate · {factor_name(run)} · input"
+    if rule == "sign":
+        blocks += [Rule(f"y · {net_sum(run)} ≤ 0", "is a mistake"), Rule(update, "after a mistake only")]
+    else:
+        blocks.append(Rule(update))
     return Section("Set-up", blocks)
 
 

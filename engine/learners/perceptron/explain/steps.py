@@ -118,9 +118,8 @@ class _WorkedStep:
         return Formula(name, error, rule, work, remark=fired)
 
     def _change(self, i: int, unit: int) -> Expression:
-        return (
-            self.run.learner.learning_rate * Number(self.sample.errors[unit]) * Number(self.sample.inputs[i], self.row)
-        )
+        error, given = Number(self.sample.errors[unit]), Number(self.sample.inputs[i], self.row)
+        return self.run.learner.learning_rate * error * given
 
     def update(self, i: int, unit: int) -> Formula:
         mark, name = weight_mark(self.model, i, unit), for_unit(self.model, weight_symbol_of(self.run.schema, i), unit)
@@ -216,13 +215,10 @@ class _WorkedStep:
         if after.index % run.steps_per_epoch == 0 and after.stopped != "diverged":
             epoch, latest = run.epoch_of(after.index), int(after.last_mistakes.max())
             if after.stopped:
-                blocks.append(
-                    f"Epoch {epoch:,} ends with no correction. The next would be the same, so learning stops."
-                )
+                blocks.append(f"Epoch {epoch:,} had no correction, so the next would have none: learning stops.")
             else:
-                sequel = "it is the last epoch that is allowed" if run.ended(after) else "learning goes on"
-                joint = "but" if run.ended(after) else "so"
-                blocks.append(f"Epoch {epoch:,} ends. It had a correction at step {latest:,}, {joint} {sequel}.")
+                sequel = "but it is the last that is allowed" if run.ended(after) else "so learning goes on"
+                blocks.append(f"Epoch {epoch:,} ends. It had a correction at step {latest:,}, {sequel}.")
         return [
             *blocks,
             Details("The weights now", lambda: [weights_table(run, after)]),

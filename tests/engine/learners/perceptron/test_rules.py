@@ -79,7 +79,8 @@ def test_plain_and_compiled_steps_agree_however_they_are_grouped(monkeypatch, ru
     monkeypatch.setattr(algorithm, name, getattr(algorithm, name).plain)
     *_, last = learner.steps(X, y)
     np.testing.assert_equal(vars(last.state), vars(at_once))
-    assert (last.model.status == "diverged") == (rate > 1) and np.isfinite(last.loss) and check_working(last.explain())
+    assert (last.model.status == "diverged") == (rate > 1) and np.isfinite(last.loss)
+    assert check_arithmetic(last.explain())
 
 
 @every_rule

@@ -1,0 +1,5 @@
+"""An SVM's steps and predictions, in words and numbers."""
+
+from . import prediction, steps, table
+
+__all__ = ["prediction", "steps", "table"]
