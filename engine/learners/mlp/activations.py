@@ -15,8 +15,8 @@ from ...compiled import allocates_nothing
 from .exponential import exp, tanh
 
 LEAK = 0.01
-_GELU_GAIN = math.sqrt(2 / math.pi)
-_GELU_CUBIC = 0.044715
+GELU_GAIN = math.sqrt(2 / math.pi)
+GELU_CUBIC = 0.044715
 
 # Compiled code knows an activation by its number. Softmax is for the output layer only.
 TANH, RELU, LOGISTIC, IDENTITY, LEAKY_RELU, GELU, SINE, SOFTMAX = range(8)
@@ -52,12 +52,12 @@ def leaky_relu_slope(s: Any, a: Any) -> Any:
 
 def gelu(s: Any) -> Any:
     """The usual tanh form of s·Φ(s)."""
-    return 0.5 * s * (1 + tanh(_GELU_GAIN * s * (1 + _GELU_CUBIC * s * s)))
+    return 0.5 * s * (1 + tanh(GELU_GAIN * s * (1 + GELU_CUBIC * s * s)))
 
 
 def gelu_slope(s: Any, a: Any) -> Any:
-    gate = tanh(_GELU_GAIN * s * (1 + _GELU_CUBIC * s * s))
-    return 0.5 * (1 + gate + s * (1 - gate * gate) * _GELU_GAIN * (1 + 3 * _GELU_CUBIC * s * s))
+    gate = tanh(GELU_GAIN * s * (1 + GELU_CUBIC * s * s))
+    return 0.5 * (1 + gate + s * (1 - gate * gate) * GELU_GAIN * (1 + 3 * GELU_CUBIC * s * s))
 
 
 @allocates_nothing

@@ -1,9 +1,10 @@
 """The shape of a network, and where each of its weights is in the flat vector of parameters."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-
-import numpy as np
+from typing import Any
 
 from ...arrays import Floats
 from ...lazy import lazy
@@ -42,5 +43,33 @@ class Architecture:
 
     def link(self, position: int) -> tuple[int, int, int]:
         """The inverse of `position`."""
-        layer = int(np.searchsorted(self.offsets, position, side="right")) - 1
+        layer = bisect_right(self.offsets, position) - 1
         return layer, *divmod(position - self.offsets[layer], self.sizes[layer + 1])
+
+
+class BackwardOrder(Sequence[int]):
+    """The positions of all parameters as books list their updates: the last layer first, and neuron by neuron.
+
+    Each is worked out when it is asked for, as there may be millions.
+    """
+
+    def __init__(self, architecture: Architecture) -> None:
+        self._architecture = architecture
+
+    def __len__(self) -> int:
+        return self._architecture.offsets[-1]
+
+    def __getitem__(self, place: Any) -> Any:
+        if isinstance(place, slice):
+            return [self[each] for each in range(len(self))[place]]
+        place, offsets = range(len(self))[place], self._architecture.offsets
+        layer = bisect_right(offsets, len(self) - 1 - place) - 1
+        target, source = divmod(place - (len(self) - offsets[layer + 1]), self._architecture.sizes[layer] + 1)
+        return self._architecture.position(layer, source, target)
+
+    def __contains__(self, position: object) -> bool:
+        return position in range(len(self))
+
+    def index(self, position: Any, *_: int) -> int:  # type: ignore[override]
+        layer, source, target = self._architecture.link(position)
+        return len(self) - self._architecture.offsets[layer + 1] + target * (self._architecture.sizes[layer] + 1) + source

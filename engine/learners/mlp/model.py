@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from ...arrays import Floats
-from ...core.heads import probabilities
+from ...core.heads import probabilities, softmax
 from ...core.losses import Loss, cross_entropy, half_squared_error
 from ...core.model import ProbabilityModel
 from ...data.scaling import Scaling
 from ...explain.notation import subscript, superscript
 from ...lazy import lazy
+from .activations import ACTIVATIONS
 from .architecture import Architecture, Layer
 from .extras import extend, extended_names
 
@@ -68,6 +69,33 @@ class NetworkModel(ProbabilityModel):
     def loss(self) -> Loss:
         return half_squared_error if self.classes is None else cross_entropy
 
+    @property
+    def minimises_squares(self) -> bool:
+        """Whether it was trained on the squared error, and not on cross-entropy."""
+        return self.classes is None
+
+    @property
+    def output_function(self) -> str:
+        """The output layer's activation."""
+        if self.classes is None:
+            return "identity"
+        return "logistic" if len(self.classes) == 2 else "softmax"
+
+    @property
+    def target_names(self) -> list[str]:
+        """A regression's name for each output."""
+        name, count = self.schema.target_name, self.architecture.sizes[-1]
+        return [name] if count == 1 else [name + subscript(j + 1) for j in range(count)]
+
+    @property
+    def target_scaling_words(self) -> tuple[str, str]:
+        """What the centre and the scale of `target_scaling` are."""
+        return "mean", "sd"
+
+    def output_values(self, sums: Floats) -> Floats:
+        """The output neurons' values, from their sums."""
+        return softmax(sums) if self.output_function == "softmax" else ACTIVATIONS[self.output_function].apply(sums)
+
     def forward(self, prepared: Floats) -> tuple[list[Floats], list[Floats]]:
         """What enters each layer of links, and the sums that leave it."""
         layers = list(layer_by_layer(self.architecture, self.parameters, extend(prepared, self.extras)))
@@ -91,7 +119,7 @@ class NetworkModel(ProbabilityModel):
         if depth == 0:
             return self.input_names[neuron]
         if depth < len(sizes) - 1:
-            return f"h{subscript(neuron + 1)}⁽{superscript(depth)}⁾"
+            return f"h{subscript(neuron + 1)}" + (f"⁽{superscript(depth)}⁾" if len(sizes) > 3 else "")
         if sizes[-1] == 1:
             return "output"
         return f"output {neuron + 1 if self.classes is None else self.class_name(neuron)}"

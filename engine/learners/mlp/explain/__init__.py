@@ -1,0 +1,5 @@
+"""A network's predictions and training steps in words and numbers, from the functions that predict and train."""
+
+from . import prediction, steps
+
+__all__ = ["prediction", "steps"]
