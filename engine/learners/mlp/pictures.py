@@ -1,19 +1,27 @@
 """What the MLP's tab draws."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints
 from ...data.viewport import Viewport
+from ...explain.expression import Mark
+from ...explain.notation import figure
 from ...pausing import chunks
 from ...picking import staggered, stride
 from ...pictures.cloud import MOST_IN_A_CLOUD, Cloud
 from ...pictures.contours import contours
 from ...pictures.surface import CURVE_CELLS, LEVELS, Surface, canvas_grid, signed_shades
+from ...pictures.why import example_at
 from ...playback.frames import Scene
 from .advice import stuck_neurons
 from .algorithm import MLPRun
+from .explain.batch import Batch
+from .explain.prediction import example_pass
+from .explain.steps import backward_depth
+from .explain.symbols import Symbols
 from .model import NetworkModel
 
 MOST_THUMBNAILS = 12  # in a layer; a larger one is shown by its weights
@@ -28,6 +36,36 @@ class NetworkPicture:
     thumbnails: list[Floats | Ints | None]
     stuck: list[Flags]
     gradient_sizes: list[float]  # one for each layer of links, for the step shown
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkNumbers:
+    """The numbers of the example that the working is about, as far as its passes have got."""
+
+    model: NetworkModel  # whose weights gave the values
+    symbols: Symbols
+    caption: str
+    values: Sequence[Floats]  # from the inputs on
+    deltas: dict[int, Floats]  # by depth
+    new_parameters: Floats | None = None  # after a finished step
+
+
+def network_numbers(scene: Scene, focus: Mark | None, place: tuple[float, float] | None) -> NetworkNumbers:
+    """`place` is that of "Why?", if it is being asked."""
+    run, step = scene.run, scene.step
+    assert isinstance(run, MLPRun)
+    if place is not None:
+        forward = example_pass(step.model, step.model.prepare(example_at(scene, place))[0])
+        return NetworkNumbers(step.model, forward.symbols, "The example that is asked about.", forward.values, {})
+    finished = step.before is not None and not scene.phase
+    batch = Batch(run, step.before if finished else step.state, focus)
+    row = batch.worked
+    targets = ", ".join(map(figure, row.targets[:3])) + (", …" if len(row.targets) > 3 else "")
+    caption = f"{batch.row_title(batch.worked_place).capitalize()}, {row.letter} = {targets}."
+    if finished:
+        return NetworkNumbers(batch.model, row.symbols, caption, row.values, row.deltas, step.state.parameters)
+    deltas = {depth: each for depth, each in row.deltas.items() if depth >= backward_depth(row.last, scene.phase)}
+    return NetworkNumbers(batch.model, row.symbols, caption, row.values[: scene.phase + 1], deltas)
 
 
 def _neuron_values(scene: Scene, viewport: Viewport, cells: int, wanted: dict[int, slice]) -> dict[int, Floats]:

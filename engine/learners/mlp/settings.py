@@ -167,6 +167,20 @@ class MLP(Learner[NetworkModel]):
         learner = replace(self, **saved, activation=for_layers(given, 1)[0])
         return replace(learner, activation=for_layers(given, len(learner.hidden_layer_sizes)) or learner.activation)
 
+    def by_hand(self) -> "MLP":
+        """A copy that trains as the books do: plain descent, a row at a time, in order, unscaled and unpenalised."""
+        return self.changed(
+            solver="sgd",
+            momentum=0.0,
+            batch_size=1,
+            shuffle=False,
+            standardize=False,
+            standardize_target=False,
+            alpha=0.0,
+            l1=0.0,
+            early_stopping=False,
+        )
+
     def for_shape(self, shape: Shape) -> "MLP":
         if self.initial_weights is None:
             return self

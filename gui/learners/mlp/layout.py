@@ -6,16 +6,22 @@ from PySide6.QtCore import QLineF, QRectF
 from engine.arrays import Floats
 from engine.lazy import lazy
 from engine.learners.mlp.pictures import MOST_THUMBNAILS
+from gui.drawing.strokes import around
 
 TOP, BOTTOM = 39, 18
-_PIECES = 13  # straight pieces in a link's curve; odd, so that a dashed link touches both its neurons
+LINE = 14  # the height of a line of numbers
+WIDE_LABEL, NARROW_LABEL = 52, 38  # for a weight of seven characters, and of five
+_NEURON_WIDTH, _LEAST_NEURON_HEIGHT = 56, 18  # with a number in it
+_ROUND_A_NEURON = 34  # the height of its name and its bias
 
 
 class NetworkLayout:
     """The places of a network's neurons and links in a diagram of a given size."""
 
+    pieces = 13  # straight pieces in a link; odd, so that a dashed link touches both its neurons
+    corner = 0.0  # the radius of a neuron's corners
+
     def __init__(self, sizes: tuple[int, ...], width: float, height: float) -> None:
-        self.key = sizes, width, height
         self.sizes, self.body = sizes, QRectF(0, TOP, width, max(height - TOP - BOTTOM, 20))
         self.xs = np.linspace(66, width - 46, len(sizes))
         self.gap = float(self.xs[1] - self.xs[0])
@@ -52,9 +58,13 @@ class NetworkLayout:
         """Where a layer's heat map goes. It has a row for each source and a column for each target."""
         return self.between(layer).adjusted(6, 4, -6, -4)
 
+    def risen(self, share: Floats | float) -> Floats | float:
+        """How much of its rise or fall a link has made at a share of the way along."""
+        return share * share * (3 - 2 * share)
+
     def heights(self, layer: int, share: Floats | float) -> Floats:
         """The height of each link at a share of the way along, shaped (sources, targets, ...)."""
-        eased = share * share * (3 - 2 * share)
+        eased = self.risen(share)
         sources, targets = self.ys(layer), self.ys(layer + 1)
         return np.multiply.outer(sources[:, None] + 0 * targets, 1 - eased) + np.multiply.outer(
             targets + 0 * sources[:, None], eased
@@ -63,13 +73,13 @@ class NetworkLayout:
     @lazy
     def links(self) -> list[list[list[QLineF]]]:
         """Each layer's links in the order of the weights, as straight pieces, which draw far faster than curves."""
-        shares = np.linspace(0, 1, _PIECES + 1)
+        shares = np.linspace(0, 1, self.pieces + 1)
         layers = []
         for layer in range(len(self.sizes) - 1):
             room = self.between(layer)
             xs = (room.left() + shares * room.width()).tolist()
             curves = self.heights(layer, shares).reshape(-1, len(xs)).tolist() if self.has_links(layer) else []
-            layers.append([[QLineF(xs[i], ys[i], xs[i + 1], ys[i + 1]) for i in range(_PIECES)] for ys in curves])
+            layers.append([[QLineF(xs[i], ys[i], xs[i + 1], ys[i + 1]) for i in range(self.pieces)] for ys in curves])
         return layers
 
     def link_at(self, x: float, y: float) -> tuple[int, int, int] | None:
@@ -87,3 +97,92 @@ class NetworkLayout:
             source, target = divmod(int(gaps.argmin()), self.sizes[layer + 1])
             return (layer, source, target) if gaps.min() < 6 else None
         return None
+
+
+class NumberedLayout(NetworkLayout):
+    """A layout with room for numbers: wide neurons that are well apart, and straight links with a label on each."""
+
+    def __init__(self, sizes: tuple[int, ...], width: float, height: float) -> None:
+        super().__init__(sizes, width, height)
+        self.body.adjust(0, 0, 0, -LINE - 2)  # for the caption
+        self.xs = np.linspace(52, width - 54, len(sizes))
+        self.gap, self.side = float(self.xs[1] - self.xs[0]), _NEURON_WIDTH
+        most = max((size for size in sizes if size <= MOST_THUMBNAILS), default=1)
+        self.neuron_height = min(self.body.height() // most - _ROUND_A_NEURON, _NEURON_WIDTH)
+        self.corner = self.neuron_height / 2
+        self.pieces = int(self.gap / 16) * 2 + 1
+        self._labels: dict[tuple[int, bool], list[QRectF]] = {}
+
+    @property
+    def fits(self) -> bool:
+        return self.neuron_height >= _LEAST_NEURON_HEIGHT and self.gap >= _NEURON_WIDTH + 30
+
+    def _pitch(self, depth: int) -> float:
+        return min(self.body.height() / self.sizes[depth], 230)
+
+    def ys(self, depth: int) -> Floats:
+        count = self.sizes[depth]
+        return self.body.center().y() + (np.arange(count) - (count - 1) / 2) * self._pitch(depth)
+
+    def lines_below(self, depth: int) -> int:
+        """How many lines of numbers fit under each neuron of a layer."""
+        return int((self._pitch(depth) - self.neuron_height) / 2 // LINE)
+
+    @lazy
+    def neurons(self) -> list[list[QRectF]]:
+        width, height = self.side, self.neuron_height
+        return [
+            [] if self.is_large(depth) else [QRectF(x - width / 2, y - height / 2, width, height) for y in self.ys(depth)]
+            for depth, x in enumerate(self.xs)
+        ]
+
+    def risen(self, share: Floats | float) -> Floats | float:
+        return share
+
+    def labels(self, layer: int, two_lines: bool) -> list[QRectF]:
+        """A label for each of a layer's weights, in their order: the largest that fit. Empty if none do."""
+        if (layer, two_lines) not in self._labels:
+            sizes = [(WIDE_LABEL, 2 * LINE + 2), (WIDE_LABEL, LINE + 2), (NARROW_LABEL, LINE)]
+            place = self._along_links if self.has_links(layer) else self._in_cells
+            tries = (place(layer, *size) for size in (sizes if two_lines else sizes[1:]))
+            self._labels[layer, two_lines] = next(filter(None, tries), [])
+        return self._labels[layer, two_lines]
+
+    def lone_label(self, layer: int, source: int, target: int) -> QRectF:
+        """For one weight of a layer that has no room for them all."""
+        if self.has_links(layer):
+            x, y = self.between(layer).center().x(), self.heights(layer, 0.5)[source, target]
+        else:
+            x, y = self._cell(layer, source, target)
+            y -= 26  # clear of the ring that marks the cell
+        return around(x, y, WIDE_LABEL, 2 * LINE + 2)
+
+    def _cell(self, layer: int, source: int, target: int) -> tuple[float, float]:
+        room, (sources, targets) = self.heat_map(layer), self.sizes[layer : layer + 2]
+        return room.left() + (target + 0.5) * room.width() / targets, room.top() + (source + 0.5) * room.height() / sources
+
+    def _in_cells(self, layer: int, width: float, height: float) -> list[QRectF]:
+        room, (sources, targets) = self.heat_map(layer), self.sizes[layer : layer + 2]
+        if room.width() < targets * (width + 6) or room.height() < sources * (height + 2):
+            return []
+        return [around(*self._cell(layer, i, j), width, height) for i in range(sources) for j in range(targets)]
+
+    def _along_links(self, layer: int, width: float, height: float) -> list[QRectF]:
+        """Each label in turn takes the free place on its link that covers the fewest other links."""
+        room = self.between(layer)
+        margin = (width / 2 + 14) / room.width()  # clear of the biases, which are wider than their neurons
+        if margin > 0.5:
+            return []
+        shares = np.linspace(margin, 1 - margin, 33)
+        xs, ys = room.left() + shares * room.width(), self.heights(layer, shares).reshape(-1, len(shares))
+        reach = height / 2 + np.abs(ys[:, -1:] - ys[:, :1]) / max(xs[-1] - xs[0], 1) * width / 2
+        covered = (np.abs(ys[:, None] - ys) < reach).sum(axis=1)
+        costs = covered + np.abs(shares - (0.5 if min(self.sizes[layer : layer + 2]) == 1 else 0.2))
+        labels = []
+        for link, heights in enumerate(ys):
+            best = costs[link].argmin()
+            if np.isinf(costs[link, best]):
+                return []
+            costs[(np.abs(xs - xs[best]) < width + 2) & (np.abs(ys - heights[best]) < height + 2)] = np.inf
+            labels.append(around(round(xs[best]) + 0.5, round(heights[best]) + 0.5, width, height))
+        return labels

@@ -3,15 +3,15 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPainterPath
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.explain.notation import counted, figure
 from engine.learners.mlp.model import NetworkModel
-from engine.learners.mlp.pictures import NetworkPicture, insides
+from engine.learners.mlp.pictures import NetworkPicture, insides, network_numbers
 from engine.pictures.surface import signed_shades
 from engine.playback.frames import Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
@@ -30,7 +30,8 @@ from gui.drawing.strokes import (
     tint,
     write,
 )
-from gui.learners.mlp.layout import NetworkLayout
+from gui.learners.mlp.layout import NetworkLayout, NumberedLayout
+from gui.learners.mlp.numbers import NumberPainter
 from gui.learners.mlp.shape_controls import ShapeControls
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
@@ -48,13 +49,21 @@ class NetworkPage(QWidget, Page):
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__()
-        self._canvas = canvas
+        self._context, self._canvas = context, canvas
         self.controls = ShapeControls(context)
         self.diagram = NetworkDiagram(context, self)
         self.setLayout(column(self.diagram, self.controls, spacing=2, grow=self.diagram))
 
+    @property
+    def wants_numbers(self) -> bool:
+        """Beside the working, or filling the window. In its usual card the diagram is for watching, not reading."""
+        return self._context.view.working or self._context.view.enlarged is not None
+
     def probes(self) -> list[Probe]:
-        return [Probe(insides, (self._canvas.shown,))]
+        probes = [Probe(insides, (self._canvas.shown,))]
+        if self.wants_numbers:
+            probes.append(Probe(network_numbers, (self._context.spotlight.selected, self._canvas.why_place)))
+        return probes
 
     def show_picture(self, picture: Picture | None) -> None:
         self.diagram.redraw()
@@ -65,6 +74,14 @@ class NetworkDiagram(Diagram):
         super().__init__("The network", context.spotlight)
         self._page = page
         self.places = NetworkLayout((1, 1), 200, 200)
+        self._laid_out_for: object = None
+        self._numbers: NumberPainter | None = None  # while drawing a diagram that has them
+
+    def _lay_out(self, sizes: tuple[int, ...], area: QRectF, numbered: bool) -> None:
+        room = sizes, area.width(), area.height()
+        if self._laid_out_for != (room, numbered):
+            self._laid_out_for, roomy = (room, numbered), NumberedLayout(*room)
+            self.places = roomy if numbered and roomy.fits else NetworkLayout(*room)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         picture = self._page.picture
@@ -72,11 +89,17 @@ class NetworkDiagram(Diagram):
         if picture is None or found is None:
             return
         model: NetworkModel = picture.step.model
-        if self.places.key != (model.architecture.sizes, area.width(), area.height()):
-            self.places = NetworkLayout(model.architecture.sizes, area.width(), area.height())
+        numbers = picture.answer(network_numbers)
+        self._lay_out(model.architecture.sizes, area, numbers is not None)
         self._draw_phase(painter, picture)
-        lit = [*picture.explanation.marked("weight"), *self.spotlight.lit("weight")]
-        glowing = [model.architecture.link(key) for key in lit if isinstance(key, int) and key < len(model.parameters)]
+        keys = self.spotlight.lit("weight") or picture.explanation.marked("weight")
+        lit = [key for key in keys if isinstance(key, int) and key < len(model.parameters)]
+        glowing = [model.architecture.link(position) for position in lit]
+        self._numbers = None
+        if numbers and isinstance(self.places, NumberedLayout):
+            model = numbers.model
+            self._numbers = NumberPainter(painter, self.places, numbers, self.spotlight, lit, self.hotspots)
+            self._numbers.draw_caption(area)
         for layer, weights in enumerate(model.weights):
             marked = [(source, target) for at, source, target in glowing if at == layer and source < len(weights)]
             if self.places.has_links(layer):
@@ -84,6 +107,8 @@ class NetworkDiagram(Diagram):
             else:
                 self._draw_heat_map(painter, layer, weights, marked)
             self._draw_gradient(painter, layer, found.gradient_sizes[layer])
+            if self._numbers:
+                self._numbers.draw_weights(layer)
         biases = {(layer + 1, target) for layer, source, target in glowing if source == model.architecture.sizes[layer]}
         for depth in range(len(model.architecture.sizes)):
             self._draw_neurons(painter, model, found, depth, biases)
@@ -170,7 +195,12 @@ class NetworkDiagram(Diagram):
         for neuron, rect in enumerate(places.neurons[depth]):
             mark, name = Mark("neuron", (depth, neuron)), model.neuron_name(depth, neuron)
             if self.spotlight.lights(mark) or (depth, neuron) in biases:
-                box(painter, rect.adjusted(-4, -4, 4, 4), colours.glow)
+                box(painter, rect.adjusted(-4, -4, 4, 4), colours.glow, radius=places.corner + 4)
+            painter.save()
+            if places.corner:
+                outline = QPainterPath()
+                outline.addRoundedRect(rect, places.corner, places.corner)
+                painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
             if thumbnails.ndim == 3:
                 painter.drawImage(rect, image, QRectF(neuron * cells + 0.5, 0, cells - 1, len(strip)))
             else:
@@ -178,23 +208,34 @@ class NetworkDiagram(Diagram):
                 xs = np.linspace(rect.left() + 1, rect.right() - 1, cells)
                 curve = np.column_stack([xs, rect.center().y() - thumbnails[neuron] * rect.height() * 0.42])
                 polyline(painter, curve, pen(colours.positive, 1.3))
+            painter.restore()
+            if self._numbers:
+                self._numbers.draw_neuron(depth, neuron, rect)
             stuck = found.stuck[depth][neuron]
-            painter.setPen(pen(colours.warning, 2, dashed=True) if stuck else pen(colours.ink))
-            painter.drawRect(rect.adjusted(0.5, 0.5, -0.5, -0.5))
-            if stuck:
-                tag = QRectF(rect.right() + 2, rect.top(), 12 + 5 * len(stuck_word or ""), 13)
-                box(painter, tag, translucent(colours.card, 0.9))
-                write(painter, tag, stuck_word or "", colours.warning, 10)
-            if depth == 0:
-                write(painter, QRectF(0, rect.top(), rect.left() - 3, rect.height()), name, colours.muted, 11, RIGHT)
-            elif last and places.sizes[depth] > 1:
-                beside = QRectF(rect.right() + 3, rect.center().y() - 7, self.room[0] - rect.right() - 3, 14)
-                write(painter, beside, name.removeprefix("output "), colours.muted, 11, LEFT)
+            edge = pen(colours.warning, 2, dashed=True) if stuck else pen(colours.ink)
+            box(painter, rect.adjusted(0.5, 0.5, -0.5, -0.5), None, edge, places.corner)
+            if self._numbers:
+                name += f", {stuck_word}" if stuck else ""
+            else:
+                self._draw_tags(painter, rect, depth, name, stuck_word if stuck else None)
             action, tip = None, name
             if depth:
                 bias = Mark("weight", model.architecture.position(depth - 1, places.sizes[depth - 1], neuron))
                 action, tip = partial(self.spotlight.select, bias), f"{name}. Click for its bias."
             self.hotspots.append(Hotspot(rect, mark, action, tip))
+
+    def _draw_tags(self, painter: QPainter, rect: QRectF, depth: int, name: str, stuck: str | None) -> None:
+        """The words beside a thumbnail."""
+        colours, sizes = theme(), self.places.sizes
+        if stuck:
+            tag = QRectF(rect.right() + 2, rect.top(), 12 + 5 * len(stuck), 13)
+            box(painter, tag, translucent(colours.card, 0.9))
+            write(painter, tag, stuck, colours.warning, 10)
+        if depth == 0:
+            write(painter, QRectF(0, rect.top(), rect.left() - 3, rect.height()), name, colours.muted, 11, RIGHT)
+        elif depth == len(sizes) - 1 and sizes[depth] > 1:
+            beside = QRectF(rect.right() + 3, rect.center().y() - 7, self.room[0] - rect.right() - 3, 14)
+            write(painter, beside, name.removeprefix("output "), colours.muted, 11, LEFT)
 
     def _draw_title(self, painter: QPainter, model: NetworkModel, depth: int) -> None:
         colours, places, controls = theme(), self.places, self._page.controls

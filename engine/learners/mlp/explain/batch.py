@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Floats, Ints
 from ....core.set_up import row_name
 from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, total
@@ -26,9 +26,10 @@ class Batch:
     in the batch.
     """
 
-    def __init__(self, run: MLPRun, before: DescentState, focus: Mark | None) -> None:
+    def __init__(self, run: MLPRun, before: DescentState, focus: Mark | None, rows: Ints | None = None) -> None:
+        """`rows` are positions among the training rows, to take in place of the step's own."""
         self.run, self.before, self.model = run, before, run.model(before)
-        self.rows = run.batch_after(before)
+        self.rows = run.batch_after(before) if rows is None else rows
         self._kept_count = min(len(self.rows), _MOST_ROWS_KEPT, run.rows_at_once)
         selected = np.flatnonzero(run.problem.rows[self.rows] == focus.key) if focus and focus.kind == "row" else []
         self.worked_place = int(selected[0]) if len(selected) else 0
@@ -64,7 +65,7 @@ class Batch:
 
         return total(shortened(len(self), most, term, rest)) / len(self)
 
-    def mean_error(self) -> Formula:
+    def mean_error(self, name: str = "batch loss") -> Formula:
         run = self.run
         kept = run.head.losses(self._kept.sums[-1], run.targets[self.rows[: self._kept_count]])
         mean = float(kept.mean())
@@ -76,7 +77,7 @@ class Batch:
             loss = kept[place] if place < len(kept) else self.row(place).error().result
             return Number(loss, run.row_mark(self.rows[place]))
 
-        return Formula("batch loss", mean, "mean(E)", self._mean(term, kept, lambda: mean, 6), Mark("curve", "train"))
+        return Formula(name, mean, "mean(E)", self._mean(term, kept, lambda: mean, 6), Mark("curve", "train"))
 
     def _ends(self, passes: Passes, position: int) -> tuple[Floats, Floats]:
         """For each row, δ at the end of a link and the value a that comes along it."""

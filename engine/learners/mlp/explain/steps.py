@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ....core import roles
 from ....core.set_up import rows_table, scaling_blocks
 from ....explain.explanation import Explanation, Formula
@@ -96,14 +98,14 @@ def backward_depth(layers: int, phase: int) -> int:
 def _start(run: MLPRun, state: DescentState) -> Explanation:
     model = run.model(state)
     origin = "given" if run.start or run.learner.initial_weights else "small and random"
-    cost = descent.explain_cost(run, state, "mean(E)")
+    loss = "loss" if run.target_scaling.is_identity else "loss of the standardised target"
+    cost = descent.explain_cost(run, state, loss)
 
     def sections() -> list[Section]:
-        batch = Batch(run, state, None)
+        batch = Batch(run, state, None, np.arange(len(run.inputs)))
         error = f"½ Σ({batch.worked.letter} − o)²" if model.minimises_squares else "−ln(P(the row's class))"
         costs: list[Block] = [Rule(f"E = {error}", "the error of one row, from its outputs o")]
-        if len(batch) == len(run.inputs):
-            costs += [*_each_row(batch, run.phase_count // 2), batch.mean_error()]
+        costs += [*_each_row(batch, run.phase_count // 2), batch.mean_error(loss)]
         costs += [*_penalty_terms(run), *descent.penalty_formulas(run, state.parameters), cost]
         return [
             Section("Set-up", [network_sentence(model), *scaling_blocks(run), rows_table(run)]),

@@ -1,0 +1,111 @@
+"""The numbers on a network's diagram: a value in each neuron, its bias and δ under it, and a weight on each link."""
+
+from functools import lru_cache, partial
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from engine.explain.expression import Mark
+from engine.explain.maths import parse
+from engine.explain.notation import amount, without_quoting
+from engine.learners.mlp.pictures import NetworkNumbers
+from gui.drawing import typesetting
+from gui.drawing.diagram import Hotspot
+from gui.drawing.strokes import around, box, pen, write
+from gui.learners.mlp.layout import LINE, NARROW_LABEL, WIDE_LABEL, NumberedLayout
+from gui.widgets.spotlight import Spotlight
+from gui.widgets.theme import theme, translucent
+
+
+def short(value: float, characters: int = 7) -> str:
+    """With as many digits as fit, up to four."""
+    for digits in (4, 3, 2, 1):
+        if len(text := amount(value, digits)) <= characters:
+            return text
+    return amount(round(value, characters - 3), 1) if abs(value) < 1 else f"{value:.0e}".replace("+0", "")
+
+
+@lru_cache(maxsize=256)
+def _typeset(symbol: str) -> typesetting.Box:
+    return typesetting.typeset(parse(symbol), 16)
+
+
+class NumberPainter:
+    """Draws one picture's numbers, and adds those that can be clicked to `hotspots`."""
+
+    def __init__(
+        self,
+        painter: QPainter,
+        places: NumberedLayout,
+        numbers: NetworkNumbers,
+        spotlight: Spotlight,
+        lit: list[int],
+        hotspots: list[Hotspot],
+    ) -> None:
+        self._painter, self._places, self._numbers = painter, places, numbers
+        self._spotlight, self._lit, self._hotspots = spotlight, lit, hotspots
+        self._model = numbers.model
+
+    def draw_weights(self, layer: int) -> None:
+        """All of a layer's weights if they fit, and otherwise only those that are lit."""
+        places, architecture = self._places, self._model.architecture
+        first, count = architecture.offsets[layer], self._model.weights[layer].size
+        labels = places.labels(layer, two_lines=self._numbers.new_parameters is not None)
+        for position, rect in enumerate(labels, first):
+            self._draw_weight(position, rect)
+        for position in () if labels else self._lit:
+            if first <= position < first + count:
+                self._draw_weight(position, places.lone_label(*architecture.link(position)))
+
+    def _draw_weight(self, position: int, rect: QRectF) -> None:
+        painter, colours, new = self._painter, theme(), self._numbers.new_parameters
+        characters = 7 if rect.width() > NARROW_LABEL else 5
+        box(painter, rect, colours.glow if position in self._lit else colours.card, pen(colours.border))
+        old = short(self._model.parameters[position], characters)
+        if new is None or rect.height() < 2 * LINE:
+            write(painter, rect.adjusted(-4, 0, 4, 0), old, size=11)
+        else:
+            write(painter, rect.adjusted(-4, 1, 4, -LINE), old, size=11)
+            write(painter, rect.adjusted(-4, LINE, 4, -1), short(new[position], characters), size=11, bold=True)
+        self._add_hotspot(position, rect)
+
+    def _add_hotspot(self, position: int, rect: QRectF) -> None:
+        mark = Mark("weight", position)
+        self._hotspots.append(Hotspot(rect, mark, partial(self._spotlight.select, mark), self._model.link_name(position)))
+
+    def draw_neuron(self, depth: int, neuron: int, rect: QRectF) -> None:
+        """Over the neuron's thumbnail, which is left to show through."""
+        painter, colours, numbers = self._painter, theme(), self._numbers
+        box(painter, rect, translucent(colours.card, 0.7), radius=self._places.corner)
+        if depth < len(numbers.values):
+            write(painter, rect.adjusted(-4, 0, 4, 0), short(numbers.values[depth][neuron]), size=12)
+        symbol, x = numbers.symbols.value(depth, neuron), rect.center().x()
+        name = _typeset(symbol)
+        if name.width <= 2 * x - 4:
+            typesetting.paint(painter, name, x - name.width / 2, rect.top() - 6)
+        else:
+            write(painter, around(x, rect.top() - 9, 2 * x - 4), without_quoting(symbol))
+        if depth:
+            self._draw_bias(depth, neuron, around(x, rect.bottom() + 9, WIDE_LABEL + 26, LINE))
+        if depth in numbers.deltas and self._places.lines_below(depth) > 1:
+            line = around(x, rect.bottom() + 9 + LINE, 100, LINE)
+            write(painter, line, f"δ = {short(numbers.deltas[depth][neuron], 9)}", colours.muted, 11)
+
+    def _draw_bias(self, depth: int, neuron: int, rect: QRectF) -> None:
+        architecture, colours = self._model.architecture, theme()
+        position = architecture.position(depth - 1, architecture.sizes[depth - 1], neuron)
+        if position in self._lit:
+            box(self._painter, rect, colours.glow)
+        text = f"bias {short(self._model.parameters[position])}"
+        write(self._painter, rect.adjusted(-6, 0, 6, 0), text, colours.ink if position in self._lit else colours.muted, 11)
+        self._add_hotspot(position, rect)
+        new = self._numbers.new_parameters
+        if new is not None and self._places.lines_below(depth) > 2:
+            line = rect.translated(0, 2 * LINE).adjusted(-16, 0, 16, 0)
+            write(self._painter, line, f"new bias {short(new[position])}", size=11, bold=True)
+
+    def draw_caption(self, area: QRectF) -> None:
+        caption = self._numbers.caption
+        if self._numbers.new_parameters is not None:
+            caption += " Weights before the step; new ones in bold."
+        write(self._painter, around(area.center().x(), area.bottom() - 9, area.width()), caption, theme().muted, 11)
