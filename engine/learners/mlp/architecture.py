@@ -72,4 +72,6 @@ class BackwardOrder(Sequence[int]):
 
     def index(self, position: Any, *_: int) -> int:  # type: ignore[override]
         layer, source, target = self._architecture.link(position)
-        return len(self) - self._architecture.offsets[layer + 1] + target * (self._architecture.sizes[layer] + 1) + source
+        return (
+            len(self) - self._architecture.offsets[layer + 1] + target * (self._architecture.sizes[layer] + 1) + source
+        )

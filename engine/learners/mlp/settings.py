@@ -169,17 +169,9 @@ class MLP(Learner[NetworkModel]):
 
     def by_hand(self) -> "MLP":
         """A copy that trains as the books do: plain descent, a row at a time, in order, unscaled and unpenalised."""
-        return self.changed(
-            solver="sgd",
-            momentum=0.0,
-            batch_size=1,
-            shuffle=False,
-            standardize=False,
-            standardize_target=False,
-            alpha=0.0,
-            l1=0.0,
-            early_stopping=False,
-        )
+        rate = 0.1 if self.task == REGRESSION else 0.5  # an unbounded output overshoots sooner
+        usual = super().by_hand().with_defaults(activation="logistic", learning_rate=rate)
+        return usual.changed(solver="sgd", batch_size=1, shuffle=False, alpha=0.0, l1=0.0, early_stopping=False)
 
     def for_shape(self, shape: Shape) -> "MLP":
         if self.initial_weights is None:

@@ -1,5 +1,7 @@
 """Where a network's neurons and links go in its diagram."""
 
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QLineF, QRectF
 
@@ -9,6 +11,8 @@ from engine.learners.mlp.pictures import MOST_THUMBNAILS
 from gui.drawing.strokes import around
 
 TOP, BOTTOM = 39, 18
+_PIECES = 13  # straight pieces in a link's curve; odd, so that a dashed link touches both its neurons
+_DASH = 7
 LINE = 14  # the height of a line of numbers
 WIDE_LABEL, NARROW_LABEL = 52, 38  # for a weight of seven characters, and of five
 _NEURON_WIDTH, _LEAST_NEURON_HEIGHT = 56, 18  # with a number in it
@@ -18,8 +22,8 @@ _ROUND_A_NEURON = 34  # the height of its name and its bias
 class NetworkLayout:
     """The places of a network's neurons and links in a diagram of a given size."""
 
-    pieces = 13  # straight pieces in a link; odd, so that a dashed link touches both its neurons
     corner = 0.0  # the radius of a neuron's corners
+    thinnest_link = 1.0
 
     def __init__(self, sizes: tuple[int, ...], width: float, height: float) -> None:
         self.sizes, self.body = sizes, QRectF(0, TOP, width, max(height - TOP - BOTTOM, 20))
@@ -73,14 +77,18 @@ class NetworkLayout:
     @lazy
     def links(self) -> list[list[list[QLineF]]]:
         """Each layer's links in the order of the weights, as straight pieces, which draw far faster than curves."""
-        shares = np.linspace(0, 1, self.pieces + 1)
+        shares = np.linspace(0, 1, _PIECES + 1)
         layers = []
         for layer in range(len(self.sizes) - 1):
             room = self.between(layer)
             xs = (room.left() + shares * room.width()).tolist()
             curves = self.heights(layer, shares).reshape(-1, len(xs)).tolist() if self.has_links(layer) else []
-            layers.append([[QLineF(xs[i], ys[i], xs[i + 1], ys[i + 1]) for i in range(self.pieces)] for ys in curves])
+            layers.append([[QLineF(xs[i], ys[i], xs[i + 1], ys[i + 1]) for i in range(_PIECES)] for ys in curves])
         return layers
+
+    def unbroken(self, link: list[QLineF]) -> list[QLineF]:
+        """The fewest pieces that draw a link without dashes."""
+        return link
 
     def link_at(self, x: float, y: float) -> tuple[int, int, int] | None:
         """The (layer, source, target) of the link at this point, if there is one."""
@@ -102,6 +110,8 @@ class NetworkLayout:
 class NumberedLayout(NetworkLayout):
     """A layout with room for numbers: wide neurons that are well apart, and straight links with a label on each."""
 
+    thinnest_link = 1.6
+
     def __init__(self, sizes: tuple[int, ...], width: float, height: float) -> None:
         super().__init__(sizes, width, height)
         self.body.adjust(0, 0, 0, -LINE - 2)  # for the caption
@@ -110,7 +120,6 @@ class NumberedLayout(NetworkLayout):
         most = max((size for size in sizes if size <= MOST_THUMBNAILS), default=1)
         self.neuron_height = min(self.body.height() // most - _ROUND_A_NEURON, _NEURON_WIDTH)
         self.corner = self.neuron_height / 2
-        self.pieces = int(self.gap / 16) * 2 + 1
         self._labels: dict[tuple[int, bool], list[QRectF]] = {}
 
     @property
@@ -132,12 +141,32 @@ class NumberedLayout(NetworkLayout):
     def neurons(self) -> list[list[QRectF]]:
         width, height = self.side, self.neuron_height
         return [
-            [] if self.is_large(depth) else [QRectF(x - width / 2, y - height / 2, width, height) for y in self.ys(depth)]
+            []
+            if self.is_large(depth)
+            else [QRectF(x - width / 2, y - height / 2, width, height) for y in self.ys(depth)]
             for depth, x in enumerate(self.xs)
         ]
 
     def risen(self, share: Floats | float) -> Floats | float:
         return share
+
+    @lazy
+    def links(self) -> list[list[list[QLineF]]]:
+        """Each is in an odd number of pieces, about as long as a dash."""
+
+        def pieces(whole: QLineF) -> list[QLineF]:
+            count = int(whole.length() / _DASH) // 2 * 2 + 1
+            return [QLineF(whole.pointAt(i / count), whole.pointAt((i + 1) / count)) for i in range(count)]
+
+        layers = []
+        for layer in range(len(self.sizes) - 1):
+            room = self.between(layer)
+            ends = product(self.ys(layer), self.ys(layer + 1)) if self.has_links(layer) else ()
+            layers.append([pieces(QLineF(room.left(), start, room.right(), end)) for start, end in ends])
+        return layers
+
+    def unbroken(self, link: list[QLineF]) -> list[QLineF]:
+        return [QLineF(link[0].p1(), link[-1].p2())]
 
     def labels(self, layer: int, two_lines: bool) -> list[QRectF]:
         """A label for each of a layer's weights, in their order: the largest that fit. Empty if none do."""
@@ -159,7 +188,9 @@ class NumberedLayout(NetworkLayout):
 
     def _cell(self, layer: int, source: int, target: int) -> tuple[float, float]:
         room, (sources, targets) = self.heat_map(layer), self.sizes[layer : layer + 2]
-        return room.left() + (target + 0.5) * room.width() / targets, room.top() + (source + 0.5) * room.height() / sources
+        return room.left() + (target + 0.5) * room.width() / targets, room.top() + (
+            source + 0.5
+        ) * room.height() / sources
 
     def _in_cells(self, layer: int, width: float, height: float) -> list[QRectF]:
         room, (sources, targets) = self.heat_map(layer), self.sizes[layer : layer + 2]
@@ -170,7 +201,7 @@ class NumberedLayout(NetworkLayout):
     def _along_links(self, layer: int, width: float, height: float) -> list[QRectF]:
         """Each label in turn takes the free place on its link that covers the fewest other links."""
         room = self.between(layer)
-        margin = (width / 2 + 14) / room.width()  # clear of the biases, which are wider than their neurons
+        margin = (width / 2 + 7) / room.width()  # clear of the biases, which are wider than their neurons
         if margin > 0.5:
             return []
         shares = np.linspace(margin, 1 - margin, 33)

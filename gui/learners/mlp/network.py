@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPainterPath
+from PySide6.QtGui import QPainter, QPainterPath, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Floats
@@ -40,6 +40,7 @@ from gui.widgets.basics import column
 from gui.widgets.theme import signed_colour, theme, translucent
 
 _STRONG = 2.5  # a weight of this size gets the boldest link
+_ROOMY = 1000  # pixels across
 
 
 class NetworkPage(QWidget, Page):
@@ -57,13 +58,17 @@ class NetworkPage(QWidget, Page):
     @property
     def wants_numbers(self) -> bool:
         """Beside the working, or filling the window. In its usual card the diagram is for watching, not reading."""
-        return self._context.view.working or self._context.view.enlarged is not None
+        return self._context.view.working is not None or self.diagram.room[0] >= _ROOMY
 
     def probes(self) -> list[Probe]:
         probes = [Probe(insides, (self._canvas.shown,))]
         if self.wants_numbers:
             probes.append(Probe(network_numbers, (self._context.spotlight.selected, self._canvas.why_place)))
         return probes
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._context.player.refresh()  # the numbers may now be wanted
 
     def show_picture(self, picture: Picture | None) -> None:
         self.diagram.redraw()
@@ -141,13 +146,13 @@ class NetworkDiagram(Diagram):
             strength = float(strengths[i])
             if i in lit:
                 painter.setPen(pen(colours.glow, 9))
-                painter.drawLines(links[i])
+                painter.drawLines(self.places.unbroken(links[i]))
             stroke.setColor(
                 tint(signed_colour(flat[i]), colours.card, 1.0 if i in lit else round(0.25 + 0.75 * strength**0.6, 2))
             )
-            stroke.setWidthF(max(3.2 * strength, 1.0))
+            stroke.setWidthF(max(3.2 * strength, self.places.thinnest_link))
             painter.setPen(stroke)
-            painter.drawLines(links[i][:: 2 if flat[i] < 0 else 1])
+            painter.drawLines(links[i][::2] if flat[i] < 0 else self.places.unbroken(links[i]))
 
     def _draw_heat_map(self, painter: QPainter, layer: int, weights: Floats, marked: list[tuple[int, int]]) -> None:
         room, (sources, targets) = self.places.heat_map(layer), weights.shape

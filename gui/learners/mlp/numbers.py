@@ -71,7 +71,9 @@ class NumberPainter:
 
     def _add_hotspot(self, position: int, rect: QRectF) -> None:
         mark = Mark("weight", position)
-        self._hotspots.append(Hotspot(rect, mark, partial(self._spotlight.select, mark), self._model.link_name(position)))
+        self._hotspots.append(
+            Hotspot(rect, mark, partial(self._spotlight.select, mark), self._model.link_name(position))
+        )
 
     def draw_neuron(self, depth: int, neuron: int, rect: QRectF) -> None:
         """Over the neuron's thumbnail, which is left to show through."""
@@ -82,7 +84,7 @@ class NumberPainter:
         symbol, x = numbers.symbols.value(depth, neuron), rect.center().x()
         name = _typeset(symbol)
         if name.width <= 2 * x - 4:
-            typesetting.paint(painter, name, x - name.width / 2, rect.top() - 6)
+            typesetting.paint(painter, name, x - name.width / 2, rect.top() - 6, colours)
         else:
             write(painter, around(x, rect.top() - 9, 2 * x - 4), without_quoting(symbol))
         if depth:
@@ -97,7 +99,9 @@ class NumberPainter:
         if position in self._lit:
             box(self._painter, rect, colours.glow)
         text = f"bias {short(self._model.parameters[position])}"
-        write(self._painter, rect.adjusted(-6, 0, 6, 0), text, colours.ink if position in self._lit else colours.muted, 11)
+        write(
+            self._painter, rect.adjusted(-6, 0, 6, 0), text, colours.ink if position in self._lit else colours.muted, 11
+        )
         self._add_hotspot(position, rect)
         new = self._numbers.new_parameters
         if new is not None and self._places.lines_below(depth) > 2:

@@ -1,10 +1,12 @@
+from itertools import combinations
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.explain.expression import Mark
-from engine.learners.mlp.pictures import insides, neuron_surface
+from engine.learners.mlp.pictures import insides, network_numbers, neuron_surface
 from tests.gui.learners.hotspots import hotspot
 
 Key = Qt.Key
@@ -62,3 +64,23 @@ def test_large_layers_become_heat_maps_whose_cells_are_links(user):
     diagram = user.tab.view.network.diagram
     user.click(diagram, diagram.places.heat_map(1).topLeft() + QPointF(1, 1))
     assert user.tab.context.spotlight.selected == Mark("weight", 3 * 40)
+
+
+def test_beside_the_working_the_network_shows_the_numbers_that_the_step_used(user):
+    user.open_tab("MLP")
+    user.set("hidden_layer_sizes", "3")
+    user.press("Batch")
+    user.key(Key.Key_Right)
+    assert user.picture.answer(network_numbers) is None
+    user.tab.canvas.setFocus()
+    picture = user.key(Key.Key_W)
+    numbers, diagram = picture.answer(network_numbers), user.tab.view.network.diagram
+    np.testing.assert_array_equal(numbers.model.parameters, picture.step.before.parameters)
+    forward = picture.explanation.working().sections[1].blocks
+    assert numbers.values[-1][0] == forward[-1].result
+    diagram.viewport().repaint()
+    labels = {spot.mark.key: spot.rect for spot in diagram.hotspots if spot.mark and spot.mark.kind == "weight"}
+    assert sorted(labels) == list(range(13))
+    assert not any(one.intersects(other) for one, other in combinations(labels.values(), 2))
+    user.click(diagram, labels[4].center())
+    assert user.tab.context.spotlight.selected == Mark("weight", 4)

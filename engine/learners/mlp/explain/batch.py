@@ -57,7 +57,9 @@ class Batch:
     def row_title(self, place: int) -> str:
         return f"row {row_name(self.run, self.rows[place])}"
 
-    def _mean(self, term: Callable[[int], Expression], kept: Floats, mean: Callable[[], float], most: int) -> Expression:
+    def _mean(
+        self, term: Callable[[int], Expression], kept: Floats, mean: Callable[[], float], most: int
+    ) -> Expression:
         """The mean of a term for each row. `kept` has the first rows' values; the rest follow from the true mean."""
 
         def rest(first: int) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from ....arrays import Floats
 from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, exp, sin, total
-from ....explain.notation import counted
+from ....explain.notation import counted, series
 from ....explain.sums import products, shortened
 from ....explain.working import Block, Details, Row, Rule, ValueTable, each_on_demand
 from ..model import NetworkModel
@@ -91,10 +91,7 @@ class ForwardPass:
         function = f"{self._power_rule()} / Z" if activation == "softmax" else WRITTEN[activation].rule.format(s="s")
         if activation == "gelu":
             function = f"gelu(s) = {function}"
-        remark = f"for {self.symbols.layer(depth)}"
-        if depth == 1:
-            remark += ", where a is the value that comes along a link"
-        rule = Rule(f"s = Σ a · w + bias,   {letter} = {function}", remark)
+        rule = Rule(f"{letter} = {function}", f"for {self.symbols.layer(depth)}")
         if self.sizes[depth] <= MOST_NEURONS_WRITTEN:
             return [rule, *self.formulas(depth)]
         table = self.layer_table(depth, {"s": self.net_input, letter: self.value})
@@ -124,6 +121,7 @@ class ForwardPass:
             blocks = [*self.extra_inputs()]
         else:
             blocks = [Details(f"The {len(extras):,} extra inputs", self.extra_inputs, printed=len(extras) <= 100)]
+        blocks.append(Rule("s = Σ a · w + bias", "a neuron's net input, from the value a that comes along each link"))
         for depth in range(1, (last_depth or self.last) + 1):
             blocks += self.layer_blocks(depth)
         return blocks
@@ -147,12 +145,14 @@ class ForwardPass:
 def network_sentence(model: NetworkModel) -> str:
     """The network's shape, and what its outputs stand for."""
     sizes = model.architecture.sizes
-    hidden = [counted(size, "hidden neuron") for size in sizes[1:-1]]
-    layers = ", then ".join([counted(sizes[0], "input"), *hidden, counted(sizes[-1], "output")])
+    hidden = " + ".join(map(str, sizes[1:-1])) + " hidden neurons" if len(sizes) > 3 else ""
+    if len(sizes) == 3:
+        hidden = counted(sizes[1], "hidden neuron")
+    layers = series([each for each in (counted(sizes[0], "input"), hidden, counted(sizes[-1], "output")) if each])
     if model.classes is None:
         return f"The network has {layers}."
     if sizes[-1] == 1:
-        return f"The network has {layers}, which is 1 for class {model.class_name(1)} and 0 for {model.class_name(0)}."
+        return f"The network has {layers}, whose target is 1 for class {model.class_name(1)} and 0 for the other."
     return f"The network has {layers}, one for each class in order."
 
 
@@ -181,4 +181,6 @@ def _weight_table(model: NetworkModel, symbols: Symbols, layer: int) -> ValueTab
 
     if sources > MOST_ACROSS:
         return ValueTable(("weight", "value"), (sources + 1) * targets, link_row)
-    return ValueTable(("into", *(f"from {symbols.value(layer, i)}" for i in range(sources)), "bias"), targets, neuron_row)
+    return ValueTable(
+        ("into", *(f"from {symbols.value(layer, i)}" for i in range(sources)), "bias"), targets, neuron_row
+    )
