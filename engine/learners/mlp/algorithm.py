@@ -302,6 +302,10 @@ class MLPRun(DescentRun[NetworkModel]):
         return replace(super().start_at(parameters), scalings=(self.target_scaling,))
 
     @property
+    def loss_name(self) -> str:
+        return self.model(DescentState(parameters=self.penalised, memory=None)).loss.name
+
+    @property
     def cost_name(self) -> str:
         return "J" if self.target_scaling.is_identity else "J (standardised target)"
 

@@ -16,7 +16,7 @@ _DASH = 7
 LINE = 14  # the height of a line of numbers
 WIDE_LABEL, NARROW_LABEL = 52, 38  # for a weight of seven characters, and of five
 _NEURON_WIDTH, _LEAST_NEURON_HEIGHT = 56, 18  # with a number in it
-_ROUND_A_NEURON = 34  # the height of its name and its bias
+_NAME = 28  # the height of a neuron's name, with its scripts
 
 
 class NetworkLayout:
@@ -118,7 +118,8 @@ class NumberedLayout(NetworkLayout):
         self.xs = np.linspace(52, width - 54, len(sizes))
         self.gap, self.side = float(self.xs[1] - self.xs[0]), _NEURON_WIDTH
         most = max((size for size in sizes if size <= MOST_THUMBNAILS), default=1)
-        self.neuron_height = min(self.body.height() // most - _ROUND_A_NEURON, _NEURON_WIDTH)
+        spare = self.body.height() // most - LINE - 2  # after a line for the bias
+        self.neuron_height = min(max(spare - _NAME, _LEAST_NEURON_HEIGHT + 4), spare, _NEURON_WIDTH)
         self.corner = self.neuron_height / 2
         self._labels: dict[tuple[int, bool], list[QRectF]] = {}
 
@@ -133,17 +134,19 @@ class NumberedLayout(NetworkLayout):
         count = self.sizes[depth]
         return self.body.center().y() + (np.arange(count) - (count - 1) / 2) * self._pitch(depth)
 
+    def has_names(self, depth: int) -> bool:
+        """Whether there is room for a name over each neuron of a layer."""
+        return self._pitch(depth) - self.neuron_height >= (_NAME + LINE if depth else _NAME - 8)
+
     def lines_below(self, depth: int) -> int:
         """How many lines of numbers fit under each neuron of a layer."""
-        return int((self._pitch(depth) - self.neuron_height) / 2 // LINE)
+        spare = self._pitch(depth) - self.neuron_height
+        return int(min(spare - _NAME, spare / 2) // LINE)
 
     @lazy
     def neurons(self) -> list[list[QRectF]]:
-        width, height = self.side, self.neuron_height
         return [
-            []
-            if self.is_large(depth)
-            else [QRectF(x - width / 2, y - height / 2, width, height) for y in self.ys(depth)]
+            [] if self.is_large(depth) else [around(x, y, self.side, self.neuron_height) for y in self.ys(depth)]
             for depth, x in enumerate(self.xs)
         ]
 
@@ -188,9 +191,8 @@ class NumberedLayout(NetworkLayout):
 
     def _cell(self, layer: int, source: int, target: int) -> tuple[float, float]:
         room, (sources, targets) = self.heat_map(layer), self.sizes[layer : layer + 2]
-        return room.left() + (target + 0.5) * room.width() / targets, room.top() + (
-            source + 0.5
-        ) * room.height() / sources
+        across, down = (target + 0.5) / targets, (source + 0.5) / sources
+        return room.left() + across * room.width(), room.top() + down * room.height()
 
     def _in_cells(self, layer: int, width: float, height: float) -> list[QRectF]:
         room, (sources, targets) = self.heat_map(layer), self.sizes[layer : layer + 2]

@@ -12,7 +12,7 @@ from engine.learners.mlp.pictures import NetworkNumbers
 from gui.drawing import typesetting
 from gui.drawing.diagram import Hotspot
 from gui.drawing.strokes import around, box, pen, write
-from gui.learners.mlp.layout import LINE, NARROW_LABEL, WIDE_LABEL, NumberedLayout
+from gui.learners.mlp.layout import LINE, NARROW_LABEL, NumberedLayout
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import theme, translucent
 
@@ -81,32 +81,33 @@ class NumberPainter:
         box(painter, rect, translucent(colours.card, 0.7), radius=self._places.corner)
         if depth < len(numbers.values):
             write(painter, rect.adjusted(-4, 0, 4, 0), short(numbers.values[depth][neuron]), size=12)
-        symbol, x = numbers.symbols.value(depth, neuron), rect.center().x()
-        name = _typeset(symbol)
-        if name.width <= 2 * x - 4:
-            typesetting.paint(painter, name, x - name.width / 2, rect.top() - 6, colours)
-        else:
-            write(painter, around(x, rect.top() - 9, 2 * x - 4), without_quoting(symbol))
+        if self._places.has_names(depth):
+            self._draw_name(numbers.symbols.value(depth, neuron), rect)
         if depth:
-            self._draw_bias(depth, neuron, around(x, rect.bottom() + 9, WIDE_LABEL + 26, LINE))
-        if depth in numbers.deltas and self._places.lines_below(depth) > 1:
-            line = around(x, rect.bottom() + 9 + LINE, 100, LINE)
-            write(painter, line, f"δ = {short(numbers.deltas[depth][neuron], 9)}", colours.muted, 11)
+            self._draw_bias_and_delta(depth, neuron, around(rect.center().x(), rect.bottom() + 9, 66, LINE))
 
-    def _draw_bias(self, depth: int, neuron: int, rect: QRectF) -> None:
-        architecture, colours = self._model.architecture, theme()
-        position = architecture.position(depth - 1, architecture.sizes[depth - 1], neuron)
+    def _draw_name(self, symbol: str, neuron: QRectF) -> None:
+        name, x = _typeset(symbol), neuron.center().x()
+        if name.width <= 2 * x - 4:
+            typesetting.paint(self._painter, name, x - name.width / 2, neuron.top() - 7, theme())
+        else:
+            write(self._painter, around(x, neuron.top() - 9, 2 * x - 4), without_quoting(symbol))
+
+    def _draw_bias_and_delta(self, depth: int, neuron: int, line: QRectF) -> None:
+        painter, colours, numbers = self._painter, theme(), self._numbers
+        position = self._model.architecture.position(depth - 1, self._places.sizes[depth - 1], neuron)
         if position in self._lit:
-            box(self._painter, rect, colours.glow)
-        text = f"bias {short(self._model.parameters[position])}"
-        write(
-            self._painter, rect.adjusted(-6, 0, 6, 0), text, colours.ink if position in self._lit else colours.muted, 11
-        )
-        self._add_hotspot(position, rect)
-        new = self._numbers.new_parameters
-        if new is not None and self._places.lines_below(depth) > 2:
-            line = rect.translated(0, 2 * LINE).adjusted(-16, 0, 16, 0)
-            write(self._painter, line, f"new bias {short(new[position])}", size=11, bold=True)
+            box(painter, line.adjusted(-6, 0, 6, 0), colours.glow)
+        self._add_hotspot(position, line)
+        line = line.adjusted(-14, 0, 14, 0)
+        colour = colours.ink if position in self._lit else colours.muted
+        write(painter, line, f"bias {short(self._model.parameters[position])}", colour, 11)
+        lines = self._places.lines_below(depth)
+        if numbers.new_parameters is not None and lines > 2:
+            line = line.translated(0, LINE)
+            write(painter, line, f"new {short(numbers.new_parameters[position])}", size=11, bold=True)
+        if depth in numbers.deltas and lines > 1:
+            write(painter, line.translated(0, LINE), f"δ {short(numbers.deltas[depth][neuron], 8)}", colours.muted, 11)
 
     def draw_caption(self, area: QRectF) -> None:
         caption = self._numbers.caption

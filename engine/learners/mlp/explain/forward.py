@@ -91,11 +91,13 @@ class ForwardPass:
         function = f"{self._power_rule()} / Z" if activation == "softmax" else WRITTEN[activation].rule.format(s="s")
         if activation == "gelu":
             function = f"gelu(s) = {function}"
-        rule = Rule(f"{letter} = {function}", f"for {self.symbols.layer(depth)}")
+        rules = [Rule(f"{letter} = {function}", f"for {self.symbols.layer(depth)}")]
+        if depth > 1 and activation == self.activation(depth - 1):
+            rules = []
         if self.sizes[depth] <= MOST_NEURONS_WRITTEN:
-            return [rule, *self.formulas(depth)]
+            return [*rules, *self.formulas(depth)]
         table = self.layer_table(depth, {"s": self.net_input, letter: self.value})
-        return [rule, *table, self._softmax_divisor()] if activation == "softmax" else [rule, *table]
+        return [*rules, *table, self._softmax_divisor()] if activation == "softmax" else [*rules, *table]
 
     def layer_table(self, depth: int, columns: dict[str, Callable[[int, int], Formula]]) -> list[Block]:
         """A large layer as a table with a row for each neuron, and each neuron's arithmetic on demand."""

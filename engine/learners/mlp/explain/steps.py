@@ -98,7 +98,7 @@ def backward_depth(layers: int, phase: int) -> int:
 def _start(run: MLPRun, state: DescentState) -> Explanation:
     model = run.model(state)
     origin = "given" if run.start or run.learner.initial_weights else "small and random"
-    loss = "loss" if run.target_scaling.is_identity else "loss of the standardised target"
+    loss = run.loss_name + ("" if run.target_scaling.is_identity else " of the standardised target")
     cost = descent.explain_cost(run, state, loss)
 
     def sections() -> list[Section]:
