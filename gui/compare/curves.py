@@ -72,6 +72,9 @@ class CurveChart(Plot):
                 polyline(painter, self.to_pixels(line), pen(pin_colour(place), 1.8))
         segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
 
+    def keeps_double_click(self, pixel: Floats) -> bool:
+        return False  # a click only moves the playhead
+
     def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self.dragged(pixel)
 

@@ -243,6 +243,9 @@ class CellGrid(PointerEvents, QWidget):
         plain = Qt.CursorShape.PointingHandCursor if spot and spot.action else Qt.CursorShape.ArrowCursor
         self.setCursor(self.canvas.tool.cursor if self._under else plain)
 
+    def keeps_double_click(self, pixel: Floats) -> bool:
+        return True  # clicks draw points
+
     def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
         within, spot = self._point_into(pixel), self.hotspot_at(pixel)
         if within is not None:

@@ -1,9 +1,9 @@
 """The Compare tab: pinned learners on the same data and split, under one transport."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from engine.document.view_state import VALUES
+from engine.document.view_state import CANVAS, CHART, VALUES
 from engine.document.workspace import Pin
 from gui.compare.card import GridCard
 from gui.compare.context import CompareContext
@@ -16,6 +16,7 @@ from gui.tab.base import COMPARE, Screen
 from gui.tab.judging.validator import Validator
 from gui.tab.panels.data_panel import DataPanel
 from gui.tab.panels.values_card import ValuesCard
+from gui.tab.panes import Panes
 from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
 from gui.work.document import Document
@@ -98,10 +99,12 @@ class CompareScreen(Screen):
     def _arrange(self) -> None:
         self._lower_right.addWidget(self.curves)
         self._lower_right.setMinimumWidth(220)
-        self._filled: QSplitter = splitter(Qt.Orientation.Vertical, self._main)
-        lower = splitter(Qt.Orientation.Horizontal, self._filled)
-        share_out(lower, (self.scores, 545), (self._lower_right, 495))
-        share_out(self._filled, (self.card, 535), (lower, 235))
+        self.panes = panes = Panes(self, self.context)
+        self._filled = splitter(Qt.Orientation.Vertical, self._main, "compare")
+        lower = splitter(Qt.Orientation.Horizontal, self._filled, "compare_lower")
+        grid = panes.add(CANVAS, self.card)
+        share_out(lower, (panes.add("scores", self.scores), 545), (panes.add(CHART, self._lower_right), 495))
+        share_out(self._filled, (grid, 535), (lower, 235))
         self._main.addWidget(self.invitation)
         self._main.addWidget(self._filled)
         body = row(side_card(self.data, 8, self.pins), self._main, spacing=GAP, grow=self._main)
@@ -110,6 +113,8 @@ class CompareScreen(Screen):
 
     def _mirror(self) -> None:
         self._main.setCurrentWidget(self._filled if self.context.pins else self.invitation)
+        if not self.context.pins:
+            self.context.change_view(enlarged=None)
         self.data.values.setEnabled(bool(self.context.pins))
 
     def _show_view(self) -> None:

@@ -68,6 +68,10 @@ class Diagram(PointerEvents, pg.GraphicsView):
         hand = spot is not None and spot.action is not None
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if hand else Qt.CursorShape.ArrowCursor)
 
+    def keeps_double_click(self, pixel: Floats) -> bool:
+        spot = self.hotspot_at(pixel)
+        return spot is not None and spot.action is not None
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.viewport().repaint()  # hotspots from before a change would act on what has gone
         super().mousePressEvent(event)

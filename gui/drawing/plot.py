@@ -191,5 +191,8 @@ class Plot(PointerEvents, pg.GraphicsView):
                 segments(painter, self.to_pixels(ends[:, 0]), self.to_pixels(ends[:, 1]), pen(theme().grid))
         painter.restore()
 
+    def keeps_double_click(self, pixel: Floats) -> bool:
+        return self.area.contains(*pixel.tolist()) and super().keeps_double_click(pixel)
+
     def corner(self) -> QPointF:
         return self.box.scenePos()

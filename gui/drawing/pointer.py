@@ -35,6 +35,10 @@ class PointerEvents:
 
     def scrolled(self, pixel: Floats, notches: float) -> None: ...
 
+    def keeps_double_click(self, pixel: Floats) -> bool:
+        """Whether a double click here is two clicks. Otherwise it goes to the card, which then fills the window."""
+        return type(self).pressed is not PointerEvents.pressed
+
     def stops(self) -> list[QRectF]:
         """The parts that an arrow key goes straight to."""
         return []
@@ -64,7 +68,10 @@ class PointerEvents:
             self.pressed(self._pixel(event), event.button())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        if self.keeps_double_click(self._pixel(event)):
+            self.mousePressEvent(event)
+        else:
+            event.ignore()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if event.buttons():

@@ -14,7 +14,7 @@ def restyle(root: QWidget) -> None:
     """Bring widgets up to date with the theme. New ones need it only for the projector."""
     for widget in root.findChildren(QWidget):
         if isinstance(widget, SideCard):
-            widget.setVisible(theme().zoom == 1)  # only the projector zooms
+            widget.put_away(theme().zoom != 1)  # only the projector zooms
         elif isinstance(widget, QGraphicsView):
             _restyle_view(widget)
         elif isinstance(widget, QAbstractButton) and widget.property("icon_name"):

@@ -18,8 +18,9 @@ from engine.experiments.sweep import Sweep
 from gui.experiments.charts import ErrorCurves, HeatChart, Opener, PairChart, ResultChart, lit_result
 from gui.experiments.pictures import Fans, ThumbnailRow
 from gui.experiments.traces import CostCurves, RacePaths, SeedEnds
+from gui.tab.panes import Panes
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, tooltip
-from gui.widgets.panes import GAP
+from gui.widgets.panes import GAP, share_out, splitter
 from gui.widgets.spotlight import Spotlight
 
 Chart = ResultChart | Fans
@@ -37,7 +38,7 @@ _HINT = "Click any result to put its settings and data in its tab. Undo brings y
 
 
 class ResultsPanel(QWidget):
-    def __init__(self, open_result: Opener, use_textbook: Callable[[bool], None]) -> None:
+    def __init__(self, open_result: Opener, use_textbook: Callable[[bool], None], panes: Panes) -> None:
         super().__init__()
         self._open, self.spotlight = open_result, Spotlight(self)
         self.report: Report | None = None
@@ -73,11 +74,11 @@ class ResultsPanel(QWidget):
         self._caveat_card.fill(row(self.caveat, self.run_on_tab, grow=self.caveat), (12, 6, 8, 6))
         self._caveat_card.hide()
         chart_card.view_id, self._thumbnail_card.view_id, finding_card.view_id = "chart", "models", "finding"
-        layout = column(self._caveat_card, chart_card, self._thumbnail_card, finding_card, spacing=GAP)
-        layout.setStretch(1, 7)
-        layout.setStretch(2, 3)
         self._thumbnail_card.setMinimumHeight(176)
-        self.setLayout(layout)
+        cards = splitter(Qt.Orientation.Vertical, self, "experiments")
+        shares = (chart_card, 470), (self._thumbnail_card, 200), (finding_card, 80)
+        share_out(cards, *((panes.add(card.view_id, card), share) for card, share in shares))
+        self.setLayout(column(self._caveat_card, cards, spacing=GAP, grow=cards))
         self.spotlight.changed.connect(self._describe)
 
     def show_subject(self, name: str, sliced: bool) -> None:

@@ -18,6 +18,8 @@ from engine.explain.notation import counted, figure
 from gui.experiments.results import ResultsPanel
 from gui.experiments.setup import SetUp
 from gui.tab.base import Screen
+from gui.tab.panes import Panes
+from gui.tab.view_holder import ViewHolder
 from gui.widgets.basics import Caption, button, column, configured, row
 from gui.widgets.panes import GAP
 from gui.work.client import Client
@@ -67,7 +69,8 @@ class ExperimentsScreen(Screen):
         self.client = Client(pacer, self)
         self.client.set_active(False)
         self.setup = SetUp(self.run, self._change_option)
-        self.results = ResultsPanel(self.open_result, self.use_textbook)
+        self.panes = Panes(self, ViewHolder(self))
+        self.results = ResultsPanel(self.open_result, self.use_textbook, self.panes)
         self.toggle = button("Cancel", self.space)
         self.toggle.setFixedWidth(96)
         self.status = Caption("muted")

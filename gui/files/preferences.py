@@ -1,4 +1,4 @@
-"""What Fitscope remembers between starts: recent files, the theme and the window's size."""
+"""What Fitscope remembers between starts: recent files, the theme, the window's size and the cards' borders."""
 
 import os
 from pathlib import Path
@@ -35,6 +35,17 @@ class Preferences:
     @theme.setter
     def theme(self, name: str) -> None:
         self._settings.setValue("theme", name)
+
+    def shares(self, splitter: str) -> list[int]:
+        """The sizes of a splitter's parts, if the user has dragged its borders."""
+        words = str(self._settings.value(f"borders/{splitter}", "")).split()
+        return [int(word) for word in words if word.isdecimal() and len(word) <= 5]
+
+    def set_shares(self, splitter: str, shares: list[int]) -> None:
+        self._settings.setValue(f"borders/{splitter}", " ".join(map(str, shares)))
+
+    def forget_shares(self) -> None:
+        self._settings.remove("borders")
 
     def restore_size(self, window: QWidget) -> None:
         geometry = self._settings.value("geometry")

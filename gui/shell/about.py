@@ -15,8 +15,9 @@ if TYPE_CHECKING:
     from gui.shell.window import MainWindow
 
 _GESTURES = {
-    "Page Down, Page Up": "Step forward, step back",
-    "Escape": "Clear the selection, or leave the projector",
+    "Page Down, Page Up": "Step forward or back, or turn a lesson's page",
+    "Escape": "Bring the other cards back, leave the projector, or clear the selection",
+    "Double click": "Fill the window with a card, or come back",
     "Scroll": "Zoom the canvas",
     "Right-drag": "Pan the canvas",
     "Tab": "Go to the next control. In a picture, it brings up a pointer:",

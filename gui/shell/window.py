@@ -14,6 +14,7 @@ from gui.files.actions import FileActions, finish_typing
 from gui.lessons.actions import LessonActions
 from gui.shell.about import add_help
 from gui.shell.appearance import Appearance
+from gui.shell.borders import Borders
 from gui.shell.focus_order import prepare_for_tab
 from gui.shell.registry import SCREENS, VIEWS
 from gui.shell.table_menu import TableMenu
@@ -67,6 +68,10 @@ class MainWindow(TabWindow):
 
     def _add_menus(self) -> None:
         file, edit, run, view, help = map(self.menus.addMenu, ("File", "Edit", "Run", "View", "Help"))
+        self.borders = Borders(self, self.files.preferences)
+        view.addAction("Fill the window with a card\tF", self._toggle_enlarged)
+        view.addAction("Reset the layout", self._reset_layout)
+        view.addSeparator()
         self.appearance = Appearance(self, view)
         add_help(self, help)
         self.files.add_to(file)
@@ -88,6 +93,15 @@ class MainWindow(TabWindow):
         self.document.go_to(self.document.tab, self.document.task)
         self.tab.toggle_card(REFERENCE)
 
+    def _toggle_enlarged(self) -> None:
+        if panes := self.tab_in_view.panes:
+            panes.toggle()
+
+    def _reset_layout(self) -> None:
+        if panes := self.tab_in_view.panes:
+            panes.enlarge(None)
+        self.borders.reset()
+
     def _command(self, key: int) -> None:
         if playhead := self.tab_in_view.playhead:
             TRANSPORT_KEYS[key][1](playhead)
@@ -108,8 +122,13 @@ class MainWindow(TabWindow):
         return super().focusNextPrevChild(forwards)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        panes = self.tab_in_view.panes
         if event.key() in _CLICKER_KEYS:
             self._command(_CLICKER_KEYS[Qt.Key(event.key())])
+        elif event.key() == Qt.Key.Key_F and event.modifiers() == Qt.KeyboardModifier.NoModifier:
+            self._toggle_enlarged()
+        elif event.key() == Qt.Key.Key_Escape and panes and panes.holder.view.enlarged:
+            panes.enlarge(None)
         elif event.key() == Qt.Key.Key_Escape and self.appearance.projector.isChecked():
             self.appearance.projector.trigger()
         elif event.key() in TRANSPORT_KEYS:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.errors import InputError
 from gui.drawing.pointer import PointerEvents
+from gui.tab.panes import Panes
 from gui.widgets.spotlight import Spotlight
 from gui.work.document import Document
 from gui.work.pacer import Pacer
@@ -18,6 +19,7 @@ class Tab(QFrame):
     """One of the main window's tabs. The transport's keys and the exports move its `playhead`, if it has one."""
 
     playhead: Playhead | None = None
+    panes: Panes | None = None  # if it has cards that can fill the window
 
     def __init__(self, document: Document, pacer: Pacer, parent: QWidget | None = None) -> None:
         super().__init__(parent)  # a later change of parent would style every control again

@@ -1,23 +1,21 @@
 """What the parts of any tab that shows the data share: the data set, the view state and the edits of the data."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.data.dataset import Dataset
 from engine.document.view_state import INSIDE, PREDICT, ViewState
+from gui.tab.view_holder import ViewHolder
 from gui.widgets.spotlight import Spotlight
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
 
-class DataContext(QObject):
+class DataContext(ViewHolder):
     """All that the data panel, the table of values and the drawing tools need. It knows of no learner."""
 
     changed = Signal()  # the data, or whatever else the tab computes from
-    view_changed = Signal()
     complained = Signal(str)  # why an edit was refused
 
     dataset: Dataset
@@ -26,7 +24,6 @@ class DataContext(QObject):
     def __init__(self, document: Document, pacer: Pacer, parent: QObject) -> None:
         super().__init__(parent)
         self.document, self.pacer = document, pacer
-        self.view = ViewState()
         self.spotlight = Spotlight(self)
         self.spotlight.changed.connect(self._note_selection)
         document.changed.connect(self.follow)
@@ -42,14 +39,9 @@ class DataContext(QObject):
         self.document.edit(title, self.document.workspace.with_edited_data(dataset, same_split), gesture)
 
     def show_view(self, view: ViewState) -> None:
-        """Every widget then mirrors `self.view`. One that cannot show what is asked writes back what it does show."""
         self.view = view
         self.spotlight.select(view.selected)
         self.view_changed.emit()
-
-    def change_view(self, **changes: Any) -> None:
-        """The names are those of `ViewState`."""
-        self.show_view(replace(self.view, **changes))
 
     def toggle_card(self, card: str) -> None:
         """Open a card, or close it if it is open."""
@@ -58,7 +50,8 @@ class DataContext(QObject):
     def open_card(self, card: str) -> None:
         """The selection belongs to the old card, and so does a new example that was being explained."""
         leaves_example = self.view.card == PREDICT and card != PREDICT
-        self.change_view(card=card, selected=None, why=None if leaves_example else self.view.why)
+        enlarged = INSIDE if self.view.enlarged == INSIDE else None  # any other pane would hide the card
+        self.change_view(card=card, selected=None, why=None if leaves_example else self.view.why, enlarged=enlarged)
 
     def set_switch(self, switch: str, on: bool) -> None:
         if on != (switch in self.view.switches):

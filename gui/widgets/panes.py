@@ -1,26 +1,87 @@
 """The panes that a tab is divided into."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLayout, QSplitter, QWidget
+from collections.abc import Callable, Sequence
 
-from gui.widgets.basics import STRETCH, Card, Part, column, holder, scrolling
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QLayout, QSplitter, QStackedWidget, QWidget
+
+from gui.widgets.basics import STRETCH, Card, Part, column, configured, holder, icon_button, scrolling, show_icon
 
 GAP = 10
+_BUTTON, _INSET = 22, 4  # pixels
 
 
-def splitter(orientation: Qt.Orientation, parent: QWidget) -> QSplitter:
-    """Nest splitters before filling them: each change of parent styles all that is inside again."""
-    return QSplitter(orientation, parent, childrenCollapsible=False, handleWidth=GAP)
+class Splitter(QSplitter):
+    usual_shares: Sequence[int] = ()
+
+    def use_shares(self, shares: Sequence[int]) -> None:
+        """Divide the room in these proportions, if there is one for each part."""
+        if len(shares) == self.count() and all(shares):
+            self.setSizes([10 * share for share in shares])  # too large to fit, so they act as proportions
 
 
-def share_out(panes: QSplitter, *parts: tuple[QWidget, int]) -> None:
+def splitter(orientation: Qt.Orientation, parent: QWidget, name: str = "") -> Splitter:
+    """Its borders are remembered under `name`, if it has one.
+
+    Nest splitters before filling them: each change of parent styles all that is inside again.
+    """
+    return configured(Splitter(orientation, parent), childrenCollapsible=False, handleWidth=GAP, objectName=name)
+
+
+def share_out(panes: Splitter, *parts: tuple[QWidget, int]) -> None:
     for place, (widget, _) in enumerate(parts):
         panes.insertWidget(place, widget)
-    panes.setSizes([10 * share for _, share in parts])  # too large to fit, so they act as proportions
+    panes.usual_shares = [share for _, share in parts]
+    panes.use_shares(panes.usual_shares)
+
+
+class Pane(QWidget):
+    """Holds a card, or a stack of cards. A button in its corner or a double click calls `toggle`."""
+
+    def __init__(self, content: QWidget, toggle: Callable[[], None]) -> None:
+        super().__init__()
+        self._content, self._toggle = content, toggle
+        self.setLayout(column(content))
+        self.button = icon_button("enlarge", "", toggle, 14)
+        self.button.setParent(self)
+        self.button.setFixedSize(_BUTTON, _BUTTON)
+        self.show_enlarged(False)
+        if isinstance(content, QStackedWidget):
+            content.currentChanged.connect(self._clear_corner)
+        self._clear_corner()
+
+    def _clear_corner(self) -> None:
+        """The card's top row ends before the button."""
+        card = self._content.currentWidget() if isinstance(self._content, QStackedWidget) else self._content
+        layout = card.layout() if card else None
+        if layout and (first := layout.itemAt(0)) and (top := first.layout()):
+            top.setContentsMargins(0, 0, _BUTTON + _INSET + 2 - layout.contentsMargins().right(), 0)
+
+    def show_enlarged(self, enlarged: bool) -> None:
+        title = "Bring the other cards back (F or Escape)" if enlarged else "Fill the window with this card (F)"
+        show_icon(configured(self.button, toolTip=title, accessibleName=title), "shrink" if enlarged else "enlarge")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.button.move(self.width() - _BUTTON - _INSET, _INSET)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._toggle()
 
 
 class SideCard(Card):
-    """The scrolling column of controls on the left, which the projector puts away."""
+    """The scrolling column of controls on the left. It gives way to an enlarged card, and the projector puts it away."""
+
+    _gives_way = _put_away = False
+
+    def give_way(self, gives_way: bool) -> None:
+        self._gives_way = gives_way
+        self.setVisible(not (self._gives_way or self._put_away))
+
+    def put_away(self, put_away: bool) -> None:
+        self._put_away = put_away
+        self.give_way(self._gives_way)
 
 
 def side_card(*parts: Part, footer: QLayout | None = None) -> SideCard:

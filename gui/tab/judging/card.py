@@ -1,5 +1,7 @@
 """The card of judging pages. While it is in view, its page may draw on the canvas in the learner's place."""
 
+from PySide6.QtCore import QEvent
+
 from engine.document.view_state import JUDGE
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
@@ -31,12 +33,12 @@ class JudgeCard(InsideCard):
     def open_page(self) -> None:
         page = self.page
         assert isinstance(page, JudgingPage)
-        self._canvas.guest = page if self.isVisible() and page.takes_canvas else None
+        self._canvas.guest = page if not self.isHidden() and page.takes_canvas else None
         self._canvas.painting.redraw()
         super().open_page()
 
-    def showEvent(self, event: object) -> None:
-        self.open_page()
-
-    def hideEvent(self, event: object) -> None:
-        self.open_page()
+    def event(self, event: QEvent) -> bool:
+        # Unlike Show and Hide, these also come while an enlarged canvas covers the card.
+        if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent) and self.chooser.buttons:
+            self.open_page()
+        return super().event(event)

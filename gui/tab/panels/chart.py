@@ -192,6 +192,9 @@ class Chart(Plot):
                 LEFT,
             )
 
+    def keeps_double_click(self, pixel: Floats) -> bool:
+        return False  # a click only moves the playhead
+
     def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self.dragged(pixel)
 

@@ -41,7 +41,7 @@ class InsideCard(Card):
         return self._pages[self.chooser.value]
 
     def probes(self) -> list[Probe]:
-        return self.page.probes() if self.isVisible() else []
+        return self.page.probes() if not self.isHidden() else []  # an enlarged canvas needs them too
 
     @property
     def chosen(self) -> str | None:
