@@ -27,6 +27,13 @@ def _window_size(text: str) -> tuple[int, int]:
     raise argparse.ArgumentTypeError("must be a width and a height, such as 1440x900")
 
 
+def _picture_size(text: str) -> tuple[int, int]:
+    sides = _window_size(text)
+    if min(sides) < 100 or max(sides) > min(8000, 4 * min(sides)):
+        raise argparse.ArgumentTypeError("must have sides from 100 to 8,000, and neither over four times the other")
+    return sides
+
+
 def render_options(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="fitscope render",
@@ -39,6 +46,9 @@ def render_options(words: list[str]) -> argparse.Namespace:
     add("--tab", help="such as MLP or Compare (default: the saved one)")
     add("--view", help="such as Canvas, Network or Loss, or all for the whole tab (default: the first)")
     add("--window", type=_window_size, default=(1440, 900), metavar="WxH", help="the layout's size (default: 1440x900)")
+    add("--size", type=_picture_size, metavar="WxH", help="lay the view out afresh for a slide, such as 1600x900")
+    add("--title", default="", help="in place of the automatic one")
+    add("--enlarge", metavar="PANE", help="let canvas, inside, chart or arithmetic fill the window")
     only_for = {
         add("--width", type=_whole(100, 8000), help="in pixels"): ".gif .png",
         add("--at", type=place, metavar="PLACE", help="a number, start or end (default: as saved)"): ".png .pdf .svg",
@@ -51,6 +61,8 @@ def render_options(words: list[str]) -> argparse.Namespace:
     ending = options.out.suffix.lower()
     if ending not in (".gif", ".png", ".pdf", ".svg"):
         parser.error("--out must end in .gif, .png, .pdf or .svg")
+    if options.size and options.width:
+        parser.error("give --size or --width, not both")
     for option, endings in only_for.items():
         if ending not in endings and getattr(options, option.dest) != option.default:
             parser.error(f"{option.option_strings[0]} is not for a {ending} file")

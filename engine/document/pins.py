@@ -12,4 +12,12 @@ def with_pins(workspace: Workspace, pins: Sequence[Pin]) -> Workspace:
     new = (Pin(pin.tab, pinning.neutral(pin.learner)) for pin in pins)
     together = tuple(dict.fromkeys([*workspace.pins, *new]))
     pinning.check_count(len(together))
-    return replace(workspace, pins=together)
+    return replace(workspace, pins=together, line_up=())
+
+
+def compared(workspace: Workspace, task: str) -> tuple[Pin, ...]:
+    """The pins, or else those of the line-up's learners that can do the task, with their tabs' present settings."""
+    learners = {tab: workspace.learner(tab, task) for tab in workspace.line_up}
+    return workspace.pins or tuple(
+        Pin(tab, pinning.neutral(learner)) for tab, learner in learners.items() if task in learner.tasks
+    )

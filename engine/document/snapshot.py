@@ -18,7 +18,11 @@ from ..storage.entry import Entry, too_new
 from ..storage.plain import ArrayStore, pack, unpack
 from .datasets import read_dataset, read_examples, write_dataset, write_examples
 from .origins import read_origin, write_origin
+from .view_state import ViewState
+from .views import read_view, write_view
 from .workspace import Pin, Workspace
+
+_KEYS = ("tab", "task", "screen", "pins", "data", "tabs", "examples", "line_up", "projected", "views")
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Snapshot:
     places: Mapping[str, TabPlace] = field(default_factory=dict)  # by tab; one that was never shown has none
     screen: str | None = None  # the title of the tab in view, if that is not a learner's
     experiments: tuple[ExperimentRecord, ...] = ()  # the one on show is last; a file has them in a section of their own
+    views: Mapping[str, ViewState] = field(default_factory=dict)  # by the title of any tab that has been shown
 
 
 def snapshot_to_data(snapshot: Snapshot, store: ArrayStore | None = None) -> dict[str, Any]:
@@ -67,12 +72,18 @@ def snapshot_to_data(snapshot: Snapshot, store: ArrayStore | None = None) -> dic
     }
     if workspace.examples:
         tree["examples"] = {task: write_examples(each) for task, each in workspace.examples.items()}
+    if workspace.line_up:
+        tree["line_up"] = list(workspace.line_up)
+    if workspace.projected:
+        tree["projected"] = {title: list(names) for title, names in workspace.projected.items()}
+    if snapshot.views:
+        tree["views"] = {title: write_view(view) for title, view in snapshot.views.items()}
     return pack(tree, store)
 
 
 def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | None = None) -> Snapshot:
     """`defaults` has the tabs and learners that exist, and supplies what the data leaves out. Raises `InputError`."""
-    entry = Entry(unpack(data, stored_bytes)).only("tab", "task", "screen", "pins", "data", "tabs", "examples")
+    entry = Entry(unpack(data, stored_bytes)).only(*_KEYS)
     given = entry["data"].only(*TASKS).items()
     datasets = {**defaults.datasets, **{task: read_dataset(each, task) for task, each in given.items()}}
     tabs = entry.get("tabs", {}).only(*defaults.learners).items()
@@ -90,11 +101,15 @@ def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | Non
             origins[tab, task] = read_origin(origin)
     pins = tuple(_read_pin(each, defaults) for each in entry.get("pins", []).each())
     examples = {task: read_examples(each) for task, each in entry.get("examples", {}).only(*TASKS).items().items()}
-    workspace = Workspace(datasets, learners, origins, pins, data_settings, examples=examples)
+    line_up = tuple(dict.fromkeys(each.one_of(learners) for each in entry.get("line_up", []).each()))
+    listed = entry.get("projected", {}).items()
+    projected = {title: tuple(name.text() for name in names.each()) for title, names in listed.items()}
+    workspace = Workspace(datasets, learners, origins, pins, data_settings, examples, line_up, projected)
     places = {tab: _read_place(each["place"], workspace, tab) for tab, each in tabs.items() if "place" in each.value}
     tab = entry.get("tab", next(iter(learners))).one_of(learners)
     task = entry.get("task", CLASSIFICATION).one_of(TASKS)
-    return Snapshot(workspace, tab, task, places, entry.get("screen").maybe(Entry.text))
+    views = {title: read_view(each) for title, each in entry.get("views", {}).items().items()}
+    return Snapshot(workspace, tab, task, places, entry.get("screen").maybe(Entry.text), views=views)
 
 
 def _write_tab(workspace: Workspace, tab: str, place: TabPlace | None) -> dict[str, Any]:

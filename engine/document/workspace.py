@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..playback.frames import Job, Origin
 
 Settings = Mapping[str, Any]  # values by name
+MOST_PROJECTED = 4  # settings in the projector's strip
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Workspace:
     pins: tuple[Pin, ...] = ()
     data_settings: Mapping[tuple[str, str], Settings] = field(default_factory=dict)  # by learner's title and task
     examples: Mapping[str, Examples] = field(default_factory=dict)  # to predict; by task, so that all tabs share them
+    line_up: tuple[str, ...] = ()  # the tabs whose learners Compare shows until the user pins or unpins one
+    projected: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the projector's settings, by learner
 
     def choices(self, tab: str, preferred: str | None = None) -> list[Learner[Any]]:
         """The tab's learners as they run: on the preferred task if they can, and with its data's settings."""

@@ -5,6 +5,7 @@ from hashlib import sha256
 from typing import Any
 
 from ..core.learner import Learner
+from ..document.pins import compared
 from ..document.snapshot import Snapshot, snapshot_to_data
 from ..document.view_state import ViewState
 from ..document.workspace import Workspace
@@ -36,8 +37,8 @@ def capture(snapshot: Snapshot, view: ViewState) -> tuple[Keys, dict[str, str]]:
         name = sha256(text).hexdigest()[:8]  # pages with the same data share it
         stored, brief = {name: text.decode()}, {"stored": name, "task": dataset.task}
     keys |= brief
-    if screen == "Compare" and workspace.pins:
-        keys["pins"] = [_learner_keys(pin.tab, pin.learner, workspace) for pin in workspace.pins]
+    if screen == "Compare" and (pins := compared(workspace, snapshot.task)):
+        keys["pins"] = [_learner_keys(pin.tab, pin.learner, workspace) for pin in pins]
     if place := None if screen else snapshot.places.get(tab):
         keys |= {"playhead": _playhead(place.playhead), "unit": place.unit}
         if place.viewport:
@@ -56,6 +57,7 @@ def _view_keys(view: ViewState) -> Keys:
         "why": view.why and [float(side) for side in view.why],
         "select": view.selected_weight,
         "experiment": view.experiment,
+        "enlarge": view.enlarged,
     }
     return {key: value for key, value in keys.items() if value is not None}
 

@@ -26,7 +26,7 @@ Keys = dict[str, Any]
 NONE = "none"  # TOML has no null
 SCREENS = ("Compare", "Experiments")
 _OF_A_LEARNER = ("learner", "settings", "view", "switches", "select", "unit")
-_OF_THE_VIEW = ("chart", "judge", "tool", "truth", "why", "experiment")
+_OF_THE_VIEW = ("chart", "judge", "tool", "truth", "why", "experiment", "enlarge")
 _KEYS = ("tab", "screen", "task", "pins", "playhead", "canvas", *DATA_KEYS, *_OF_A_LEARNER, *_OF_THE_VIEW)
 
 
@@ -79,6 +79,7 @@ class StageReader:
             raise InputError(f"{learner.title} cannot learn from {dataset.task} data.")
         same_split = not keys.keys() & {"preset", "points", "seed", "test_share"}
         workspace = workspace.with_dataset(dataset, same_split).with_learner(tab, learner)
+        workspace = replace(workspace, line_up=())  # a page has only the pins that it names
         if "pins" in keys:
             listed = scene["pins"].up_to(MOST_PINS, "pins")
             given = (with_keys(pin, ("tab", "learner", "settings"), "pin key") for pin in listed)
@@ -148,4 +149,5 @@ def _read_view(scene: Entry) -> ViewState:
         why=(why[0], why[1]) if why else None,
         selected=scene.get("select").maybe(lambda given: Mark("weight", given.whole())),
         experiment=scene.get("experiment").maybe(Entry.text),
+        enlarged=scene.get("enlarge").maybe(Entry.text),
     )

@@ -12,7 +12,7 @@ from engine.comparison import pinning
 from engine.core.learner import Learner
 from engine.core.settings import Setting
 from engine.data.tasks import CLASSIFICATION, REGRESSION
-from engine.document.pins import with_pins
+from engine.document.pins import compared, with_pins
 from engine.document.workspace import Pin
 from engine.errors import InputError
 from gui.drawing.strokes import disc
@@ -60,7 +60,7 @@ class CompareContext(DataContext):
         document = self.document
         if document.screen != COMPARE:
             return
-        pins, dataset = document.workspace.pins, document.workspace.datasets[document.task]
+        pins, dataset = compared(document.workspace, document.task), document.workspace.datasets[document.task]
         other_source = dataset.source != self.dataset.source
         if pins != self.pins or other_source:
             self.pins, self.learners = pins, tuple(pin.learner for pin in pins)
@@ -73,20 +73,25 @@ class CompareContext(DataContext):
             self.changed.emit()
 
     def choose_task(self, task: str) -> None:
+        self.document.tasks.keep(COMPARE, task)
         self.document.go_to_screen(COMPARE, task)
 
     def _set_pins(self, title: str, pins: Sequence[Pin]) -> None:
-        self.document.edit(title, replace(self.document.workspace, pins=tuple(pins)))
+        self.document.edit(title, replace(self.document.workspace, pins=tuple(pins), line_up=()))
 
-    def add(self, title: str, pins: Sequence[Pin]) -> None:
+    def add(self, title: str, pins: Sequence[Pin], keeps_line_up: bool = True) -> None:
+        """Beside those on show, which may be the opening line-up."""
+        workspace = self.document.workspace
+        shown = compared(workspace, self.document.task) if keeps_line_up else ()
         try:
-            self.document.edit(title, with_pins(self.document.workspace, pins))
+            self.document.edit(title, with_pins(workspace, [*shown, *pins]))
         except InputError as error:
             self.complained.emit(f"{error} Unpin some first.")
 
     def pin_all(self) -> None:
         workspace, task = self.document.workspace, self.document.task
-        self.add("Pin all learners", [Pin(tab, workspace.learner(tab, task)) for tab in workspace.learners])
+        pins = [Pin(tab, workspace.learner(tab, task)) for tab in workspace.learners]
+        self.add("Pin all learners", pins, keeps_line_up=False)
 
     def race(self, pin: Pin, setting: Setting, typed: str) -> None:
         """Raises `InputError`, and changes nothing, if the values will not do."""

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.comparison import pinning
 from engine.core.settings import Setting
+from engine.document.pins import compared
 from engine.document.workspace import Pin
 from engine.errors import InputError
 from gui.compare.context import CompareContext
@@ -67,7 +68,7 @@ class PinPanel(QWidget):
         workspace, task = document.workspace, document.task
         if document.screen:
             self.error.hide()
-        self.clear.setEnabled(bool(workspace.pins))
+        self.clear.setEnabled(bool(compared(workspace, task)))
         choices = [Pin(tab, learner) for tab in workspace.learners for learner in workspace.choices(tab, task)]
         runners = [pin for pin in choices if task in pin.learner.tasks]
         if (choices, runners) == (self._choices, self._runners):

@@ -81,7 +81,7 @@ class ScoreCard(Card):
         self.table, self.note = RankingTable(context), Caption()
         self.folds = SettingRow(FOLDS, validator.set_folds, context.complained.emit)
         self.folds.editor.setFixedWidth(56)
-        self.folds.setFixedWidth(96)
+        self.folds.setFixedWidth(102)
         top = row(label("FINISHED MODELS", "heading"), self.note, self.folds, grow=self.note)
         self.fill(column(top, self.table, spacing=0, grow=self.table), (12, 6, 8, 4))
         self.setMinimumWidth(450)  # or the models' names would be squeezed out

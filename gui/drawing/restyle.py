@@ -6,20 +6,23 @@ from PySide6.QtWidgets import QAbstractButton, QGraphicsView, QTableView, QWidge
 
 from gui.drawing.plot import Plot
 from gui.widgets.basics import show_icon
-from gui.widgets.panes import SideCard
 from gui.widgets.theme import theme
 
 
 def restyle(root: QWidget) -> None:
     """Bring widgets up to date with the theme. New ones need it only for the projector."""
     for widget in root.findChildren(QWidget):
-        if isinstance(widget, SideCard):
-            widget.put_away(theme().zoom != 1)  # only the projector zooms
-        elif isinstance(widget, QGraphicsView):
+        if isinstance(widget, QGraphicsView):
             _restyle_view(widget)
         elif isinstance(widget, QAbstractButton) and widget.property("icon_name"):
             show_icon(widget, widget.property("icon_name"))
-        elif isinstance(widget, QTableView):
+    resize_for_zoom(root)
+
+
+def resize_for_zoom(root: QWidget) -> None:
+    """Fixed sizes grow with the type."""
+    for widget in root.findChildren(QWidget):
+        if isinstance(widget, QTableView):
             rows = widget.verticalHeader()
             rows.setDefaultSectionSize(_enlarged(rows, rows.defaultSectionSize()))
         elif widget.minimumWidth() == widget.maximumWidth() and not isinstance(widget, QAbstractButton):

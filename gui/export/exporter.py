@@ -5,21 +5,23 @@ blocks put the playhead back and remove a half-written file.
 """
 
 from collections.abc import Callable, Generator, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from engine.errors import InputError
 from engine.export.gif import TRAILER, GifEncoder, evenly
 from engine.storage.atomic import replacing
-from gui.export.figures import ExportFigure, figures_of
+from gui.export.figures import ExportFigure, figure_of, figures_of
 from gui.export.formats import VECTOR, as_image, as_pixels, as_png
 from gui.export.paper import light_theme
+from gui.export.shapes import out_of_layout, slide_size
 from gui.tab.base import Tab
 from gui.work.client import Client
 from gui.work.pacer import Pacer
@@ -27,6 +29,7 @@ from gui.work.pacer import Pacer
 T = TypeVar("T")
 Steps = Generator[None, None, T]
 _LAST_FRAME = 1500  # milliseconds for which the result stays before the loop begins again
+_LAYOUT_ROUNDS = 3
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,17 @@ class Film:
     last: int
     frames: int = 60  # at most
     rate: int = 10  # frames a second
+
+
+@dataclass(frozen=True)
+class Look:
+    """How a view is made into a picture."""
+
+    shape: QSize | None = None  # None is as shown
+    headline: str = ""  # in place of the title that it would write for itself
+
+
+AS_SHOWN = Look()
 
 
 class Exporter(QObject):
@@ -131,6 +145,25 @@ class Exporter(QObject):
             raise InputError(f"There is no view “{title}” here. There are: {', '.join(figures)}.")
         return figures[title]
 
+    def laid_out(self, tab: Tab, title: str, look: Look, undo: ExitStack) -> Steps[ExportFigure]:
+        """The view keeps the look's shape until `undo` is closed."""
+        shown = yield from self.figure(tab, title)
+        source = shown.source
+        figure = figure_of(source, tab, look.headline)
+        if look.shape:
+            undo.enter_context(out_of_layout(source))
+            for _ in range(_LAYOUT_ROUNDS):  # words and keys wrap differently at each size
+                size = slide_size(look.shape, figure.least)
+                source.resize(source.size() + size - figure.size + QSize(0, figure.unrolled))
+                yield from self._wait(tab)
+                figure = figure_of(source, tab, look.headline)
+            figure.size, figure.shape = slide_size(look.shape, size.expandedTo(figure.size)), look.shape
+        return figure
+
+    def draw(self, tab: Tab, title: str, look: Look, paint: Callable[[ExportFigure], T]) -> Steps[T]:
+        with ExitStack() as undo:
+            return paint((yield from self.laid_out(tab, title, look, undo)))
+
     def write(self, files: Mapping[Path, bytes]) -> Steps[None]:
         def task() -> None:
             for path, content in files.items():
@@ -141,28 +174,30 @@ class Exporter(QObject):
 
     # Whole exports
 
-    def copy_picture(self, tab: Tab, title: str, width: int | None = None) -> Steps[None]:
-        figure = yield from self.figure(tab, title)
-        QApplication.clipboard().setImage(as_image(figure, width or 2 * figure.size.width()))
+    def copy_picture(self, tab: Tab, title: str, width: int | None = None, look: Look = AS_SHOWN) -> Steps[None]:
+        image = yield from self.draw(tab, title, look, lambda figure: as_image(figure, width or 2 * figure.size.width()))
+        QApplication.clipboard().setImage(image)
 
-    def save_picture(self, tab: Tab, title: str, width: int, path: Path) -> Steps[None]:
+    def save_picture(self, tab: Tab, title: str, width: int, path: Path, look: Look = AS_SHOWN) -> Steps[None]:
         """The path's ending gives the format. Only a PNG has a width."""
-        figure, vector = (yield from self.figure(tab, title)), VECTOR.get(path.suffix.lower())
-        content = (
-            vector(figure) if vector else (yield from self.work(partial(as_png, as_image(figure, width)), "Saving…"))
-        )
+        if vector := VECTOR.get(path.suffix.lower()):
+            content = yield from self.draw(tab, title, look, vector)
+        else:
+            image = yield from self.draw(tab, title, look, partial(as_image, width=width))
+            content = yield from self.work(partial(as_png, image), "Saving…")
         yield from self.write({path: content})
 
-    def save_film(self, tab: Tab, title: str, width: int, film: Film, path: Path) -> Steps[None]:
+    def save_film(self, tab: Tab, title: str, width: int, film: Film, path: Path, look: Look = AS_SHOWN) -> Steps[None]:
         yield from self.settle(tab)
         playhead = tab.required_playhead()
         go_back = playhead.bookmark()
         try:
-            with replacing(path) as file, light_theme(tab):
+            with replacing(path) as file, light_theme(tab), ExitStack() as undo:
                 # The end first: it may come early, and the charts then keep their axes from frame to frame.
                 playhead.show_place(film.last)
                 yield from self._wait(tab, lambda: self._say("Training…", playhead.reached_place / max(film.last, 1)))
-                figure, last = (yield from self.figure(tab, title)), min(film.last, playhead.last_place)
+                figure = yield from self.laid_out(tab, title, look, undo)
+                last = min(film.last, playhead.last_place)
                 if film.first >= last:
                     raise InputError(f"There is nothing to play from {playhead.unit_name} {film.first:,} to {last:,}.")
                 places, encoder = evenly(film.first, last, film.frames), GifEncoder()

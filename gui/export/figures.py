@@ -15,8 +15,9 @@ from gui.compare.screen import CompareScreen
 from gui.drawing.layer import for_export
 from gui.drawing.markers import draw_points
 from gui.drawing.strokes import LEFT, disc, write
+from gui.export.headings import Heading, text_height, top_row, write_wrapped
 from gui.export.paper import light_theme
-from gui.export.widgets import paint_children, paint_widget, shown_children, without_instructions
+from gui.export.widgets import paint_child, paint_widget, shown_children, without_instructions
 from gui.tab.canvas.card import CanvasCard
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import Caption, Card
@@ -24,7 +25,7 @@ from gui.widgets.panes import SideCard
 from gui.widgets.theme import font, theme
 
 _MARGIN, _LINE, _KEY_MARKER, _KEY_GAP, _LONGEST_KEY = 12, 20, 16, 14, 220  # pixels
-_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.TextFlag.TextWordWrap
+_LEAST_TAB = QSize(1160, 660)
 
 
 class ExportFigure(ABC):
@@ -34,6 +35,9 @@ class ExportFigure(ABC):
     title: str
     size: QSize
     source: QWidget
+    least: QSize  # at which it could be laid out
+    unrolled = 0  # the part of its height that is scrolled out of sight in the window
+    shape: QSize | None = None  # its exact proportions, if they were chosen
 
     def paint(self, painter: QPainter) -> None:
         hints = QPainter.RenderHint
@@ -81,28 +85,41 @@ class _Whole(ExportFigure):
 
     def __init__(self, page: QWidget) -> None:
         self.size, self.source = page.size(), page
+        self.least = page.minimumSizeHint().expandedTo(_LEAST_TAB * theme().zoom)
 
     def _draw(self, painter: QPainter) -> None:
         paint_widget(painter, self.source, controls=True)
 
 
 class _CardFigure(ExportFigure):
-    """A card without its frame or controls."""
+    """A card without its frame or controls. A heading takes the place of its top row."""
 
-    def __init__(self, card: Card, page: QWidget) -> None:
+    def __init__(self, card: Card, page: QWidget, headline: str) -> None:
+        self.id, self.title, self.source = card.view_id, _title_of(card), card
+        self._heading = Heading(card, page, headline, self.title, card.width() - 2 * _MARGIN)
         # In the window, the grid and the table are the key to the compared curves.
         pins = page.context.titles if isinstance(page, CompareScreen) and card is page.curves else ()
         self._key = _Key(pins, card.width() - 2 * _MARGIN, _pin_marker)
         areas = [area for area in card.findChildren(QScrollArea) if area.isVisible()]
-        hidden = sum(
+        self.unrolled = sum(
             max(content.height() - area.viewport().height(), 0) for area in areas if (content := area.widget())
         )
-        self.id, self.title, self.source = card.view_id, _title_of(card), card
-        self.size = card.size() + QSize(0, hidden + (self._key.height + 8 if pins else 0))
+        top = top_row(card)
+        self._cut = top.geometry().bottom() + 1 if top else 0
+        self._top = _MARGIN + self._heading.height
+        added = QSize(0, self._top - self._cut + (self._key.height + 8 if pins else 0))
+        self.size = card.size() + added + QSize(0, self.unrolled)
+        self.least = (card.minimumSizeHint() + added).expandedTo(QSize(0, self.size.height() if self.unrolled else 0))
 
     def _draw(self, painter: QPainter) -> None:
-        paint_children(painter, self.source, controls=False)
+        self._heading.draw(painter, _MARGIN, _MARGIN)
+        painter.save()
+        painter.translate(0, self._top - self._cut)
+        for child in shown_children(self.source):
+            if child.y() >= self._cut:
+                paint_child(painter, self.source, child, controls=False)
         self._key.draw(painter, _MARGIN, self.source.height())
+        painter.restore()
 
 
 def _title_of(card: Card) -> str:
@@ -114,23 +131,20 @@ def _title_of(card: Card) -> str:
 
 
 class _CanvasFigure(ExportFigure):
-    """The plot between a key to the classes and its legend, over a line that says where the run is."""
+    """The plot between a key to the classes and its legend, under a heading."""
 
-    def __init__(self, card: CanvasCard, page: QWidget) -> None:
+    def __init__(self, card: CanvasCard, page: QWidget, headline: str) -> None:
         self.id, self.title, self.source = card.view_id, card.view_title, card
-        self._card, self._page = card, page
+        self._card = card
         self._plot = max(shown_children(card), key=lambda child: child.width() * child.height())
         self._left = round(card.canvas.corner().x() * theme().zoom) if self._plot is card.canvas else 0
         self._room = self._plot.width() - self._left
+        self._heading = Heading(card, page, headline, "", self._room)
         self._key = _Key(card.canvas.context.dataset.classes or (), self._room, _class_marker)
-        self._top = _MARGIN + self._key.height
-        # With room for the figures to grow during an animation.
-        self._status_height = self._height(f"{self._status()} 0000", 12) + 4
-        words = self._status_height + self._height(self._legend(), 11)
-        self.size = self._plot.size() + QSize(2 * _MARGIN, self._top + words + 2 * _MARGIN)
-
-    def _height(self, text: str, size: int) -> int:
-        return QFontMetrics(font(size)).boundingRect(QRect(0, 0, self._room, 0), _WRAPPED, text).height()
+        self._top = _MARGIN + self._heading.height + self._key.height
+        added = QSize(2 * _MARGIN, self._top + text_height(self._legend(), 11, self._room) + 2 * _MARGIN)
+        self.size = self._plot.size() + added
+        self.least = self._plot.minimumSize() + added
 
     def _legend(self) -> str:
         captions = [each for each in self._card.findChildren(Caption) if each.isVisible()]
@@ -138,32 +152,23 @@ class _CanvasFigure(ExportFigure):
         legend = "    ".join(filter(None, (without_instructions(caption.text()).strip() for caption in captions)))
         return f"{legend}\n{without_instructions(self._card.axes.sentence.text())}".strip()
 
-    def _status(self) -> str:
-        page = self._page
-        parts = [page.transport.place.text()] if isinstance(page, LearnerTab | CompareScreen) else []
-        if isinstance(page, LearnerTab):
-            scores = [score for score in (page.progress.train, page.progress.test) if score.figure.text() != "–"]
-            learner = page.context.learner
-            settings = departures(learner, next(each for each in page.view.learners if type(each) is type(learner)))
-            heading = f"{learner.title} on {data_name(page.context.dataset)[:40]}"
-            parts = [heading, *settings, *parts, *(f"{s.name.text()} {s.figure.text()}" for s in scores)]
-        return "  ·  ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts if part)
-
     def _draw(self, painter: QPainter) -> None:
         left = _MARGIN + self._left
-        self._key.draw(painter, left, _MARGIN - 2)
+        self._heading.draw(painter, left, _MARGIN)
+        self._key.draw(painter, left, self._top - self._key.height - 2)
         painter.save()
         painter.translate(_MARGIN, self._top)
         paint_widget(painter, self._plot, controls=False)
         painter.restore()
-        below = self._top + self._plot.height() + 6
-        for text, size, colour, top in (
-            (self._status(), 12, theme().ink, below),
-            (self._legend(), 11, theme().muted, below + self._status_height),
-        ):
-            painter.setFont(font(size))
-            painter.setPen(colour)
-            painter.drawText(QRectF(left, top, self._room, self.size.height()), _WRAPPED, text)
+        below = QRectF(left, self._top + self._plot.height() + 6, self._room, self.size.height())
+        write_wrapped(painter, below, self._legend(), 11, theme().muted)
+
+
+def figure_of(source: QWidget, page: QWidget, headline: str = "") -> ExportFigure:
+    """Of a card, or of the whole page. `headline` replaces the title that it would write for itself."""
+    if isinstance(source, CanvasCard):
+        return _CanvasFigure(source, page, headline)
+    return _CardFigure(source, page, headline) if isinstance(source, Card) else _Whole(page)
 
 
 def figures_of(page: QWidget) -> dict[str, ExportFigure]:
@@ -173,7 +178,7 @@ def figures_of(page: QWidget) -> dict[str, ExportFigure]:
     cards.sort(key=lambda card: card.mapTo(page, card.rect().topLeft()).toTuple()[::-1])
     figures: dict[str, ExportFigure] = {}
     for card in cards:
-        figure = _CanvasFigure(card, page) if isinstance(card, CanvasCard) else _CardFigure(card, page)
+        figure = figure_of(card, page)
         if figure.title in figures:
             figure.title += f" {len(figures) + 1}"
         figures[figure.title] = figure

@@ -12,11 +12,13 @@ LEAST_WIDTH, MOST_SIDE, MOST_GIF_SIDE = 100, 8000, 2400  # pixels
 
 
 def size_at(figure: ExportFigure, width: int) -> QSize:
-    return QSize(width, max(round(width * figure.size.height() / figure.size.width()), 1))
+    shape = figure.shape or figure.size
+    return QSize(width, max(round(width * shape.height() / shape.width()), 1))
 
 
 def widest(figure: ExportFigure, most_side: int) -> int:
-    return min(most_side, most_side * figure.size.width() // figure.size.height())
+    shape = figure.shape or figure.size
+    return min(most_side, most_side * shape.width() // shape.height())
 
 
 def as_image(figure: ExportFigure, width: int) -> QImage:

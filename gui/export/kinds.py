@@ -17,13 +17,14 @@ from engine.export.latex import as_latex
 from engine.export.script import data_file, needs_data_file, program_for
 from engine.playback.frames import Frame
 from engine.playback.history import CHARTED_WEIGHTS
-from gui.export.exporter import Exporter, Film, Steps
+from gui.export.exporter import Exporter, Film, Look, Steps
 from gui.export.figures import ExportFigure, figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, as_image, size_at, widest
+from gui.export.shapes import SHAPES
 from gui.tab.base import Tab
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import STRETCH, column, configured, label
-from gui.widgets.fields import Menu, WholeNumberBox
+from gui.widgets.fields import Menu, TextField, WholeNumberBox
 from gui.widgets.segments import Segments
 
 MOST_FRAMES, MOST_RATE = 1000, 50
@@ -87,7 +88,8 @@ class _Drawn(ExportKind):
     """Of one view, at a size."""
 
     most_side: ClassVar[int]
-    usual_scale: ClassVar[int]
+    usual_scale: ClassVar[int]  # of a view as shown
+    slide_height: ClassVar[int]  # the usual pixels of any other shape
 
     def __init__(self, exporter: Exporter, tab: Tab) -> None:
         super().__init__(exporter, tab)
@@ -95,6 +97,12 @@ class _Drawn(ExportKind):
         self.view = Menu("View")
         self.view.addItems(list(self._figures))
         self.form.insertRow(0, "View", self.view)
+        self.shape = Segments({name: name for name in SHAPES}, "Shape")
+        self.shape.chosen.connect(self._follow_view)
+        self.form.insertRow(1, "Shape", self.shape)
+        self.headline = configured(TextField("Title"), placeholderText="Automatic", maxLength=200)
+        self.headline.typed.connect(self._use_headline)
+        self.form.insertRow(2, "Title", self.headline)
         self.across = self.add_number("Width", LEAST_WIDTH, self.most_side, 0, " pixels")
         self.down = self.add_number("Height", 1, self.most_side, 0, " pixels")
         self.across.valueChanged.connect(self._follow_width)
@@ -108,11 +116,23 @@ class _Drawn(ExportKind):
 
     @property
     def _figure(self) -> ExportFigure:
-        return self._figures[self.subject]
+        figure = self._figures[self.subject]
+        figure.shape = self.look.shape
+        return figure
+
+    @property
+    def look(self) -> Look:
+        return Look(SHAPES[self.shape.value], self.headline.text().strip())
+
+    def _use_headline(self, text: str) -> None:
+        self.headline.show_text(text)
+        self.changed.emit()
 
     def _follow_view(self) -> None:
+        shape = self.look.shape
+        usual = self.slide_height * shape.width() // shape.height() if shape else 0
         self.across.setMaximum(widest(self._figure, self.most_side))
-        self.across.setValue(self.usual_scale * self._figure.size.width())
+        self.across.setValue(usual or self.usual_scale * self._figure.size.width())
         self._follow_width()
         self.changed.emit()
 
@@ -122,39 +142,42 @@ class _Drawn(ExportKind):
         self.down.blockSignals(False)
 
     def _follow_height(self, height: int) -> None:
-        self.across.setValue(round(height * self._figure.size.width() / self._figure.size.height()))
+        shape = self.look.shape or self._figure.size
+        self.across.setValue(round(height * shape.width() / shape.height()))
         self._follow_width()
 
     def preview(self) -> Steps[QImage | str]:
         self._figures[self.subject] = yield from self.exporter.figure(self.tab, self.subject)
         self._follow_width()
-        return as_image(self._figure, widest(self._figure, _PREVIEW_WIDTH))
+        paint = partial(as_image, width=widest(self._figure, _PREVIEW_WIDTH))
+        return (yield from self.exporter.draw(self.tab, self.subject, self.look, paint))
 
 
 class PictureKind(_Drawn):
     title = "Picture"
     formats: ClassVar = {".png": "PNG", ".pdf": "PDF", ".svg": "SVG"}
-    most_side, usual_scale = MOST_SIDE, 3
+    most_side, usual_scale, slide_height = MOST_SIDE, 3, 1080
 
     def preview(self) -> Steps[QImage | str]:
         pixels = self.format.value == ".png"
         for box in (self.across, self.down):
             self.form.setRowVisible(box, pixels)
         sharp = "" if pixels else "Points, lines and text stay sharp at any size. "
-        self.note.setText(f"{sharp}A view has the shape that it has in the window.")
+        shaped = "is laid out afresh, with type for a slide" if self.look.shape else "has its shape in the window"
+        self.note.setText(f"{sharp}The view {shaped}.")
         return (yield from super().preview())
 
     def save(self, path: Path) -> Steps[None]:
-        return self.exporter.save_picture(self.tab, self.subject, self.across.value(), path)
+        return self.exporter.save_picture(self.tab, self.subject, self.across.value(), path, self.look)
 
     def copy(self) -> Steps[None]:
-        return self.exporter.copy_picture(self.tab, self.subject, self.across.value())
+        return self.exporter.copy_picture(self.tab, self.subject, self.across.value(), self.look)
 
 
 class FilmKind(_Drawn):
     title = "Animation"
     formats: ClassVar = {".gif": "GIF"}
-    most_side, usual_scale, copyable = MOST_GIF_SIDE, 1, False
+    most_side, usual_scale, slide_height, copyable = MOST_GIF_SIDE, 1, 540, False
 
     def __init__(self, exporter: Exporter, tab: Tab) -> None:
         super().__init__(exporter, tab)
@@ -193,7 +216,7 @@ class FilmKind(_Drawn):
         return image
 
     def save(self, path: Path) -> Steps[None]:
-        return self.exporter.save_film(self.tab, self.subject, self.across.value(), self.film, path)
+        return self.exporter.save_film(self.tab, self.subject, self.across.value(), self.film, path, self.look)
 
 
 class _Written(ExportKind):

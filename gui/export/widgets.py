@@ -59,12 +59,16 @@ def paint_children(painter: QPainter, widget: QWidget, controls: bool) -> None:
         paint_widget(painter, unrolled, controls)
         return
     for child in shown_children(widget):
-        painter.save()
-        painter.translate(child.pos())
-        if not widget.rect().contains(child.geometry()):
-            painter.setClipRect(widget.rect().translated(-child.pos()), Qt.ClipOperation.IntersectClip)
-        paint_widget(painter, child, controls)
-        painter.restore()
+        paint_child(painter, widget, child, controls)
+
+
+def paint_child(painter: QPainter, parent: QWidget, child: QWidget, controls: bool) -> None:
+    painter.save()
+    painter.translate(child.pos())
+    if not parent.rect().contains(child.geometry()):
+        painter.setClipRect(parent.rect().translated(-child.pos()), Qt.ClipOperation.IntersectClip)
+    paint_widget(painter, child, controls)
+    painter.restore()
 
 
 def _paint_as_words(painter: QPainter, widget: QWidget) -> bool:

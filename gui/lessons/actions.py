@@ -16,6 +16,7 @@ from engine.lazy import lazy
 from engine.lessons.draft import LessonDraft
 from engine.lessons.files import load_draft, load_lesson
 from engine.lessons.lesson import Lesson, read_lesson
+from gui.drawing.restyle import resize_for_zoom
 from gui.files.actions import FileActions, finish_typing
 from gui.lessons.editor import LESSON_FILTER, LessonEditor
 from gui.lessons.panel import LessonPanel
@@ -35,6 +36,7 @@ T = TypeVar("T")
 
 class LessonActions(QObject):
     changed = Signal()  # progress, or which lessons there are
+    settings_wanted = Signal(object)  # the names of those that the open page speaks of or lets the student change
 
     def __init__(self, files: FileActions) -> None:
         super().__init__(files.window)
@@ -61,6 +63,7 @@ class LessonActions(QObject):
     def panel(self) -> LessonPanel:
         panel = LessonPanel(PageVisit(self.window), self.pointer, self.progress, self._leave_panel)
         panel.visit.completed.connect(self.changed)
+        panel.visit.changed.connect(self._tell_settings)
         self._stack.addWidget(panel)
         return panel
 
@@ -69,6 +72,15 @@ class LessonActions(QObject):
         editor = LessonEditor(self._files, self.progress, self._try_out)
         self._stack.addWidget(editor)
         return editor
+
+    @property
+    def is_being_read(self) -> bool:
+        return self._suspension.work is not None and self.panel.lesson is not None
+
+    def _tell_settings(self) -> None:
+        page = self.panel.visit.page
+        free = sorted(page.task.free) if page and page.task else []
+        self.settings_wanted.emit((*page.point_at, *free) if page else ())
 
     def add_to(self, menu: QMenu) -> None:
         menu.addAction("Open a lesson…", lambda: self.choose_and_open())
@@ -158,6 +170,7 @@ class LessonActions(QObject):
         self.window.document.history.clear()
         self._stack.setCurrentWidget(page)
         self.dock.show()
+        resize_for_zoom(self.dock)
 
     def _try_out(self, lesson: Lesson, page: int) -> None:
         self.editor.composed = self.window.snapshot(), not self.window.document.modified
@@ -169,6 +182,7 @@ class LessonActions(QObject):
             self._suspension.end()
         elif self.editor.composed:
             self.panel.stop()
+            self._tell_settings()
             self.window.restore(*self.editor.composed)
             self.editor.composed = None
             self._stack.setCurrentWidget(self.editor)
@@ -178,6 +192,7 @@ class LessonActions(QObject):
             self._suspension.editor = None
             self._files.autosave.write_next()  # without the lesson, which is saved or given up
         self.panel.stop()
+        self._tell_settings()
         self.dock.hide()
 
     def _restore_views(self) -> None:

@@ -85,6 +85,11 @@ class LessonPanel(QWidget):
             self._pointer.point_at(())
             self.visit.begin(self.lesson.pages[number])
 
+    def turn_by(self, pages: int) -> None:
+        """As a clicker does, which never leaves the lesson."""
+        if self.lesson and 0 <= self.number + pages < len(self.lesson.pages):
+            self.turn_to(self.number + pages)
+
     def _go_on(self) -> None:
         if self.lesson and self.number + 1 < len(self.lesson.pages):
             self.turn_to(self.number + 1)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui.drawing.strokes import pen
 from gui.tab.learner_tab import LearnerTab
+from gui.tab.panels.settings_strip import SettingsStrip
 from gui.tab.window import TabWindow
 from gui.widgets.theme import theme
 
@@ -42,7 +43,16 @@ def controls_of(tab: LearnerTab) -> dict[str, QWidget]:
         "test_share": data.share,
         "seed": data.seed,
         "truth": data.truth,
-    }
+    } | _projected_controls(tab)
+
+
+def _projected_controls(tab: LearnerTab) -> dict[str, QWidget]:
+    """Those that stand in for the side panel's while the projector has put it away."""
+    strip = tab.findChild(SettingsStrip)
+    if strip is None or not strip.isVisible() or tab.data.isVisible():
+        return {}
+    others = {"method": strip.method, "judge": strip.judge, "truth": strip.all}
+    return {**dict.fromkeys(tab.data.presets, strip.presets), **strip.dials, **others}
 
 
 class Ring(QWidget):

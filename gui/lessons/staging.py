@@ -13,7 +13,8 @@ def view_in(window: TabWindow) -> ViewState:
     screen = window.screen_in_view
     if screen is None:
         return window.tab.context.view
-    return ViewState(experiment=screen.experiment.name if isinstance(screen, ExperimentsScreen) else None)
+    experiment = screen.experiment.name if isinstance(screen, ExperimentsScreen) else None
+    return ViewState(experiment=experiment, enlarged=screen.panes.holder.view.enlarged if screen.panes else None)
 
 
 def _show_view(window: TabWindow, view: ViewState) -> list[str]:
@@ -23,8 +24,10 @@ def _show_view(window: TabWindow, view: ViewState) -> list[str]:
         context = window.tab.context
         context.show_view(view)
         shown = context.view
-        pairs = (view.page, shown.page), (view.chart, shown.chart), (view.judge_page, shown.judge_page)
-        return [wanted for wanted, found in pairs if wanted and wanted != found]
+        names = "page", "chart", "judge_page", "enlarged"
+        return [wanted for name in names if (wanted := getattr(view, name)) and wanted != getattr(shown, name)]
+    if screen.panes:
+        screen.panes.enlarge(view.enlarged)
     if view.experiment and isinstance(screen, ExperimentsScreen):
         try:
             screen.run(view.experiment, textbook=False)
@@ -37,6 +40,7 @@ def set_stage(window: TabWindow, stage: Stage) -> list[str]:
     """Replaces the document and its history, so the user's work must be set aside. Returns the missing views."""
     finish_typing()
     window.restore(stage.snapshot)
+    window.document.tasks.use_everywhere(stage.snapshot.task)  # a page may send the student to another tab
     missing = _show_view(window, stage.view)
     window.document.history.clear()
     (window.screen_in_view or window.tab.canvas).setFocus()  # so that the keys that a page names work at once

@@ -8,6 +8,7 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from gui.drawing.restyle import restyle
+from gui.shell.projector import Strips
 from gui.widgets.theme import DARK, LIGHT, apply_theme, theme
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ class Appearance(QObject):
         super().__init__(window)
         self._window, self._preferences = window, window.files.preferences
         self._state_before = Qt.WindowState.WindowNoState
+        self.strips = Strips(window)
         self.projector = menu.addAction("Projector", QKeySequence("F5"), self._project)
         self.projector.setCheckable(True)
         menu.addSeparator()
@@ -49,6 +51,7 @@ class Appearance(QObject):
         if projecting:
             self._state_before = window.windowState()
         self._apply()
+        self.strips.project(projecting)
         window.brand.setVisible(not projecting)  # the larger tabs need its room
         window.setWindowState(Qt.WindowState.WindowFullScreen if projecting else self._state_before)
 

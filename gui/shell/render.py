@@ -9,12 +9,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import TracebackType
 
-from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtCore import QSize, qInstallMessageHandler
 
 from engine.document.files import load
 from engine.document.view_state import id_of_label
 from engine.errors import InputError
-from gui.export.exporter import Exporter, Film, Steps
+from gui.export.exporter import Exporter, Film, Look, Steps
 from gui.export.figures import figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, widest
 from gui.shell.app import start_application
@@ -66,6 +66,8 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
     playhead = tab.playhead
     if playhead and playhead.refusal:
         raise InputError(f"There is no model to show. {playhead.refusal}")
+    _enlarge(tab, options)
+    yield from exporter.settle(tab)
     title = _show_view(tab, options.view)  # before --at, as opening Judge may move the playhead
     if options.at is not None:
         playhead = tab.required_playhead()
@@ -77,8 +79,11 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
             )
     figure, path = (yield from exporter.figure(tab, title)), options.out
     moving = path.suffix.lower() == ".gif"
+    look = Look(QSize(*options.size) if options.size else None, options.title)
+    figure.shape = look.shape
     most = widest(figure, MOST_GIF_SIDE if moving else MOST_SIDE)
-    width = options.width or min(figure.size.width() * (1 if moving else 2), most)
+    usual = look.shape.width() if look.shape else min(figure.size.width() * (1 if moving else 2), most)
+    width = options.width or usual
     if not LEAST_WIDTH <= width <= most:
         raise InputError(f"The width must be from {LEAST_WIDTH} to {most:,} pixels, not {width:,}.")
     try:
@@ -86,9 +91,9 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
             film = Film(
                 options.first, min(options.last, tab.required_playhead().last_place), options.frames, options.fps
             )
-            yield from exporter.save_film(tab, title, width, film, path)
+            yield from exporter.save_film(tab, title, width, film, path, look)
         else:
-            yield from exporter.save_picture(tab, title, width, path)
+            yield from exporter.save_picture(tab, title, width, path, look)
     except InputError as error:
         raise InputError(f"{path} was not saved. {error}") from None
 
@@ -103,6 +108,16 @@ def _open(window: MainWindow, path: Path, tab: str | None) -> None:
         title = _matching(tab, [*window.defaults.learners, *screens], "tab")
         snapshot = replace(snapshot, screen=title) if title in screens else replace(snapshot, tab=title, screen=None)
     window.restore(snapshot)
+
+
+def _enlarge(tab: Tab, options: Namespace) -> None:
+    """A card that was saved enlarged stays so, unless it may hide the view that is asked for."""
+    if options.enlarge:
+        if tab.panes is None:
+            raise InputError("This tab has no pane to enlarge.")
+        tab.panes.enlarge(_matching(options.enlarge, list(tab.panes.by_id), "pane"))
+    elif tab.panes and options.view and id_of_label(options.view) != "whole_tab":
+        tab.panes.enlarge(None)
 
 
 def _show_view(tab: Tab, name: str | None) -> str:

@@ -60,6 +60,7 @@ class MainWindow(TabWindow):
         header.setLayout(row(12, *parts, 4, spacing=6, grow=self.status))
         self.setMenuWidget(header)  # above a lesson's panel too, so that every tab still fits
         self._add_menus()
+        self.lessons.settings_wanted.connect(self.appearance.strips.ask_for)
         self.files.show_state()
         self.resize(1440, 900)
         self.files.preferences.restore_size(self)
@@ -123,7 +124,9 @@ class MainWindow(TabWindow):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         panes = self.tab_in_view.panes
-        if event.key() in _CLICKER_KEYS:
+        if event.key() in _CLICKER_KEYS and self.lessons.is_being_read:
+            self.lessons.panel.turn_by(1 if event.key() == Qt.Key.Key_PageDown else -1)
+        elif event.key() in _CLICKER_KEYS:
             self._command(_CLICKER_KEYS[Qt.Key(event.key())])
         elif event.key() == Qt.Key.Key_F and event.modifiers() == Qt.KeyboardModifier.NoModifier:
             self._toggle_enlarged()

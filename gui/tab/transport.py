@@ -17,7 +17,7 @@ from gui.work.playhead import Playhead
 
 _NOTCHES_A_DECADE, _FLAT_OUT_NOTCH = 10, 34
 _MOST_TICKS = 100_000
-_ROOMY, _CRAMPED = 1150, 900  # pixels
+_ROOMY, _CRAMPED, _PLACE_WIDTH = 1150, 900, 176  # pixels
 
 
 class TransportBar(QFrame):
@@ -34,7 +34,7 @@ class TransportBar(QFrame):
         self.forward = icon_button("forward", "Step forward (Right)", lambda: playhead.step(1))
         self.to_end = icon_button("end", "End (End)", playhead.to_end)
         self.place, self.detail, self._pace = Caption(""), Caption(), Caption("muted")
-        self.place.setFixedWidth(176)
+        self.place.setMinimumWidth(_PLACE_WIDTH)
         self._pace.setFixedWidth(50)
         self.scrubber = configured(Slider("Playhead", 0), objectName="scrubber")
         self.speed = configured(Slider("Speed", _FLAT_OUT_NOTCH), fixedWidth=84)
@@ -60,6 +60,14 @@ class TransportBar(QFrame):
         layout = row(*buttons, 8, *middle, 10, self.caption("Speed"), self.speed, self._pace, grow=grow)
         layout.setContentsMargins(16, 8, 8, 8)
         self.setLayout(layout)
+
+    def show_place(self, unit: str, place: int, of: str, last: int) -> None:
+        """The words get room for the run's last place, so that the scrubber keeps still while it plays."""
+        unit = unit[0].upper() + unit[1:]
+        longest = self.place.fontMetrics().horizontalAdvance(f"{unit} {last:,} of at most {last:,}") + 4
+        if not self.scrubber.gesture:
+            self.place.setMinimumWidth(max(longest, round(_PLACE_WIDTH * theme().zoom)))
+        self.place.setText(f"{unit} {place:,} {of} {last:,}")
 
     def show_state(self, playable: bool, playing: bool) -> None:
         if playing != self._shows_pause:
@@ -129,14 +137,12 @@ class Transport(TransportBar):
         of = "of" if frame.finished else "of at most"
         details = [f"part {phase} of {run.phase_count}"] if phase else []
         if run.units.epoch:
-            self.place.setText(
-                f"{run.units.epoch.capitalize()} {-(-current // size):,} {of} {-(-frame.length // size):,}"
-            )
+            self.show_place(run.units.epoch, -(-current // size), of, -(-frame.length // size))
             details.insert(
                 0, f"{run.units.step} {(current - 1) % size + 1:,} of {size:,}" if current else "before learning"
             )
         else:
-            self.place.setText(f"{run.units.step[0].upper()}{run.units.step[1:]} {current:,} {of} {frame.length:,}")
+            self.show_place(run.units.step, current, of, frame.length)
             ended = frame.finished and step == frame.length
             details = details or ["finished" if ended else "under way" if step else "the start"]
         self.detail.setText(_progress(frame) if player.behind else ", ".join(details))

@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QGraphicsView, QMainWindow, QStackedWidget
 
 from engine.data.presets import OPENING_PRESETS, preset_dataset
 from engine.document.snapshot import Snapshot, TabPlace
+from engine.document.view_state import ViewState
 from engine.document.workspace import Workspace
 from engine.playback.frames import END, START
 from gui.tab.base import Screen, Tab
 from gui.tab.learner_tab import LearnerTab
+from gui.tab.panes import Panes
 from gui.tab.places import go_to_place, leave_stored_model_for_why, place_of
 from gui.tab.view import LearnerView
 from gui.tables.actions import TableActions
@@ -20,10 +22,14 @@ from gui.widgets.tab_bar import TabBar
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
+# Compare opens on these tabs' learners, which draw very different shapes and are all quick.
+_LINE_UP = ("MLP", "Regression", "Logistic", "Tree", "SVM", "kNN")
+
 
 def opening_workspace(views: Sequence[type[LearnerView]]) -> Workspace:
     datasets = {task: preset_dataset(name) for task, name in OPENING_PRESETS.items()}
-    return Workspace(datasets, {view.title: view.learners for view in views})
+    learners = {view.title: view.learners for view in views}
+    return Workspace(datasets, learners, line_up=tuple(tab for tab in _LINE_UP if tab in learners))
 
 
 class TabWindow(QMainWindow):
@@ -38,6 +44,7 @@ class TabWindow(QMainWindow):
         self._screen_kinds = {screen.title: screen for screen in screens}
         self._screens: dict[str, Screen] = {}
         self._places: dict[str, TabPlace] = {}  # from the document, for tabs that have not been shown since
+        self._saved_views: dict[str, ViewState] = {}  # likewise
         self._unvisited = set(self._views)
         self._page: Tab | None = None
         self.defaults = opening_workspace(views)
@@ -46,9 +53,7 @@ class TabWindow(QMainWindow):
         self.tables = TableActions(self, self.document, self.pacer)
         self.status = Caption("muted", right=True)
         self.tab_bar = TabBar("Learners", self._views, self._choose_tab)
-        self.screen_bar = TabBar(
-            "Screens", self._screen_kinds, lambda title: self.document.go_to_screen(title, self.document.task)
-        )
+        self.screen_bar = TabBar("Screens", self._screen_kinds, self._choose_screen)
         self.screen_bar.setUsesScrollButtons(False)
         self._stack = QStackedWidget()
         self.setCentralWidget(self._stack)
@@ -87,23 +92,34 @@ class TabWindow(QMainWindow):
         visited = {title: place_of(tab) for title, tab in self._tabs.items() if title not in self._unvisited}
         document = self.document
         places = self._places | visited
-        return Snapshot(document.workspace, document.tab, document.task, places, document.screen, document.experiments)
+        views = {title: panes.holder.view for title, panes in self._panes().items()} | self._saved_views
+        where = document.tab, document.task, places, document.screen
+        return Snapshot(document.workspace, *where, document.experiments, views)
+
+    def _panes(self) -> dict[str, Panes]:
+        pages: dict[str, Tab] = {**self._tabs, **self._screens}
+        return {title: page.panes for title, page in pages.items() if page.panes}
 
     def restore(self, snapshot: Snapshot, saved: bool = True) -> None:
         """Replace all the work and its history, without asking."""
         self.tab.canvas.released()
         self._places, self._unvisited = dict(snapshot.places), set(self._views)
+        self._saved_views = dict(snapshot.views)
+        for panes in self._panes().values():
+            panes.enlarge(None)
         known = snapshot.screen in self._screen_kinds
         self.document.replace(snapshot if known else replace(snapshot, screen=None), saved)
 
     def _choose_tab(self, title: str) -> None:
         """If the new tab cannot use the open table, say so. The next tab that can use it goes back to it."""
         document = self.document
-        datasets, old = document.workspace.datasets, document.workspace.datasets[document.task]
-        table = next((each for each in datasets.values() if each.source), None)
-        refused = table and not old.source and table.task not in document.workspace.learner(document.tab).tasks
-        document.go_to(title, table.task if table and refused and not document.screen else document.task)
+        old = document.workspace.datasets[document.task]
+        document.go_to(title, document.tasks.task_of(title))
         self.tab.context.mention_if_left(old)
+
+    def _choose_screen(self, title: str) -> None:
+        """Unless it has been given a task of its own, it takes up the work of the tab that the user comes from."""
+        self.document.go_to_screen(title, self.document.tasks.task_of(title, self.document.task))
 
     def _show_tab(self) -> None:
         title, screen = self.document.tab, self.document.screen
@@ -122,6 +138,8 @@ class TabWindow(QMainWindow):
             context.follow()
             opening = TabPlace(context.job, END if view.opens_finished else START, unit=view.unit)
             go_to_place(self.tab, self._places.pop(title, opening))
+        if page.panes and (saved := self._saved_views.pop(screen or title, None)):
+            page.panes.holder.show_view(replace(saved, why=None, selected=None))
         if old is not page and isinstance(old, LearnerTab) and isinstance(page, LearnerTab):
             page.context.follow()
             page.canvas_card.take_over_from(old.canvas_card)

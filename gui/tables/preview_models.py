@@ -51,7 +51,7 @@ class ColumnsModel(GridModel):
             tips = {
                 TARGET: "Predict this column.",
                 INPUT: "Learn from this column.",
-                KIND: "Read it as another kind." * self._can_retype,
+                KIND: "Read it as another kind." if self._can_retype else "",
             }
             return tooltip(tips.get(part) or self._text(self._table_summary, name, part))
         if role == Role.BackgroundRole and is_target:
@@ -75,7 +75,7 @@ class ColumnsModel(GridModel):
             mark,
             "",
             name,
-            table_summary.table.kinds[name] + "  ▾" * self._can_retype,
+            table_summary.table.kinds[name] + ("  ▾" if self._can_retype else ""),
             f"{missing:,}" if missing else "",
         )[part]
 

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QStyle, Q
 from engine.tables.typed_numbers import AmbiguousNumberError, read_typed_number
 from gui.widgets.basics import configured
 
-_HANDLE = 14  # pixels wide, as in the style sheet
 _MENU_TRIM = 28  # a menu's border, padding and arrow
 _KEY_EVENTS = QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress
 _FIELD_KEYS = {Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Return, Qt.Key.Key_Enter}
@@ -22,6 +21,7 @@ class Slider(QSlider):
     """A click goes straight to its place."""
 
     moved = Signal(int)
+    handle_width = 14  # pixels, as in the style sheet
 
     def __init__(self, name: str, last: int) -> None:
         super().__init__(Qt.Orientation.Horizontal)
@@ -38,8 +38,8 @@ class Slider(QSlider):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self.gesture:
-            along = round(event.position().x()) - _HANDLE // 2
-            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), along, self.width() - _HANDLE))
+            along = round(event.position().x()) - self.handle_width // 2
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), along, self.width() - self.handle_width))
             self.moved.emit(self.value())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -53,6 +53,7 @@ class TextField(QLineEdit):
     """Enter or leaving commits; Escape gives up. Either hands the keyboard back to the window."""
 
     typed = Signal(str)
+    given_up = Signal()  # by Escape
     _invited = False  # it was given the keyboard by a click on something else
 
     def __init__(self, name: str) -> None:
@@ -107,6 +108,7 @@ class TextField(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.setText(self._shown)
+            self.given_up.emit()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._commit()
             if self.isModified():  # it is being asked for again

@@ -7,6 +7,7 @@ from engine.data.tasks import CLASSIFICATION
 from engine.document.snapshot import Snapshot
 from engine.document.workspace import Workspace
 from engine.experiments.record import ExperimentRecord, with_record
+from gui.work.tasks import TaskMemory
 
 UNDO_LIMIT = 500
 UNDO_BYTES = 500_000_000  # each edit of a table is a copy of it
@@ -27,6 +28,7 @@ class Document(QObject):
         # Where the user is. Moving about is not an edit.
         self.tab = next(iter(workspace.learners))
         self.task = CLASSIFICATION
+        self.tasks = TaskMemory()
         self.screen: str | None = None  # the title of the screen that is in view instead of `tab`
         self.gesture: object = None  # that of the latest edit
         self.advice_hidden = False  # while advice would give away the answer to a lesson's question
@@ -60,6 +62,7 @@ class Document(QObject):
         self.history.clear()
         self.gesture, self.experiments = None, snapshot.experiments
         self.replaced.emit()
+        self.tasks.start_from(snapshot)
         self._show(snapshot.workspace, snapshot.tab, snapshot.task, snapshot.screen)
         self.mark_saved(snapshot if saved else None)
 
@@ -113,6 +116,8 @@ class Document(QObject):
     def _show(self, workspace: Workspace, tab: str, task: str, screen: str | None) -> None:
         self.workspace, self.tab, self.screen = workspace, tab, screen
         self.task = task if screen else workspace.task_of(tab, task)
+        if not screen:
+            self.tasks.keep(tab, self.task)
         self.changed.emit()
 
 
@@ -170,4 +175,5 @@ class _Edit(QUndoCommand):
         if data_only and (document.screen or task in workspace.learner(document.tab).tasks):
             tab, screen = document.tab, document.screen
         document.gesture = gesture
+        document.tasks.follow_tables(document.workspace, workspace)
         document._show(workspace, tab, task, screen)

@@ -27,6 +27,7 @@ from gui.widgets.theme import theme
 
 _NOTCHES = 200
 _MOST_CORNERS = 800
+_HEADROOM = 24  # pixels above 1, for the summary: no curve can reach it there
 
 
 class Curve(Plot):
@@ -35,16 +36,22 @@ class Curve(Plot):
         self._is_roc, self._move = is_roc, move
         self.found: Thresholded | None = None
         self.set_titles(*(("false positive rate", "recall") if is_roc else ("recall", "precision")))
-        self.show_range(Viewport(-0.04, 1.04, -0.04, 1.05))
+        self.box.sigResized.connect(self._frame)
+        self._frame()
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.add_layer(self._draw)
+
+    def _frame(self) -> None:
+        top = 1 + 1.04 * _HEADROOM / max(self.area.height() - _HEADROOM, _HEADROOM)
+        self.show_range(Viewport(-0.04, 1.04, -0.04, top))
 
     def _pixels(self, found: Thresholded) -> Floats:
         return self.to_pixels(found.ranking.roc if self._is_roc else found.ranking.precision_recall)
 
     def _draw(self, painter: QPainter) -> None:
-        self.draw_grid(painter)
         found, colours = self.found, theme()
+        self.draw_grid(painter)
+        painter.fillRect(QRectF(0, 0, self.area.width(), _HEADROOM - 1), colours.card)
         if found is None:
             return
         if not found.ranking.defined:
@@ -61,7 +68,7 @@ class Curve(Plot):
             if self._is_roc
             else f"average precision {figure(ranking.average_precision, 3)}"
         )
-        write(painter, QRectF(0, self.area.height() - 26, self.area.width() - 10, 16), summary, size=12, align=RIGHT)
+        write(painter, QRectF(0, 0, self.area.width() - 4, _HEADROOM - 6), summary, size=12, align=RIGHT)
 
     def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self.dragged(pixel)

@@ -33,7 +33,7 @@ SIZES = (4, 6, 10, 15, 20, 30, 51, 75, 100, 150, 200, 250, 300, 400, 500, 750, 1
 NOISES = (*(n / 100 for n in (0, 2, 5, 8, 12, 15)), *(n / 20 for n in range(4, 13)), 0.7, 0.8, 1.0, 1.2, 1.5, 2.0)
 SHARES = tuple(n / 20 for n in range(19))
 _THUMBNAIL, _DENSITY, _A_ROW = 36, 3, 5
-_SEED = Setting(Seed(), "Data seed", "Picks a preset's points, and which points are held out for testing.")
+SEED = Setting(Seed(), "Data seed", "Picks a preset's points, and which points are held out for testing.")
 
 
 @cache
@@ -99,7 +99,7 @@ class DataPanel(QWidget):
         self.share = ValueSlider(
             "Test share", "The share of points that is only scored, never learned from.", SHARES, ".0%", self._share_out
         )
-        self.seed = SettingRow(_SEED, self._reseed, context.complained.emit)
+        self.seed = SettingRow(SEED, self._reseed, context.complained.emit)
         self.truth = check_box(
             "", lambda on: context.change_view(truth=on), "What the preset's points were drawn from, dashed in purple."
         )
@@ -157,7 +157,7 @@ class DataPanel(QWidget):
         result.setAccessibleName(title)
         result.setIconSize(QSize(_THUMBNAIL, _THUMBNAIL))
         result.setFixedSize(_THUMBNAIL + 5, _THUMBNAIL + 5)
-        result.clicked.connect(lambda: self._load(name))
+        result.clicked.connect(lambda: self.load(name))
         return result
 
     def changeEvent(self, event: QEvent) -> None:
@@ -175,12 +175,21 @@ class DataPanel(QWidget):
         TableActions.of(self).list_samples(menu)
         menu.popup(self.samples.mapToGlobal(self.samples.rect().bottomLeft()))
 
-    def _load(self, name: str) -> None:
+    def load(self, name: str) -> None:
         old = self._context.dataset
         dataset = generate(default_recipe(name, old.split_seed), old.test_share)
         self._shown = None
         self._context.edit_data(f"Load {PRESETS[name].title}", dataset, same_split=False)
         self._canvas.fit()
+
+    def change(self, name: str, value: Any, gesture: object) -> None:
+        """Set the data's `size`, `noise`, `test_share` or `seed`."""
+        if name == "test_share":
+            self._share_out(value, gesture)
+        elif name == "seed":
+            self._reseed(value)
+        else:
+            self._vary(name, value, gesture)
 
     def _vary(self, name: str, value: Any, gesture: object) -> None:
         old = self._context.dataset

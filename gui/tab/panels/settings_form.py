@@ -63,7 +63,7 @@ class SettingRow(QWidget):
             if isinstance(self.editor, OpenMenu):
                 self.editor.field.typed.connect(self._read)
         name = label(setting.label, wrap=True)
-        self.setLayout(row(name, self.editor, *extras, spacing=2, grow=name))
+        self.setLayout(row(name, 4, self.editor, *extras, spacing=2, grow=name))
         self.setMinimumHeight(24)
 
     def _read(self, text: str) -> None:
@@ -181,6 +181,8 @@ class SettingsForm(QWidget):
         }
         for each in self.rows.values():
             (self._rare if each.setting.rare else self._common).addWidget(each)
+        for field in self.findChildren(TextField):
+            field.given_up.connect(self.error.hide)
         self.more.setVisible(any(each.setting.rare for each in self.rows.values()))
 
     def _mirror(self) -> None:
