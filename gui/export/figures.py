@@ -4,12 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QFontMetrics, QPainter
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QWidget
 
-from engine.comparison.pinning import departures
-from engine.data.presets import data_name
 from gui.compare.context import pin_colour
 from gui.compare.screen import CompareScreen
 from gui.drawing.layer import for_export
@@ -19,7 +17,6 @@ from gui.export.headings import Heading, text_height, top_row, write_wrapped
 from gui.export.paper import light_theme
 from gui.export.widgets import paint_child, paint_widget, shown_children, without_instructions
 from gui.tab.canvas.card import CanvasCard
-from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import Caption, Card
 from gui.widgets.panes import SideCard
 from gui.widgets.theme import font, theme

@@ -1,8 +1,9 @@
 """A tab's panes, any one of which can fill the window. Which one does is `ViewState.enlarged`."""
 
+from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from gui.tab.view_holder import ViewHolder
@@ -15,7 +16,7 @@ class Panes(QObject):
         self._tab, self.holder = tab, holder
         self.by_id: dict[str, Pane] = {}
         self._enlarged: str | None = None
-        self._hidden: list[QWidget] = []  # to make room for it
+        self._left_out: Collection[str] = ()
         holder.view_changed.connect(self._mirror)
 
     def add(self, pane_id: str, content: QWidget) -> Pane:
@@ -38,36 +39,30 @@ class Panes(QObject):
         focused = [name for name, pane in shown.items() if focus and pane.isAncestorOf(focus)]
         return next(iter([*pointed, *focused, *shown]), None)
 
+    def leave_out(self, pane_ids: Collection[str]) -> None:
+        """These panes are not part of the tab's layout for now."""
+        self._left_out = pane_ids
+        self._arrange()
+
     def _mirror(self) -> None:
         wanted = self.holder.view.enlarged
         if wanted is not None and wanted not in self.by_id:
             self.enlarge(None)  # which comes back here
-            return
-        if wanted == self._enlarged:
-            return
-        self._enlarged = wanted
-        for widget in self._hidden:
-            widget.show()
-        self._hidden = self._neighbours(self.by_id[wanted]) if wanted else []
-        for widget in self._hidden:
-            if widget.isAncestorOf(QApplication.focusWidget() or self._tab):
+        elif wanted != self._enlarged:
+            self._enlarged = wanted
+            self._arrange()
+
+    def _arrange(self) -> None:
+        names = [self._enlarged] if self._enlarged else self.by_id.keys() - set(self._left_out)
+        shown, panes = [self.by_id[name] for name in names], self.by_id.values()
+        splitters = [each for each in self._tab.findChildren(QSplitter) if any(map(each.isAncestorOf, panes))]
+        for part in (*panes, *splitters):
+            wanted = any(map(part.isAncestorOf, shown))
+            if not wanted and part.isAncestorOf(QApplication.focusWidget() or self._tab):
                 self._tab.setFocus()  # or Qt would pass the keyboard on to a button, which takes Space for itself
-            widget.hide()
+            if isinstance(part.parentWidget(), QSplitter):  # the outermost splitter is the tab's to show
+                part.setVisible(wanted)
         for side in self._tab.findChildren(SideCard):
-            side.give_way(wanted is not None)
+            side.put_away("enlarged", self._enlarged is not None)
         for name, pane in self.by_id.items():
-            pane.show_enlarged(name == wanted)
-
-    def _neighbours(self, pane: QWidget) -> list[QWidget]:
-        """All that shares a splitter with the pane, at any level."""
-        found = []
-        for splitter in self._tab.findChildren(QSplitter):
-            if splitter.isAncestorOf(pane):
-                parts = filter(None, map(splitter.widget, range(splitter.count())))
-                found += [part for part in parts if not (part.isAncestorOf(pane) or _is_put_away(part))]
-        return found
-
-
-def _is_put_away(widget: QWidget) -> bool:
-    """Hidden on purpose, and not just waiting for its window to be shown."""
-    return widget.isHidden() and widget.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide)
+            pane.show_enlarged(name == self._enlarged)

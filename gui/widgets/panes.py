@@ -73,15 +73,16 @@ class Pane(QWidget):
 class SideCard(Card):
     """The scrolling column of controls on the left. It gives way to an enlarged card, and the projector puts it away."""
 
-    _gives_way = _put_away = False
+    _reasons: frozenset[str] = frozenset()
 
-    def give_way(self, gives_way: bool) -> None:
-        self._gives_way = gives_way
-        self.setVisible(not (self._gives_way or self._put_away))
+    def put_away(self, reason: str, holds: bool) -> None:
+        """It is out of sight while any reason holds."""
+        self._reasons = self._reasons | {reason} if holds else self._reasons - {reason}
+        self.setVisible(not self._reasons)
 
-    def put_away(self, put_away: bool) -> None:
-        self._put_away = put_away
-        self.give_way(self._gives_way)
+    def bring_back(self) -> None:
+        self._reasons = frozenset()
+        self.show()
 
 
 def side_card(*parts: Part, footer: QLayout | None = None) -> SideCard:

@@ -38,7 +38,9 @@ class Strip(QFrame):
         super().__init__(tab)
         configured(self, objectName="strip", minimumWidth=1)
         self._sides = tab.findChildren(SideCard)
-        self.all = button("All settings", self._show_side, "Show or hide the side panel, without leaving the projector.")
+        self.all = button(
+            "All settings", self._show_side, "Show or hide the side panel, without leaving the projector."
+        )
         self.all.setCheckable(True)
         self._menus, self._buttons, self._dials = row(spacing=6), row(self.all, spacing=6), row(spacing=22)
         layout = row(column(self._menus, self._buttons, spacing=4), self._dials, STRETCH, spacing=22)
@@ -51,13 +53,16 @@ class Strip(QFrame):
         self.setVisible(projecting)
         self.all.setChecked(False)
         for side in self._sides:
-            side.put_away(projecting)
+            side.put_away("projector", projecting)
 
     def _show_side(self) -> None:
         if self._panes and self.all.isChecked():
             self._panes.enlarge(None)
         for side in self._sides:
-            side.put_away(not self.all.isChecked())
+            if self.all.isChecked():
+                side.bring_back()
+            else:
+                side.put_away("projector", True)
             resize_for_zoom(side)
 
 
