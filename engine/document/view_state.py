@@ -14,6 +14,8 @@ INSIDE, JUDGE, VALUES, PREDICT, REFERENCE = "inside", "judge", "values", "predic
 WORKING = "working"  # the Working page, as a view
 BESIDE_DIAGRAM, BESIDE_CANVAS = BESIDE_WORKING = "diagram", "canvas"
 FEWEST_DIGITS, MOST_DIGITS_SHOWN = 2, 10
+# A learner's tab has these panes, INSIDE for the cards that take turns, and WORKING. Any one can fill the window.
+CANVAS, CHART, ARITHMETIC = "canvas", "chart", "arithmetic"
 TOOL_IDS = ("point", "brush", "move", "erase", "why")
 
 # Version 1 used labels. Apart from these, an id is its version-1 label in lower case, with _ for each space.
@@ -46,6 +48,7 @@ class ViewState:
     experiment: str | None = None  # on the Experiments tab
     working: str | None = None  # while the Working page is open, what is beside it: one of BESIDE_WORKING
     digits: int = DIGITS  # significant ones, in the working
+    enlarged: str | None = None  # the pane that fills the window
 
     @property
     def open_judge_page(self) -> str | None:

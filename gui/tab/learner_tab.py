@@ -1,6 +1,7 @@
 """A learner's tab: the shared panels around that learner's view."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -10,7 +11,19 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.core.model import Model
 from engine.document.pins import with_pins
-from engine.document.view_state import BESIDE_CANVAS, BESIDE_DIAGRAM, INSIDE, JUDGE, PREDICT, REFERENCE, VALUES, WORKING
+from engine.document.view_state import (
+    ARITHMETIC,
+    BESIDE_CANVAS,
+    BESIDE_DIAGRAM,
+    CANVAS,
+    CHART,
+    INSIDE,
+    JUDGE,
+    PREDICT,
+    REFERENCE,
+    VALUES,
+    WORKING,
+)
 from engine.document.workspace import Pin
 from engine.errors import InputError
 from engine.export.finished import finished_model
@@ -32,25 +45,33 @@ from gui.tab.panels.sample_offer import SampleOffer
 from gui.tab.panels.settings_form import SettingsForm
 from gui.tab.panels.step_card import StepCard
 from gui.tab.panels.values_card import ValuesCard
+from gui.tab.panes import Panes
 from gui.tab.shared_pages import shared_pages
 from gui.tab.transport import Transport
 from gui.tab.view import LearnerView
 from gui.tab.working.page import WorkingPage, best_beside
 from gui.tables.actions import TableActions
-from gui.widgets.basics import button, column, configured, holder, row
+from gui.widgets.basics import button, column, configured, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
 from gui.widgets.questions import Answer, Question
-from gui.widgets.theme import theme
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
 _NARROWEST_CANVAS, _NARROWEST = 270, 360  # pixels
 _ROOM_FOR_ALL = 1700  # pixels; in a narrower tab, the Working page takes the room of the settings
+# The panes that a tab does without, by what is beside the Working page.
+_LEFT_OUT = {
+    None: (WORKING,),
+    BESIDE_DIAGRAM: (CANVAS, CHART, ARITHMETIC),
+    BESIDE_CANVAS: (INSIDE, CHART, ARITHMETIC),
+}
 CardType = TypeVar("CardType", bound=QWidget)
 
 
 class LearnerTab(Tab):
     print_wanted = Signal()  # of the working
+
+    panes: Panes
 
     def __init__(self, view: type[LearnerView], document: Document, pacer: Pacer, parent: QWidget) -> None:
         super().__init__(document, pacer, parent)
@@ -83,69 +104,65 @@ class LearnerTab(Tab):
         self.step.opened.connect(self.toggle_working)
         self.working: WorkingPage | None = None
         self._beside: str | None = None  # what the Working page was last laid out beside
-        self._usual_shares: list[int] = []
+        self._working_stack = QStackedWidget()  # empty until the page is first opened
         self.notices = NoticeCard(context)
         self.transport = Transport(self.player, context.train_longer)
         # Narrower than their controls would like, so that a lesson fits beside them.
         self._upper_right = configured(QStackedWidget(), minimumWidth=_NARROWEST, minimumHeight=220)
         self.canvas_card.setMinimumWidth(_NARROWEST_CANVAS)
-        self.progress.setMinimumWidth(_NARROWEST)
+        self.progress.setMinimumSize(_NARROWEST, 165)
         self._upper_right.addWidget(self.inside)
         self._arrange()
         self._switches = context.view.switches  # as they were last drawn
         context.view_changed.connect(self._mirror_view)
+        self.panes.arranged.connect(self.player.refresh)  # a pane that comes back may need its picture
 
     def _arrange(self) -> None:
         self._side = side = side_card(self.data, 4, self.form, footer=row(self.judge_button, self.pin))
         across, down = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-        line = row(self.step, self.notices, self.sample_offer, spacing=GAP)
-        line.setStretchFactor(self.step, 5)
-        line.setStretchFactor(self.notices, 2)
-        self._words = words = holder(line)
-        main = splitter(down, self)
-        self._upper = upper = splitter(across, main)
-        self._right = right = splitter(down, upper)
-        share_out(right, (self._upper_right, 385), (self.progress, 235))
-        share_out(upper, (self.canvas_card, 600), (right, 560))
-        share_out(main, (upper, 615), (words, 172))
-        body = row(side, main, spacing=GAP, grow=main)
+        self.panes = panes = Panes(self, self.context)
+        whole = splitter(across, self, "working")
+        main = splitter(down, whole, "arithmetic")
+        upper = splitter(across, main, "canvas")
+        right = splitter(down, upper, "chart")
+        canvas, inside = panes.add(CANVAS, self.canvas_card), panes.add(INSIDE, self._upper_right)
+        # Yellow cards take their room from the chart's side, so neither the canvas nor the arithmetic moves.
+        chart = panes.add(CHART, self.progress, self.notices, self.sample_offer)
+        share_out(right, (inside, 385), (chart, 235))
+        share_out(upper, (canvas, 600), (right, 560))
+        share_out(main, (upper, 615), (panes.add(ARITHMETIC, self.step), 172))
+        share_out(whole, (main, 370), (panes.add(WORKING, self._working_stack), 630))
+        panes.leave_out(_LEFT_OUT[None])
+        body = row(side, whole, spacing=GAP, grow=whole)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setLayout(column(body, self.transport, spacing=0, grow=body))
 
     def _probes(self) -> list[Probe]:
         parts = self.canvas, self.view, self.inside, self.judge, self.progress, self.predictions, self.working
         probes = [probe for part in parts if part for probe in part.probes()]
-        return [probe for probe in probes if probe.function is not surface or self._beside != BESIDE_DIAGRAM]
+        return [probe for probe in probes if probe.function is not surface or self.panes.shows(CANVAS)]
 
     def toggle_working(self) -> None:
         view = self.context.view
-        self.context.change_view(working=None if view.working else best_beside(view, self.step.explanation))
+        beside = None if view.working else best_beside(view, self.step.explanation)
+        self.context.change_view(working=beside, enlarged=None)
 
     def _arrange_working(self, beside: str | None) -> None:
         """Give the Working page all the room but that of one picture, or with None give the room back."""
         if self.working is None:
             self.working = WorkingPage(self.context, self.canvas)
-            self.working.hide()
             self.working.print_wanted.connect(self.print_wanted)
-            self._upper.addWidget(self.working)
-        if self._beside is None:
-            self._usual_shares = self._upper.sizes()
+            self._working_stack.addWidget(self.working)
         was_open, self._beside = bool(self._beside), beside
-        self.canvas_card.setVisible(beside != BESIDE_DIAGRAM)
-        self._right.setVisible(beside != BESIDE_CANVAS)
-        for part in (self.progress, self._words):
-            part.setVisible(beside is None)
         self.working.setVisible(beside is not None)
+        self.panes.leave_out(_LEFT_OUT[beside])
         self._offer_settings()
-        laid_out = all(self._usual_shares[:2]) and self.isVisible()
-        self._upper.setSizes([3700, 3700, 6300] if beside else self._usual_shares if laid_out else [6000, 5600, 0])
         if self.isVisible() and was_open != bool(beside):
             self._take_keyboard()
-        self.player.refresh()
 
     def _offer_settings(self) -> None:
         has_room = self._beside is None or self.width() >= _ROOM_FOR_ALL
-        self._side.setVisible(has_room and theme().zoom == 1)
+        self._side.put_away("working", not has_room)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_W and not event.modifiers():
@@ -192,6 +209,11 @@ class LearnerTab(Tab):
     def _mirror_view(self) -> None:
         view, card = self.context.view, self._card(self.context.view.card)
         self.judge_button.setChecked(card is self.judge)
+        if view.enlarged == WORKING and not view.working:  # it has just been closed, or is only now wanted
+            self.context.show_view(
+                replace(view, enlarged=None) if self._beside else replace(view, working=BESIDE_DIAGRAM)
+            )
+            return
         if view.working != self._beside:
             self._arrange_working(view.working)
         if card is not self._upper_right.currentWidget() or view.switches != self._switches:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from gui.tab.view_holder import ViewHolder
@@ -11,6 +11,8 @@ from gui.widgets.panes import Pane, SideCard
 
 
 class Panes(QObject):
+    arranged = Signal()
+
     def __init__(self, tab: QWidget, holder: ViewHolder) -> None:
         super().__init__(tab)
         self._tab, self.holder = tab, holder
@@ -19,10 +21,13 @@ class Panes(QObject):
         self._left_out: Collection[str] = ()
         holder.view_changed.connect(self._mirror)
 
-    def add(self, pane_id: str, content: QWidget) -> Pane:
+    def add(self, pane_id: str, content: QWidget, *below: QWidget) -> Pane:
         """Wrap a card, or a stack of cards, in a pane. The pane belongs in one of the tab's splitters."""
-        self.by_id[pane_id] = Pane(content, partial(self.toggle, pane_id))
+        self.by_id[pane_id] = Pane(content, below, partial(self.toggle, pane_id))
         return self.by_id[pane_id]
+
+    def shows(self, pane_id: str) -> bool:
+        return pane_id == self._enlarged if self._enlarged else pane_id not in self._left_out
 
     def enlarge(self, pane_id: str | None) -> None:
         """None brings all the panes back."""
@@ -53,8 +58,7 @@ class Panes(QObject):
             self._arrange()
 
     def _arrange(self) -> None:
-        names = [self._enlarged] if self._enlarged else self.by_id.keys() - set(self._left_out)
-        shown, panes = [self.by_id[name] for name in names], self.by_id.values()
+        shown, panes = [pane for name, pane in self.by_id.items() if self.shows(name)], self.by_id.values()
         splitters = [each for each in self._tab.findChildren(QSplitter) if any(map(each.isAncestorOf, panes))]
         for part in (*panes, *splitters):
             wanted = any(map(part.isAncestorOf, shown))
@@ -66,3 +70,4 @@ class Panes(QObject):
             side.put_away("enlarged", self._enlarged is not None)
         for name, pane in self.by_id.items():
             pane.show_enlarged(name == self._enlarged)
+        self.arranged.emit()

@@ -39,10 +39,10 @@ def share_out(panes: Splitter, *parts: tuple[QWidget, int]) -> None:
 class Pane(QWidget):
     """Holds a card, or a stack of cards. A button in its corner or a double click calls `toggle`."""
 
-    def __init__(self, content: QWidget, toggle: Callable[[], None]) -> None:
+    def __init__(self, content: QWidget, below: Sequence[QWidget], toggle: Callable[[], None]) -> None:
         super().__init__()
         self._content, self._toggle = content, toggle
-        self.setLayout(column(content))
+        self.setLayout(column(content, *below, spacing=GAP, grow=content))
         self.button = icon_button("enlarge", "", toggle, 14)
         self.button.setParent(self)
         self.button.setFixedSize(_BUTTON, _BUTTON)

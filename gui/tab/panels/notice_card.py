@@ -3,18 +3,20 @@
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtGui import QCursor, QResizeEvent
+from PySide6.QtWidgets import QPushButton, QToolTip, QWidget
 
 from engine.advice.notices import advise
 from engine.explain.notice import Notice, Remedy
 from engine.playback.frames import Ending, Frame
 from gui.tab.context import TabContext
-from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, scrolling
+from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, scrolling, tooltip
+from gui.widgets.theme import theme
 from gui.work.client import Client
 
 _COMPLAINT_MILLISECONDS = 8000
 _MOST_REMEDIES = 2
-_NARROWEST, _WIDEST = 270, 350  # pixels that it may insist on, for its buttons
+_TALLEST, _TRIM = 112, 14  # pixels; longer notices scroll
 
 
 class NoticeCard(Card):
@@ -42,6 +44,8 @@ class NoticeCard(Card):
     def _complain(self, reason: str) -> None:
         self._show((Notice("refused", reason), *self._remarks, *self._diagnosis))
         self._complaint.start()
+        if self.window().isActiveWindow() and self._context.player.active and not self.isVisible():
+            QToolTip.showText(QCursor.pos(), tooltip(reason))  # another card has this one's room
 
     def _follow(self, frame: Frame) -> None:
         job, ending = frame.request.job, frame.ending
@@ -76,13 +80,25 @@ class NoticeCard(Card):
         for notice in notices:
             buttons = [button(each.label, partial(self._apply, each)) for each in notice.remedies[:_MOST_REMEDIES]]
             layout.addWidget(label(notice.sentence, wrap=True))
+            for each in buttons:
+                each.setMinimumWidth(60)  # in a narrow card, both can still be reached
             layout.addLayout(row(*buttons, STRETCH, spacing=6))
             self.buttons += buttons
         layout.addStretch()
         self._area.takeWidget().deleteLater()
         self._area.setWidget(holder(layout))
-        self.setMinimumWidth(min(max(layout.minimumSize().width() + 30, _NARROWEST), _WIDEST))
         self.setVisible(bool(notices))
+        self._fit_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        content = self._area.widget()
+        assert content is not None
+        needed = content.heightForWidth(self.width() - 20) + _TRIM
+        self.setMaximumHeight(max(min(needed, round(_TALLEST * theme().zoom)), _TRIM + 1))
+        self.setMinimumHeight(self.maximumHeight() - 1)  # a fixed height would be enlarged again by the projector
 
     def _apply(self, remedy: Remedy) -> None:
         if self._learner == self._context.learner:

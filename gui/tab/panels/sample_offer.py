@@ -18,7 +18,6 @@ class SampleOffer(Card):
         self._sample: Dataset | None = None
         self._sentence, self.button = label(wrap=True), button("", self._take)
         self.fill(column(self._sentence, row(self.button, STRETCH), STRETCH, spacing=8))
-        self.setFixedWidth(340)
         self.hide()
         context.player.framed.connect(self._follow)
         context.changed.connect(self._withdraw)

@@ -38,9 +38,7 @@ class Strip(QFrame):
         super().__init__(tab)
         configured(self, objectName="strip", minimumWidth=1)
         self._sides = tab.findChildren(SideCard)
-        self.all = button(
-            "All settings", self._show_side, "Show or hide the side panel, without leaving the projector."
-        )
+        self.all = button("All settings", self._show_side, "Show or hide the side panel.")
         self.all.setCheckable(True)
         self._menus, self._buttons, self._dials = row(spacing=6), row(self.all, spacing=6), row(spacing=22)
         layout = row(column(self._menus, self._buttons, spacing=4), self._dials, STRETCH, spacing=22)
