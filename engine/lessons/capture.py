@@ -57,6 +57,8 @@ def _view_keys(view: ViewState) -> Keys:
         "why": view.why and [float(side) for side in view.why],
         "select": view.selected_weight,
         "experiment": view.experiment,
+        "working": view.working,
+        "digits": None if view.digits == ViewState.digits else view.digits,
         "enlarge": view.enlarged,
     }
     return {key: value for key, value in keys.items() if value is not None}

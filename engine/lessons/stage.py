@@ -12,7 +12,7 @@ from ..data.dataset import Dataset
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..data.viewport import Viewport
 from ..document.snapshot import Snapshot, TabPlace, snapshot_from_data
-from ..document.view_state import INSIDE, JUDGE, TOOL_IDS, ViewState
+from ..document.view_state import BESIDE_WORKING, FEWEST_DIGITS, INSIDE, JUDGE, MOST_DIGITS_SHOWN, TOOL_IDS, ViewState
 from ..document.workspace import Pin, Workspace
 from ..errors import InputError
 from ..explain.expression import Mark
@@ -26,7 +26,7 @@ Keys = dict[str, Any]
 NONE = "none"  # TOML has no null
 SCREENS = ("Compare", "Experiments")
 _OF_A_LEARNER = ("learner", "settings", "view", "switches", "select", "unit")
-_OF_THE_VIEW = ("chart", "judge", "tool", "truth", "why", "experiment", "enlarge")
+_OF_THE_VIEW = ("chart", "judge", "tool", "truth", "why", "experiment", "enlarge", "working", "digits")
 _KEYS = ("tab", "screen", "task", "pins", "playhead", "canvas", *DATA_KEYS, *_OF_A_LEARNER, *_OF_THE_VIEW)
 
 
@@ -149,5 +149,7 @@ def _read_view(scene: Entry) -> ViewState:
         why=(why[0], why[1]) if why else None,
         selected=scene.get("select").maybe(lambda given: Mark("weight", given.whole())),
         experiment=scene.get("experiment").maybe(Entry.text),
+        working=scene.get("working").maybe(lambda given: given.one_of(BESIDE_WORKING)),
+        digits=scene.get("digits", ViewState.digits).whole(FEWEST_DIGITS, MOST_DIGITS_SHOWN),
         enlarged=scene.get("enlarge").maybe(Entry.text),
     )

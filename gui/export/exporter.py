@@ -175,10 +175,10 @@ class Exporter(QObject):
     # Whole exports
 
     def copy_picture(self, tab: Tab, title: str, width: int | None = None, look: Look = AS_SHOWN) -> Steps[None]:
-        image = yield from self.draw(
-            tab, title, look, lambda figure: as_image(figure, width or 2 * figure.size.width())
-        )
-        QApplication.clipboard().setImage(image)
+        def paint(figure: ExportFigure) -> QImage:
+            return as_image(figure, width or 2 * figure.size.width())
+
+        QApplication.clipboard().setImage((yield from self.draw(tab, title, look, paint)))
 
     def save_picture(self, tab: Tab, title: str, width: int, path: Path, look: Look = AS_SHOWN) -> Steps[None]:
         """The path's ending gives the format. Only a PNG has a width."""

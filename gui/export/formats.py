@@ -83,7 +83,7 @@ def as_svg(figure: ExportFigure) -> bytes:
         recording.play(painter)
     svg = bytes(buffer.data().data())
     # The reader may not have the fonts. XML has no place for control characters, which a user's name may hold.
-    for family, others in ((b"Inter", b"Helvetica, Arial, sans-serif"), (b"DejaVu Serif", b"Cambria, serif")):
+    for family, others in ((b"Inter", b"Helvetica, Arial, sans-serif"), (b"STIXGeneral", b"Cambria, serif")):
         svg = svg.replace(b'font-family="%s"' % family, b'font-family="%s, %s"' % (family, others))
     return svg.translate(None, bytes(set(range(32)) - set(b"\t\n\r")))
 

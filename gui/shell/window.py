@@ -70,6 +70,7 @@ class MainWindow(TabWindow):
     def _add_menus(self) -> None:
         file, edit, run, view, help = map(self.menus.addMenu, ("File", "Edit", "Run", "View", "Help"))
         self.borders = Borders(self, self.files.preferences)
+        view.addAction("The whole working\tW", self._toggle_working)
         view.addAction("Fill the window with a card\tF", self._toggle_enlarged)
         view.addAction("Reset the layout", self._reset_layout)
         view.addSeparator()
@@ -93,6 +94,10 @@ class MainWindow(TabWindow):
     def show_reference(self) -> None:
         self.document.go_to(self.document.tab, self.document.task)
         self.tab.toggle_card(REFERENCE)
+
+    def _toggle_working(self) -> None:
+        if not self.document.screen:
+            self.tab.toggle_working()
 
     def _toggle_enlarged(self) -> None:
         if panes := self.tab_in_view.panes:
@@ -128,10 +133,14 @@ class MainWindow(TabWindow):
             self.lessons.panel.turn_by(1 if event.key() == Qt.Key.Key_PageDown else -1)
         elif event.key() in _CLICKER_KEYS:
             self._command(_CLICKER_KEYS[Qt.Key(event.key())])
+        elif event.key() == Qt.Key.Key_W and event.modifiers() == Qt.KeyboardModifier.NoModifier:
+            self._toggle_working()
         elif event.key() == Qt.Key.Key_F and event.modifiers() == Qt.KeyboardModifier.NoModifier:
             self._toggle_enlarged()
         elif event.key() == Qt.Key.Key_Escape and panes and panes.holder.view.enlarged:
             panes.enlarge(None)
+        elif event.key() == Qt.Key.Key_Escape and panes and panes.holder.view.working:
+            self.tab_in_view.escape()
         elif event.key() == Qt.Key.Key_Escape and self.appearance.projector.isChecked():
             self.appearance.projector.trigger()
         elif event.key() in TRANSPORT_KEYS:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from engine.core.model import Model
@@ -164,12 +164,6 @@ class LearnerTab(Tab):
         has_room = self._beside is None or self.width() >= _ROOM_FOR_ALL
         self._side.put_away("working", not has_room)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_W and not event.modifiers():
-            self.toggle_working()
-        else:
-            super().keyPressEvent(event)
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._offer_settings()
 
@@ -210,9 +204,8 @@ class LearnerTab(Tab):
         view, card = self.context.view, self._card(self.context.view.card)
         self.judge_button.setChecked(card is self.judge)
         if view.enlarged == WORKING and not view.working:  # it has just been closed, or is only now wanted
-            self.context.show_view(
-                replace(view, enlarged=None) if self._beside else replace(view, working=BESIDE_DIAGRAM)
-            )
+            mended = replace(view, enlarged=None) if self._beside else replace(view, working=BESIDE_DIAGRAM)
+            self.context.show_view(mended)
             return
         if view.working != self._beside:
             self._arrange_working(view.working)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from functools import partial
+from time import monotonic
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
@@ -47,6 +48,8 @@ class Panes(QObject):
     def leave_out(self, pane_ids: Collection[str]) -> None:
         """These panes are not part of the tab's layout for now."""
         self._left_out = pane_ids
+        for pane in self.by_id.values() if self._tab.isVisible() else ():
+            pane.came_at = monotonic()
         self._arrange()
 
     def _mirror(self) -> None:

@@ -1,10 +1,12 @@
 """The panes that a tab is divided into."""
 
+import math
 from collections.abc import Callable, Sequence
+from time import monotonic
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QLayout, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QLayout, QSplitter, QStackedWidget, QWidget
 
 from gui.widgets.basics import STRETCH, Card, Part, column, configured, holder, icon_button, scrolling, show_icon
 
@@ -39,6 +41,8 @@ def share_out(panes: Splitter, *parts: tuple[QWidget, int]) -> None:
 class Pane(QWidget):
     """Holds a card, or a stack of cards. A button in its corner or a double click calls `toggle`."""
 
+    came_at = -math.inf  # when the tab last changed its set of panes
+
     def __init__(self, content: QWidget, below: Sequence[QWidget], toggle: Callable[[], None]) -> None:
         super().__init__()
         self._content, self._toggle = content, toggle
@@ -66,12 +70,14 @@ class Pane(QWidget):
         self.button.move(self.width() - _BUTTON - _INSET, _INSET)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
+        # Its first click may have been on a card that then gave way to this one.
+        just_came = 1000 * (monotonic() - self.came_at) < QApplication.doubleClickInterval()
+        if event.button() == Qt.MouseButton.LeftButton and not just_came:
             self._toggle()
 
 
 class SideCard(Card):
-    """The scrolling column of controls on the left. It gives way to an enlarged card, and the projector puts it away."""
+    """The scrolling column of controls on the left."""
 
     _reasons: frozenset[str] = frozenset()
 

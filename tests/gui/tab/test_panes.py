@@ -35,6 +35,7 @@ def test_each_card_fills_the_window_and_comes_back(user, screen):
 def test_a_double_click_enlarges_unless_it_draws(user):
     tab = user.tab
     QTest.mouseDClick(tab.canvas.viewport(), LEFT)
+    QTest.mouseRelease(tab.canvas.viewport(), LEFT)
     assert tab.context.view.enlarged is None
     QTest.mouseDClick(tab.progress.chart.viewport(), LEFT)
     assert shown(tab) == ["chart"]
@@ -88,7 +89,7 @@ def test_a_dragged_border_is_shared_remembered_and_reset(user, open_window):
 
 def test_a_yellow_card_takes_no_room_from_the_arithmetic_or_the_canvas(user):
     before = user.tab.step.size(), user.tab.canvas.size()
-    user.preset("xor_gate")
+    user.preset("xor")
     user.key(Key.Key_End)
     user.wait_until(user.tab.notices.isVisible)
     user.settle()
