@@ -219,7 +219,7 @@ class FilmKind(_Drawn):
         return self.exporter.save_film(self.tab, self.subject, self.across.value(), self.film, path, self.look)
 
 
-class _Written(ExportKind):
+class WrittenKind(ExportKind):
     """Text about one learner's run."""
 
     encoding = "utf-8"
@@ -247,7 +247,7 @@ class _Written(ExportKind):
         QApplication.clipboard().setText((yield from self.text()))
 
 
-class ScriptKind(_Written):
+class ScriptKind(WrittenKind):
     title = "scikit-learn"
     formats: ClassVar = {".py": "Script", ".ipynb": "Notebook"}
     subject, opens_at = "model", "# ---- Model"
@@ -280,7 +280,7 @@ class ScriptKind(_Written):
         yield from self.exporter.write((yield from self.exporter.work(task, "Writing…")))
 
 
-class HistoryKind(_Written):
+class HistoryKind(WrittenKind):
     title = "History"
     formats: ClassVar = {".csv": "CSV"}
     encoding = "utf-8-sig"  # which Excel needs for anything but ASCII
@@ -319,7 +319,7 @@ class HistoryKind(_Written):
         return self._kept[key]
 
 
-class ArithmeticKind(_Written):
+class ArithmeticKind(WrittenKind):
     title = "Arithmetic"
     formats: ClassVar = {".txt": "Text", ".tex": "LaTeX"}
     wraps = True

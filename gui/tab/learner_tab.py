@@ -57,7 +57,7 @@ from gui.widgets.questions import Answer, Question
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
-_NARROWEST_CANVAS, _NARROWEST = 270, 360  # pixels
+_NARROWEST_CANVAS, _NARROWEST, _LOWEST = 270, 360, 460  # pixels
 _ROOM_FOR_ALL = 1700  # pixels; in a narrower tab, the Working page takes the room of the settings
 # The panes that a tab does without, by what is beside the Working page.
 _LEFT_OUT = {
@@ -108,9 +108,9 @@ class LearnerTab(Tab):
         self.notices = NoticeCard(context)
         self.transport = Transport(self.player, context.train_longer)
         # Narrower than their controls would like, so that a lesson fits beside them.
-        self._upper_right = configured(QStackedWidget(), minimumWidth=_NARROWEST, minimumHeight=220)
+        self._upper_right = configured(QStackedWidget(), minimumWidth=_NARROWEST, minimumHeight=170)
         self.canvas_card.setMinimumWidth(_NARROWEST_CANVAS)
-        self.progress.setMinimumSize(_NARROWEST, 165)
+        self.progress.setMinimumWidth(_NARROWEST)
         self._upper_right.addWidget(self.inside)
         self._arrange()
         self._switches = context.view.switches  # as they were last drawn
@@ -124,15 +124,17 @@ class LearnerTab(Tab):
         whole = splitter(across, self, "working")
         main = splitter(down, whole, "arithmetic")
         upper = splitter(across, main, "canvas")
-        right = splitter(down, upper, "chart")
+        right_side = QWidget(upper)
+        right = splitter(down, right_side, "chart")
+        # Yellow cards take their room here, so that neither the canvas nor the arithmetic moves.
+        right_side.setLayout(column(right, self.notices, self.sample_offer, spacing=GAP, grow=right))
         canvas, inside = panes.add(CANVAS, self.canvas_card), panes.add(INSIDE, self._upper_right)
-        # Yellow cards take their room from the chart's side, so neither the canvas nor the arithmetic moves.
-        chart = panes.add(CHART, self.progress, self.notices, self.sample_offer)
-        share_out(right, (inside, 385), (chart, 235))
-        share_out(upper, (canvas, 600), (right, 560))
+        share_out(right, (inside, 385), (panes.add(CHART, self.progress), 235))
+        share_out(upper, (canvas, 600), (right_side, 560))
         share_out(main, (upper, 615), (panes.add(ARITHMETIC, self.step), 172))
         share_out(whole, (main, 370), (panes.add(WORKING, self._working_stack), 630))
         panes.leave_out(_LEFT_OUT[None])
+        whole.setMinimumHeight(_LOWEST)  # a yellow card must not make the window taller
         body = row(side, whole, spacing=GAP, grow=whole)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setLayout(column(body, self.transport, spacing=0, grow=body))

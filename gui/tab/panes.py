@@ -22,9 +22,9 @@ class Panes(QObject):
         self._left_out: Collection[str] = ()
         holder.view_changed.connect(self._mirror)
 
-    def add(self, pane_id: str, content: QWidget, *below: QWidget) -> Pane:
+    def add(self, pane_id: str, content: QWidget) -> Pane:
         """Wrap a card, or a stack of cards, in a pane. The pane belongs in one of the tab's splitters."""
-        self.by_id[pane_id] = Pane(content, below, partial(self.toggle, pane_id))
+        self.by_id[pane_id] = Pane(content, partial(self.toggle, pane_id))
         return self.by_id[pane_id]
 
     def shows(self, pane_id: str) -> bool:
@@ -63,12 +63,12 @@ class Panes(QObject):
     def _arrange(self) -> None:
         shown, panes = [pane for name, pane in self.by_id.items() if self.shows(name)], self.by_id.values()
         splitters = [each for each in self._tab.findChildren(QSplitter) if any(map(each.isAncestorOf, panes))]
-        for part in (*panes, *splitters):
+        parts = [each.widget(place) for each in splitters for place in range(each.count())]
+        for part in filter(None, parts):
             wanted = any(map(part.isAncestorOf, shown))
             if not wanted and part.isAncestorOf(QApplication.focusWidget() or self._tab):
                 self._tab.setFocus()  # or Qt would pass the keyboard on to a button, which takes Space for itself
-            if isinstance(part.parentWidget(), QSplitter):  # the outermost splitter is the tab's to show
-                part.setVisible(wanted)
+            part.setVisible(wanted)
         for side in self._tab.findChildren(SideCard):
             side.put_away("enlarged", self._enlarged is not None)
         for name, pane in self.by_id.items():

@@ -43,10 +43,10 @@ class Pane(QWidget):
 
     came_at = -math.inf  # when the tab last changed its set of panes
 
-    def __init__(self, content: QWidget, below: Sequence[QWidget], toggle: Callable[[], None]) -> None:
+    def __init__(self, content: QWidget, toggle: Callable[[], None]) -> None:
         super().__init__()
         self._content, self._toggle = content, toggle
-        self.setLayout(column(content, *below, spacing=GAP, grow=content))
+        self.setLayout(column(content))
         self.button = icon_button("enlarge", "", toggle, 14)
         self.button.setParent(self)
         self.button.setFixedSize(_BUTTON, _BUTTON)

@@ -17,14 +17,14 @@ Key = Qt.Key
 
 @pytest.fixture
 def user(open_window):
-    """On the Compare tab, with short runs and few points."""
+    """On the Compare tab, with no pins, short runs and few points."""
     user = open_window()
     document, settle_tab = user.window.document, user.settle
     workspace = document.workspace.with_dataset(generate(replace(default_recipe("moons"), size=60)))
     for tab, (learner, *_) in workspace.learners.items():
         limits = {name: 6 for name in ("max_iter", "n_estimators") if getattr(learner, name, None)}
         workspace = workspace.with_learner(tab, learner.changed(**limits))
-    document.edit("Shorten", workspace)
+    document.edit("Shorten", replace(workspace, line_up=()))
 
     def settle():
         if not user.window.screen_in_view:
