@@ -14,6 +14,7 @@ from ...core import roles
 from ...core.run import CountedRun, Start, State, Units
 from ...data.problem import Problem
 from ...lazy import lazy
+from .candidates import NodeSearch
 from .draws import tree_seeds
 from .growing import Grower, rules_for
 from .model import TreeModel
@@ -37,13 +38,19 @@ class TreeRun(CountedRun[TreeModel]):
         )
         self.grower = Grower(self.prepared, problem.class_count, rules)
         self.units = Units("step" if learner.ccp_alpha else "split")
+        self._seed = tree_seeds(learner.random_state, 1)[0] if rules.max_features else 0
         self._latest: TreeModel | None = None
 
     @lazy
     def order(self) -> StepOrder:
         """The grown tree, and what each step changes in it."""
-        grown = self.grower.grow(self.problem.target, seed=tree_seeds(self.learner.random_state, 1)[0])
+        grown = self.grower.grow(self.problem.target, seed=self._seed)
         return StepOrder.of(grown, self.learner.max_leaf_nodes, self.learner.ccp_alpha)
+
+    def search_at(self, node: int) -> NodeSearch:
+        """The questions that a node of the grown tree chose from."""
+        sample = self.grower.sample(self.problem.target)
+        return NodeSearch(self.grower, sample, self.prepared, self.order.grown, node, self._seed)
 
     @property
     def limit(self) -> int:

@@ -1,20 +1,37 @@
 """The questions and sums of any tree, in words and formulas. The explanations and pictures are built from these."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
+from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Flags, Floats
 from ...core.model import Schema
 from ...explain.explanation import Formula
 from ...explain.expression import Expression, Mark, Number, log2, total
-from ...explain.notation import DIGITS, counted, digits_against, digits_within, figure, rounded, spell_date, spell_day
+from ...explain.notation import (
+    DIGITS,
+    counted,
+    digits_against,
+    digits_within,
+    figure,
+    literal,
+    rounded,
+    spell_date,
+    spell_day,
+)
 from ...picking import leading
 from .tree import Tree
 
 THRESHOLD_DIGITS = 6
 _SHOWN_QUESTIONS = 8
+_SHOWN_CONDITIONS = 3
 _DAY = 86_400  # seconds
+
+NodeMarker = Callable[[int], Mark]
 
 
 def node_mark(node: int) -> Mark:
@@ -40,11 +57,52 @@ def _gap(tree: Tree, node: int) -> float:
 
 
 def question(schema: Schema, tree: Tree, node: int, digits: int = THRESHOLD_DIGITS) -> str:
-    """A node's question, worded so that "yes" leads left."""
+    """A node's question, without its question mark."""
     feature = schema.preparation.features[tree.feature[node]]
     if feature.level is not None:
-        return f"{schema.preparation.names[feature.source]} ≠ {feature.level}"
-    return f"{feature.name} ≤ {spell_threshold(tree.threshold[node], _gap(tree, node), feature.is_date, digits)}"
+        return feature.name
+    return f"{feature.name} ≤ {_threshold(schema, tree, node, digits)}"
+
+
+def _threshold(schema: Schema, tree: Tree, node: int, digits: int) -> str:
+    is_date = schema.preparation.features[tree.feature[node]].is_date
+    return spell_threshold(tree.threshold[node], _gap(tree, node), is_date, digits)
+
+
+class Branch(NamedTuple):
+    """One answer to a node's question, and the child that it leads to."""
+
+    node: int
+    answer: str
+
+
+def yes_is_second(schema: Schema, tree: Tree) -> Flags:
+    """The nodes that ask whether a row has a label. Its column is then 1, which is above the threshold."""
+    return np.array([feature.level is not None for feature in schema.preparation.features])[tree.feature]
+
+
+def branches(schema: Schema, tree: Tree, node: int) -> list[Branch]:
+    """In the order that they are drawn and written: yes, then no."""
+    below, above = tree.children(node)
+    if schema.preparation.features[tree.feature[node]].level is None:
+        return [Branch(below, "yes"), Branch(above, "no")]
+    return [Branch(above, "yes"), Branch(below, "no")]
+
+
+def condition(schema: Schema, tree: Tree, node: int) -> str:
+    """What the answer that leads to a node says of its rows."""
+    parent = int(tree.parent[node])
+    feature, first = schema.preparation.features[tree.feature[parent]], node == tree.left[parent]
+    if feature.level is None:
+        return f"{feature.name} {'≤' if first else '>'} {_threshold(schema, tree, parent, THRESHOLD_DIGITS)}"
+    return f"{schema.preparation.names[feature.source]} {'≠' if first else '='} {feature.level}"
+
+
+def conditions(schema: Schema, tree: Tree, node: int, most: int = _SHOWN_CONDITIONS) -> str:
+    """The last few answers on the way to a node."""
+    path = tree.path_to(node)[1:]
+    shown = [condition(schema, tree, each) for each in path[-most:]]
+    return ", ".join(["…", *shown] if len(path) > most else shown) or "all points"
 
 
 def answer(schema: Schema, value: Floats, digits: int = DIGITS) -> str:
@@ -59,38 +117,58 @@ def points(tree: Tree, node: int) -> str:
 
 
 def counts(tree: Tree, node: int) -> Floats:
-    """How many points of each class a node holds."""
-    return np.rint(tree.value[node] * tree.weight[node])
+    """How many points, or how much weight, of each class a node holds."""
+    held = tree.value[node] * tree.weight[node]
+    return held if tree.is_weighted else np.rint(held)
 
 
-def impurity_formula(tree: Tree, node: int, criterion: str, side: str = "", with_rule: bool = True) -> Formula:
-    size, mark = tree.weight[node], node_mark(node)
+def _entropy(amounts: Floats, size: float, mark: Mark) -> Expression:
+    """−Σ p · log₂ p, where p = amount / size."""
+    first, *others = held = amounts[amounts > 0]
+    terms = [Number(amount, mark) / size * log2(Number(amount, mark) / size) for amount in held]
+    if len(others) > 3:
+        return 0 - total(terms, 4)
+    work = Number(-first, mark) / size * log2(Number(first, mark) / size)
+    for term in terms[1:]:
+        work -= term
+    return work
+
+
+def impurity_formula(
+    tree: Tree, node: int, criterion: str, side: str = "", mark: NodeMarker = node_mark, target: str = "y"
+) -> Formula:
+    size, own = tree.weight[node], mark(node)
     work: Expression
     if criterion == "squared error":
-        rule, work = "Σ(y − ȳ)² / n", Number(tree.impurity[node] * size, mark) / size
+        rule, work = f"Σ({target} − {mean_of(target)})² / n", Number(tree.impurity[node] * size, own) / size
+    elif criterion == "Gini":
+        squares = [(Number(count, own) / size) ** 2 for count in counts(tree, node) if count]
+        rule, work = "1 − Σ p²", 1 - total(squares, 5)
     else:
-        shares = [Number(count, mark) / size for count in counts(tree, node) if count]
-        if criterion == "Gini":
-            rule, work = "1 − Σ p²", 1 - total([share**2 for share in shares], 5)
-        else:
-            rule, work = "−Σ p · log₂ p", 0 - total([share * log2(share) for share in shares], 4)
-    return Formula(f"{criterion} {side}".strip(), tree.impurity[node], rule if with_rule else "", work, mark)
+        rule, work = "−Σ p · log₂ p", _entropy(counts(tree, node), size, own)
+    return Formula(f"{criterion} {side}".strip(), tree.impurity[node], rule, work, own)
 
 
-def split_formulas(tree: Tree, node: int, criterion: str) -> tuple[Formula, ...]:
-    yes, no = tree.left[node], tree.left[node] + 1
-    work: Expression = Number(tree.impurity[node], node_mark(node))
-    for side in (yes, no):
-        work -= (
-            Number(tree.weight[side], node_mark(side))
-            / tree.weight[node]
-            * Number(tree.impurity[side], node_mark(side))
-        )
+def mean_of(symbol: str) -> str:
+    return normalize("NFC", f"{symbol}\N{COMBINING MACRON}")
+
+
+def gain_formula(schema: Schema, tree: Tree, node: int, mark: NodeMarker = node_mark) -> Formula:
+    work: Expression = Number(tree.impurity[node], mark(node))
+    for side, _ in branches(schema, tree, node):
+        work -= Number(tree.weight[side], mark(side)) / tree.weight[node] * Number(tree.impurity[side], mark(side))
+    return Formula("gain", tree.gain[node], "before − share · yes − share · no", work, mark(node))
+
+
+def split_formulas(
+    schema: Schema, tree: Tree, node: int, criterion: str, mark: NodeMarker = node_mark
+) -> tuple[Formula, ...]:
+    """The impurity of a node and of each of its children, and then the gain."""
+    sides = (impurity_formula(tree, side.node, criterion, side.answer, mark) for side in branches(schema, tree, node))
     return (
-        impurity_formula(tree, node, criterion, "before"),
-        impurity_formula(tree, yes, criterion, "yes", with_rule=False),
-        impurity_formula(tree, no, criterion, "no", with_rule=False),
-        Formula("gain", tree.gain[node], "before − share · yes − share · no", work, node_mark(node)),
+        impurity_formula(tree, node, criterion, "before", mark),
+        *(replace(side, rule="") for side in sides),
+        gain_formula(schema, tree, node, mark),
     )
 
 
@@ -101,28 +179,31 @@ def value_formulas(schema: Schema, tree: Tree, node: int, most: int = 3) -> tupl
         return (Formula("ŷ", value[0], "Σ y / n", Number(value[0] * size, mark) / size, mark),)
     held = counts(tree, node)
     return tuple(
-        Formula(f"P({schema.classes[label]})", value[label], "", Number(held[label], mark) / size, mark)
+        Formula(f"P({literal(schema.classes[label])})", value[label], "", Number(held[label], mark) / size, mark)
         for label in leading(value, most)
         if held[label]
     )
 
 
+def asked_formula(schema: Schema, tree: Tree, node: int, child: int, prepared: Floats) -> Formula:
+    """One row's answer to a node's question, with enough digits to bear it out."""
+    value, threshold = prepared[tree.feature[node]], tree.threshold[node]
+    # The threshold is printed on its own side of the value, and then the value on its own side of that.
+    least = _threshold_digits(threshold, _gap(tree, node), THRESHOLD_DIGITS)
+    digits = digits_within(threshold, abs(value - threshold) / 2, least)
+    printed = rounded(threshold, digits)
+    shown = max(digits_against(value, printed), digits_within(value, abs(value - printed) / 2))
+    remark = f"{question(schema, tree, node, digits)}? {dict(branches(schema, tree, node))[child].capitalize()}"
+    name = literal(schema.preparation.features[tree.feature[node]].term)
+    return Formula(name, value, mark=node_mark(node), remark=remark, digits=shown)
+
+
 def path_formulas(schema: Schema, tree: Tree, path: list[int], prepared: Floats) -> tuple[Formula, ...]:
-    """The questions that one row meets, each with enough digits to bear out its answer."""
-    steps, lines = list(pairwise(path)), []
+    """The first and the last few questions that one row meets."""
+    steps, half = list(pairwise(path)), _SHOWN_QUESTIONS // 2
     skipped = max(len(steps) - _SHOWN_QUESTIONS, 0)
-    for position, (node, child) in enumerate(steps):
-        if _SHOWN_QUESTIONS // 2 <= position < _SHOWN_QUESTIONS // 2 + skipped:
-            continue
-        value, threshold, yes = prepared[tree.feature[node]], tree.threshold[node], child == tree.left[node]
-        # The threshold is printed on its own side of the value, and then the value on its own side of that.
-        least = _threshold_digits(threshold, _gap(tree, node), THRESHOLD_DIGITS)
-        digits = digits_within(threshold, abs(value - threshold) / 2, least)
-        printed = rounded(threshold, digits)
-        shown = max(digits_against(value, printed), digits_within(value, abs(value - printed) / 2))
-        remark = f"{question(schema, tree, node, digits)}? {'Yes' if yes else 'No'}"
-        if skipped and position == _SHOWN_QUESTIONS // 2 - 1:
-            remark += f"; then {counted(skipped, 'question')} not shown"
-        name = schema.preparation.features[tree.feature[node]].term
-        lines.append(Formula(name, value, mark=node_mark(node), remark=remark, digits=shown))
+    lines = [asked_formula(schema, tree, *step, prepared) for step in steps[:half] + steps[half + skipped :]]
+    if skipped:
+        last = lines[half - 1]
+        lines[half - 1] = replace(last, remark=f"{last.remark}; then {counted(skipped, 'question')} not shown")
     return tuple(lines)

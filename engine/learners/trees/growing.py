@@ -166,6 +166,12 @@ class Grower:
             self.columns, np.asarray(targets, float), self._ones if weights is None else np.asarray(weights, float)
         )
 
+    def in_order(self, feature: int, rows: Ints) -> Ints:
+        """Some rows in order of one input, as a node that holds them has them."""
+        order, wanted = self._order[feature], np.zeros(len(self._ones), bool)
+        wanted[rows] = True
+        return order[wanted[order]].astype(np.int64)
+
     def grow(self, targets: Array, weights: Array | None = None, seed: int | np.integer = 0) -> Tree:
         """One tree. Rows of weight 0 are left out, and `seed` decides which inputs each node draws."""
         sample, (width, all_rows) = self.sample(targets, weights), self.columns.shape

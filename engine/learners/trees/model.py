@@ -8,6 +8,7 @@ from ...data.grid import Grid
 from ...explain.notation import counted
 from ...lazy import lazy
 from .regions import paint
+from .step_order import tree_at
 from .tree import Tree, shares_of
 
 
@@ -22,7 +23,7 @@ class TreeModel(ProbabilityModel):
 
     @lazy
     def tree(self) -> Tree:
-        return self.grown.keeping((self.added <= self.step) & (self.step < self.removed))
+        return tree_at(self.grown, self.added, self.removed, self.step)
 
     @property
     def depth(self) -> int:

@@ -10,16 +10,15 @@ from ...data.viewport import Viewport
 from ...explain.expression import Mark
 from ...explain.notation import figure, percent
 from ...lazy import lazy
-from ...pausing import pause_point
 from ...picking import leading
 from ...pictures.surface import canvas_grid
 from ...playback.frames import Scene
 from .algorithm import TreeRun
-from .explain import shown_node
-from .formulas import answer, points, question
-from .layout import lay_out
+from .candidates import InputScan
+from .explain.steps import shown_node
+from .formulas import answer, branches, points, question, yes_is_second
+from .layout import Outline
 from .regions import boxes
-from .search import Scratch, TreeSample, gains_of_input, halfway
 from .step_order import NEVER
 from .tree import Tree
 
@@ -32,7 +31,7 @@ class TreePicture:
 
     tree: Tree  # as it is at this step
     whole: Tree  # with every question that it has at any step
-    across: Floats  # each node's place in the diagram, the same at every step
+    outline: Outline  # of the whole tree, so that a node has the same place at every step
     boxes: Floats | None  # each node's left, right, bottom and top on the canvas; None if they are not rectangles
     answers: Floats  # (nodes, outputs): class shares, or one number
     neutral: float  # the number that is neither high nor low
@@ -47,14 +46,15 @@ class TreePicture:
         grid = canvas_grid(scene, Viewport(0, 1, 0, 1), 1)[2]
         class_ids = scene.run.problem.class_ids if answers.shape[1] > 1 else np.arange(0)
         rectangles = None if grid.axes is None else boxes(tree, grid)
-        return cls(
-            tree, tree, lay_out(tree), rectangles, answers, neutral, scene.run.schema, class_ids, criterion, grid.axes
-        )
+        schema = scene.run.schema
+        outline = Outline(tree, yes_is_second(schema, tree))
+        _ = outline.slots  # laid out here, on the worker
+        return cls(tree, tree, outline, rectangles, answers, neutral, schema, class_ids, criterion, grid.axes)
 
-    @lazy
-    def span(self) -> tuple[float, int]:
-        """The diagram's last place across, and its deepest level."""
-        return float(np.nanmax(self.across)), self.whole.height
+    @property
+    def across(self) -> Floats:
+        """Each node's place in the diagram of the whole tree."""
+        return self.outline.across
 
     @lazy
     def reach(self) -> float:
@@ -70,6 +70,10 @@ class TreePicture:
         if self.tree.asks[node]:
             return question(self.schema, self.tree, node, digits=4)
         return answer(self.schema, self.answers[node], digits=3)
+
+    def answers_below(self, node: int) -> dict[int, str]:
+        """The answer that leads to each of a node's children."""
+        return dict(branches(self.schema, self.tree, node))
 
     def size(self, node: int) -> str:
         return f"{percent(self.tree.weight[node])} weight" if self.weighted else points(self.tree, node)
@@ -172,8 +176,8 @@ def gains(scene: Scene, focus: Mark | None) -> Gains:
 
 def _gains_at(run: TreeRun, node: int) -> Gains:
     tree, grower = run.order.grown, run.grower
-    rows, sample = tree.rows_at(node, run.prepared), grower.sample(run.problem.target)
-    curves = [_gain_curve(run, sample, feature, rows) for feature in range(len(sample.columns))]
+    search = run.search_at(node)
+    curves = [_gain_curve(run.schema, search.scan(feature)) for feature in range(len(grower.columns))]
     winner = (int(tree.feature[node]), tree.threshold[node], tree.gain[node]) if tree.asks[node] else None
     if len(curves) > 4:
         curves.sort(key=lambda curve: (not winner or curve.feature != winner[0], -curve.peak))
@@ -183,18 +187,11 @@ def _gains_at(run: TreeRun, node: int) -> Gains:
     return Gains(node, title + drawn, curves, winner)
 
 
-def _gain_curve(run: TreeRun, sample: TreeSample, feature: int, rows: Ints) -> GainCurve:
-    """The search that grew the tree, run again for one input of one node."""
-    pause_point()
-    rows = rows[sample.columns[feature, rows].argsort()]
-    values, scratch = sample.columns[feature, rows], Scratch.sized(len(rows), 0, run.grower.outputs)
-    gains_of_input(sample, run.grower.rules, feature, rows, np.empty(run.grower.outputs), scratch)
-    cuts = _best_of_stretches(np.flatnonzero(scratch.gains[:-1] > -np.inf), scratch.gains)
-    below, above = values[cuts], values[cuts + 1]
-    places = np.column_stack([list(map(halfway, below, above)), scratch.gains[cuts].clip(0) / len(rows)])
-    return GainCurve(
-        feature, run.schema.preparation.features[feature].name, values[0], values[-1], places, above - below
-    )
+def _gain_curve(schema: Schema, scan: InputScan) -> GainCurve:
+    shown = _best_of_stretches(np.arange(len(scan.cuts)), scan.gains)
+    thresholds, gaps = scan.thresholds(shown)
+    name, places = schema.preparation.features[scan.feature].name, np.column_stack([thresholds, scan.gains[shown]])
+    return GainCurve(scan.feature, name, scan.values[0], scan.values[-1], places, gaps)
 
 
 def _best_of_stretches(cuts: Ints, gained: Floats) -> Ints:

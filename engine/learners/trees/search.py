@@ -147,6 +147,14 @@ def halfway(below: float, above: float) -> float:
     return middle if below <= middle < above else below
 
 
+@compiled(work=lambda criterion, sample, rows, value, sums: 2 * len(rows) + len(value))
+def summary_of(
+    criterion: int, sample: TreeSample, rows: IntVector, value: OutVector, sums: OutVector
+) -> tuple[float, float]:
+    """`summarise` for any rows, to show a question that lost."""
+    return summarise(criterion, sample.targets, sample.weights, rows, value, sums)
+
+
 @compiled(work=lambda sample, rules, feature, rows, value, scratch: 10 * len(rows) * len(value))
 def gains_of_input(
     sample: TreeSample, rules: Rules, feature: int, rows: IntVector, value: OutVector, scratch: Scratch

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...pausing import pause_point
 from .tree import Tree
 
@@ -44,6 +44,9 @@ class StepOrder:
     def __len__(self) -> int:
         return len(self.splits) + len(self.pruned)
 
+    def tree_at(self, step: int) -> Tree:
+        return tree_at(self.grown, self.added, self.removed, step)
+
     def node_of(self, step: int) -> int:
         """The node that a step from 1 changes."""
         cut = self.pruned_at(step)
@@ -54,6 +57,11 @@ class StepOrder:
         return self.pruned[step - len(self.splits) - 1] if step > len(self.splits) else None
 
 
+def tree_at(grown: Tree, added: Ints, removed: Ints, step: int) -> Tree:
+    """A grown tree with only the questions that it has after a step."""
+    return grown.keeping((added <= step) & (step < removed))
+
+
 def _best_first(tree: Tree, most: int) -> Ints:
     """Up to `most` questions. Of those that can be asked next, the one that removes most impurity goes first."""
     removes, splits = tree.gain * tree.weight, list[int]()
@@ -61,10 +69,20 @@ def _best_first(tree: Tree, most: int) -> Ints:
     while waiting and len(splits) < most:
         pause_point()
         splits.append(node := heapq.heappop(waiting)[1])
-        for child in (tree.left[node], tree.left[node] + 1):
+        for child in tree.children(node):
             if tree.asks[child]:
                 heapq.heappush(waiting, (-removes[child], child))
     return np.array(splits, dtype=int)
+
+
+def costs(tree: Tree) -> Floats:
+    """What each node costs as a leaf."""
+    return tree.impurity * tree.weight / tree.weight[0]
+
+
+def savings(tree: Tree) -> Floats:
+    """How much less each node costs as a branch than as a leaf."""
+    return tree.totals(tree.gain * tree.weight * tree.asks / tree.weight[0])
 
 
 def _weakest_links(tree: Tree, limit: float, removed: Ints, step: int) -> tuple[PrunedBranch, ...]:
@@ -72,36 +90,31 @@ def _weakest_links(tree: Tree, limit: float, removed: Ints, step: int) -> tuple[
 
     Writes into `removed` the step, counting on from `step`, at which each question goes.
     """
-    cost = (tree.impurity * tree.weight / tree.weight[0]).tolist()
-    saving = (tree.gain * tree.weight * tree.asks / tree.weight[0]).tolist()
-    questions, parent, left = tree.asks.astype(int).tolist(), tree.parent.tolist(), tree.left.tolist()
-    waiting: list[tuple[float, int]] = []
-    for node in np.flatnonzero(tree.asks)[::-1].tolist():
-        pause_point()
-        saving[node] += saving[left[node]] + saving[left[node] + 1]
-        questions[node] += questions[left[node]] + questions[left[node] + 1]
-        heapq.heappush(waiting, (saving[node] / questions[node], node))
+    cost, saving, parent = costs(tree).tolist(), savings(tree).tolist(), tree.parent.tolist()
+    extra_leaves = (tree.leaf_counts - 1).tolist()
+    waiting = [(saving[node] / extra_leaves[node], node) for node in np.flatnonzero(tree.asks).tolist()]
+    heapq.heapify(waiting)
     pruned: list[PrunedBranch] = []
     while waiting and waiting[0][0] <= limit:
         pause_point()
         listed, node = heapq.heappop(waiting)
-        if not questions[node]:
+        if not extra_leaves[node]:
             continue
         # Cutting a weaker branch below a node only raises its α, so an α is brought up to date when it is read.
-        alpha = saving[node] / questions[node]
+        alpha = saving[node] / extra_leaves[node]
         if alpha > listed:
             heapq.heappush(waiting, (alpha, node))
             continue
-        lost, count = saving[node], questions[node]
+        lost, count = saving[node], extra_leaves[node]
         branch_cost, below = 0.0, [node]
         for gone in below:
-            if questions[gone]:
-                questions[gone], removed[gone] = 0, step + len(pruned) + 1
-                below += left[gone], left[gone] + 1
+            if extra_leaves[gone]:
+                extra_leaves[gone], removed[gone] = 0, step + len(pruned) + 1
+                below += tree.children(gone)
             else:
                 branch_cost += cost[gone]
         pruned.append(PrunedBranch(node, count + 1, cost[node], branch_cost, alpha))
         while (node := parent[node]) >= 0:
             saving[node] -= lost
-            questions[node] -= count
+            extra_leaves[node] -= count
     return tuple(pruned)

@@ -8,7 +8,7 @@ import numpy as np
 from ...arrays import Flags, Floats, Ints, IntVector, Matrix, OutIntVector, Vector
 from ...compiled import compiled
 from ...lazy import lazy
-from ...pausing import chunks
+from ...pausing import chunks, pause_point
 
 _ROWS_AT_ONCE, _ROWS_TOGETHER = 100_000, 16
 
@@ -43,8 +43,25 @@ class Tree:
     def parent(self) -> Ints:
         """Each node's parent. It is −1 for the root, and for nodes that `keeping` has cut off."""
         parent, asking = np.full(len(self), -1), np.flatnonzero(self.asks)
-        parent[self.left[asking]] = parent[self.left[asking] + 1] = asking
+        parent[self.children_of(asking)] = asking.repeat(self.child_counts[asking])
         return parent
+
+    @lazy
+    def child_counts(self) -> Ints:
+        return 2 * self.asks
+
+    def children(self, node: int) -> range:
+        return range(self.left[node], self.left[node] + self.child_counts[node])
+
+    def children_of(self, nodes: Ints) -> Ints:
+        """The children of all these nodes, family by family."""
+        counts = self.child_counts[nodes]
+        return (self.left[nodes] + counts - counts.cumsum()).repeat(counts) + np.arange(counts.sum())
+
+    @property
+    def is_weighted(self) -> bool:
+        """Whether a node's weight is a share of 1, and not a count of rows."""
+        return bool(self.weight[0] < 1.5 and len(self) > 1)
 
     @lazy
     def nodes(self) -> Ints:
@@ -86,6 +103,20 @@ class Tree:
             rows = rows[yes if below == self.left[above] else ~yes]
         return rows
 
+    def totals(self, amounts: Floats) -> Floats:
+        """For each node, its own amount plus those of all the nodes below it."""
+        totals, asking = amounts.astype(float), np.flatnonzero(self.asks)
+        for level in np.split(asking, np.flatnonzero(np.diff(self.depth[asking])) + 1)[::-1]:
+            pause_point()
+            counts = self.child_counts[level]
+            totals[level] += np.add.reduceat(totals[self.children_of(level)], counts.cumsum() - counts)
+        return totals
+
+    @lazy
+    def leaf_counts(self) -> Ints:
+        """How many leaves each node's branch has."""
+        return self.totals(~self.asks * 1.0).astype(int)
+
     def decreases(self, width: int) -> Floats:
         """How much of the root's impurity the questions about each input remove."""
         removed = self.gain * self.weight * self.asks / self.weight[0]
@@ -96,7 +127,7 @@ def check_tree(feature: Ints, threshold: Floats, left: Ints, width: int) -> None
     """Compiled code does not check its indices, so a tree from a damaged file must not get past this."""
     sound = 0 < len(left) == len(feature) == len(threshold)
     for node in range(len(left) if sound else 0):
-        sound &= 0 <= feature[node] < width
+        sound &= 0 <= feature[node] < width and threshold[node] == threshold[node]  # and so not NaN
         sound &= (left[node] == node) if threshold[node] == np.inf else (node < left[node] < len(left) - 1)
     if not sound:
         raise ValueError("The tree is damaged, or it was grown on other inputs.")

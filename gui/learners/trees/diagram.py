@@ -1,4 +1,4 @@
-"""A tree as a diagram that zooms and pans. Nodes are cards where there is room, and dots where there is not."""
+"""A tree as a diagram. Nodes are cards where there is room, and dots where there is not."""
 
 from collections.abc import Callable
 from functools import cache, partial
@@ -8,19 +8,17 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 
 from engine.arrays import Floats, Ints
+from engine.explain.notation import counted
 from engine.learners.trees.formulas import node_mark
-from engine.learners.trees.pictures import TreePicture
-from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.diagram import Hotspot
 from gui.drawing.markers import CIRCLE, draw_points, stamp
 from gui.drawing.strokes import around, box, pen, segments, tint, write
-from gui.widgets.spotlight import Spotlight
+from gui.learners.trees.navigation import ROOMY, TreeNavigator
 from gui.widgets.theme import class_colour, font, signed_colour, theme, translucent
 
-# In pixels, across and down: the distance between neighbours at which zooming stops, and that cards need.
-_ROOMY = np.array([124.0, 72.0])
+# In pixels: what cards need.
 _LEAST_WIDTH, _LEAF_PITCH, _CARD_PITCH, _TALL_PITCH = 27, 48, 19, 52
 _MOST_DOTS, _MOST_LINES, _MOST_CARDS = 900, 12_000, 70
-_ZOOM_A_NOTCH = 1.3
 
 
 @cache
@@ -28,89 +26,12 @@ def _metrics(size: int) -> QFontMetricsF:
     return QFontMetricsF(font(size))
 
 
-class TreeDiagram(Diagram):
-    def __init__(self, spotlight: Spotlight, selects: bool) -> None:
-        super().__init__("The tree", spotlight)
-        self._selects = selects
-        self.shown: TreePicture | None = None
-        self.highlights: list[int] = []  # the step's node, or the path of "Why?"
-        self.zoom = 1.0
-        self._middle = np.array([0.5, 0.0])  # the point in the middle of the view, as shares of the whole diagram
-        self._held: Floats | None = None
-        self._travel = 0.0
-
-    def show_tree(self, shown: TreePicture | None, highlights: list[int]) -> None:
-        self.shown, self.highlights = shown, highlights
-        self.redraw()
-
-    # Where things are
-
-    def _frame(self) -> tuple[Floats, Floats, Floats]:
-        """The pixels between neighbours, the size of the whole diagram, and where its corner is."""
-        assert self.shown is not None
-        view, slots = np.array(self.room, dtype=float), np.array(self.shown.span) + 1.0
-        pitch = np.minimum(view / slots * self.zoom, _ROOMY)
-        size = pitch * slots
-        corner = np.clip(view / 2 - self._middle * size, np.minimum(view - size, 0), 0)
-        return pitch, size, corner + np.maximum(view - size, 0) * (0.5, 0.3)
-
-    def pixels_of(self, nodes: Ints) -> Floats:
-        assert self.shown is not None
-        pitch, _, corner = self._frame()
-        return corner + (np.column_stack([self.shown.across[nodes], self.shown.tree.depth[nodes]]) + 0.5) * pitch
-
-    def _closest_zoom(self) -> float:
-        assert self.shown is not None
-        return max(1.0, float((_ROOMY * (np.array(self.shown.span) + 1) / self.room).max()))
-
-    def _put(self, shares: Floats, pixel: Floats) -> None:
-        """Bring a point of the diagram to a pixel."""
-        self._middle = shares + (np.array(self.room) / 2 - pixel) / self._frame()[1]
-        self.redraw()
-
-    def _shares(self, pixel: Floats) -> Floats:
-        _, size, corner = self._frame()
-        return (pixel - corner) / size
-
-    # The pointer
-
-    def scrolled(self, pixel: Floats, notches: float) -> None:
-        if self.shown:
-            shares, closest = self._shares(pixel), self._closest_zoom()
-            self.zoom = float(np.clip(min(self.zoom, closest) * _ZOOM_A_NOTCH**notches, 1, closest))
-            self._put(shares, pixel)
-
-    def _zoom_by(self, notches: float) -> None:
-        """About the highlighted node, or else the root."""
-        pixel = self.pixels_of(np.array(self.highlights[-1:] or [0]))[0]
-        self.scrolled(np.clip(pixel, 0, self.room), notches)
-
-    def fit(self) -> None:
-        self.zoom = 1.0
-        self.redraw()
-
-    def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
-        self._held, self._travel = pixel, 0.0
-
-    def dragged(self, pixel: Floats) -> None:
-        if self.shown and self._held is not None:
-            self._put(self._shares(self._held), pixel)
-            self._held, self._travel = pixel, self._travel + float(np.hypot(*(pixel - self._held)))
-
-    def released(self) -> None:
-        if self._held is not None and self._travel < 5:
-            spot = self.hotspot_at(self._held)
-            if spot and spot.action:
-                spot.action()
-            elif self._selects:
-                self.spotlight.select(None)
-        self._held = None
-
+class TreeDiagram(TreeNavigator):
     def hotspot_at(self, pixel: Floats) -> Hotspot | None:
         spot, shown = super().hotspot_at(pixel), self.shown
         if shown is None or (spot and spot.mark is None):
             return spot
-        nodes = shown.tree.nodes
+        nodes = self._present(self.outline.nodes)
         if spot and spot.mark and spot.mark.key in nodes:
             node = int(np.asarray(spot.mark.key))
         else:
@@ -121,22 +42,27 @@ class TreeDiagram(Diagram):
         action = partial(self.spotlight.select, node_mark(node)) if self._selects else None
         return Hotspot(QRectF(), node_mark(node), action, shown.details(node))
 
+    def _present(self, nodes: Ints) -> Ints:
+        """Those that the tree has at this step."""
+        assert self.shown is not None
+        return nodes[(self.shown.tree.parent[nodes] >= 0) | (nodes == 0)]
+
     # Drawing
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         shown, colours = self.shown, theme()
         if shown is None:
             return
-        tree, pitch, everything = shown.tree, self._frame()[0], shown.whole.nodes
+        tree, pitch, everything = shown.tree, self.frame()[0], self.outline.nodes
         pixels = np.empty((len(tree), 2))
         pixels[everything] = self.pixels_of(everything)
         ends = pixels[everything], pixels[shown.whole.parent[everything].clip(0)]
-        seen = (np.maximum(*ends) > -_ROOMY / 2) & (np.minimum(*ends) < _ROOMY / 2 + (area.width(), area.height()))
+        seen = (np.maximum(*ends) > -ROOMY / 2) & (np.minimum(*ends) < ROOMY / 2 + (area.width(), area.height()))
         in_view = everything[seen[:, 0] & seen[:, 1]]
         present = (tree.parent[in_view] >= 0) | (in_view == 0)
         nodes, crowded = in_view[present], len(in_view) > _MOST_DOTS
-        lit = [node for node in self.spotlight.lit("node") if isinstance(node, int) and node in tree.nodes]
-        marked = [node for node in self.highlights if node in tree.nodes]
+        pointed = [node for node in self.spotlight.lit("node") if isinstance(node, int)]
+        lit, marked = ([self.drawn_for(n) for n in some if n in tree.nodes] for some in (pointed, self.highlights))
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowded)
         self._link(painter, in_view[~present], pixels, pen(colours.grid))
@@ -153,19 +79,57 @@ class TreeDiagram(Diagram):
         # Leaves are all cards or all dots, as a mixture would seem to mean something.
         room = self._room(in_view, pixels)[present] * (tree.asks[nodes] | (pitch[0] >= _LEAF_PITCH))
         cards = self._cards(nodes, room) if pitch[1] >= _CARD_PITCH else {}
+        if self.folds:
+            cards = dict.fromkeys(nodes.tolist(), pitch[0] - 6)
         if not crowded:
             dots = nodes[~np.isin(nodes, list(cards))]
             self._draw_dots(painter, dots, pixels, float(np.clip(round(pitch.min() / 3), 2, 5)))
         for node in (*marked[-1:], *lit):  # these are named even without room, on top of the others
-            cards[node] = cards.pop(node, _ROOMY[0])
+            cards[node] = cards.pop(node, ROOMY[0])
         for node, width in cards.items():
             self._draw_card(painter, node, pixels[node], width, pitch[1], node in lit, node in marked)
-        if tree.asks[0] and pitch[1] >= 28:
-            for side, word in enumerate(("yes", "no")):
-                x, y = (pixels[0] + pixels[tree.left[0] + side]) / 2
+        asking = [node for node in cards if tree.asks[node]]
+        if self.folds:
+            for node in asking:
+                self._draw_fold(painter, node, pixels[node])
+        self._draw_answers(painter, nodes, pixels, pitch)
+        self._draw_zoom(painter, area)
+
+    def _draw_answers(self, painter: QPainter, nodes: Ints, pixels: Floats, pitch: Floats) -> None:
+        """The answers on the links: all of them in a tree that folds, and otherwise those of the root."""
+        assert self.shown is not None
+        shown, colours = self.shown, theme()
+        if self.folds:
+            for child in nodes[nodes > 0].tolist():
+                parent = int(shown.tree.parent[child])
+                self._draw_answer(painter, shown.answers_below(parent)[child], pixels[parent], pixels[child], pitch)
+        elif shown.tree.asks[0] and pitch[1] >= 28:
+            for side, (child, word) in enumerate(shown.answers_below(0).items()):
+                x, y = (pixels[0] + pixels[child]) / 2
                 aside, lift = (26, 8) if abs(x - pixels[0, 0]) > 40 else (36, 4 if pitch[1] >= _TALL_PITCH else 14)
                 write(painter, around(x + (aside if side else -aside), y - lift, 30), word, colours.muted, 11)
-        self._draw_zoom(painter, area)
+
+    def _draw_answer(self, painter: QPainter, text: str, parent: Floats, child: Floats, pitch: Floats) -> None:
+        x, y = parent + (child - parent) * 0.57
+        chip = around(x, y, min(_metrics(11).horizontalAdvance(text) + 8, 0.57 * pitch[0] + 6), 14)
+        box(painter, chip, theme().card)
+        write(painter, chip, text, theme().muted, 11)
+
+    def _draw_fold(self, painter: QPainter, node: int, pixel: Floats) -> None:
+        """The button under a question. A folded one says how many leaves it hides."""
+        assert self.shown is not None
+        colours, is_open = theme(), self.outline.tree.asks[node]
+        text = "−" if is_open else f"+ {counted(self.shown.tree.leaf_counts[node], 'leaf', 'leaves')}"
+        rect = around(
+            pixel[0],
+            pixel[1] + (25 if is_open else 28),
+            _metrics(11).horizontalAdvance(text) + 12,
+            12 if is_open else 18,
+        )
+        box(painter, rect, colours.card if is_open else colours.chosen, pen(colours.border), 6)
+        write(painter, rect, text, colours.muted if is_open else colours.ink, 11)
+        tip = "Fold this branch" if is_open else "Unfold this branch"
+        self.hotspots.append(Hotspot(rect.adjusted(-4, -1, 4, 4), None, partial(self.toggle, node), tip))
 
     def _link(self, painter: QPainter, children: Ints, pixels: Floats, stroke: QPen) -> None:
         assert self.shown is not None
@@ -190,10 +154,10 @@ class TreeDiagram(Diagram):
         """How wide each node can be without touching its neighbours or the sides."""
         assert self.shown is not None
         (x, y), asks = pixels[nodes].T, self.shown.whole.asks[nodes] * 1.0
-        gaps = np.where(np.diff(y) == 0, np.diff(x), 2 * _ROOMY[0])
+        gaps = np.where(np.diff(y) == 0, np.diff(x), 2 * ROOMY[0])
         # A question is longer than an answer, so it takes more of the gap between them.
-        lean = np.diff(asks) * np.clip(_ROOMY[0] - gaps, 0, 0.35 * gaps)
-        room = np.minimum(np.append(gaps - lean, _ROOMY[0]), np.append(_ROOMY[0], gaps + lean)).clip(max=_ROOMY[0])
+        lean = np.diff(asks) * np.clip(ROOMY[0] - gaps, 0, 0.35 * gaps)
+        room = np.minimum(np.append(gaps - lean, ROOMY[0]), np.append(ROOMY[0], gaps + lean)).clip(max=ROOMY[0])
         return room if self.zoom > 1 else np.minimum(room, 2 * np.minimum(x, self.room[0] - x))
 
     def _draw_dots(self, painter: QPainter, nodes: Ints, pixels: Floats, radius: float) -> None:
@@ -213,10 +177,11 @@ class TreeDiagram(Diagram):
         assert self.shown is not None
         shown, colours, asks, answers = self.shown, theme(), self.shown.tree.asks[node], self.shown.answers[node]
         text, tall = shown.label(node), pitch >= _TALL_PITCH and room >= 70
-        size = next((s for s in (12, 11)[not tall :] if _metrics(s).horizontalAdvance(text) + 6 <= room), 10)
+        sizes = (14, 13, 12, 11) if self.folds else (12, 11) if tall else (11,)
+        size = next((s for s in sizes if _metrics(s).horizontalAdvance(text) + 6 <= room), 10)
         text = _metrics(size).elidedText(text, Qt.TextElideMode.ElideMiddle, room - 4)
         words = max(_metrics(size).horizontalAdvance(text), _metrics(10).horizontalAdvance(shown.size(node)) * tall)
-        width = min(room, max(words + 12, 26))
+        width = min(room, max(words + (18 if self.folds else 12), 26))
         rect = around(round(pixel[0]), round(pixel[1]), round(width), 36 if tall else 22 if pitch > 28 else 18)
         colour = self._colour(int(shown.colours(np.array([node]))[0]))
         sure = answers.max() if len(shown.class_ids) else min(abs(answers[0] - shown.neutral) / shown.reach, 1)
@@ -246,15 +211,20 @@ class TreeDiagram(Diagram):
         self.hotspots.append(Hotspot(rect, node_mark(node)))
 
     def _draw_zoom(self, painter: QPainter, area: QRectF) -> None:
-        closest, colours = self._closest_zoom(), theme()
-        buttons: list[tuple[str, Callable[[], None], str, bool]] = [
-            ("+", partial(self._zoom_by, 2), "Zoom in", self.zoom < closest),
-            ("−", partial(self._zoom_by, -2), "Zoom out", self.zoom > 1),
-            ("Fit", self.fit, "Show the whole tree", self.zoom > 1),
-        ]
-        assert self.shown is not None
-        left = 1.5 if self.shown.across[0] > 0.55 * self.shown.span[0] else area.right() - 28.5  # clear of the root
-        for place, (text, action, tip, enabled) in enumerate(buttons[: 3 if self.zoom > 1 else int(closest > 1)]):
+        closest, colours = self.closest_zoom(), theme()
+        buttons: list[tuple[str, Callable[[], None], str, bool]] = []
+        if closest > 1:
+            buttons.append(("+", partial(self.zoom_by, 2), "Zoom in", self.zoom < closest))
+        if self.is_moved and self.folds:
+            buttons.append(("Top", self.fit, "Show only the top levels", True))
+        elif self.is_moved:
+            buttons += [
+                ("−", partial(self.zoom_by, -2), "Zoom out", True),
+                ("Fit", self.fit, "Show the whole tree", True),
+            ]
+        outline = self.outline
+        left = 1.5 if outline.across[0] > 0.55 * (outline.slots[0] - 1) else area.right() - 28.5  # clear of the root
+        for place, (text, action, tip, enabled) in enumerate(buttons):
             rect = QRectF(left, 3.5 + 24 * place, 27, 22)
             box(painter, rect, colours.card, pen(colours.border), 6)
             write(painter, rect, text, colours.ink if enabled else colours.faint, 14 if len(text) == 1 else 11)

@@ -17,7 +17,7 @@ from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import theme
 
-_TWO_COLUMNS = 520  # pixels wide
+_PANEL_WIDTH, _PANEL_HEIGHT = 260, 180  # pixels that one input's chart needs
 
 
 class GainsPage(Diagram, Page):
@@ -27,14 +27,14 @@ class GainsPage(Diagram, Page):
 
     def __init__(self, context: TabContext) -> None:
         super().__init__("Gain against threshold", context.spotlight)
-        self._first = 0.0
+        self._first, self._stride = 0.0, 2
         self.plotted: list[tuple[QRectF, GainCurve, Floats]] = []
 
     def probes(self) -> list[Probe]:
         return [Probe(gains, (self.spotlight.selected,))]
 
     def scrolled(self, pixel: Floats, notches: float) -> None:
-        self._first -= 2 * notches
+        self._first -= self._stride * notches
         self.redraw()
 
     def hotspot_at(self, pixel: Floats) -> Hotspot | None:
@@ -49,9 +49,11 @@ class GainsPage(Diagram, Page):
         if found is None:
             return
         count = len(found.curves)
-        columns, rows = 1 + (count > 2 and area.width() >= _TWO_COLUMNS), min(count, 2)
-        self._first = float(np.clip(self._first, 0, max(count + count % 2 - columns * rows, 0)))
-        first = int(self._first) // 2 * 2
+        rows = min(count, max(int(area.height()) // _PANEL_HEIGHT, 2))
+        columns = min(-(-count // rows), max(int(area.width()) // _PANEL_WIDTH, 1))
+        rows, self._stride = min(rows, -(-count // columns)), max(columns, 2)
+        self._first = float(np.clip(self._first, 0, max(count + -count % self._stride - columns * rows, 0)))
+        first = int(self._first) // self._stride * self._stride
         curves = found.curves[first : first + columns * rows]
         more = f"{first + 1}–{first + len(curves)} of {count:,}: scroll" if count > len(curves) else ""
         write(painter, QRectF(0, 2, area.width() - 6 * len(more), 18), found.title, theme().muted, 12, LEFT)

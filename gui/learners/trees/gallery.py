@@ -23,7 +23,7 @@ from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import Theme, class_colour, theme
 
 # In pixels, from one thumbnail to the next.
-_SMALLEST, _LARGEST, _NUMBERED, _GAP = 36, 120, 64, 4
+_SMALLEST, _LARGEST, _NUMBERED, _GAP = 36, 240, 64, 4
 _RAIL = 10
 
 
@@ -65,7 +65,7 @@ class Thumbnails(Diagram):
 
     def probe(self) -> Probe:
         pitch, columns, rows = self._grid()
-        cells = min(max(pitch - _GAP, 2) // 2 * 2, 64)
+        cells = min(max(pitch - _GAP, 2) // 2 * 2, 64 if pitch <= 120 else 128)
         return Probe(gallery, (self._canvas.shown, int(self._top_row) * columns, columns * rows, cells))
 
     def show_picture(self, picture: Picture | None) -> None:
@@ -198,7 +198,7 @@ class TreesPage(QWidget, Page):
             self.diagram.fit()
             self.thumbnails.show_picture(picture)
         elif member and member.position == opened:
-            self.hint = "Point at a node to see its region. Scroll to zoom, drag to pan."
+            self.hint = "Point at a node to see its region. Scroll or drag to see more."
             self._stack.setCurrentIndex(1)
             self.summary.setText(member.summary)
             self.earlier.setEnabled(opened > 0)

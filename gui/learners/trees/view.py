@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter
 from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.learners.trees import DecisionTree
-from engine.learners.trees.pictures import gains, growing_tree, tree_importances
+from engine.learners.trees.pictures import growing_tree, tree_importances
 from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, segments
 from gui.learners.trees.diagram import TreeDiagram
@@ -22,7 +22,7 @@ from gui.widgets.theme import theme
 class TreePage(TreeDiagram, Page):
     id = "tree"
     title = "Tree"
-    hint = "Click a node for its sums. Scroll to zoom, drag to pan."
+    hint = "Click a node for its sums. Scroll or drag to see more."
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas.context.spotlight, selects=True)
@@ -58,12 +58,15 @@ class TreeView(LearnerView):
         return [Probe(growing_tree)]
 
     def draw_under(self, painter: QPainter, picture: Picture) -> None:
-        shown, found, canvas = picture.answer(growing_tree), picture.answer(gains), self.canvas
+        shown, canvas = picture.answer(growing_tree), self.canvas
         if shown is None:
             return
         draw_regions(painter, canvas, shown, highlighted_nodes(picture, canvas))
+        node = picture.explanation.marked("node")[0]
         for key in self.context.spotlight.lit("threshold"):
-            ends = shown.trial_cut(found.node, key, canvas.shown) if found and isinstance(key, tuple) else None
+            ends = (
+                shown.trial_cut(node, key, canvas.shown) if isinstance(node, int) and isinstance(key, tuple) else None
+            )
             if ends is not None:
                 start, end = np.split(canvas.to_pixels(ends), 2)
                 segments(painter, start, end, pen(theme().glow, 7))

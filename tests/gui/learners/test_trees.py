@@ -12,6 +12,7 @@ from engine.explain.expression import Mark
 from engine.learners.trees.ensemble.pictures import close_up, ensemble_importances, gallery, row_marks, tree_chart
 from engine.learners.trees.pictures import gains, growing_tree
 from engine.pictures.surface import LEVELS, surface
+from gui.learners.trees.diagram import TreeDiagram
 from gui.learners.trees.ensemble_view import EnsembleView
 from gui.learners.trees.view import TreeView
 
@@ -184,3 +185,29 @@ def test_every_page_survives_four_points_and_none(open_window, view):
         for page in [button.text() for button in user.tab.inside.chooser.buttons.values()]:
             assert user.press(page).answers
         assert user.press("Clear") is None
+
+
+def test_with_room_a_large_tree_opens_on_its_top_levels_and_folds(tree, qtbot):
+    tree.tab.context.edit_data("Noise", generate(Recipe("blobs", 600, 2.0)))
+    page = TreeDiagram(tree.tab.context.spotlight, selects=True)
+    qtbot.addWidget(page)
+    page.resize(1300, 560)
+    page.show_tree(tree.settle().answer(growing_tree), [])
+    page.show()
+
+    def cards():
+        page.grab()
+        return {spot.mark.key for spot in page.hotspots if spot.mark}
+
+    def press(tip):
+        spot = next(spot for spot in page.hotspots if spot.tip == tip)
+        QTest.mouseClick(page.viewport(), Qt.MouseButton.LeftButton, pos=spot.rect.center().toPoint())
+
+    top = cards()
+    assert top == set(range(len(top))) and 7 <= len(top) < len(page.shown.tree) / 4
+    press("Unfold this branch")
+    assert len(page.outline.nodes) == len(top) + 2 and len(cards() - top) == 2
+    press("Show only the top levels")
+    assert cards() == top
+    press("Fold this branch")
+    assert cards() == {0}

@@ -36,6 +36,11 @@ def _weights_from(right: Floats) -> Floats:
     return np.maximum(weights / weights.sum(), LEAST_WEIGHT)
 
 
+def in_whole_numbers(weights: Floats) -> Floats:
+    """The weights as the grower gets them: in units of `LEAST_WEIGHT`."""
+    return np.rint(weights / LEAST_WEIGHT)
+
+
 class AdaBoostRun(EnsembleRun[AdaBoostModel]):
     def __init__(self, learner: AdaBoost, problem: Problem) -> None:
         rules = rules_for("gini", learner.max_depth, 2, learner.min_samples_leaf)
@@ -49,6 +54,11 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
         """The weights that a tree learned from."""
         return _weights_from(self.totals(position, self.prepared)[self.problem.target, np.arange(len(self.problem))])
 
+    def normaliser(self, position: int) -> float:
+        """Z: what the weights add up to after a tree has changed them, and before they are scaled."""
+        error = self.errors[position]
+        return 1 - error + error * math.exp(min(self.members[position].alpha, 700))
+
     def gets_wrong(self, tree: Tree) -> Flags:
         """Whether a tree gets each training row wrong."""
         return tree.value.argmax(axis=1).take(tree.leaf_of(self.prepared)) != self.problem.target
@@ -56,7 +66,7 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
     def extend(self, wanted: int) -> None:
         classes, rate = self.problem.class_count, self.learner.learning_rate
         weights = _weights_from(self._right)
-        tree = self.grower.grow(self.problem.target, np.rint(weights / LEAST_WEIGHT))
+        tree = self.grower.grow(self.problem.target, in_whole_numbers(weights))
         tree.weight[:] *= LEAST_WEIGHT
         wrong = self.gets_wrong(tree)
         error = float(weights.dot(wrong))

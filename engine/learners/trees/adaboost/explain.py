@@ -1,6 +1,6 @@
 """The steps and predictions of AdaBoost, in words and formulas, and its rows in the Steps table."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -8,63 +8,175 @@ from ....arrays import Floats
 from ....core import roles
 from ....core.roles import Cell
 from ....core.run import State
+from ....core.set_up import rows_table
 from ....explain.explanation import Explanation, Formula, compared
 from ....explain.expression import Expression, Mark, Number, exp, ln, total
-from ....explain.notation import counted, figure
+from ....explain.notation import counted, figure, literal
 from ....explain.sums import summed
+from ....explain.working import Block, Entry, Rule, Section
+from ....lazy import lazy
 from ....picking import leading
-from ..ensemble.explain import baseline_formulas, member_mark, output_name, shown_member, shown_row, tree_cells
-from .algorithm import LEAST_WEIGHT, AdaBoostRun
+from ..ensemble.explain import (
+    baseline_formulas,
+    member_mark,
+    output_name,
+    root_working,
+    shown_member,
+    shown_row,
+    start_sections,
+    tree_cells,
+    votes_table,
+)
+from ..ensemble.model import Member
+from ..formulas import answer
+from ..working import on_request
+from .algorithm import LEAST_WEIGHT, AdaBoostRun, in_whole_numbers
 from .model import AdaBoostModel
 
 
 @roles.explain_step.register
 def _explain_step(run: AdaBoostRun, before: State | None, after: State, focus: Mark | None) -> Explanation:
     if before is None:
-        weight = Formula("weight", run.row_weights(0)[0], "1 / n", Number(1) / len(run.problem))
-        sentence = "There is no tree yet, and every point has the same weight."
-        return Explanation(sentence, (weight, *baseline_formulas(run.model(after))))
-    position = shown_member(after, focus)
-    member, error, mark = run.members[position], run.errors[position], member_mark(position)
-    name, weights = f"Tree {position + 1}", run.row_weights(position)
-    missed = run.gets_wrong(member.tree)
-    wrong = np.flatnonzero(missed)[leading(weights[missed])]
-    work = summed(weights[wrong], lambda i: run.row_mark(wrong[i]), most=4)
-    lines = [Formula("ε", error, "Σ weight of wrong points", work, mark)]
-    if not error:
-        lines.append(Formula("α", member.alpha, mark=mark, remark="1 more than all earlier trees together"))
-        return Explanation(
-            f"{name} gets every point right, so it decides alone and boosting stops.", (*lines,), (mark,)
+        weight, model = (
+            Formula("weight", run.row_weights(0)[0], "1 / n", Number(1) / len(run.problem)),
+            run.model(after),
         )
-    if not member.alpha:
+        return Explanation(
+            "There is no tree yet, and every point has the same weight.",
+            (weight, *baseline_formulas(model)),
+            sections=lambda: [*start_sections(run, model), Section("The first weights", [weight])],
+        )
+    step = _Round(run, shown_member(after, focus))
+    name, lines, marks, row = f"Tree {step.position + 1}", [step.error_formula()], [step.mark], None
+    if not step.error:
+        lines.append(Formula("α", step.alpha, mark=step.mark, remark="1 more than all earlier trees together"))
+        sentence = f"{name} gets every point right, so it decides alone and boosting stops."
+    elif not step.alpha:
         sentence = f"{name} is no better than guessing (ε = {figure(run.chance)}), so its α is 0 and boosting stops."
-        return Explanation(sentence, tuple(lines), (mark,))
-    row = shown_row(run, focus, wrong[0])
-    lines += _alpha_formula(run, position), _weight_formula(run, position, row, weights[row], bool(missed[row]))
-    sentence = (
-        f"{name} gets {counted(len(wrong), 'point')} wrong. They gain weight, so they matter more to the next tree."
-    )
-    return Explanation(sentence, tuple(lines), (mark, run.row_mark(row)))
+    else:
+        row = shown_row(run, focus, step.wrong[0])
+        lines += [step.alpha_formula(), *step.normaliser(), step.weight_formula(row)]
+        marks.append(run.row_mark(row))
+        wrong = counted(len(step.wrong), "point")
+        sentence = f"{name} gets {wrong} wrong. They gain weight, so they matter more to the next tree."
+
+    def sections() -> list[Section]:
+        search = run.root_search(step.position, run.problem.target, in_whole_numbers(step.weights) * LEAST_WEIGHT)
+        growing = "The tree counts each point by its weight, so n is a sum of weights."
+        first = [
+            Section("The weights", step.weights_before()),
+            Section("The tree", [growing, *root_working(run, step.position, search, focus).whole_tree()]),
+            Section("Its error", [*step.mistakes(), lines[0]]),
+        ]
+        if row is None:
+            return [*first, Section("Its vote", [*lines[1:], sentence])]
+        return [
+            *first,
+            Section("Its vote", [step.alpha_terms(), lines[1]]),
+            Section("The new weights", step.weights_after(row)),
+            Section("All the trees so far", step.together()),
+        ]
+
+    return Explanation(sentence, tuple(lines), tuple(marks), sections)
 
 
-def _alpha_formula(run: AdaBoostRun, position: int) -> Formula:
-    error, classes = Number(run.errors[position], member_mark(position)), run.problem.class_count
-    rule, work = "ln((1 − ε) / ε)", ln((1 - error) / error)
-    if classes > 2:
-        rule, work = f"({rule} + ln(K − 1))", total([work, ln(classes - 1)])
-    rule, work = f"rate · {rule}", run.learner.learning_rate * work
-    return Formula("α", run.members[position].alpha, rule, work, member_mark(position))
+class _Round:
+    """The formulas of the step that adds one tree."""
 
+    def __init__(self, run: AdaBoostRun, position: int) -> None:
+        self.run, self.position, self.mark = run, position, member_mark(position)
+        self.error, self.alpha = run.errors[position], run.members[position].alpha
+        self.weights, self.missed = run.row_weights(position), run.gets_wrong(run.members[position].tree)
+        self.wrong = np.flatnonzero(self.missed)[leading(self.weights[self.missed])]  # the heaviest first
 
-def _weight_formula(run: AdaBoostRun, position: int, row: int, old: float, wrong: bool) -> Formula:
-    name, mark = f"weight of point {run.problem.rows[row] + 1}", run.row_mark(row)
-    new = run.row_weights(position + 1)[row]
-    if min(old, new, run.errors[position] / 1e6) <= LEAST_WEIGHT:
-        return Formula(name, new, mark=mark, remark="weights are kept from vanishing", assigns=True)
-    error, growth = Number(run.errors[position]), exp(Number(run.members[position].alpha, member_mark(position)))
-    work: Expression = Number(old, mark) * growth if wrong else Number(old, mark)
-    rule = f"old{' · exp(α)' if wrong else ''} / (1 − ε + ε · exp(α))"
-    return Formula(name, new, rule, work / (1 - error + error * growth), mark, assigns=True)
+    @lazy
+    def new_weights(self) -> Floats:
+        return self.run.row_weights(self.position + 1)
+
+    def weights_before(self) -> list[Block]:
+        origin = f"tree {self.position} left" if self.position else f"1 / {len(self.weights):,}"
+        table = rows_table(self.run, more={"w": lambda at: self.weights[at]})
+        return [f"Each point has the weight w {'that' if self.position else '='} {origin}. They add up to 1.", table]
+
+    def mistakes(self) -> list[Block]:
+        if not len(self.wrong):
+            return ["The tree gets no point wrong."]
+        run, tree = self.run, self.run.members[self.position].tree
+        more: dict[str, Callable[[int], Entry]] = {
+            "tree says": lambda at: answer(run.schema, tree.value[tree.leaf_of(run.prepared[at, None])[0]]),
+            "w": lambda at: self.weights[at],
+        }
+        return [f"The tree gets {counted(len(self.wrong), 'point')} wrong:", rows_table(run, self.wrong, more)]
+
+    def error_formula(self) -> Formula:
+        work = summed(self.weights[self.wrong], lambda i: self.run.row_mark(self.wrong[i]), most=4)
+        return Formula("ε", self.error, "Σ weight of wrong points", work, self.mark)
+
+    def alpha_terms(self) -> str:
+        classes = self.run.problem.class_count
+        rate = f"The learning rate is {figure(self.run.learner.learning_rate)}"
+        return f"{rate}, and there are K = {classes} classes." if classes > 2 else f"{rate}."
+
+    def alpha_formula(self) -> Formula:
+        error, classes = Number(self.error, self.mark), self.run.problem.class_count
+        rule, work = "ln((1 − ε) / ε)", ln((1 - error) / error)
+        if classes > 2:
+            rule, work = f"({rule} + ln(K − 1))", total([work, ln(classes - 1)])
+        return Formula("α", self.alpha, f"rate · {rule}", self.run.learner.learning_rate * work, self.mark)
+
+    @property
+    def _vanishing(self) -> bool:
+        """Whether the error is so small that the floor under the weights spoils the rule."""
+        return self.error / 1e6 <= LEAST_WEIGHT
+
+    def normaliser(self) -> list[Formula]:
+        """Z, the sum of the weights before they are scaled, unless weights vanish."""
+        if self._vanishing:
+            return []
+        error, alpha = Number(self.error, self.mark), Number(self.alpha, self.mark)
+        work = 1 - error + error * exp(alpha)
+        return [Formula("Z", self.run.normaliser(self.position), "1 − ε + ε · exp(α)", work, self.mark)]
+
+    def weight_formula(self, row: int) -> Formula:
+        name, mark = f"weight of point {self.run.problem.rows[row] + 1}", self.run.row_mark(row)
+        old, new = self.weights[row], self.new_weights[row]
+        if min(old, new) <= LEAST_WEIGHT or self._vanishing:
+            return Formula(name, new, mark=mark, remark="weights are kept from vanishing", assigns=True)
+        work: Expression = Number(old, mark)
+        rule = "old"
+        if self.missed[row]:
+            rule, work = "old · exp(α)", work * exp(Number(self.alpha, self.mark))
+        return Formula(name, new, f"{rule} / Z", work / self.run.normaliser(self.position), mark, assigns=True)
+
+    def weights_after(self, row: int) -> list[Block]:
+        more: dict[str, Callable[[int], Entry]] = {
+            "tree is": lambda at: "wrong" if self.missed[at] else "right",
+            "old w": lambda at: self.weights[at],
+            "new w": self.weight_formula,
+        }
+        return [
+            Rule("w ← w · exp(α) / Z", "where the tree is wrong"),
+            Rule("w ← w / Z", "where it is right. Z makes the new weights add up to 1"),
+            *self.normaliser(),
+            rows_table(self.run, None, more, inputs=False, around=row),
+            self.weight_formula(row),
+        ]
+
+    def together(self) -> list[Block]:
+        """How the vote of the trees up to this one does on the training points."""
+        run, count = self.run, len(self.weights)
+        totals = run.totals(self.position + 1, run.prepared)
+        wrong = np.count_nonzero(totals.argmax(axis=0) != run.problem.target)
+        more: dict[str, Callable[[int], Entry]] = {
+            "Σ α for its class": lambda at: totals[run.problem.target[at], at],
+            "largest Σ α": lambda at: totals[:, at].max(),
+            "answer": lambda at: answer(run.schema, totals[:, at]),
+        }
+        return [
+            "Each tree gives its α to the class that it picks, and the largest sum wins.",
+            rows_table(run, None, more, inputs=False),
+            Formula("training error", wrong / count, "wrong / points", Number(wrong) / count, Mark("curve", "train")),
+        ]
 
 
 @roles.table_columns.register
@@ -83,15 +195,28 @@ def _explain_prediction(model: AdaBoostModel, prepared: Floats) -> Explanation:
     if not model.alphas.any():
         return Explanation("No tree has a vote yet, so every point gets the same answer.", baseline_formulas(model))
     votes, outputs = model.votes_for(prepared), model.compute(prepared[None])[0]
-    winner, lines = outputs.argmax(), []
-    for label in leading(outputs, 3):
+    winner = outputs.argmax()
+
+    def vote(label: int) -> Formula:
         voters = np.flatnonzero(votes[:, label])
-        work = summed(votes[voters, label], lambda i, of=voters: member_mark(of[i]))  # type: ignore[misc]
-        lines.append(Formula(f"vote for {model.class_name(label)}", votes[:, label].sum(), "Σ α", work))
-    lines = compared(lines)
-    share = Number(votes[:, winner].sum()) / model.alphas.sum()
-    lines.append(Formula(output_name(model, winner), outputs[winner], "its vote / all votes", share))
+        work = summed(votes[voters, label], lambda i: member_mark(voters[i]))
+        return Formula(f"vote for {literal(model.class_name(label))}", votes[:, label].sum(), "Σ α", work)
+
+    lines = compared([vote(label) for label in leading(outputs, 3)])
+    work = Number(votes[:, winner].sum()) / model.alphas.sum()
+    share = Formula(output_name(model, winner), outputs[winner], "its vote / all votes", work)
+
+    def cells(member: Member, leaf: int) -> list[Entry]:
+        return [answer(model.schema, member.tree.value[leaf]), member.alpha]
+
+    def sections() -> list[Section]:
+        table, others = (
+            votes_table(model, prepared, ("picks", "α"), cells, ("", model.alphas.sum())),
+            leading(outputs)[3:],
+        )
+        rest = on_request("The other classes", lambda: list(map(vote, others)), len(others) <= 3)
+        return [Section("Each tree's vote", [table]), Section("The count", [*lines, *rest, share])]
+
     voting = f"{np.count_nonzero(votes[:, winner]):,} of {counted(len(votes), 'tree')}"
-    return Explanation(
-        f"Each tree gives its α to one class. {model.class_name(winner)} gets most, from {voting}.", tuple(lines)
-    )
+    sentence = f"Each tree gives its α to one class. {model.class_name(winner)} gets most, from {voting}."
+    return Explanation(sentence, (*lines, share), (), sections)

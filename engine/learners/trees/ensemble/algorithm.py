@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Array, Floats
 from ....core.run import Run, State, Units
 from ....data.grid import Grid
 from ....data.problem import Problem
 from ....errors import InputError
 from ....pausing import chunks, pause_point
 from ....recent import Recent
+from ..candidates import NodeSearch
 from ..criteria import SQUARED_ERROR
 from ..growing import Grower
 from ..regions import fill
@@ -110,6 +111,14 @@ class EnsembleRun(Run[State, E]):
         """The fields that every ensemble's model has."""
         members = tuple(self.members[: state.index])
         return {"schema": self.schema, "status": state.status, "members": members, "baseline": self.baseline}
+
+    def root_search(
+        self, position: int, targets: Array, weights: Array | None, seed: int | np.integer = 0
+    ) -> NodeSearch:
+        """The questions that a member's root chose from, given what the member was grown on."""
+        return NodeSearch(
+            self.grower, self.grower.sample(targets, weights), self.prepared, self.members[position].tree, 0, seed
+        )
 
     def prior(self) -> Floats:
         """The class shares, or the mean."""

@@ -1,14 +1,24 @@
 """The parts of explanations that all ensembles share."""
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
+
+from ....arrays import Floats
 from ....core.roles import Cell
 from ....core.run import State
+from ....core.set_up import rows_table
 from ....explain.explanation import Formula
-from ....explain.expression import Mark
-from ..formulas import question
+from ....explain.expression import Mark, Number
+from ....explain.notation import literal
+from ....explain.sums import summed
+from ....explain.working import Entry, Row, Section, ValueTable
+from ..candidates import NodeSearch
+from ..formulas import conditions, node_mark, question
+from ..working import NodeWorking
 from .algorithm import EnsembleRun
-from .model import EnsembleModel
+from .model import EnsembleModel, Member
 
 
 def member_mark(position: int) -> Mark:
@@ -16,7 +26,7 @@ def member_mark(position: int) -> Mark:
 
 
 def output_name(model: EnsembleModel, position: Any) -> str:
-    return "ŷ" if model.classes is None else f"P({model.class_name(position)})"
+    return "ŷ" if model.classes is None else f"P({literal(model.class_name(position))})"
 
 
 def baseline_formulas(model: EnsembleModel) -> tuple[Formula, ...]:
@@ -30,6 +40,49 @@ def shown_member(state: State, focus: Mark | None) -> int:
     if focus and focus.kind == "member" and isinstance(focus.key, int) and 0 <= focus.key < state.index:
         return focus.key
     return state.index - 1
+
+
+def root_working(
+    run: EnsembleRun[Any], position: int, search: NodeSearch, focus: Mark | None, target: str = "y"
+) -> NodeWorking:
+    """The writer of a member's first search. Its nodes can be lit only while the user has that tree open."""
+    mark = member_mark(position)
+    return NodeWorking(run.schema, search, node_mark if focus == mark else lambda _: mark, target)
+
+
+def votes_table(
+    model: EnsembleModel,
+    prepared: Floats,
+    columns: Sequence[str],
+    cells: Callable[[Member, int], Sequence[Entry]],
+    footer: Sequence[Entry] = (),
+) -> ValueTable:
+    """A row for each tree: the leaf that an example reaches, and then the `cells` of that tree and leaf."""
+
+    def row(position: int) -> Row:
+        member = model.members[position]
+        leaf = int(member.tree.leaf_of(prepared[None])[0])
+        where = conditions(model.schema, member.tree, leaf, 2)
+        return Row((f"{position + 1:,}", where, *cells(member, leaf)), member_mark(position))
+
+    return ValueTable(("tree", "leaf", *columns), len(model.members), row, 0, ("Σ", "", *footer) if footer else ())
+
+
+def start_sections(run: EnsembleRun[Any], model: EnsembleModel) -> list[Section]:
+    """Step 0 of an ensemble that starts from the class shares or the mean."""
+    rows, target = len(run.problem), run.problem.target
+    if model.classes is None:
+        worked = [Formula("ŷ", model.baseline[0], "Σ y / n", summed(target, run.row_mark) / rows)]
+    else:
+        worked = [
+            Formula(output_name(model, label), model.baseline[label], "", Number(count) / rows)
+            for label, count in enumerate(np.bincount(target))
+        ]
+    return [points_section(run), Section("The prediction without a tree", worked)]
+
+
+def points_section(run: EnsembleRun[Any]) -> Section:
+    return Section("The training points", [f"There are n = {len(run.problem):,}.", rows_table(run)])
 
 
 def tree_cells(run: EnsembleRun[Any], position: int) -> list[Cell]:

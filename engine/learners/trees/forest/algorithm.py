@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....arrays import Ints
+from ....arrays import Floats, Ints
 from ....core import roles
 from ....core.run import Start, State
 from ....data.problem import Problem
@@ -25,6 +25,7 @@ from ..growing import rules_for
 from ..settings import (
     inputs_to_try,
 )
+from ..tree import Tree
 from .model import ForestModel
 from .settings import RandomForest
 
@@ -43,6 +44,28 @@ class OutOfBag(NamedTuple):
         return self.errors / self.rows if self.rows else math.nan
 
 
+class OutOfBagVotes:
+    """For each training row, the votes of the trees that never drew it."""
+
+    def __init__(self, prepared: Floats, problem: Problem) -> None:
+        self._prepared, self._problem = prepared, problem
+        self.votes = np.zeros((len(problem), problem.class_count or 1))  # added over those trees
+        self.trees = np.zeros(len(problem))  # how many they are
+        self.errors = np.zeros(len(problem))  # of their answer: 1 if it is wrong, or its squared error
+
+    def add(self, tree: Tree, times_drawn: Ints) -> OutOfBag:
+        unseen, target = np.flatnonzero(times_drawn == 0), self._problem.target
+        leaves = tree.leaf_of(self._prepared.take(unseen, axis=0))
+        votes = self.votes.take(unseen, axis=0) + tree.value.take(leaves, axis=0)
+        self.votes[unseen] = votes
+        self.trees[unseen] += 1
+        if self._problem.class_count:
+            self.errors[unseen] = votes.argmax(axis=1) != target[unseen]
+        else:
+            self.errors[unseen] = (votes[:, 0] / self.trees[unseen] - target[unseen]) ** 2
+        return OutOfBag(int(np.count_nonzero(self.trees)), float(self.errors.sum()))
+
+
 class ForestRun(EnsembleRun[ForestModel]):
     def __init__(self, learner: RandomForest, problem: Problem) -> None:
         self.learner, classes = learner, problem.class_count
@@ -53,11 +76,9 @@ class ForestRun(EnsembleRun[ForestModel]):
         self.tries = inputs_to_try(wanted, self.prepared.shape[1])
         self.grower.rules = rules._replace(max_features=self.tries)
         self.baseline = self.prior()
-        self._seeds = tree_seeds(learner.random_state, learner.n_estimators)
+        self.seeds = tree_seeds(learner.random_state, learner.n_estimators)
         self._records: list[OutOfBag] = []
-        self._unseen_votes = np.zeros((len(problem), len(self.baseline)))
-        self._unseen_by = np.zeros(len(problem))  # how many trees have not seen each row
-        self._errors = np.zeros(len(problem))  # of those trees' answer for each row
+        self._unseen = OutOfBagVotes(self.prepared, problem)
 
     def times_drawn(self, position: int) -> Ints:
         """How many times a tree drew each row."""
@@ -69,7 +90,7 @@ class ForestRun(EnsembleRun[ForestModel]):
 
     def _grow(self, position: int) -> Member:
         """A tree depends only on its position, so trees can grow in any order and on any thread."""
-        tree = self.grower.grow(self.problem.target, self.times_drawn(position), self._seeds[position])
+        tree = self.grower.grow(self.problem.target, self.times_drawn(position), self.seeds[position])
         if self.problem.class_count:
             tree.value[:] = rounded_for_sums(tree.value)
         return Member(tree, tree.value)
@@ -86,19 +107,9 @@ class ForestRun(EnsembleRun[ForestModel]):
 
     def out_of_bag(self, count: int) -> list[OutOfBag]:
         """The out-of-bag errors after each of the first `count` trees."""
-        target = self.problem.target
         for position in range(len(self._records), min(count, len(self.members))):
             pause_point()
-            tree, unseen = self.members[position].tree, np.flatnonzero(self.times_drawn(position) == 0)
-            leaves = tree.leaf_of(self.prepared.take(unseen, axis=0))
-            votes = self._unseen_votes.take(unseen, axis=0) + tree.value.take(leaves, axis=0)
-            self._unseen_votes[unseen] = votes
-            self._unseen_by[unseen] += 1
-            if self.problem.class_count:
-                self._errors[unseen] = votes.argmax(axis=1) != target[unseen]
-            else:
-                self._errors[unseen] = (votes[:, 0] / self._unseen_by[unseen] - target[unseen]) ** 2
-            self._records.append(OutOfBag(int(np.count_nonzero(self._unseen_by)), float(self._errors.sum())))
+            self._records.append(self._unseen.add(self.members[position].tree, self.times_drawn(position)))
         return self._records[:count]
 
     def model(self, state: State) -> ForestModel:

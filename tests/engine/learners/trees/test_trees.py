@@ -241,7 +241,7 @@ def test_arithmetic_holds_at_every_step_and_for_any_selection(learner):
 def test_why_lists_the_questions_in_the_users_words():
     model = DecisionTree().fit({"sky": ["rain", "sun", "sun", "sun"], "wind": [1, 1, 9, 2]}, ["in", "out", "in", "out"])
     why = str(model.explain({"sky": "sun", "wind": 3}))
-    assert "sky ≠ rain? Yes" in why and "wind ≤ 5.5? Yes" in why and "P(out) = 2 / 2 = 1" in why
+    assert "sky = rain? No" in why and "wind ≤ 5.5? Yes" in why and "P(out) = 2 / 2 = 1" in why
 
 
 @pytest.mark.parametrize("learner", [DecisionTree(**NUMBERS), RandomForest(**NUMBERS, n_estimators=60)], ids=named)
