@@ -15,6 +15,7 @@ from engine.data.dataset import Dataset
 from engine.explain.notation import decimals, percent
 from gui.drawing.layer import exporting
 from gui.drawing.markers import draw_rings, marker_radius
+from gui.drawing.mistakes import draw_mistakes, ring_piled_mistakes
 from gui.drawing.strokes import (
     LEFT,
     RIGHT,
@@ -121,14 +122,19 @@ class CellPainter:
             image = signed_image(shades, 0.55) if surface.signed else shaded_image(shades, colours.classes, 0.3)
             self._images[place] = shades, image, colours
         painter.drawImage(self._canvas.to_rect(surface.viewport), self._images[place][1])
+        wrong = picture.assessment.wrong_rows if self._canvas.rings_mistakes else np.arange(0)
+        mistakes = self._pixels(picture.dataset, wrong)
+        draw_mistakes(painter, mistakes, self.radius)
         polyline(painter, self._canvas.to_pixels(surface.line), pen(translucent(colours.ink, 0.45)))
         self.points(painter)
-        if self._canvas.rings_mistakes:
-            self._ring(painter, picture.dataset, picture.assessment.wrong_rows, colours.warning)
+        ring_piled_mistakes(painter, mistakes, self.radius, self._canvas.painting.piles)
+
+    def _pixels(self, dataset: Dataset, rows: Ints) -> Floats:
+        """Of those rows that are drawn."""
+        return self._canvas.to_pixels(dataset.coordinates[rows[np.isin(rows, drawn_rows(dataset))]])
 
     def _ring(self, painter: QPainter, dataset: Dataset, rows: Ints, colour: str) -> None:
-        rows = rows[np.isin(rows, drawn_rows(dataset))]
-        pixels = self._canvas.to_pixels(dataset.coordinates[rows])
+        pixels = self._pixels(dataset, rows)
         draw_rings(painter, pixels, self.radius + 2, colour, 0.8, self._canvas.painting.piles)
 
     def _line(self, painter: QPainter, picture: CellPicture, colour: str, width: float) -> None:

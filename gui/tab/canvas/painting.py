@@ -14,6 +14,7 @@ from engine.pictures.why import why
 from engine.playback.frames import Picture
 from gui.drawing.layer import exporting
 from gui.drawing.markers import CIRCLE, Marker, draw_points, draw_rings, marker_radius, stamp_mixed
+from gui.drawing.mistakes import draw_mistakes, ring_piled_mistakes
 from gui.drawing.piles import Piles
 from gui.drawing.strokes import (
     box,
@@ -35,7 +36,6 @@ if TYPE_CHECKING:
 MOST_DRAWN = 4000
 _SURFACE_STRENGTH = 0.3
 _SHADES_A_STEP = 8
-_MOST_BOLD_RINGS = 150
 _truth_line = lru_cache(maxsize=1)(truth_line)
 
 
@@ -135,6 +135,14 @@ class Painting(DataPainting):
         picture, dataset = self._context.picture, self._context.dataset
         return picture if picture and picture.job.dataset.lies_like(dataset) else None
 
+    def _mistakes(self, picture: Picture) -> Floats:
+        """Where the wrong points that are to be marked are drawn."""
+        dataset, wrong = picture.job.dataset, picture.assessment.wrong_rows
+        if self._dimmed or not self._canvas.rings_mistakes:
+            return np.empty((0, 2))
+        wrong = wrong[np.isin(wrong, drawn_rows(dataset))] if len(dataset) > MOST_DRAWN else wrong
+        return self.pixels_of(dataset, wrong)
+
     def _draw_model(self, painter: QPainter) -> None:
         canvas, picture, colours = self._canvas, self.picture, theme()
         surface = canvas.marks.surface(picture) if picture else None
@@ -152,6 +160,7 @@ class Painting(DataPainting):
         else:
             canvas.draw_grid(painter)
         if picture:
+            draw_mistakes(painter, self._mistakes(picture), marker_radius(len(self._dataset)))
             canvas.marks.draw_under(painter, picture)
         if self._dimmed:
             painter.fillRect(canvas.area, translucent(colours.card, 0.55))
@@ -166,12 +175,7 @@ class Painting(DataPainting):
             polyline(painter, canvas.to_pixels(surface.line), pen(tone, 2.5))
         if picture and not self._dimmed:
             dataset = picture.job.dataset
-            if canvas.rings_mistakes:
-                wrong = picture.assessment.wrong_rows
-                wrong = wrong[np.isin(wrong, drawn_rows(dataset))] if len(dataset) > MOST_DRAWN else wrong
-                width = 1.0 if len(wrong) <= _MOST_BOLD_RINGS else 0.35  # or they would hide the points
-                pixels = self.pixels_of(dataset, wrong)
-                draw_rings(painter, pixels, radius * 1.3 + 2, colours.warning, width, self.piles)
+            ring_piled_mistakes(painter, self._mistakes(picture), radius, self.piles)
             canvas.marks.draw_over(painter, picture)
             rows = (answer.explanation if answer else picture.explanation).marked("row")
             if len(rows) > 1 and not answer and self._context.player.unit == "epoch":

@@ -6,7 +6,7 @@ from ....explain.explanation import Explanation, compared
 from ....explain.expression import Mark
 from ....explain.formula import Formula
 from ....explain.notation import in_full
-from ....explain.working import Details, Row, Rule, Section, ValueTable
+from ....explain.working import Block, Details, Row, Rule, Section, ValueTable, each_on_demand
 from ..model import PerceptronModel
 from .sample import WorkedSample, asked_sample, products_table, sum_formula
 
@@ -51,18 +51,26 @@ def _several_units(
     model: PerceptronModel, sample: WorkedSample, sums: tuple[Formula, ...], winner: int
 ) -> list[Section]:
     has_bias = bool(model.matrix[-1].any())
-    others = [unit for unit in range(len(sums)) if unit != winner]
+
+    def each_unit() -> list[Block]:
+        return each_on_demand(
+            range(len(sums)),
+            "Units",
+            lambda unit: f"The unit for {model.class_name(unit)}",
+            lambda unit: [products_table(model, sample, unit, has_bias)],
+            printed=len(sums) <= _MOST_SUMS_WRITTEN_OUT,
+        )
 
     def row(unit: int) -> Row:
         return Row((model.class_name(unit), sums[unit]), Mark("unit", unit), unit == winner)
 
-    weighing = [
+    weighing: list[Block] = [
         "Each class has a unit with its own weights.",
         products_table(model, sample, winner, has_bias),
-        Details("The other units' weights", lambda: [products_table(model, sample, u, has_bias) for u in others]),
+        Details("Every unit's weights", each_unit),
     ]
     return [
-        Section("Weigh the inputs", weighing),  # type: ignore[arg-type]
+        Section("Weigh the inputs", weighing),
         Section("Add them up", sums if len(sums) <= _MOST_SUMS_WRITTEN_OUT else [sums[winner]]),
         Section(
             "The answer",

@@ -11,7 +11,7 @@ from ....explain.expression import Mark, Number
 from ....explain.formula import Formula
 from ....explain.notation import ROUNDING_ERROR, counted, figure, literal
 from ....explain.sums import products, summed
-from ....explain.working import Block, Details, Row, Section, ValueTable
+from ....explain.working import Block, Details, Row, Section, ValueTable, each_on_demand
 from ....picking import leading
 from ..kernels import Linear
 from ..model import Machine, SVMModel
@@ -28,6 +28,7 @@ from .symbols import (
 )
 
 _WORKED_SHARES = 2
+_MOST_PRINTED_MACHINES = 10
 
 
 class _Score:
@@ -162,13 +163,19 @@ def _vote(model: SVMModel, prepared: Floats, winner: int) -> list[Block]:
         summed_score = Formula(name, votes.totals[place, 0], work=summed(own))
         return Row((model.class_name(place), float(votes.votes[place, 0]), summed_score), chosen=place == winner)
 
-    def shares_of(machine: Machine) -> Details:
-        return Details(model.machine_name(machine), lambda: _Score(model, machine, prepared).blocks())
+    def each_machine() -> list[Block]:
+        return each_on_demand(
+            range(len(model.machines)),
+            "Machines",
+            lambda number: model.machine_name(model.machines[number]),
+            lambda number: _Score(model, model.machines[number], prepared).blocks(),
+            printed=len(model.machines) <= _MOST_PRINTED_MACHINES,
+        )
 
     return [
         "A machine votes for its later class if its score is above 0, and for the earlier if it is below.",
         ValueTable(("machine", "f", "vote"), len(model.machines), machine_row),
-        Details("The shares in each machine", lambda: [shares_of(machine) for machine in model.machines]),
+        Details("The shares in each machine", each_machine),
         ValueTable(("class", "votes", "summed score"), len(model.classes), class_row, winner),
         f"Most votes wins, and the scores in a class's favour settle a tie. The class is {model.class_name(winner)}.",
     ]

@@ -180,19 +180,19 @@ class _WorkedStep:
             return Row((*cells, *prices), machine.mark(point), at == i)
 
         aside = len(machine.rows) - len(active)
-        first = [
+        first: list[Block] = [
             *_gain_and_cost(machine),
             *([f"This leaves out {counted(aside, 'point')} that no pair could use for now."] if aside else []),
             ValueTable(("point", "y", letter(self.model), "r", "gain", "cost"), len(active), row),
             f"The largest gain is that of point {self.numbers[0]}, so i = {self.numbers[0]}.",
         ]
-        second = [
+        second: list[Block] = [
             "A partner k must cost less than i gains. With it, a step that met no limit would raise the dual by",
             Rule("rise = v² / (2 · η),  v = gain of i − cost of k,  η = K(i, i) + K(k, k) − 2 · K(i, k)"),
             *folded("Every partner", machine.is_large, lambda: [self._partners(active, costs, j)]),
             f"The largest rise is that of point {self.numbers[1]}, so j = {self.numbers[1]}.",
         ]
-        return first, second  # type: ignore[return-value]
+        return first, second
 
     def _partners(self, active: Ints, costs: Floats, j: int) -> ValueTable:
         """The solver keeps only its choice, so the others' kernel values are computed again here."""
