@@ -220,6 +220,12 @@ class Player(Playhead):
         units = {"phase": 0, "step": min(steps, 3 * epoch) if self.run.units.epoch else steps, "epoch": steps / epoch}
         self.speed = min(max(units[self.unit] / 7, 1.5), 60.0)
 
+    def _pace(self) -> float:
+        """Until the user chooses a speed, playing gathers it gradually, as the first samples change the most."""
+        if self._speed_chosen or self.unit != "step" or not (self.run and self.run.units.epoch):
+            return self.speed
+        return min(self.speed, 4 + 0.8 * self.position.step)
+
     # Turns on the worker
 
     def _send(self, seconds: float) -> None:
@@ -238,7 +244,7 @@ class Player(Playhead):
 
         goal, epoch, moving = self.goal, self.goal_epoch, self.playing and self._arrived and self.run is not None
         if moving and self.run:
-            self._owed += min(now - self._clock, 0.1) * self.speed if self.speed < FLAT_OUT else 0.0
+            self._owed += min(now - self._clock, 0.1) * self._pace() if self.speed < FLAT_OUT else 0.0
             count, self._owed = divmod(self._owed, 1.0)
             goal = END if self.speed == FLAT_OUT else stepped(self.run, self.position, self.unit, int(count))
             epoch = 0

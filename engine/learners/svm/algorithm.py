@@ -208,7 +208,7 @@ def _refuse_impossible_margin(run: SVMRun) -> None:
             earlier, later = classes[list(machine_pair)]
             what = "no flat boundary parts" if learner.kernel == "linear" else "this kernel cannot part"
             raise InputError(
-                f"{opening}: {what} {earlier} from {later} by a gap wide enough to compute. "
+                f"{opening}: {what} class {earlier} from class {later} by a gap wide enough to compute. "
                 f"Give C a number, or {remedy}."
             )
 

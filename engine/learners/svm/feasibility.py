@@ -16,7 +16,7 @@ from .kernels import Kernel, Radial
 THINNEST = 1e-6
 _FIRST_POINTS = 100
 _MOST_POINTS = 1500
-_MOST_RADIAL_POINTS = 300  # RBF can part any distinct points, so only a small proof is worth looking for
+_MOST_RADIAL_POINTS = 400  # RBF can part any distinct points, so only a small proof is worth looking for
 _MOST_ROUNDS = 40
 
 
@@ -75,8 +75,11 @@ def _is_infeasible(kernel: Kernel, points: Floats, rows: Ints, sides: Floats, le
         scores = kernel.sums(vectors[used], betas[used] / size, points) + betas.sum()
         shortfalls = levels - sides * scores[rows]
         shortfalls[chosen] = 0.0
-        worst = leading(shortfalls, max(_FIRST_POINTS, int(used.sum()) // 2))
-        chosen = np.concatenate([chosen[used], worst[shortfalls[worst] > harmless]])
-        if shortfalls[worst[0]] <= harmless or len(chosen) > most:
+        objectors = np.flatnonzero(shortfalls > harmless)
+        # The worst are often lone points at the edge, which a kernel can bend round, so others are taken too.
+        count = max(_FIRST_POINTS, int(used.sum()) // 2) // 2
+        added = np.union1d(leading(shortfalls[objectors], count), staggered(len(objectors), count))
+        chosen = np.concatenate([chosen[used], objectors[added]])
+        if not len(objectors) or len(chosen) > most:
             break
     return False

@@ -116,7 +116,8 @@ class UnitDiagram(Diagram):
             write(painter, around(place.x(), middle - 44, 90), title, colours.muted)
         if sample and sample.row is not None:
             # The verdict goes under what the rule judges: the output, or the sum itself.
-            x, error = (output if run.learner.rule == "step" else total).x(), sample.errors[unit]
+            x = output.x() if run.learner.rule == "step" else total.x() + 20  # clear of the weights
+            error = sample.errors[unit]
             target, verdict = f"target {figure(sample.targets[unit])}", f"error {figure(error)}"
             if run.learner.rule == "sign":
                 target, verdict = f"y = {figure(sample.targets[unit])}", "a mistake" if error else "right"

@@ -148,7 +148,7 @@ class _WorkedStep:
             return f"Point {point} gets the right output, so the weights stay as they are."
         if run.learner.rule == "delta":
             side = "below" if error > 0 else "above"
-            return f"{who} is {side} its target for point {point}, so its weights move {way} that input."
+            return f"{who} has a sum {side} the target for point {point}, so its weights move {way} that input."
         if run.learner.rule == "sign" and self.sample.sums[self.unit] == run.threshold:
             return f"{who} has point {point} on its boundary. That is a mistake, so its weights move {way} that input."
         verb = "should have" if error > 0 else "should not have"

@@ -18,6 +18,7 @@ from ..solver import SMALL, SolverState
 from .symbols import (
     bias_symbol,
     folded,
+    input_columns,
     kernel_blocks,
     labels_sentence,
     letter,
@@ -25,6 +26,7 @@ from .symbols import (
     score_rule,
     shown,
     signed,
+    user_unit_blocks,
     w_symbol,
     weight_blocks,
     weighted,
@@ -90,10 +92,10 @@ class WorkedMachine:
         blocks += [*scaling_blocks(run), *self.scaled_settings(), score_rule(model), *kernel_blocks(model)]
         price = "a hard margin: C = ∞" if is_hard else f"C = {figure(run.C, 6)}"
         if model.classes is None:
-            limits, price = "Σ β = 0" if is_hard else "−C ≤ β ≤ C,  Σ β = 0", f"{price}, ε = {figure(run.epsilon, 6)}"
+            limits = Rule("−C ≤ β ≤ C", f"{price}, ε = {figure(run.epsilon, 6)}")
         else:
-            limits = "α ≥ 0,  Σ α · y = 0" if is_hard else "0 ≤ α ≤ C,  Σ α · y = 0"
-        return Section("Set-up", [*blocks, Rule(limits, price)])
+            limits = Rule("α ≥ 0" if is_hard else "0 ≤ α ≤ C", price)
+        return Section("Set-up", [*blocks, limits, Rule(f"Σ {signed(model)} = 0")])
 
     def training_rows(self) -> ValueTable:
         later, target = self.machine.pair[1], self.run.problem.target
@@ -102,7 +104,7 @@ class WorkedMachine:
 
     def multipliers(self) -> list[Block]:
         """The support vectors, with their new residuals."""
-        support = np.flatnonzero(self.betas)
+        support, symbols = np.flatnonzero(self.betas), input_columns(self.model)
         if not len(support):
             return [f"Every {letter(self.model)} is 0, so there are no support vectors, and each residual r is its y."]
 
@@ -110,11 +112,11 @@ class WorkedMachine:
             point = int(support[place])
             beta, residual = self.betas[point], self.residual(self.progress, point, self.residuals[point])
             kind = "at C" if abs(beta) == self.solver.C else "free"
-            cells = self.name(point), self.solver.targets[point], shown(self.model, beta), kind, residual
-            return Row(cells, self.mark(point))
+            given = *self.solver.points[point, : len(symbols)].tolist(), self.solver.targets[point]
+            return Row((self.name(point), *given, shown(self.model, beta), kind, residual), self.mark(point))
 
-        table = ValueTable(("point", "y", letter(self.model), "", "r"), len(support), row)
-        count = f"There are {counted(len(support), 'support vector')}; every other {letter(self.model)} is 0."
+        table = ValueTable(("point", *symbols, "y", letter(self.model), "", "r"), len(support), row)
+        count = f"Now {len(support):,} multipliers are not 0: the support vectors. One that has not reached C is free."
         return [count, *folded("The support vectors", self.is_large, lambda: [table])]
 
     def bias(self) -> Formula:
@@ -148,7 +150,8 @@ class WorkedMachine:
             return [norm, margin_formula(self.model, norm.result)] if self.solver.classifies else [norm]
 
         if isinstance(kernel, Linear):
-            return [*weight_blocks(self.model, kernel, self.machine), *width()]
+            weights = weight_blocks(self.model, kernel, self.machine)
+            return [*weights, *width(), *user_unit_blocks(self.model, kernel, self.machine)]
         return [*folded("The size of w", self.is_large, width)]
 
     def stopping(self) -> list[Block]:

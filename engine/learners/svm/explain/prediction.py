@@ -18,12 +18,14 @@ from ..model import Machine, SVMModel
 from .symbols import (
     bias_symbol,
     in_user_units,
+    input_columns,
     kernel_blocks,
     labels_sentence,
     letter,
     score_rule,
     shown,
     signed,
+    user_unit_blocks,
     weight_blocks,
 )
 
@@ -75,13 +77,15 @@ class _Score:
 
     def table(self) -> ValueTable:
         model, has_labels = self.model, self.model.classes is not None
+        symbols = input_columns(model)
 
         def row(rank: int) -> Row:
             label = [float(np.sign(self.betas[rank]))] if has_labels else []
             multiplier, name = shown(model, self.betas[rank]), f"{self.rows[rank] + 1:,}"
-            return Row((name, multiplier, *label, self.kernel_value(rank), self.share(rank)), self.mark(rank))
+            inputs = model.support_vectors[self.places[rank], : len(symbols)].tolist()
+            return Row((name, *inputs, multiplier, *label, self.kernel_value(rank), self.share(rank)), self.mark(rank))
 
-        columns = "point", letter(model), *(["y"] if has_labels else []), "K", "share"
+        columns = "point", *symbols, letter(model), *(["y"] if has_labels else []), "K", "share"
         footer = "sum", *[""] * (len(columns) - 2), float(self.shares.sum())
         return ValueTable(columns, len(self.rows), row, footer=footer)
 
@@ -135,8 +139,8 @@ def _sections(score: _Score) -> list[Section]:
         Section("The score", [score.total()]),
     ]
     if isinstance(model.kernel, Linear):
-        lines = [*weight_blocks(model, model.kernel, machine), score.weighted_sum(model.kernel)]
-        sections.append(Section("The same score from w", lines))
+        weights = [*weight_blocks(model, model.kernel, machine), *user_unit_blocks(model, model.kernel, machine)]
+        sections.append(Section("The same score from w", [*weights, score.weighted_sum(model.kernel)]))
     if model.classes is None:
         return [*sections, Section("The answer", [Formula("ŷ", score.value, "f")])]
     winner = int(model.compute(score.prepared[None]).argmax())

@@ -6,6 +6,7 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from ....core import roles
+from ....core.set_up import rows_table
 from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Mark, Number, smallest
 from ....explain.formula import Formula
@@ -152,11 +153,12 @@ class _WorkedStep:
         balance = f"Point i's {signed(self.model)} rises by δ and point j's falls by δ, so their sum stays the same."
         result = "The bias and the margin" if self.solver.classifies else "The bias and the weights"
         first, second = self._choices()
+        pair = rows_table(machine.run, machine.rows[list(move.points)])
         return [
             machine.set_up(),
             Section("Choose i", first),
             Section("Choose j", second),
-            Section("The best step", [self.violation(), *own, self.between(), self.curvature()]),
+            Section("The best step", [pair, self.violation(), *own, self.between(), self.curvature()]),
             Section("Clip it", [self.room(0), self.room(1), self.size(), clipping]),
             Section("Update", [balance, *self.updates(), *machine.multipliers()]),
             Section(result, [machine.bias(), *machine.margin()]),
@@ -187,8 +189,10 @@ class _WorkedStep:
             f"The largest gain is that of point {self.numbers[0]}, so i = {self.numbers[0]}.",
         ]
         second: list[Block] = [
-            "A partner k must cost less than i gains. With it, a step that met no limit would raise the dual by",
-            Rule("rise = v² / (2 · η),  v = gain of i − cost of k,  η = K(i, i) + K(k, k) − 2 · K(i, k)"),
+            "A partner k must cost less than i gains. The rise is what an unclipped step with k would add to the dual.",
+            Rule("v = gain of i − cost of k"),
+            Rule("η = K(i, i) + K(k, k) − 2 · K(i, k)"),
+            Rule("rise = v² / (2 · η)"),
             *folded("Every partner", machine.is_large, lambda: [self._partners(active, costs, j)]),
             f"The largest rise is that of point {self.numbers[1]}, so j = {self.numbers[1]}.",
         ]

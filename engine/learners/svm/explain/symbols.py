@@ -7,7 +7,7 @@ import numpy as np
 from ....arrays import Floats
 from ....explain.expression import Expression, Mark, Number, sqrt, total
 from ....explain.formula import Formula
-from ....explain.notation import figure, in_full, subscript, weight_symbol
+from ....explain.notation import figure, in_full, literal, subscript, weight_symbol
 from ....explain.sums import products, shortened
 from ....explain.working import Block, Details, Row, Rule, ValueTable
 from ..kernels import Kernel, Linear, Polynomial, Radial
@@ -15,6 +15,7 @@ from ..model import Machine, SVMModel
 
 _WEIGHTS_WRITTEN_OUT = 4
 _MOST_TERMS = 5
+_MOST_INPUT_COLUMNS = 4
 
 
 def letter(model: SVMModel) -> str:
@@ -44,6 +45,14 @@ def bias_symbol(model: SVMModel) -> str:
 
 def w_symbol(model: SVMModel) -> str:
     return weight_symbol("w", is_scaled(model))
+
+
+def input_columns(model: SVMModel) -> list[str]:
+    """The titles of the inputs in a table of support vectors. There are none if they would make it too wide."""
+    preparation = model.schema.preparation
+    if len(preparation.symbols) > _MOST_INPUT_COLUMNS:
+        return []
+    return [literal(name) if preparation.named and not is_scaled(model) else name for name in preparation.symbols]
 
 
 def folded(title: str, is_large: bool, blocks: Callable[[], Sequence[Block]]) -> Sequence[Block]:
@@ -90,7 +99,7 @@ def in_user_units(model: SVMModel, kernel: Linear, machine: Machine) -> tuple[Fl
 
 
 def weight_blocks(model: SVMModel, kernel: Linear, machine: Machine) -> list[Block]:
-    """A linear machine's w, from its support vectors; and then in the data's units, if those differ."""
+    """A linear machine's w, from its support vectors."""
     preparation, places, w = model.schema.preparation, model.places(machine), w_symbol(model)
     vectors, rows = model.support_vectors[places], model.support_rows[places]
     normal, names = kernel.normal(vectors, machine.betas), [feature.name for feature in preparation.features]
@@ -101,9 +110,16 @@ def weight_blocks(model: SVMModel, kernel: Linear, machine: Machine) -> list[Blo
         given = f"({given} − first point's)" if kernel.origin[i] else given
         return Formula(w + subscript(i + 1), normal[i], f"Σ {signed(model)} · {given}", work)
 
-    blocks = _each_weight(weight, names)
+    return _each_weight(weight, names)
+
+
+def user_unit_blocks(model: SVMModel, kernel: Linear, machine: Machine) -> list[Block]:
+    """A linear machine's w and b in the data's units. Empty if it was trained in those."""
     if bias_symbol(model) == "b":
-        return blocks
+        return []
+    preparation, w = model.schema.preparation, w_symbol(model)
+    normal = kernel.normal(model.support_vectors[model.places(machine)], machine.betas)
+    names = [feature.name for feature in preparation.features]
     weights, bias = in_user_units(model, kernel, machine)
 
     def unscaled(i: int) -> Formula:
@@ -113,7 +129,6 @@ def weight_blocks(model: SVMModel, kernel: Linear, machine: Machine) -> list[Blo
     centre = "first point" if kernel.origin.any() else "mean"
     work = Number(machine.bias) - products(weights, preparation.scaling.undo(kernel.origin))
     return [
-        *blocks,
         "In the data's own units:",
         *(_each_weight(unscaled, names) if is_scaled(model) else []),
         Formula("b", bias, f"{bias_symbol(model)} − Σ w · {centre}", work),

@@ -59,7 +59,7 @@ def test_one_place_in_two_classes_is_named(kernel):
 
 
 def test_other_refusals_name_their_cause():
-    with pytest.raises(InputError, match="no flat boundary parts B from C"):
+    with pytest.raises(InputError, match="no flat boundary parts class B from class C"):
         HARD.fit([*GATE, (9, 9)], list("BCCBA"))
     with pytest.raises(InputError, match="raise γ"):
         HARD.changed(kernel="rbf", gamma=0.01).fit(np.arange(60) / 60, np.arange(60) % 2)

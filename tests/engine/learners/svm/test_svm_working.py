@@ -51,6 +51,6 @@ def test_the_pair_leads_its_tables_even_when_points_are_set_aside():
     assert len(before.progress.betas) < 1300 and check_working(step.explain(), rows=2)
     sections = step.working().sections
     first = next(block for block in sections[1].blocks if isinstance(block, ValueTable))
-    (second,) = sections[2].blocks[2].blocks()
+    (second,) = sections[2].blocks[-2].blocks()
     assert (first.row(0).mark, second.row(0).mark) == step.explain().highlights
     assert second.row(0).cells[-1].result >= second.row(1).cells[-1].result
