@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from gui.files.actions import FileActions, finish_typing
+from gui.tab.learner_tab import LearnerTab
 from gui.widgets.questions import Question
 
 if TYPE_CHECKING:
@@ -29,9 +30,11 @@ class ExportActions(QObject):
         self._kind = ""  # of the last export
         self.dialog: ExportDialog | None = None
         files.window.installEventFilter(self)
+        files.window.tab_built.connect(self._follow_tab)
 
     def add_to(self, file_menu: QMenu, edit_menu: QMenu) -> None:
         file_menu.addAction("Export picture, animation or code…", QKeySequence("Ctrl+Shift+E"), self.open_dialog)
+        file_menu.addAction("Print the working…", QKeySequence("Ctrl+P"), self.print_working)
         edit_menu.addAction("Copy picture", QKeySequence("Ctrl+Shift+C"), self.copy_picture)
 
     @property
@@ -40,6 +43,19 @@ class ExportActions(QObject):
 
         self._exporter = self._exporter or Exporter(self._window.pacer, self)
         return self._exporter
+
+    def _follow_tab(self, tab: QObject) -> None:
+        if isinstance(tab, LearnerTab):
+            tab.print_wanted.connect(self.print_working)
+
+    def print_working(self) -> None:
+        from gui.export.working import WorkingKind
+
+        if isinstance(self._window.tab_in_view, LearnerTab):
+            self._kind = WorkingKind.title
+            self.open_dialog()
+        else:
+            Question(self._window, "There is no working here", "Go to a learner's tab to print the working of its steps.")
 
     def open_dialog(self) -> None:
         from gui.export.dialog import ExportDialog

@@ -7,13 +7,17 @@ from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QFontDatabase, QImage, QPainter, QPaintEvent
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QStackedWidget, QWidget
 
 from gui.drawing.strokes import box, pen
+from gui.drawing.sheet.pages import usual_paper
 from gui.export.exporter import Exporter, Steps
 from gui.export.kinds import ExportKind, kinds_for
+from gui.export.working import WorkingKind
 from gui.files.actions import finish_typing
 from gui.tab.base import Tab
+from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import STRETCH, Caption, button, column, configured, label, row
 from gui.widgets.questions import Answer, Question, choose_file, quoted
 from gui.widgets.segments import Segments
@@ -58,7 +62,8 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._exporter, self._folder, self._name = exporter, folder, name
         self._saving = self._previewed = False
-        self.kinds = {kind.title: kind(exporter, tab) for kind in kinds_for(tab)}
+        kinds = (*kinds_for(tab), WorkingKind) if isinstance(tab, LearnerTab) else kinds_for(tab)
+        self.kinds = {kind.title: kind(exporter, tab) for kind in kinds}
         self.chooser = Segments({title: title for title in self.kinds}, "Kind of export")
         self._options, self._previews = configured(QStackedWidget(), fixedWidth=262), QStackedWidget()
         for kind in self.kinds.values():
@@ -73,7 +78,8 @@ class ExportDialog(QDialog):
         self.bar = configured(QProgressBar(), textVisible=False, fixedWidth=160, accessibleName="Progress")
         self.leave, self.copy = button("Close", self.reject), button("Copy", self._copy, "Put it on the clipboard.")
         self.save = configured(button("Save…", self.choose_path), objectName="save")
-        for each in (self.leave, self.copy, self.save):
+        self.print = button("Print…", self._choose_printer)
+        for each in (self.leave, self.copy, self.print, self.save):
             configured(each, minimumWidth=84, autoDefault=False)
         self.save.setDefault(True)
         colours = theme()
@@ -85,7 +91,7 @@ class ExportDialog(QDialog):
             f" font: 12px '{fixed}'; }}"
         )
         body = row(self._options, self._previews, spacing=18, grow=self._previews)
-        footer = row(self.bar, self.status, self.leave, self.copy, self.save, grow=self.status)
+        footer = row(self.bar, self.status, self.leave, self.copy, self.print, self.save, grow=self.status)
         layout = column(row(self.chooser, STRETCH), body, footer, spacing=14, grow=body)
         layout.setContentsMargins(18, 16, 18, 14)
         self.setLayout(layout)
@@ -129,6 +135,7 @@ class ExportDialog(QDialog):
             part.setEnabled(not self._saving)
         self.save.setEnabled(self._previewed and not self._saving)
         self.copy.setEnabled(self.save.isEnabled() and self.kind.copyable)
+        configured(self.print, visible=isinstance(self.kind, WorkingKind), enabled=self.save.isEnabled())
         self.leave.setText("Cancel" if self._saving else "Close")
         self.status.setText(exporter.status if exporter.busy else self._outcome)
         self.bar.setVisible(bool(exporter.status))
@@ -148,6 +155,20 @@ class ExportDialog(QDialog):
     def _copy(self) -> None:
         finish_typing()
         self._run(self.kind.copy(), "Copied.", "Nothing was copied")
+
+    def _choose_printer(self) -> None:
+        finish_typing()
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setPageMargins(usual_paper().margins(), usual_paper().units())
+        chooser = QPrintDialog(printer, self)
+        chooser.setOptions(QPrintDialog.PrintDialogOption.PrintShowPageSize)  # the range is of steps, not of pages
+        chooser.finished.connect(lambda accepted: accepted and self.print_on(printer))
+        chooser.finished.connect(chooser.deleteLater)
+        chooser.open()
+
+    def print_on(self, printer: QPrinter) -> None:
+        assert isinstance(self.kind, WorkingKind)
+        self._run(self.kind.print_on(printer), "Sent to the printer.", "Nothing was printed")
 
     def choose_path(self) -> None:
         finish_typing()

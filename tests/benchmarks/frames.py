@@ -1,6 +1,6 @@
 """Frame times in a real window.  Run:  python -m tests.benchmarks.frames [--points N] [--tabs MLP …] [--pages]
 
-A frame is the time from one painting of the canvas to the next.
+A frame is the time from one painting of the canvas to the next. The Working page is timed beside the canvas.
 """
 
 import argparse
@@ -20,6 +20,7 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from engine.data.presets import default_recipe, generate
+from engine.document.view_state import BESIDE_CANVAS
 from engine.errors import InputError
 from engine.playback.frames import END, START
 from gui.shell.app import start_application
@@ -119,6 +120,11 @@ class Bench:
         player.framed.disconnect(keep_playing)
         player.pause()
 
+    def play_with_working(self):
+        self.tab.context.change_view(working=BESIDE_CANVAS)
+        self.play("playing, with the working")
+        self.tab.context.change_view(working=None)
+
     def drag(self, activity, widget, path):
         def move(elapsed):
             QTest.mouseMove(widget, path(elapsed))
@@ -160,6 +166,7 @@ def time_tabs(window, options):
     for title in options.tabs or window.document.workspace.learners:
         bench = Bench(window, title, options.points, options.seconds)
         bench.play("playing flat out")
+        bench.play_with_working()
         bench.brush()
         bench.scrub()
         for chooser in (bench.tab.inside.chooser, bench.tab.progress.chooser) if options.pages else ():

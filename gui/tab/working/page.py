@@ -195,7 +195,5 @@ class WorkingPage(Card):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:  # before the window would leave the projector
             self._close()
-        elif event.matches(QKeySequence.StandardKey.Print):
-            self.print_wanted.emit()
         else:
             super().keyPressEvent(event)

@@ -6,7 +6,6 @@ import pytest
 from engine import MLP, SVM, LogisticRegression, Perceptron, Regression
 from engine.core import roles
 from engine.data.presets import preset_dataset
-from engine.export.latex import as_latex
 from engine.pictures.landscape import walk
 from engine.playback.frames import END, Position, Probe
 from tests.calculator import check_arithmetic
@@ -62,7 +61,7 @@ def test_only_scaled_weights_have_a_tilde(learner, standardize):
     run = steps[0].run
     text = " ".join([*(str(step.explain()) for step in steps), *roles.table_columns(run), run.weight_name(1)])
     assert (SCALED in text, "w₁" in text) == (standardize, not standardize)
-    assert any(r"\tilde{w}" in as_latex("Step", step.explain()) for step in steps) == standardize
+    assert any(r"\tilde{w}" in step.working().latex() for step in steps) == standardize
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import engine
 from engine.data.presets import preset_dataset
 from engine.explain.explanation import Explanation, Formula
 from engine.explain.expression import Number
+from engine.explain.latex import as_latex
 from engine.export.gif import TRAILER, GifEncoder, evenly
 from engine.export.history import history_csv, row_spacing
-from engine.export.latex import as_latex
 from engine.playback.frames import Job
 
 AWKWARD = [
@@ -27,9 +27,9 @@ AWKWARD = [
 
 def test_a_formula_in_latex():
     formula = Formula("ŵ₁₂", -0.5, "mean(δ · a²)", Number(1e-5) * Number(-50_000), remark="50% off", assigns=True)
-    latex = as_latex("A & B", Explanation("Why “é”?", (formula,)))
-    assert r"\subsection*{A \& B}" + "\n" + r"Why {``}\'{e}{''}?" in latex
-    expected = r"$\hat{w}_{12}\leftarrow\text{mean}(\delta\cdota^{2})=1\mathrm{e}{-5}\cdot(-50000)=\boxed{-0.5}$"
+    latex = as_latex([("A & B", "Why “é”?", Explanation("", (formula,)).working().lines())])
+    assert r"\section*{A \& B}" + "\n" + r"Why {``}\'{e}{''}?" in latex
+    expected = r"{\hat{w}}_{12}\leftarrow\text{mean}(\delta\cdota^{2})=1\times10^{-5}\cdot(-50000)=\boxed{-0.5}$"
     assert expected + r"\quad{\small50\%off}" in latex.replace(" ", "")
 
 
@@ -46,14 +46,14 @@ def explanations(names, labels):
 
 
 def test_every_sign_of_our_own_has_a_latex_form():
-    assert "anychar" not in "".join(as_latex("", each) for each in explanations(["a", "b"], ["p", "q", "r"]))
+    assert "anychar" not in "".join(each.working().latex(rows=3) for each in explanations(["a", "b"], ["p", "q", "r"]))
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_latex_compiles_for_every_learner_and_any_name(tmp_path):
     found = list(explanations(AWKWARD, AWKWARD))
-    formulas = [Formula(name, 1, name, remark=name) for name in AWKWARD] + [f for each in found for f in each.formulas]
-    latex = as_latex(AWKWARD[1], Explanation(" ".join(AWKWARD + [each.sentence for each in found]), tuple(formulas)))
+    found.append(Explanation(" ".join(AWKWARD), tuple(Formula(name, 1, name, remark=name) for name in AWKWARD)))
+    latex = as_latex((AWKWARD[1], each.sentence, each.working().lines(rows=3)) for each in found)
     assert latex.isascii() and latex.count(r"\end{document}") == 1
     (tmp_path / "sums.tex").write_text(latex)
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "sums.tex"]

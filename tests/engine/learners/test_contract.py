@@ -18,7 +18,7 @@ from engine.data import editing
 from engine.data.presets import Recipe, generate
 from engine.pausing import Cancelled, pausing_with
 from engine.playback.frames import END, START
-from tests.calculator import check_arithmetic
+from tests.calculator import check_arithmetic, check_working
 from tests.engine.playing import play
 
 SHORT = {"max_iter": 4, "n_estimators": 6}
@@ -137,6 +137,15 @@ def test_printed_arithmetic_can_be_redone(learner, classes, width):
         if step.before is not None:
             assert len(roles.table_row(step.run, step.before, step.state)) == len(roles.table_columns(step.run))
     assert sums
+
+
+@every_learner
+@pytest.mark.parametrize("width", [2, 9])
+def test_the_whole_working_can_be_redone(learner, classes, width):
+    X, y = examples(classes, width=width, seed=width)
+    steps = list(learner.steps(X, y))
+    assert sum(check_working(part, rows=3) for step in [*steps[:3], steps[-1]] for part in step.phases()) or len(steps) < 3
+    assert check_working(steps[-1].model.explain(X[0]), rows=3)
 
 
 @every_learner

@@ -176,10 +176,11 @@ def test_code_history_and_arithmetic(user, folder):
     assert json.loads(export.save(folder / "a.ipynb").read_text("utf-8"))["nbformat"] == 4
     export.click(export.dialog.chooser.buttons["History"])
     assert export.save(folder / "a.csv").read_text("utf-8-sig").startswith("step,epoch,")
-    export.click(export.dialog.chooser.buttons["Arithmetic"])
+    export.click(export.dialog.chooser.buttons["Working"])
+    export.click(export.dialog.kind.format.buttons[".txt"])
     export.click(export.dialog.copy)
-    assert user.words in QApplication.clipboard().text()
-    assert r"\formula{" in export.save(folder / "a.tex").read_text()
+    assert str(user.tab.step.explanation.working()) in QApplication.clipboard().text()
+    assert r"\displaystyle" in export.save(folder / "a.tex").read_text()
 
 
 def test_a_long_table_is_saved_beside_its_script(user, folder):
@@ -193,7 +194,7 @@ def test_a_long_table_is_saved_beside_its_script(user, folder):
 def test_without_a_run_the_dialog_says_why(user):
     user.press("Clear")
     export = Exporting(user, "Animation")
-    for kind in ("Animation", "scikit-learn", "History", "Arithmetic"):
+    for kind in ("Animation", "scikit-learn", "History", "Working"):
         export.click(export.dialog.chooser.buttons[kind])
         assert export.dialog.refusal.isVisible() and "no training points" in export.dialog.refusal.text()
         assert not export.dialog.save.isEnabled()
