@@ -96,7 +96,7 @@ def _node(node: Node) -> str:
         base = _node(node.base).strip()
         sides = {"_": node.below, "^": node.above}
         scripts = "".join(f"{side}{{{latex_of_maths(script)}}}" for side, script in sides.items() if script)
-        return f"{{{base}}}{scripts}" if isinstance(node.base, Scripts) or not base[-1:].isalnum() else base + scripts
+        return f"{{{base}}}{scripts}" if isinstance(node.base, Scripts) or not base else base + scripts
     body = latex_of_maths(node.body)
     if isinstance(node, Brackets):
         tall = r"\frac" in body  # only then, as \left and \right keep a long line from breaking

@@ -32,7 +32,8 @@ def step_title(run: Run[Any, Any], index: int) -> str:
         return "Step 0 (before learning)"
     if not units.epoch or size == 1:
         return f"Step {index:,}"
-    return f"Step {index:,} ({units.epoch} {run.epoch_of(index):,}, {units.step} {(index - 1) % size + 1:,} of {size:,})"
+    within = f"{units.step} {(index - 1) % size + 1:,} of {size:,}"
+    return f"Step {index:,} ({units.epoch} {run.epoch_of(index):,}, {within})"
 
 
 def step_workings(job: Job, first: int, last: int, digits: int, rows: int) -> Iterator[TitledWorking]:

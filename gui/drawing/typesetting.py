@@ -291,7 +291,11 @@ def _maths_face(size: int, italic: bool = False) -> _Face:
 
 @cache
 def _text_face(size: int, bold: bool = False) -> _Face:
-    return _face(font(size, bold))
+    plain = QFont(font(size, bold))
+    # A PDF cannot say which characters the alternative shapes stand for, so they could not be searched or copied.
+    plain.clearFeatures()
+    plain.setFeature(QFont.Tag("calt"), 0)
+    return _face(plain)
 
 
 def _glyphs(text: str, face: _Face, size: float, tone: str = "") -> Box:
@@ -319,6 +323,8 @@ def _atom(atom: Atom, size: int, tight: bool) -> Box:
         letters = _glyphs(_LARGE[text] if atom.style == "large" else text, face, size)
     if atom.style in _ROOM and not tight:
         return _padded(letters, _ROOM[atom.style] * size, _ROOM[atom.style] * size)
+    if atom.style == "large":
+        letters = _padded(letters, 0.0, 0.08 * size)
     if atom.style == "variable":
         letters = _padded(letters, 0.12 * size if text in "fjp" else 0.0, (0.14 if text == "f" else 0.04) * size)
     if atom.accent:

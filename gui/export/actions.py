@@ -55,7 +55,9 @@ class ExportActions(QObject):
             self._kind = WorkingKind.title
             self.open_dialog()
         else:
-            Question(self._window, "There is no working here", "Go to a learner's tab to print the working of its steps.")
+            Question(
+                self._window, "There is no working here", "Go to a learner's tab to print the working of its steps."
+            )
 
     def open_dialog(self) -> None:
         from gui.export.dialog import ExportDialog

@@ -10,8 +10,8 @@ from PySide6.QtGui import QFontDatabase, QImage, QPainter, QPaintEvent
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QStackedWidget, QWidget
 
-from gui.drawing.strokes import box, pen
 from gui.drawing.sheet.pages import usual_paper
+from gui.drawing.strokes import box, pen
 from gui.export.exporter import Exporter, Steps
 from gui.export.kinds import ExportKind, kinds_for
 from gui.export.working import WorkingKind

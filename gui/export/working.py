@@ -20,7 +20,7 @@ from gui.drawing.sheet.layout import strips_of, title_strip
 from gui.drawing.sheet.pages import Page, Pages, paper_measure, usual_paper
 from gui.drawing.sheet.strips import Strip
 from gui.export.exporter import Exporter, Steps
-from gui.export.kinds import WrittenKind
+from gui.export.kinds import _Written as WrittenKind
 from gui.tab.base import Tab
 
 _USUAL_ROWS = 50
@@ -105,14 +105,19 @@ class WorkingKind(WrittenKind):
         """The learner, the data, and the settings that are not the usual ones."""
         learner = self.tab.context.learner
         usual = next(each for each in self.tab.view.learners if type(each) is type(learner))
-        return "  ·  ".join([f"{learner.title} on {data_name(self.tab.context.dataset)[:40]}", *departures(learner, usual)])
+        return "  ·  ".join(
+            [f"{learner.title} on {data_name(self.tab.context.dataset)[:40]}", *departures(learner, usual)]
+        )
 
     def text(self, most: int = MOST_STEPS) -> Steps[str]:
         workings = yield from self._listed(most)
         workings[0] = workings[0]._replace(title=f"{self.tab.context.learner.title}: {workings[0].title}")
 
         def as_plain_text() -> str:
-            return "\n\n\n".join(f"{each.title}\n\n{each.sentence}\n\n{as_text(each.lines)}".strip() for each in workings) + "\n"
+            return (
+                "\n\n\n".join(f"{each.title}\n\n{each.sentence}\n\n{as_text(each.lines)}".strip() for each in workings)
+                + "\n"
+            )
 
         write = partial(as_latex, workings) if self.format.value == ".tex" else as_plain_text
         return (yield from self.exporter.work(write, "Writing…"))

@@ -1,12 +1,14 @@
 """Lays out a working's table: numbers in line at their decimal points, and links to the rows that are not shown."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
+from engine.explain.expression import Mark
 from engine.explain.lines import TableCell, TableLines, TableRow
-from engine.explain.maths import parse, parse_tokens
+from engine.explain.maths import Atom, parse, parse_tokens
 from engine.explain.notation import without_quoting
 from gui.drawing.sheet.strips import (
     PADDING,
@@ -23,9 +25,9 @@ from gui.drawing.sheet.strips import (
     span,
     strip_of,
 )
-from gui.drawing.typesetting import Box, Region, paragraph, words, wrapped
+from gui.drawing.typesetting import Box, paragraph, typeset, words, wrapped
 
-_FIGURES, _SYMBOLS, _TITLES = 13, 16, 15  # sizes of type
+_WORDS, _SYMBOLS, _TITLES = 13, 16, 15  # sizes of type
 _LEAST_GAP, _MOST_GAP, _ROW_HEIGHT = 16, 52, 24
 _WIDEST_CELL = 0.45  # as a share of the room
 
@@ -48,12 +50,14 @@ def _cell(cell: TableCell, room: float) -> _Cell:
     if token.role == "symbol":
         return _Cell(wrapped(parse_tokens(cell.tokens), _SYMBOLS, room))
     if token.role == "remark":
-        return _Cell(paragraph(without_quoting(token.text), _FIGURES, room))
-    box = words(token.text, _FIGURES)
-    if token.mark is not None:
-        ground = QRectF(-3, -box.ascent - 4, box.width + 6, box.height + 7)
-        box = box._replace(region=Region(ground, token.mark))
-    return _Cell(box, words(token.text.replace("e", ".").partition(".")[0], _FIGURES).width)
+        return _Cell(paragraph(without_quoting(token.text), _WORDS, room))
+    if "e" in token.text:
+        return _Cell(typeset(parse_tokens(cell.tokens), _SYMBOLS), _figures(re.split("[.e]", token.text)[0]).width)
+    return _Cell(_figures(token.text, token.mark), _figures(token.text.partition(".")[0]).width)
+
+
+def _figures(text: str, mark: Mark | None = None) -> Box:
+    return typeset((Atom(text, "number", mark),), _SYMBOLS)
 
 
 def _column(table: TableLines, position: int, cells: Sequence[_Cell], room: float, measure: Measure) -> _Column:

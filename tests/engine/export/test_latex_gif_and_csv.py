@@ -29,7 +29,7 @@ def test_a_formula_in_latex():
     formula = Formula("ŵ₁₂", -0.5, "mean(δ · a²)", Number(1e-5) * Number(-50_000), remark="50% off", assigns=True)
     latex = as_latex([("A & B", "Why “é”?", Explanation("", (formula,)).working().lines())])
     assert r"\section*{A \& B}" + "\n" + r"Why {``}\'{e}{''}?" in latex
-    expected = r"{\hat{w}}_{12}\leftarrow\text{mean}(\delta\cdota^{2})=1\times10^{-5}\cdot(-50000)=\boxed{-0.5}$"
+    expected = r"\hat{w}_{12}\leftarrow\text{mean}(\delta\cdota^{2})=1\times10^{-5}\cdot(-50000)=\boxed{-0.5}$"
     assert expected + r"\quad{\small50\%off}" in latex.replace(" ", "")
 
 

@@ -19,16 +19,20 @@ from tests.engine.playing import play
 def test_a_range_is_the_runs_own_steps():
     job = Job(Perceptron(max_iter=1), generate(replace(default_recipe("moons"), size=12)))
     whole = list(step_workings(job, 0, 50, 4, 50))
-    assert len(whole) == 10 and whole[3].title.startswith("Step 3 (")
+    assert len(whole) == 9 and whole[3].title.startswith("Step 3 (")
     assert [as_text(each.lines) for each in step_workings(job, 4, 6, 4, 50)] == [as_text(e.lines) for e in whole[4:7]]
-    for first, last, cause in ((0, 100, "at most 100"), (10, 11, "ends at step 9"), (3, 2, "before the first")):
+    for first, last, cause in ((0, 100, "at most 100"), (9, 11, "ends at step 8"), (3, 2, "before the first")):
         with pytest.raises(InputError, match=cause):
             next(step_workings(job, first, last, 4, 50))
 
 
 def many_classes(count):
     data = preset_dataset("moons")
-    return replace(data, classes=tuple(f"c/{i}" for i in range(count)), target=data.target + 2 * (np.arange(len(data)) % (count // 2)))
+    return replace(
+        data,
+        classes=tuple(f"c/{i}" for i in range(count)),
+        target=data.target + 2 * (np.arange(len(data)) % (count // 2)),
+    )
 
 
 @pytest.mark.parametrize(

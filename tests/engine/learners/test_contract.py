@@ -144,7 +144,9 @@ def test_printed_arithmetic_can_be_redone(learner, classes, width):
 def test_the_whole_working_can_be_redone(learner, classes, width):
     X, y = examples(classes, width=width, seed=width)
     steps = list(learner.steps(X, y))
-    assert sum(check_working(part, rows=3) for step in [*steps[:3], steps[-1]] for part in step.phases()) or len(steps) < 3
+    assert (
+        sum(check_working(part, rows=3) for step in [*steps[:3], steps[-1]] for part in step.phases()) or len(steps) < 3
+    )
     assert check_working(steps[-1].model.explain(X[0]), rows=3)
 
 

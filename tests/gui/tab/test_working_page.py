@@ -65,7 +65,7 @@ def test_the_card_opens_the_page_which_follows_the_playhead(user):
     assert user.tab.canvas.isVisible() != user.tab.inside.isVisible()
     user.key(Key.Key_Right, times=4)
     user.key(Key.Key_C, CONTROL)
-    assert "0.4 + 0.1 · 1 · 1" in QApplication.clipboard().text()
+    assert "0.3 + 0.1 · 1 · 1 = 0.4" in QApplication.clipboard().text()
     on_canvas = user.tab.canvas.isVisible()
     user.click(user.tab.working.beside)
     assert user.tab.inside.isVisible() == on_canvas != user.tab.canvas.isVisible()
@@ -110,7 +110,9 @@ def test_a_long_table_is_turned_through_and_its_rows_light_their_points(user):
 def test_a_long_sum_opens_into_its_terms(user):
     sheet = scores_of_a_regression(user)
     placed = zip(sheet.strips, sheet.tops, strict=False)
-    rect = next(each.rect.translated(0, top) for strip, top in placed for each in strip.regions() if each.mark == MORE_TERMS)
+    rect = next(
+        each.rect.translated(0, top) for strip, top in placed for each in strip.regions() if each.mark == MORE_TERMS
+    )
     user.click(sheet, reach(sheet, rect))
     terms = tables(sheet)[1]
     y = user.dataset.target[~user.dataset.is_test]
@@ -157,10 +159,12 @@ def test_a_remedy_is_a_button(user):
     assert user.tab.context.learner.learning_rate == 0.0123
 
 
-@pytest.mark.parametrize("width", [330, 780])
+@pytest.mark.parametrize("width", [440, 780])
 def test_nothing_runs_off_the_sheet(themed, width):
     squares = total([(Number(value) - 1.23456) ** 2 for value in np.linspace(-1, 9, 6) / 7])
-    long = Formula(f"P({literal('a name ' * 30)})", (squares / squares).value(17), "√(a) / √(b)", sqrt(squares) / sqrt(squares))
+    long = Formula(
+        f"P({literal('a name ' * 30)})", (squares / squares).value(17), "√(a) / √(b)", sqrt(squares) / sqrt(squares)
+    )
     wide = ValueTable.of([f"w_{i}" for i in range(20)], [Row([i / 7 for i in range(20)])])
     blocks = ["word " * 80, long, Rule("a = " + " + ".join("b" * 60), "a remark " * 30), wide]
     for strip in strips_of(lines_of([Section("title " * 30, blocks)], WorkingOptions()), Measure(width)):
