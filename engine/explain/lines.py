@@ -136,7 +136,7 @@ def _lines(
             table = _table(block, place, options, opened)
             yield table
             if options.all_open:
-                yield from _worked_row(table)
+                yield from _worked_row(table, blocks)
         elif isinstance(block, Details):
             is_open = (options.all_open and block.printed) or place in opened
             yield DetailsLine(place, block.title, is_open)
@@ -153,12 +153,14 @@ def equation_line(place: Place, formula: Formula, opens: bool = False) -> Equati
     return EquationLine(place, tokens, formula.remark, formula, opens)
 
 
-def _worked_row(table: TableLines) -> Iterator[Line]:
-    """Paper cannot be pointed at, so one row's cells are worked out under their table."""
+def _worked_row(table: TableLines, beside: Sequence[Block]) -> Iterator[Line]:
+    """Paper cannot be pointed at, so one row's cells are worked out under their table, unless the blocks `beside` do so."""
     rows = [row for row in table.rows if row.formulas]
     example = next((row for row in rows if row.chosen), rows[0] if rows else None)
-    formulas = [formula for row in (example, table.footer) if row for formula in row.formulas]
-    if example:
+    results = {block.result for block in beside if isinstance(block, Formula) and block.work}
+    shown = [row for row in (example, table.footer) if row and any(each.result not in results for each in row.formulas)]
+    formulas = [formula for row in shown for formula in row.formulas]
+    if example and example in shown:
         first, title = plain_text(example.cells[0].tokens), without_quoting(table.columns[0])
         yield TextLine((*table.place, table.count + 1), f"For example, for {title} {first}:")
     for number, formula in enumerate(formulas):
