@@ -74,7 +74,7 @@ _LEXEMES = re.compile(
     r"|(?<=\S)(?P<script>[_^])(?:(?P<index>[A-Za-z0-9]+)|(?=\())"
     r"| *(?P<relation>[=←→≈≤≥<>≠∝]) *| (?P<operator>[-+−·×/±]) |(?P<space>\s+)"
     r"|(?P<word>[A-Za-z]{2,}(?:[-'’][A-Za-z]+)*)(?![\u0302-\u0304])"
-    r"|(?P<variable>[A-Za-zα-ωŷȳ][\u0302-\u0304]?)|(?P<large>[ΣΠ])|(?P<sign>.)",
+    r"|(?P<variable>[A-Za-zα-ωâĉêĝĥîĵôŝûŵŷẑāēḡīōūȳãẽĩñõũṽỹ][\u0302-\u0304]?)|(?P<large>[ΣΠ])|(?P<sign>.)",
     re.DOTALL,
 )
 _TIMES_TEN = Atom("×", "sign"), Atom("10", "number")

@@ -13,7 +13,6 @@ from engine.errors import InputError
 from engine.explain.notation import counted
 from engine.export.finished import last_step
 from engine.export.history import history_csv, row_spacing
-from engine.export.latex import as_latex
 from engine.export.script import data_file, needs_data_file, program_for
 from engine.playback.frames import Frame
 from engine.playback.history import CHARTED_WEIGHTS
@@ -319,24 +318,7 @@ class HistoryKind(WrittenKind):
         return self._kept[key]
 
 
-class ArithmeticKind(WrittenKind):
-    title = "Arithmetic"
-    formats: ClassVar = {".txt": "Text", ".tex": "LaTeX"}
-    wraps = True
-
-    def text(self) -> Steps[str]:
-        yield from self._frame()
-        tab, latex = self.tab, self.format.value == ".tex"
-        note = "The arithmetic that is in the window now."
-        self.note.setText(f"{note} It is a whole document, for pdflatex." if latex else note)
-        assert tab.step.explanation is not None
-        heading = f"{tab.context.learner.title}: {tab.transport.place.text()}, {tab.transport.detail.text()}"
-        if tab.canvas.why_place:
-            heading += f". {tab.step.heading.text()}"
-        return as_latex(heading, tab.step.explanation) if latex else f"{heading}\n\n{tab.step.explanation}\n"
-
-
 def kinds_for(page: QWidget) -> tuple[type[ExportKind], ...]:
     if isinstance(page, LearnerTab):
-        return PictureKind, FilmKind, ScriptKind, HistoryKind, ArithmeticKind
+        return PictureKind, FilmKind, ScriptKind, HistoryKind
     return (PictureKind, FilmKind) if hasattr(page, "transport") else (PictureKind,)

@@ -20,7 +20,7 @@ from gui.drawing.sheet.layout import strips_of, title_strip
 from gui.drawing.sheet.pages import Page, Pages, paper_measure, usual_paper
 from gui.drawing.sheet.strips import Strip
 from gui.export.exporter import Exporter, Steps
-from gui.export.kinds import _Written as WrittenKind
+from gui.export.kinds import WrittenKind
 from gui.tab.base import Tab
 
 _USUAL_ROWS = 50
