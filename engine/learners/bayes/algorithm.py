@@ -6,7 +6,6 @@ A number's likelihood is a bell with its class's mean and deviation; a category'
 class's rows. Step 1 learns the priors, and each later step one input for all classes.
 """
 
-import math
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -15,12 +14,12 @@ import numpy as np
 from ...arrays import Floats
 from ...core import roles
 from ...core.heads import softmax
-from ...core.run import CountedRun, Start, State
+from ...core.run import Start, State
 from ...data.problem import Problem
 from ...data.scaling import CELLS_AT_ONCE
 from ...errors import InputError
-from ...explain.notation import figure
 from ...pausing import chunks, pause_point
+from .generative import GenerativeRun
 from .likelihoods import Bells, Counts, Likelihood
 from .model import BayesModel
 from .settings import NaiveBayes
@@ -28,30 +27,16 @@ from .settings import NaiveBayes
 LEAST_ALPHA = 1e-10  # so that a row which every class rules out still has an answer
 
 
-class BayesRun(CountedRun[BayesModel]):
+class BayesRun(GenerativeRun[BayesModel]):
     """The likelihoods are fitted once, in order, and shared by all steps."""
 
     def __init__(self, learner: NaiveBayes, problem: Problem) -> None:
-        super().__init__(problem)
+        super().__init__(problem, learner.priors, learner.fit_prior)
         self.learner = learner
-        self.sizes = np.bincount(problem.target)
-        self.order = np.argsort(problem.target.astype(np.min_scalar_type(problem.class_count)), kind="stable")
-        self._equal = np.full(problem.class_count, 1 / problem.class_count)
-        self._priors = self._fit_priors()
         self._fitted: list[Likelihood] = []
         self._sums: list[tuple[Floats, int, Floats]] = []  # prepared rows, inputs added so far, their scores
         if not learner.var_smoothing:
             self.finish()  # a bell with no width is refused at once
-
-    def _fit_priors(self) -> Floats:
-        given = self.learner.priors
-        if given is None:
-            return self.sizes / len(self.problem) if self.learner.fit_prior else self._equal
-        if len(given) != len(self.sizes):
-            raise InputError(f"There must be one prior a class: {len(self.sizes)}, not {len(given)}.")
-        if not math.isclose(sum(given), 1, abs_tol=1e-5):
-            raise InputError(f"The priors must add up to 1, not {figure(sum(given), 6)}.")
-        return np.array(given)
 
     def _fit_next_inputs(self) -> Sequence[Likelihood]:
         """One category, or a few numbers together."""
@@ -90,8 +75,7 @@ class BayesRun(CountedRun[BayesModel]):
         return after
 
     def model(self, state: State) -> BayesModel:
-        priors = self._priors if state.index else self._equal
-        return BayesModel(schema=self.schema, status=state.status, priors=priors, likelihoods=self._likelihoods(state))
+        return BayesModel(**self.shared_fields(state), likelihoods=self._likelihoods(state))
 
     def outputs(self, state: State, prepared: Floats) -> Floats:
         """Going forwards, only the new inputs' evidence is added to the scores of these rows."""

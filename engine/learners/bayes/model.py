@@ -5,33 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...core.heads import additive_surface, softmax
-from ...core.losses import Loss, cross_entropy
-from ...core.model import ProbabilityModel
+from ...core.heads import additive_surface
 from ...data.grid import Grid
 from ...explain.notation import counted
 from ...pausing import pause_point
+from .generative import GenerativeModel
 from .likelihoods import Bells, Likelihood
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class BayesModel(ProbabilityModel):
+class BayesModel(GenerativeModel):
     """The classes' `priors`, and a likelihood for each input that has been learned."""
 
-    priors: Floats
     likelihoods: tuple[Likelihood, ...]  # of the first inputs, in order
-
-    @property
-    def loss(self) -> Loss:
-        return cross_entropy
 
     @property
     def rows_at_once(self) -> int:
         return min(65_536 // len(self.priors), super().rows_at_once * 8)
-
-    def log_priors(self, rows: int) -> Floats:
-        """The scores before any input is seen, shaped (classes, rows)."""
-        return np.repeat(np.log(self.priors)[:, None], rows, axis=1)
 
     def add_evidence(self, scores: Floats, prepared: Floats, first: int = 0) -> Floats:
         """Add the log likelihoods of the inputs from `first` on to `scores`, shaped (classes, rows), in place."""
@@ -40,8 +30,8 @@ class BayesModel(ProbabilityModel):
             scores += likelihood.log_likelihoods(prepared)
         return scores
 
-    def compute(self, prepared: Floats) -> Floats:
-        return softmax(self.add_evidence(self.log_priors(len(prepared)), prepared).T)
+    def scores(self, prepared: Floats) -> Floats:
+        return self.add_evidence(self.log_priors(len(prepared)), prepared)
 
     def grid_outputs(self, grid: Grid) -> Floats:
         """Along the inputs' own axes, each score is a term in x plus a term in y."""

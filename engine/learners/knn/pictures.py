@@ -8,7 +8,7 @@ from ...arrays import Floats, Ints
 from ...pictures.why import why
 from ...playback.frames import Scene
 from .algorithm import KNNRun
-from .explain import vote_sentence
+from .explain.vote import vote_sentence
 from .leave_one_out import ErrorCurve
 from .model import KNNModel
 from .search import lengths

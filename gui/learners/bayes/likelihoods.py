@@ -1,34 +1,37 @@
 """The priors, and a panel an input: bells over the training rows' histograms, or bars for a category."""
 
+import math
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 
 from engine.arrays import Floats
 from engine.explain.expression import Mark
-from engine.explain.notation import figure, percent
+from engine.explain.notation import figure
 from engine.learners.bayes.pictures import CategoryProfile, NumberProfile, Profile, profiles
 from engine.pictures.why import why
 from engine.playback.frames import Picture, Probe
-from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.diagram import Hotspot
 from gui.drawing.layer import exporting
 from gui.drawing.markers import draw_class
 from gui.drawing.plot import Axis
 from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, tint, write
+from gui.learners.bayes.priors import PRIORS_HEIGHT, PriorsPage
 from gui.learners.bayes.shapes import CROWD, distance_to, draw_outline, fill_outline, is_lit
 from gui.tab.context import TabContext
-from gui.tab.view import Page
 from gui.widgets.theme import class_colour, theme, translucent
 
-PANELS = 4
-_PRIORS, _TITLE, _TICKS, _PAGER, _GAP = 32, 20, 17, 140, 16  # pixels
+_TITLE, _TICKS, _PAGER, _GAP = 20, 17, 140, 16  # pixels
+_PANEL_WIDTH, _PANEL_HEIGHT = 290, 165  # the least, where there are more than two each way
+_ROOMY_PLOT = 190  # pixels high: the bells are labelled with their numbers
+_LABELLED_BAR = 34  # pixels wide
 _MOST_HISTOGRAMS = 4
 _MARKED_BAR = 8  # pixels wide
 
 
-class LikelihoodsPage(Diagram, Page):
+class LikelihoodsPage(PriorsPage):
     id = "likelihoods"
     title = "Likelihoods"
     hint = "Behind each bell is a histogram of its class's training rows."
@@ -38,6 +41,7 @@ class LikelihoodsPage(Diagram, Page):
         self._context = context
         self._page: int | None = None  # turned to by hand; a step turns back to its own input
         self._step = 0
+        self._panels = 4  # on a page
         self._ruler = Axis("bottom")  # never shown: it only chooses the ticks
         self.bells: list[tuple[Hotspot, Floats]] = []
 
@@ -46,7 +50,19 @@ class LikelihoodsPage(Diagram, Page):
         return (self.picture.answer(profiles) if self.picture else None) or []
 
     def probes(self) -> list[Probe]:
-        return [Probe(profiles, (self._page, PANELS))]
+        return [Probe(profiles, (self._page, self._panels))]
+
+    @property
+    def _most_panels(self) -> tuple[int, int]:
+        """Across and down."""
+        width, height = self.room
+        return max(width // _PANEL_WIDTH, 2), max((height - PRIORS_HEIGHT) // _PANEL_HEIGHT, 2)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if event is not None and (panels := math.prod(self._most_panels)) != self._panels:
+            self._panels = panels
+            self._turn_to(None)
 
     def show_picture(self, picture: Picture | None) -> None:
         if picture and picture.step.index != self._step:
@@ -59,9 +75,6 @@ class LikelihoodsPage(Diagram, Page):
         self._page = page
         self._context.player.refresh()
 
-    def _spot(self, rect: QRectF, mark: Mark, tip: str) -> Hotspot:
-        return Hotspot(rect, mark, partial(self.spotlight.select, mark), tip)
-
     def hotspot_at(self, pixel: Floats) -> Hotspot | None:
         near = [(distance_to(line, pixel), spot) for spot, line in self.bells if spot.rect.contains(point(pixel))]
         gap, spot = min(near, key=lambda pair: pair[0], default=(np.inf, None))
@@ -73,15 +86,17 @@ class LikelihoodsPage(Diagram, Page):
         if not (picture and shown):
             return
         names = picture.step.model.schema.preparation.names
-        paged = len(names) > PANELS
-        self._draw_priors(painter, picture, QRectF(0, 5, area.width() - _PAGER * paged, 22))
+        paged = len(names) > self._panels
+        self.draw_priors(painter, picture, area.width() - _PAGER * paged)
         if paged:
             self._draw_pager(painter, QRectF(area.width() - _PAGER + 8, 5, _PAGER - 8, 22), len(names))
-        across, down = 1 + (len(names) > 2), min(len(names), 2)
-        width, height = (area.width() + _GAP) / across - _GAP, (area.height() - _PRIORS) / down
+        count = min(len(names), self._panels)
+        down = min(math.ceil(math.sqrt(count)), self._most_panels[1])
+        across = math.ceil(count / down)
+        width, height = (area.width() + _GAP) / across - _GAP, (area.height() - PRIORS_HEIGHT) / down
         for slot, profile in enumerate(shown):
             line, place = divmod(slot, across)
-            panel = QRectF(place * (width + _GAP), _PRIORS + line * height, width, height)
+            panel = QRectF(place * (width + _GAP), PRIORS_HEIGHT + line * height, width, height)
             plot = panel.adjusted(0, _TITLE, 0, -_TICKS)
             learned = profile.source < len(picture.step.model.likelihoods)
             title = QRectF(panel.left(), panel.top() + 2, width, _TITLE - 2)
@@ -95,35 +110,16 @@ class LikelihoodsPage(Diagram, Page):
             painter.restore()
             painter.fillRect(QRectF(plot.left(), round(plot.bottom()), width, 1), theme().faint)
 
-    def _draw_priors(self, painter: QPainter, picture: Picture, rect: QRectF) -> None:
-        model, class_ids = picture.step.model, picture.step.run.problem.class_ids
-        write(painter, rect, "Priors", theme().ink if picture.step.index else theme().muted, align=LEFT, bold=True)
-        left, whole = rect.left() + 48, rect.width() - 48
-        for label, prior in enumerate(model.priors.tolist()):
-            part, mark = QRectF(left, rect.top(), max(prior * whole - 1.5, 1), rect.height()), Mark("class", label)
-            name, colour = model.class_name(label), class_colour(class_ids[label])
-            fill = (
-                theme().glow
-                if self.spotlight.lights(mark)
-                else tint(colour, theme().card, 0.4 if picture.step.index else 0.15)
-            )
-            box(painter, part, fill, radius=3)
-            if part.width() > 16:
-                write(
-                    painter, part, f"{name}: {percent(prior)}" if part.width() > 56 + 6 * len(name) else name, size=11
-                )
-            self.hotspots.append(self._spot(part, mark, f"P({name}) = {figure(prior)}"))
-            left += prior * whole
-
     def _draw_pager(self, painter: QPainter, rect: QRectF, count: int) -> None:
         first, last = self.shown[0].source, self.shown[-1].source
         span = f"{first + 1}–{last + 1}" if last > first else str(first + 1)
         write(painter, rect.adjusted(22, 0, -22, 0), f"{span} of {count:,}", theme().muted, 11)
+        pages = math.ceil(count / self._panels)
         for sign, x, turn, tip in (
             ("‹", rect.left() + 11, -1, "Earlier inputs"),
             ("›", rect.right() - 11, 1, "Later inputs"),
         ):
-            button, page = around(x, rect.center().y(), 22, 22), (first // PANELS + turn) % -(-count // PANELS)
+            button, page = around(x, rect.center().y(), 22, 22), (first // self._panels + turn) % pages
             if not exporting():
                 box(painter, button, theme().chosen)
                 write(painter, button.translated(0, -1), sign, size=15)
@@ -186,7 +182,11 @@ class LikelihoodsPage(Diagram, Page):
                 draw_class(painter, line[line[:, 1].argmin()], class_id)
             mean, deviation = figure(curves.bells.means[label]), figure(curves.bells.deviations[label])
             tip = f"{picture.step.model.class_name(label)}: μ={mean}, σ={deviation}"
-            self.bells.append((self._spot(plot, mark, tip), line))
+            if plot.height() >= _ROOMY_PLOT and len(class_ids) <= CROWD:
+                key = QRectF(plot.left() + 16, plot.top() + 4 + 18 * label, plot.width() - 16, 18)
+                draw_class(painter, np.array([key.left() - 10, key.center().y()]), class_id)
+                write(painter, key, tip, align=LEFT)
+            self.bells.append((self.spot(plot, mark, tip), line))
         for query in self._queries(picture):
             value = float(query[profile.column])
             dots = np.clip(pixels(np.full(len(class_ids), value), curves.heights_at(value)), -99, 20_000)
@@ -203,21 +203,25 @@ class LikelihoodsPage(Diagram, Page):
     ) -> None:
         model, class_ids, colours = picture.step.model, picture.step.run.problem.class_ids, theme()
         slot, queries = plot.width() / len(profile.names), self._queries(picture)
-        width = min(0.8 * slot / len(class_ids), 26)
+        width = min(0.8 * slot / len(class_ids), 26 if plot.height() < _ROOMY_PLOT / 2 else 56)
+        labelled = width >= _LABELLED_BAR
         for level, name in enumerate(profile.names):
             middle = plot.left() + (level + 0.5) * slot
             if learned and any(query[profile.columns[level]] for query in queries):
                 box(painter, around(middle, plot.center().y(), slot, plot.height()), colours.result)
             write(painter, around(middle, plot.bottom() + 10, slot - 2, 14), name, colours.muted, 11)
             for label, class_id in enumerate(class_ids):
-                rise = profile.heights[label, level] * (plot.height() - 3)
+                rise = profile.heights[label, level] * (plot.height() - (22 if labelled else 3))
                 bar = QRectF(middle + (label - len(class_ids) / 2) * width, plot.bottom() - rise, 0.9 * width, rise)
                 if learned and is_lit(self.spotlight, profile.source, label):
                     painter.fillRect(bar.adjusted(-2, -3, 2, 0), colours.glow)
                 painter.fillRect(bar, tint(class_colour(class_id), colours.card, 0.9 if learned else 0.22))
                 if width >= _MARKED_BAR:
                     draw_class(painter, np.array([bar.center().x(), bar.top()]), class_id)
+                if learned and labelled:
+                    share = figure(profile.shares[label, level], 2 if width < 48 else 4)
+                    write(painter, around(bar.center().x(), bar.top() - 13, width + 14, 14), share, size=11)
                 if learned:
                     tip = f"P({name} | {model.class_name(label)}) = {figure(profile.shares[label, level])}"
                     reach = QRectF(bar.left(), plot.top(), width, plot.height())
-                    self.hotspots.append(self._spot(reach, Mark("likelihood", (profile.source, label)), tip))
+                    self.hotspots.append(self.spot(reach, Mark("likelihood", (profile.source, label)), tip))

@@ -86,3 +86,14 @@ def test_a_class_of_one_point_is_a_needle_until_it_is_widened(user):
     assert (needle.min(), needle.max()) == (0, 1)
     model = user.press("Widen the bells").step.model
     assert model.predict([(3.1, -3.1)]) == ["C"] and not user.notices
+
+
+def test_more_room_shows_more_inputs_at_once(user):
+    numbers, y = np.random.default_rng(0).normal(size=(40, 9)), np.arange(40) % 2
+    user.tab.context.edit_data("Open", Dataset(as_inputs(numbers), y, ("no", "yes"), y > 1), same_split=False)
+    user.settle()
+    page = user.tab.view.likelihoods
+    assert len(page.shown) < 9
+    page.setMinimumSize(1000, 600)
+    user.settle()
+    assert len(page.shown) == 9

@@ -1,7 +1,4 @@
-"""Why naive Bayes predicts what it does: prior × likelihoods, normalised.
-
-Marks: "class" (its position in the model) and "likelihood" (input, class).
-"""
+"""Why naive Bayes predicts what it does: prior × likelihoods, normalised."""
 
 import math
 from functools import reduce
@@ -11,102 +8,93 @@ import numpy as np
 
 from ....arrays import Floats
 from ....core import roles
-from ....core.probabilities import explain_probabilities
-from ....explain.explanation import Explanation, Formula, compared
-from ....explain.expression import Expression, Mark, Number, exp, ln, sum_of_rest, total
-from ....explain.notation import percent
+from ....explain.explanation import Explanation, Formula
+from ....explain.expression import MOST_TERMS, Mark, Number, exp, ln, total
+from ....explain.notation import digits_apart
+from ....explain.sums import shortened
+from ....explain.working import Block, Rule, Section
 from ....picking import leading
-from ..likelihoods import Bells, Counts
+from ..generative import GenerativeModel
 from ..model import BayesModel
+from .factors import Factors, InputFactors
+from .posterior import Posterior
+from .priors import priors_section
+from .tables import class_symbol, each_class, each_class_and
 
-_MOST_CLASSES = 4
-_MOST_INPUTS = 5
+_MOST_FACTORS = 10  # in a product; more are added as logarithms
+_MOST_ON_CARD = 7  # lines
 _CALCULATOR_RANGE = 220.0  # ln of about 1e96: pocket calculators stop at 1e±99
-
-
-def marked_class(mark: Mark | None) -> int | None:
-    match mark:
-        case Mark("class", int(label)) | Mark("likelihood", (_, int(label))):
-            return label
-    return None
-
-
-def share_formula(model: BayesModel, source: int, label: int, level: int) -> Formula:
-    counts, preparation = model.likelihoods[source], model.schema.preparation
-    assert isinstance(counts, Counts)
-    name = f"P({preparation.features[counts.column + level].name} | {model.class_name(label)})"
-    row, alpha = counts.counts[label], Number(counts.alpha)
-    work = (row[level] + alpha) / (row.sum() + alpha * len(row))
-    rule = "(count + α) / (n + α · levels)"
-    return Formula(name, counts.shares[label, level], rule, work, Mark("likelihood", (source, label)))
 
 
 @roles.explain_prediction.register
 def explain_prediction(model: BayesModel, prepared: Floats) -> Explanation:
-    row = prepared[None]
-    shares = model.compute(row)[0]
-    scores = model.add_evidence(model.log_priors(1), row)[:, 0]
-    labels = sorted(leading(scores, _MOST_CLASSES).tolist())
-    logs = {i: part.log_likelihoods(row)[:, 0] for i, part in enumerate(model.likelihoods) if _is_used(part, prepared)}
-    telling = sorted(sorted(logs, key=lambda i: -np.ptp(logs[i][labels]))[:_MOST_INPUTS])
-    extreme = max(np.abs(values[labels]).max() for values in (scores, *logs.values())) > _CALCULATOR_RANGE
-    in_logs = extreme or len(logs) > _MOST_INPUTS
+    return Joints(model, prepared, InputFactors(model, prepared)).explanation()
 
-    parts = {k: [_likelihood(model, i, k, prepared, logs[i][k], in_logs) for i in telling] for k in labels}
-    lines = [part for label in labels for part in parts[label]]
-    totals = []
-    work: Expression | None
-    for label in labels:
-        name, mark = model.class_name(label), Mark("class", label)
-        prior, factors = Number(model.priors[label], mark), [Number(part.result, part.mark) for part in parts[label]]
-        if in_logs:
-            if rest := [values[label] for i, values in logs.items() if i not in telling]:
-                factors.append(sum_of_rest(math.fsum(rest), len(rest)))
-            work = total([ln(prior), *factors], _MOST_INPUTS + 2)
-            totals.append(Formula(f"s for {name}", scores[label], "ln prior + Σ ln likelihood", work, mark))
+
+class Joints:
+    """Each class's prior × likelihoods for one example: multiplied out if a calculator could, else as logarithms."""
+
+    def __init__(self, model: GenerativeModel, prepared: Floats, factors: Factors) -> None:
+        self.model, self.factors = model, factors
+        self.scores = model.scores(prepared[None])[:, 0]
+        sizes = np.abs(np.append(factors.logs, self.scores))
+        self.in_logs = len(factors.names) > _MOST_FACTORS or bool(sizes.max() > _CALCULATOR_RANGE)
+        self.posterior = Posterior(model, self.scores, "s" if self.in_logs else None)
+        leaders = self.scores[self.posterior.likeliest]
+        self._digits = digits_apart(leaders if self.in_logs else np.exp(leaders))
+        self.factor = factors.log_likelihood if self.in_logs else factors.likelihood
+
+    def explanation(self) -> Explanation:
+        """The likelihoods that most part the two likeliest classes, then the joints, and the answer."""
+        posterior, labels = self.posterior, sorted(self.posterior.likeliest)
+        rivals = sorted(posterior.likeliest[:2])
+        room = (_MOST_ON_CARD - len(labels) - 1) // 2
+        telling = np.sort(leading(np.ptp(self.factors.logs[rivals], axis=0), room)).tolist()
+        formulas = (
+            *(self.factor(factor, label) for label in rivals for factor in telling),
+            *map(self._log_joint if self.in_logs else self._joint, labels),
+            posterior.probability(posterior.winner),
+        )
+        if self.in_logs:
+            method = " Prior × likelihoods is worked as a sum s of logarithms, and then normalised."
         else:
-            work = reduce(mul, factors, prior) if factors else None
-            totals.append(Formula(f"joint {name}", math.exp(scores[label]), work=work, mark=mark))
-    lines += compared(totals)
-    if in_logs:
-        lines += explain_probabilities(scores, [model.class_name(k) for k in range(len(scores))])
-    else:
-        joints, posteriors = np.exp(scores), []
-        for k in labels:
-            work = Number(joints[k], Mark("class", k)) / Number(joints.sum(), remark="all joints")
-            posteriors.append(Formula(f"P({model.class_name(k)})", shares[k], work=work, mark=Mark("class", k)))
-        lines += compared(posteriors)
+            method = " That is its share of the joints, each of which is prior × likelihoods."
+        sentence = posterior.answer + method + self.factors.note + posterior.classes_shown
+        return Explanation(sentence, formulas, sections=self._sections)
 
-    answer = f"class {model.class_name(shares.argmax())}, with probability {percent(shares.max())}"
-    if in_logs:
-        sentence = f"Prior × likelihoods, worked as a sum s of logarithms and then normalised, gives {answer}."
-    else:
-        sentence = f"Each joint is prior × likelihoods. Their shares give {answer}."
-    if any(isinstance(model.likelihoods[i], Bells) for i in telling):
-        sentence += " A bell's height is exp(−½((x − μ) / σ)²) / (σ · √2π)."
-    if len(logs) < len(model.likelihoods):
-        sentence += " Constant inputs and unseen levels are left out."
-    if len(labels) < len(scores):
-        sentence += f" The {len(labels)} likeliest classes are shown."
-    return Explanation(sentence, tuple(lines))
+    def _sections(self) -> list[Section]:
+        model, factors = self.model, self.factors
+        likelihoods = factors.definitions()
+        if self.in_logs and factors.names:
+            likelihoods.append("Their product is too long or too small for a calculator, so each is given as its ln.")
+        likelihoods += each_class_and(model, "input", factors.names, self.factor)
+        joints: list[Block]
+        if self.in_logs:
+            joints = [Rule("s = ln P(class) + Σ ln likelihood"), *each_class(model, "s", self._log_joint)]
+            if np.abs(self.scores).max() <= _CALCULATOR_RANGE:
+                joints += each_class(model, "joint", self._joint)
+        else:
+            rule = Rule("joint = P(class) · Π likelihood", "the inputs are taken to be independent within a class")
+            joints = [rule, *each_class(model, "joint", self._joint)]
+        return [
+            priors_section(model),
+            Section("Likelihoods", likelihoods),
+            Section("Prior × likelihoods", joints),
+            self.posterior.section(),
+        ]
 
+    def _joint(self, label: int) -> Formula:
+        name, mark = f"joint {class_symbol(self.model, label)}", Mark("class", label)
+        if self.in_logs:
+            return Formula(name, math.exp(self.scores[label]), "exp(s)", exp(self.scores[label]), mark)
+        terms = [self.factors.in_product(factor, label) for factor in range(len(self.factors.names))]
+        work = reduce(mul, terms, Number(self.model.priors[label], mark)) if terms else None
+        return Formula(name, math.exp(self.scores[label]), work=work, mark=mark, digits=self._digits)
 
-def _is_used(likelihood: Bells | Counts, prepared: Floats) -> bool:
-    return not likelihood.constant if isinstance(likelihood, Bells) else bool(prepared[likelihood.columns].any())
-
-
-def _likelihood(model: BayesModel, source: int, label: int, prepared: Floats, log: float, in_logs: bool) -> Formula:
-    likelihood, mark = model.likelihoods[source], Mark("likelihood", (source, label))
-    work: Expression
-    if isinstance(likelihood, Counts):
-        share = share_formula(model, source, label, int(prepared[likelihood.columns].argmax()))
-        assert share.work is not None
-        return Formula(f"ln {share.name}", log, work=ln(share.work), mark=mark) if in_logs else share
-    name = f"p({model.schema.preparation.names[source]} | {model.class_name(label)})"
-    deviation = Number(likelihood.deviations[label], mark)
-    distance = (Number(prepared[likelihood.column]) - Number(likelihood.means[label], mark)) / deviation
-    exponent, width = -0.5 * distance**2, deviation * math.sqrt(2 * math.pi)
-    if not in_logs:
-        return Formula(name, math.exp(log), work=exp(exponent) / width, mark=mark)
-    work = exponent - ln(width)
-    return Formula(f"ln {name}", log, work=work if log > -1e290 else None, mark=mark)
+    def _log_joint(self, label: int) -> Formula:
+        name, mark, logs = f"s for {class_symbol(self.model, label)}", Mark("class", label), self.factors.logs[label]
+        terms = shortened(
+            len(logs), MOST_TERMS - 1, lambda i: Number(logs[i], self.factor(i, label).mark), lambda i: logs[i:].sum()
+        )
+        work = total([ln(Number(self.model.priors[label], mark)), *terms])
+        return Formula(name, self.scores[label], work=work, mark=mark, digits=self._digits)

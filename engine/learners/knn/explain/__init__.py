@@ -1,0 +1,5 @@
+"""kNN in words and numbers."""
+
+from . import prediction, steps
+
+__all__ = ["prediction", "steps"]
