@@ -1,7 +1,6 @@
 """The k-nearest neighbours learner and its settings."""
 
 from dataclasses import dataclass
-from typing import Self
 
 from ...core.kinds import Choice, Whole
 from ...core.learner import Learner
@@ -44,6 +43,3 @@ class KNN(Learner[KNNModel]):
         "A straight line (a circle of neighbours), the sum of the differences (a diamond) or the largest (a square).",
     )
     standardize: bool = standardize_setting()
-
-    def by_hand(self) -> Self:
-        return self.changed(standardize=False)
