@@ -13,7 +13,7 @@ from ...pausing import pause_point
 from ...picking import spaced
 from ..logistic import LogisticRegression
 from ..mlp import MLP
-from .algorithm import BayesRun
+from .algorithm import BayesRun, WordRun
 from .likelihoods import Bells, Counts
 from .model import BayesModel
 
@@ -21,6 +21,7 @@ _STRONG_CORRELATION = 0.9
 _ROWS_TO_CORRELATE = 20  # with fewer, a strong correlation may be chance
 _FEW_ROWS = 30  # with more, an input that never varies in a class may really tell that class apart
 _POOR_ACCURACY = 0.8
+_NO_SMOOTHING = 1e-6
 
 
 @roles.diagnose.register
@@ -55,16 +56,32 @@ def _narrow_bells(run: BayesRun, model: BayesModel) -> Iterator[Notice]:
 
 
 def _zero_counts(run: BayesRun, model: BayesModel) -> Iterator[Notice]:
-    for counts in model.likelihoods:
-        if isinstance(counts, Counts) and counts.alpha < 1e-6:
+    preparation = run.schema.preparation
+    for name, counts in zip(preparation.names, model.likelihoods, strict=False):
+        if isinstance(counts, Counts) and counts.alpha < _NO_SMOOTHING:
             for label, level in np.argwhere(counts.counts == 0):
-                yield Notice(
-                    "zero count",
-                    f"No row of class {model.class_name(label)} has "
-                    f"{run.schema.preparation.features[counts.column + level].name}, so without smoothing that "
-                    "level rules the class out, whatever the other inputs say.",
-                    (Remedy("Add 1 to each count", {"alpha": 1.0}),),
-                )
+                feature = f"{name} = {counts.level_names(preparation)[level]}"
+                yield _zero_count(f"No row of class {model.class_name(label)} has {feature}", "that level")
+
+
+@roles.diagnose.register
+def diagnose_words(run: WordRun, state: State, curves: Curves) -> Iterator[Notice]:
+    model, features = run.model(state), run.schema.preparation.features
+    counts = run.words.counts[:, : model.learned]
+    if run.words.alpha >= _NO_SMOOTHING:
+        return
+    never, always = counts == 0, counts == run.sizes[:, None]
+    if never.any():
+        label, word = np.argwhere(never)[0]
+        yield _zero_count(f"No row of class {model.class_name(label)} has “{features[word].name}”", "that word")
+    elif run.words.bernoulli and always.any():
+        label, word = np.argwhere(always)[0]
+        yield _zero_count(f"Every row of class {model.class_name(label)} has “{features[word].name}”", "its absence")
+
+
+def _zero_count(finding: str, cause: str) -> Notice:
+    sentence = f"{finding}, so without smoothing {cause} rules the class out, whatever the other inputs say."
+    return Notice("zero count", sentence, (Remedy("Add 1 to each count", {"alpha": 1.0}),))
 
 
 def _correlated(run: BayesRun, model: BayesModel) -> Iterator[Notice]:

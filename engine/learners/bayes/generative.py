@@ -58,7 +58,7 @@ class GenerativeRun(CountedRun[G]):
         super().__init__(problem)
         self.sizes = np.bincount(problem.target)
         self._equal = np.full(problem.class_count, 1 / problem.class_count)
-        self._counted = given_priors is None and fit_prior
+        self.counts_priors = given_priors is None and fit_prior
         if given_priors is not None:
             self.priors = _checked(given_priors, problem.class_count)
         else:
@@ -80,7 +80,7 @@ class GenerativeRun(CountedRun[G]):
             "schema": self.schema,
             "status": state.status,
             "priors": self.priors if state.index else self._equal,
-            "prior_counts": self.sizes if state.index and self._counted else None,
+            "prior_counts": self.sizes if state.index and self.counts_priors else None,
         }
 
 

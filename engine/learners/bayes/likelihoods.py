@@ -1,11 +1,12 @@
 """How likely each class makes one input's value: a bell for a number, smoothed counts for a category."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...data.preparation import Preparation
 from ...lazy import lazy
 
 LOG_ROOT_TWO_PI = math.log(2 * math.pi) / 2
@@ -24,7 +25,7 @@ class Bells:
     constant: bool  # every training row has one value, so the input tells nothing
 
     @classmethod
-    def fit(cls, column: int, values: Floats, sizes: Ints, smoothing: float) -> list["Bells"]:
+    def fit(cls, column: int, values: Floats, sizes: Ints, smoothing: float, ddof: int) -> list["Bells"]:
         """For the inputs from `column` on. `values`, shaped (inputs, rows), are sorted by class, `sizes` of each."""
         starts = sizes.cumsum() - sizes
         # Measured from a class's first value, equal values have exactly their own mean and no spread.
@@ -40,6 +41,7 @@ class Bells:
             variances[:, label] = np.vecdot(offsets, offsets) / size
         centres, shares = (anchors - anchors[:, :1]) / unit + shifts, sizes / values.shape[1]
         overall = np.vecdot(variances + (centres - np.vecdot(centres, shares)[:, None]) ** 2, shares)
+        variances *= sizes / np.maximum(sizes - ddof, 1)
         means, spreads, floors = (
             anchors + shifts * unit,
             np.sqrt(variances) * unit,
@@ -81,24 +83,43 @@ class Counts:
     column: int  # the first of its prepared columns, which are one a level
     counts: Floats  # (classes, levels)
     alpha: float
+    binary: bool = False  # the input is one column of 0 and 1, and any other value is taken as the nearer of them
 
     @classmethod
-    def fit(cls, column: int, indicators: Floats, sizes: Ints, alpha: float) -> "Counts":
-        """`indicators`, shaped (rows, levels), are sorted by class, `sizes` of each."""
-        return cls(column, np.add.reduceat(indicators, sizes.cumsum() - sizes), alpha)
+    def fit(cls, column: int, prepared: Floats, target: Ints, levels: int | None, alpha: float) -> "Counts":
+        """`levels` is their number, or None for a binary input."""
+        empty = cls(column, np.zeros((int(target.max()) + 1, levels or 2)), alpha, levels is None)
+        cells = target * empty.counts.shape[1] + empty.levels_of(prepared)
+        counts = np.bincount(cells, minlength=empty.counts.size).reshape(empty.counts.shape)
+        return replace(empty, counts=counts.astype(float))
 
-    @property
-    def columns(self) -> slice:
-        return slice(self.column, self.column + self.counts.shape[1])
+    def level_names(self, preparation: Preparation) -> tuple[str, ...]:
+        return preparation.levels[preparation.features[self.column].source] or ("0", "1")
+
+    def levels_of(self, prepared: Floats) -> Ints:
+        """Each row's level, or −1 for one that training never saw."""
+        if self.binary:
+            return (prepared[:, self.column] > 0.5).astype(int)
+        indicators = prepared[:, self.column : self.column + self.counts.shape[1]]
+        return np.where(indicators.any(axis=1), indicators.argmax(axis=1), -1)
 
     @lazy
     def shares(self) -> Floats:
         smoothed = self.counts + self.alpha
         return smoothed / smoothed.sum(axis=1, keepdims=True)
 
+    @lazy
+    def _logs(self) -> Floats:
+        """With a last column of zeros, so that an unseen level favours no class."""
+        with np.errstate(divide="ignore"):
+            return np.pad(np.log(self.shares), ((0, 0), (0, 1)))
+
+    def log_density(self, values: Floats) -> Floats:
+        """Of a binary input's values, shaped (classes, values)."""
+        return self._logs.take((values > 0.5).astype(int), axis=1)
+
     def log_likelihoods(self, prepared: Floats) -> Floats:
-        """A level that training never saw has no column, so it favours no class."""
-        return np.log(self.shares) @ prepared[:, self.columns].T
+        return self._logs.take(self.levels_of(prepared), axis=1)
 
 
 Likelihood = Bells | Counts

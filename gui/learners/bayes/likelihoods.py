@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QResizeEvent
 
+from engine import NaiveBayes
 from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.explain.notation import figure
@@ -48,6 +49,9 @@ class LikelihoodsPage(PriorsPage):
     @property
     def shown(self) -> list[Profile]:
         return (self.picture.answer(profiles) if self.picture else None) or []
+
+    def suits(self, context: TabContext) -> bool:
+        return isinstance(context.learner, NaiveBayes) and not context.learner.counts_words
 
     def probes(self) -> list[Probe]:
         return [Probe(profiles, (self._page, self._panels))]
@@ -207,7 +211,7 @@ class LikelihoodsPage(PriorsPage):
         labelled = width >= _LABELLED_BAR
         for level, name in enumerate(profile.names):
             middle = plot.left() + (level + 0.5) * slot
-            if learned and any(query[profile.columns[level]] for query in queries):
+            if learned and any(profile.counts.levels_of(query[None]) == profile.levels[level] for query in queries):
                 box(painter, around(middle, plot.center().y(), slot, plot.height()), colours.result)
             write(painter, around(middle, plot.bottom() + 10, slot - 2, 14), name, colours.muted, 11)
             for label, class_id in enumerate(class_ids):

@@ -13,6 +13,7 @@ from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, segments
 from gui.learners.bayes.likelihoods import LikelihoodsPage
 from gui.learners.bayes.shapes import CROWD, distance_to, draw_outline, fill_outline, is_lit
+from gui.learners.bayes.words import WordsPage
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.view import LearnerView
@@ -30,8 +31,8 @@ class NaiveBayesView(LearnerView):
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
-        self.likelihoods = LikelihoodsPage(context)
-        self.pages = (self.likelihoods,)
+        self.likelihoods, self.words = LikelihoodsPage(context), WordsPage(context)
+        self.pages = self.likelihoods, self.words
 
     def probes(self) -> list[Probe]:
         return [Probe(footprint, (self.canvas.shown,))]

@@ -97,3 +97,18 @@ def test_more_room_shows_more_inputs_at_once(user):
     page.setMinimumSize(1000, 600)
     user.settle()
     assert len(page.shown) == 9
+
+
+def test_word_counts_get_a_page_of_the_words_that_tell_most(user):
+    table, y = {"goal": [3, 2, 0, 0], "the": [2, 2, 2, 2], "<b>vote": [0, 0, 4, 1]}, np.array([0, 0, 1, 1])
+    user.tab.context.edit_data("Open", Dataset(as_inputs(table), y, ("sport", "news"), y > 1), same_split=False)
+    user.settle()
+    user.set("distribution", "Multinomial")
+    page = user.tab.view.words
+    page.grab()
+    assert page.isVisible() and [spot.tip for spot in page.hotspots[2:]] == [
+        "P(goal | sport) = 0.5, against 0.08333 in other classes",
+        "P(<b>vote | news) = 0.5, against 0.08333 in other classes",
+    ]
+    user.hover(page, page.hotspots[3].rect.center())
+    assert user.tab.context.spotlight.pointed == user.picture.explanation.formulas[1].mark

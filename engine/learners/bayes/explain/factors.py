@@ -9,7 +9,7 @@ import numpy as np
 from ....arrays import Floats
 from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, exp, ln
-from ....explain.notation import literal, series
+from ....explain.notation import in_full, literal, series
 from ....explain.working import Block, Row, Rule, ValueTable
 from ..likelihoods import Bells, Counts
 from ..model import BayesModel
@@ -24,7 +24,9 @@ class Factors(ABC):
 
     names: Sequence[str]
     logs: Floats  # of the factors, shaped (classes, factors)
+    what = "input"
     note = ""  # for the short card
+    multiplies = True  # false if some factor can only be written as a logarithm
 
     @abstractmethod
     def definitions(self) -> list[Block]:
@@ -35,6 +37,8 @@ class Factors(ABC):
 
     def log_likelihood(self, factor: int, label: int) -> Formula:
         plain = self.likelihood(factor, label)
+        if not plain.result:
+            return Formula(f"ln {plain.name}", -math.inf, "ln 0", mark=plain.mark)
         return Formula(f"ln {plain.name}", self.logs[label, factor], work=ln(plain.work), mark=plain.mark)
 
     def in_product(self, factor: int, label: int) -> Expression:
@@ -43,21 +47,32 @@ class Factors(ABC):
         return Number(plain.result, plain.mark)
 
 
+def smoothed_share(count: float, total: float, alpha: float, outcomes: int) -> Expression:
+    if not alpha:
+        return Number(count) / total
+    return (count + Number(alpha)) / (total + Number(alpha) * outcomes)
+
+
+def _share_rule(alpha: float) -> str:
+    return "(count + α) / (n + α · levels)" if alpha else "count / n"
+
+
 def share_rule(alpha: float) -> Rule:
-    return Rule(
-        "P(level | class) = (count + α) / (n + α · levels)",
-        f"count of the class's n rows have that level, and α = {alpha:g}",
-    )
+    meaning = "the class has n rows, and count of them have the level"
+    return Rule(f"P(level | class) = {_share_rule(alpha)}", f"{meaning}; α = {in_full(alpha)}" if alpha else meaning)
 
 
 def share_formula(model: BayesModel, source: int, label: int, level: int) -> Formula:
     counts, preparation = model.likelihoods[source], model.schema.preparation
     assert isinstance(counts, Counts)
-    name = f"P({literal(preparation.features[counts.column + level].name)} | {class_symbol(model, label)})"
-    row, alpha = counts.counts[label], Number(counts.alpha)
-    work = (row[level] + alpha) / (row.sum() + alpha * len(row))
-    rule = "(count + α) / (n + α · levels)"
-    return Formula(name, counts.shares[label, level], rule, work, Mark("likelihood", (source, label)))
+    feature, row = f"{preparation.names[source]} = {counts.level_names(preparation)[level]}", counts.counts[label]
+    return Formula(
+        f"P({literal(feature)} | {class_symbol(model, label)})",
+        counts.shares[label, level],
+        _share_rule(counts.alpha),
+        smoothed_share(row[level], row.sum(), counts.alpha, len(row)),
+        Mark("likelihood", (source, label)),
+    )
 
 
 class InputFactors(Factors):
@@ -93,12 +108,16 @@ class InputFactors(Factors):
             blocks += [learned, ValueTable(("input", "class", "μ", "σ"), len(bells) * classes, row), BELL_RULE]
         if counts := next((part for part in self.parts if isinstance(part, Counts)), None):
             blocks.append(share_rule(counts.alpha))
+        if any(
+            isinstance(part, Counts) and part.binary and self.prepared[part.column] not in (0, 1) for part in self.parts
+        ):
+            blocks.append("An input that held only 0 and 1 in training is taken as 1 above 0.5, and else as 0.")
         return blocks
 
     def likelihood(self, factor: int, label: int) -> Formula:
         part = self.parts[factor]
         if isinstance(part, Counts):
-            return share_formula(self.model, self.sources[factor], label, int(self.prepared[part.columns].argmax()))
+            return share_formula(self.model, self.sources[factor], label, int(part.levels_of(self.prepared[None])[0]))
         name, exponent, width, mark = self._bell(part, factor, label)
         return Formula(name, math.exp(self.logs[label, factor]), work=exp(exponent) / width, mark=mark)
 
@@ -119,4 +138,4 @@ class InputFactors(Factors):
 
 
 def _is_used(likelihood: Bells | Counts, prepared: Floats) -> bool:
-    return not likelihood.constant if isinstance(likelihood, Bells) else bool(prepared[likelihood.columns].any())
+    return not likelihood.constant if isinstance(likelihood, Bells) else likelihood.levels_of(prepared[None])[0] >= 0

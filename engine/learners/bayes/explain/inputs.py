@@ -24,7 +24,9 @@ class CountsStep:
     def __init__(self, run: BayesRun, model: BayesModel, counts: Counts) -> None:
         self.run, self.model, self.counts, self.source = run, model, counts, len(model.likelihoods) - 1
         self.name = model.schema.preparation.names[self.source]
-        self.sentence = f"Each class counts its rows at each level of {self.name}. Adding α keeps every level possible."
+        self.sentence = f"Each class counts its rows at each level of {self.name}."
+        if counts.alpha:
+            self.sentence += " Adding α keeps every level possible."
 
     def short_form(self, labels: list[int]) -> list[Formula]:
         levels = np.sort(leading(self.counts.counts.sum(axis=0), max(_MOST_SHARES // len(labels), 1))).tolist()
@@ -32,10 +34,10 @@ class CountsStep:
 
     def sections(self) -> list[Section]:
         run, counts = self.run, self.counts
-        levels = [str(feature.level) for feature in run.schema.preparation.features[counts.columns]]
+        levels = counts.level_names(run.schema.preparation)
 
         def level_of(position: int) -> Entry:
-            return levels[run.prepared[position, counts.columns].argmax()]
+            return levels[counts.levels_of(run.prepared[position, None])[0]]
 
         def count(level: int, label: int) -> Entry:
             return counts.counts[label, level] if level < len(levels) else run.sizes[label]
@@ -137,8 +139,11 @@ class BellsStep:
         def square(i: int) -> Expression:
             return (Number(values[i], self.run.row_mark(rows[i])) - mean) ** 2
 
-        rule, variance = "Σ (x − μ)² / n", total(shortened(len(rows), 3, square, lambda i: gaps[i:] @ gaps[i:]))
-        variance /= len(rows)
+        squares = total(shortened(len(rows), 3, square, lambda i: gaps[i:] @ gaps[i:]))
+        if self.run.learner.ddof and len(rows) > 1:  # a single row has no spread either way
+            rule, variance = "Σ (x − μ)² / (n − 1)", squares / (Number(len(rows)) - 1)
+        else:
+            rule, variance = "Σ (x − μ)² / n", squares / len(rows)
         if self.bells.floor:
             rule, variance = f"{rule} + ε", variance + self.bells.floor**2
         name = f"σ for {class_symbol(self.model, label)}"

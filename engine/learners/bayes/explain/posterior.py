@@ -22,6 +22,9 @@ class Posterior:
         self.model, self.scores, self.symbol = model, scores, symbol
         self.shares = model.posteriors(scores[:, None])[0]
         self.winner = int(self.shares.argmax())
+        self.all_ruled_out = bool(np.isneginf(scores.max()))
+        if self.all_ruled_out:
+            scores = np.log(model.priors)
         self.likeliest = leading(scores, _MOST_CLASSES).tolist()  # the classes on the short card
         self._digits = digits_apart(self.shares[self.likeliest])
         self._terms = np.exp(scores if symbol is None else scores - scores.max())
@@ -29,7 +32,10 @@ class Posterior:
     @property
     def answer(self) -> str:
         """The first sentence of the short card."""
-        return f"Class {self.model.class_name(self.winner)}, with probability {percent(self.shares[self.winner])}."
+        name, share = self.model.class_name(self.winner), percent(self.shares[self.winner])
+        if self.all_ruled_out:
+            return f"Every class is ruled out by a likelihood of 0, so the priors alone answer: class {name} ({share})."
+        return f"Class {name}, with probability {share}."
 
     @property
     def classes_shown(self) -> str:
@@ -38,6 +44,8 @@ class Posterior:
 
     def probability(self, label: int) -> Formula:
         name, mark = f"P({class_symbol(self.model, label)} | x)", Mark("class", label)
+        if self.all_ruled_out:
+            return Formula(name, self.shares[label], mark=mark, remark="its prior", digits=self._digits)
         if self.symbol is None:
             work = Number(self._terms[label], mark) / Number(self._terms.sum(), remark="all joints")
         else:
@@ -46,6 +54,9 @@ class Posterior:
 
     def section(self) -> Section:
         probabilities = each_class(self.model, "P(class | x)", self.probability)
+        if self.all_ruled_out:
+            reason = "Every joint is 0, so their shares would be 0 / 0. The inputs cannot decide, and the priors do."
+            return Section("Every class is ruled out", [reason, *probabilities, self._verdict()])
         if self.symbol is None:
             work = summed(self._terms, lambda label: Mark("class", label))
             whole = Formula("p(x)", self._terms.sum(), "Σ joint", work)
@@ -56,6 +67,8 @@ class Posterior:
         return Section("Normalise", [reason, whole, *probabilities, self._verdict()])
 
     def _power(self, label: int) -> Expression:
+        if np.isneginf(self.scores[label]):
+            return Number(0.0, Mark("class", label))
         return exp(Number(self.scores[label], Mark("class", label)) - self.scores.max())
 
     def _verdict(self) -> str:

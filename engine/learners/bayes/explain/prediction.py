@@ -15,11 +15,12 @@ from ....explain.sums import shortened
 from ....explain.working import Block, Rule, Section
 from ....picking import leading
 from ..generative import GenerativeModel
-from ..model import BayesModel
+from ..model import BayesModel, WordModel
 from .factors import Factors, InputFactors
 from .posterior import Posterior
 from .priors import priors_section
 from .tables import class_symbol, each_class, each_class_and
+from .words import WordFactors
 
 _MOST_FACTORS = 10  # in a product; more are added as logarithms
 _MOST_ON_CARD = 7  # lines
@@ -31,6 +32,11 @@ def explain_prediction(model: BayesModel, prepared: Floats) -> Explanation:
     return Joints(model, prepared, InputFactors(model, prepared)).explanation()
 
 
+@roles.explain_prediction.register
+def explain_document(model: WordModel, prepared: Floats) -> Explanation:
+    return Joints(model, prepared, WordFactors(model, prepared)).explanation()
+
+
 class Joints:
     """Each class's prior × likelihoods for one example: multiplied out if a calculator could, else as logarithms."""
 
@@ -38,7 +44,8 @@ class Joints:
         self.model, self.factors = model, factors
         self.scores = model.scores(prepared[None])[:, 0]
         sizes = np.abs(np.append(factors.logs, self.scores))
-        self.in_logs = len(factors.names) > _MOST_FACTORS or bool(sizes.max() > _CALCULATOR_RANGE)
+        in_range = sizes.max(where=np.isfinite(sizes), initial=0) <= _CALCULATOR_RANGE
+        self.in_logs = not (factors.multiplies and in_range and len(factors.names) <= _MOST_FACTORS)
         self.posterior = Posterior(model, self.scores, "s" if self.in_logs else None)
         leaders = self.scores[self.posterior.likeliest]
         self._digits = digits_apart(leaders if self.in_logs else np.exp(leaders))
@@ -49,13 +56,16 @@ class Joints:
         posterior, labels = self.posterior, sorted(self.posterior.likeliest)
         rivals = sorted(posterior.likeliest[:2])
         room = (_MOST_ON_CARD - len(labels) - 1) // 2
-        telling = np.sort(leading(np.ptp(self.factors.logs[rivals], axis=0), room)).tolist()
+        gaps = np.ptp(np.maximum(self.factors.logs[rivals], -1e300), axis=0)
+        telling = np.sort(leading(gaps, room)).tolist()
         formulas = (
             *(self.factor(factor, label) for label in rivals for factor in telling),
             *map(self._log_joint if self.in_logs else self._joint, labels),
             posterior.probability(posterior.winner),
         )
-        if self.in_logs:
+        if posterior.all_ruled_out:
+            method = " Raise α above 0 to let the inputs decide."
+        elif self.in_logs:
             method = " Prior × likelihoods is worked as a sum s of logarithms, and then normalised."
         else:
             method = " That is its share of the joints, each of which is prior × likelihoods."
@@ -67,11 +77,11 @@ class Joints:
         likelihoods = factors.definitions()
         if self.in_logs and factors.names:
             likelihoods.append("Their product is too long or too small for a calculator, so each is given as its ln.")
-        likelihoods += each_class_and(model, "input", factors.names, self.factor)
+        likelihoods += each_class_and(model, factors.what, factors.names, self.factor)
         joints: list[Block]
         if self.in_logs:
             joints = [Rule("s = ln P(class) + Σ ln likelihood"), *each_class(model, "s", self._log_joint)]
-            if np.abs(self.scores).max() <= _CALCULATOR_RANGE:
+            if self.scores.min() >= -_CALCULATOR_RANGE and self.scores.max() <= _CALCULATOR_RANGE:
                 joints += each_class(model, "joint", self._joint)
         else:
             rule = Rule("joint = P(class) · Π likelihood", "the inputs are taken to be independent within a class")
@@ -93,6 +103,9 @@ class Joints:
 
     def _log_joint(self, label: int) -> Formula:
         name, mark, logs = f"s for {class_symbol(self.model, label)}", Mark("class", label), self.factors.logs[label]
+        if np.isneginf(self.scores[label]):
+            cause = self.factors.names[logs.argmin()]
+            return Formula(name, -math.inf, mark=mark, remark=f"ruled out: the likelihood of {cause} is 0")
         terms = shortened(
             len(logs), MOST_TERMS - 1, lambda i: Number(logs[i], self.factor(i, label).mark), lambda i: logs[i:].sum()
         )

@@ -11,7 +11,7 @@ def check_whole(explanation):
     """The working can be redone, and has every formula of the short card."""
     check_arithmetic(explanation)
     sections = explanation.working().sections
-    whole = {str(each) for section in sections for each in formulas_in(section.blocks, 200)}
+    whole = {str(each) for section in sections for each in formulas_in(section.blocks, 500)}
     assert {str(each) for each in explanation.formulas} <= whole
     return check_working(explanation)
 
