@@ -2,8 +2,8 @@
 
 import math
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QKeyEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem
 
 from engine.comparison.comparison import PinState
@@ -20,7 +20,7 @@ from gui.drawing.strokes import LEFT, RIGHT
 from gui.tab.judging.validator import Validator
 from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import Caption, Card, column, configured, label, row, tooltip
-from gui.widgets.theme import font, theme
+from gui.widgets.theme import font, magnification, theme
 
 TextAndTip = tuple[str, str]
 
@@ -31,6 +31,7 @@ _COLUMNS = (
     ("Test", 62, "Its score on the held-out rows. Choose by this and they are no longer a fair test."),
     ("Fit time", 66, "Processor time for one fit on all training rows, as measured just now."),
 )
+_ROW = 19  # pixels
 
 
 def duration(seconds: float) -> str:
@@ -38,6 +39,8 @@ def duration(seconds: float) -> str:
 
 
 class RankingTable(QTableWidget):
+    resized = Signal()
+
     def __init__(self, context: CompareContext) -> None:
         super().__init__(0, len(_COLUMNS))
         self._context = context
@@ -47,7 +50,7 @@ class RankingTable(QTableWidget):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        configured(self.verticalHeader(), visible=False, minimumSectionSize=18, defaultSectionSize=19)
+        configured(self.verticalHeader(), visible=False, minimumSectionSize=18, defaultSectionSize=_ROW)
         configured(self.horizontalHeader(), sectionsClickable=False)
         for place, (title, _, tip) in enumerate(_COLUMNS):
             item = configured(QTableWidgetItem(title), toolTip=tooltip(tip), textAlignment=RIGHT if place else LEFT)
@@ -57,9 +60,24 @@ class RankingTable(QTableWidget):
         self.cellEntered.connect(lambda line: context.spotlight.point_at(Mark("pin", self.order[line])))
         self.cellActivated.connect(lambda line: context.open_pin(self.order[line]))
 
+    @property
+    def zoom(self) -> float:
+        """Of its type and cells: the theme's, and more where it has room to spare."""
+        usual = theme().zoom
+        enough = 560, max(_ROW * (self.rowCount() + 2), 200)
+        return usual * magnification(self.width() / usual, self.height() / usual, enough)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.resized.emit()
+
     def fit_columns(self) -> None:
+        self.verticalHeader().setDefaultSectionSize(round(_ROW * self.zoom))
+        for place in range(self.columnCount()):
+            if item := self.horizontalHeaderItem(place):
+                item.setFont(font(round(13 * self.zoom)))
         for place, (_, width, _) in enumerate(_COLUMNS[1:], 1):
-            self.setColumnWidth(place, round(width * theme().zoom))
+            self.setColumnWidth(place, round(width * self.zoom))
 
     def leaveEvent(self, event: QEvent) -> None:
         self._context.spotlight.point_at(None)
@@ -89,12 +107,21 @@ class ScoreCard(Card):
         self._rows: list[object] = []
         playhead.changed.connect(self._mirror)
         validator.changed.connect(self._mirror)
+        self._zoom = self.table.zoom
+        self.table.resized.connect(self._follow_zoom)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self.layout():  # the cells hold the old theme's type and colours
-            self._shown, self._rows = None, []
-            self.table.fit_columns()
-            self._mirror()
+            self._fill_again()
+
+    def _follow_zoom(self) -> None:
+        if self.table.zoom != self._zoom:
+            self._fill_again()
+
+    def _fill_again(self) -> None:
+        self._shown, self._rows, self._zoom = None, [], self.table.zoom
+        self.table.fit_columns()
+        self._mirror()
 
     def _side(self, side: ScoredRows) -> TextAndTip:
         reason = "These rows' targets do not vary." if len(side.rows) else "There are no test rows."
@@ -147,11 +174,12 @@ class ScoreCard(Card):
                 for spot, (text, tip) in enumerate(words):
                     item = QTableWidgetItem(text) if spot else QTableWidgetItem(pin_icon(place), text)
                     configured(item, toolTip=tooltip(tip), textAlignment=RIGHT if spot else LEFT)
-                    item.setFont(font(round(12 * theme().zoom), leads and spot < 2))
+                    item.setFont(font(round(12 * table.zoom), leads and spot < 2))
                     if pin_states[place].refusal or (spot == 1 and not validations[place].complete):
                         item.setForeground(QColor(theme().muted))
                     table.setItem(line, spot, item)
         self._rows = rows
+        self._follow_zoom()  # more rows may need smaller type
 
     def _write_note(self, validations: list[CrossValidation]) -> None:
         score = next((each for each in validations if each.pooled), CrossValidation()).name(self._context.dataset.task)

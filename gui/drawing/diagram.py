@@ -1,11 +1,11 @@
 """A picture with no axes, parts of which can be pointed at and clicked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter
+from PySide6.QtGui import QMouseEvent, QPainter, QTransform
 
 from engine.arrays import Floats
 from engine.explain.expression import Mark
@@ -14,7 +14,7 @@ from gui.drawing.pointer import PointerEvents
 from gui.drawing.strokes import point
 from gui.widgets.basics import tooltip
 from gui.widgets.spotlight import Spotlight
-from gui.widgets.theme import theme
+from gui.widgets.theme import magnification, theme
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,9 @@ class Hotspot:
 
 class Diagram(PointerEvents, pg.GraphicsView):
     """Override `draw`, and add each live part to `hotspots` while drawing it."""
+
+    # A width and height past which it has nothing more to show. In a larger room it is magnified, with its hotspots.
+    enough_room: tuple[int, int] | None = None
 
     def __init__(self, name: str, spotlight: Spotlight) -> None:
         super().__init__()
@@ -52,7 +55,13 @@ class Diagram(PointerEvents, pg.GraphicsView):
 
     def _draw_afresh(self, painter: QPainter) -> None:
         self.hotspots = []
-        self.draw(painter, self._layer.rect())
+        area = self._layer.rect()
+        scale = magnification(area.width(), area.height(), self.enough_room) if self.enough_room else 1
+        painter.scale(scale, scale)
+        self.draw(painter, QRectF(0, 0, area.width() / scale, area.height() / scale))
+        if scale > 1:
+            magnify = QTransform.fromScale(scale, scale).mapRect
+            self.hotspots = [replace(spot, rect=magnify(spot.rect)) for spot in self.hotspots]
 
     def stops(self) -> list[QRectF]:
         return [spot.rect for spot in self.hotspots]

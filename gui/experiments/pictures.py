@@ -106,6 +106,17 @@ class _Pictures(Diagram):
         self.hotspots.append(Hotspot(rect, mark, partial(self._open, position), "" if result.refusal else _TIP))
 
 
+def _best_grid(area: QRectF, count: int) -> tuple[int, float, float, float]:
+    """The columns, their pitch, and a picture's width and height, in the grid that gives the largest pictures."""
+    grids = []
+    for columns in range(count, 0, -1):
+        height = area.height() / -(-count // columns) - _CAPTION - 4
+        pitch = min((area.width() - 4 + _GAP) / columns, 2 * height)
+        width = min(pitch - _GAP, 1.4 * height)
+        grids.append((columns, pitch, width, min(height, 1.2 * width)))
+    return max(grids, key=lambda grid: min(grid[2:]))
+
+
 class ThumbnailRow(_Pictures):
     def __init__(self, spotlight: Spotlight, open_result: Opener) -> None:
         super().__init__("The models", spotlight, open_result)
@@ -122,16 +133,17 @@ class ThumbnailRow(_Pictures):
         if self.report is None:
             return
         positions = self._positions(self.report)
-        height = area.height() - _CAPTION - 4
-        pitch = min((area.width() - 4 + _GAP) / len(positions), 2 * height)
-        width, left = min(pitch - _GAP, 1.4 * height), (area.width() - pitch * len(positions)) / 2
+        columns, pitch, width, height = _best_grid(area, len(positions))
+        rows, drop = -(-len(positions) // columns), height + _CAPTION + 4
+        left, top = (area.width() - pitch * columns) / 2, (area.height() - rows * drop) / 2 + 2
         results = [self.report.results[position] for position in positions]
         painter.setFont(font(12, bold=True))
         room = all(0 < painter.fontMetrics().horizontalAdvance(result.title) < pitch - 4 for result in results)
         for place, (position, result) in enumerate(zip(positions, results, strict=True)):
-            rect = QRectF(left + (place + 0.5) * pitch - width / 2, 2, width, height)
+            down, across = divmod(place, columns)
+            rect = QRectF(left + (across + 0.5) * pitch - width / 2, top + down * drop, width, height)
             self.frame(painter, rect, position, result.thumbnail, _draw_thumbnail)
-            line = QRectF(left + place * pitch, rect.bottom() + 3, pitch, 17)
+            line = QRectF(left + across * pitch, rect.bottom() + 3, pitch, 17)
             name = result.title if room and self.report.across else result.label
             write(painter, line, name, run_colour(position) if result.trace else None, bold=True)
             self._note(painter, line.translated(0, 16), self.report, result)

@@ -60,7 +60,7 @@ class ResultsPanel(QWidget):
         heading = row(self._heading, self.detail, grow=self.detail)
         self._thumbnail_card.fill(column(heading, self.thumbnails, grow=self.thumbnails), (12, 10, 12, 2))
 
-        self.finding = configured(label(wrap=True), alignment=Qt.AlignmentFlag.AlignTop)
+        self.finding = configured(label("", "sentence", wrap=True), alignment=Qt.AlignmentFlag.AlignTop)
         self.textbook = button(
             "Show a textbook case", lambda: use_textbook(True), "A learner and data on which the lesson is easy to see."
         )

@@ -88,8 +88,12 @@ def _paint_as_words(painter: QPainter, widget: QWidget) -> bool:
     elif isinstance(widget, Caption) and _INSTRUCTION.search(widget.text()):
         write(painter, rect, without_instructions(widget.text()), theme().muted, 11, LEFT)
     else:
-        return isinstance(widget, _CONTROLS) or _is_row_of_controls(widget)
+        return isinstance(widget, _CONTROLS) or _names_a_slider(widget) or _is_row_of_controls(widget)
     return True
+
+
+def _names_a_slider(widget: QWidget) -> bool:
+    return isinstance(widget, QLabel) and isinstance(widget.buddy(), QAbstractSlider)
 
 
 def _is_row_of_controls(widget: QWidget) -> bool:

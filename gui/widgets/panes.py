@@ -6,7 +6,7 @@ from time import monotonic
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QLayout, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QLayout, QSplitter, QStackedWidget, QWidget
 
 from gui.widgets.basics import STRETCH, Card, Part, column, configured, holder, icon_button, scrolling, show_icon
 
@@ -65,6 +65,10 @@ class Pane(QWidget):
     def show_enlarged(self, enlarged: bool) -> None:
         title = "Bring the other cards back (F or Escape)" if enlarged else "Fill the window with this card (F)"
         show_icon(configured(self.button, toolTip=title, accessibleName=title), "shrink" if enlarged else "enlarge")
+        for sentence in self.findChildren(QLabel, "sentence"):
+            if bool(sentence.property("enlarged")) != enlarged:
+                sentence.setProperty("enlarged", enlarged)
+                sentence.setStyleSheet("/**/" if enlarged else "")  # only a new sheet makes Qt measure it again
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.button.move(self.width() - _BUTTON - _INSET, _INSET)

@@ -66,6 +66,12 @@ def theme() -> Theme:
     return _active
 
 
+def magnification(width: float, height: float, enough: tuple[int, int]) -> float:
+    """By how much to enlarge something that needs only `enough` room, in quarters from 1 to 2.5."""
+    spare = min(width / enough[0], height / enough[1])
+    return min(max(int(4 * spare) / 4, 1), 2.5)
+
+
 def class_colour(class_id: int) -> str:
     colours = theme().classes
     return colours[class_id % len(colours)]

@@ -28,6 +28,8 @@ class ConfusionPage(Diagram, JudgingPage):
     hint = "Rows are actual classes, columns are predictions. Click a cell to find its points."
     needs_classes = True
 
+    enough_room = 660, 320
+
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__("Confusion matrices", context.spotlight)
         self._canvas = canvas

@@ -83,6 +83,8 @@ class FoldsPage(QWidget, JudgingPage):
 
 
 class _Folds(Diagram):
+    enough_room = 640, 300
+
     def __init__(self, context: TabContext, page: FoldsPage) -> None:
         super().__init__("Cross-validation", context.spotlight)
         self._context, self._page = context, page

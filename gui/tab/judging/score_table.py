@@ -65,6 +65,8 @@ class ScoresPage(QWidget, JudgingPage):
 
 
 class _Table(Diagram):
+    enough_room = 600, 260
+
     def __init__(self, context: TabContext, page: ScoresPage) -> None:
         super().__init__("Scores", context.spotlight)
         self._page = page

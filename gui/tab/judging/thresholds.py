@@ -27,7 +27,7 @@ from gui.widgets.theme import theme
 
 _NOTCHES = 200
 _MOST_CORNERS = 800
-_HEADROOM = 24  # pixels above 1, for the summary: no curve can reach it there
+_HEADROOM = 20  # pixels above 1, for the summary: no curve can reach it there
 
 
 class Curve(Plot):
@@ -68,7 +68,7 @@ class Curve(Plot):
             if self._is_roc
             else f"average precision {figure(ranking.average_precision, 3)}"
         )
-        write(painter, QRectF(0, 0, self.area.width() - 4, _HEADROOM - 6), summary, size=12, align=RIGHT)
+        write(painter, QRectF(0, 0, self.area.width() - 4, _HEADROOM - 5), summary, size=12, align=RIGHT)
 
     def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
         self.dragged(pixel)
@@ -104,7 +104,8 @@ class ThresholdsPage(QWidget, JudgingPage):
         self.slider.moved.connect(lambda notch: self._move(float(np.interp(notch, (0, _NOTCHES), self._span))))
         self.reading = Caption("")
         reset = icon_button("again", "Back to the model's own threshold", lambda: self._move(None), 15)
-        controls = row(self.side, self.positive, OptionalLabel("Threshold"), self.slider, reset, grow=self.slider)
+        name = configured(OptionalLabel("Threshold"), buddy=self.slider)
+        controls = row(self.side, self.positive, name, self.slider, reset, grow=self.slider)
         plots = row(*self.curves, spacing=0)
         self.setLayout(column(plots, controls, self.reading, spacing=3, grow=plots))
 

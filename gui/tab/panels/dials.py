@@ -11,9 +11,11 @@ from engine.core.settings import Setting
 from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import column, configured, tooltip
 from gui.widgets.fields import Slider
+from gui.widgets.theme import theme
 
 _ROUND = (1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 7, 8, 9)  # the stops in each power of ten
 _MOST_IN_ONES = 60
+_WIDEST = 340  # pixels
 
 
 def stops_of(setting: Setting) -> tuple[Any, ...]:
@@ -59,6 +61,7 @@ class Dial(QWidget):
         self.row = SettingRow(setting, lambda value: change(value, None), refuse)
         self.slider = configured(Slider(setting.label, len(self.stops) - 1), objectName="dial")
         self.slider.handle_width = 24
+        self.setMaximumWidth(round(_WIDEST * theme().zoom))  # or the value would be far from its name
         self.slider.moved.connect(lambda stop: change(self.stops[stop], self.slider.gesture))
         self.setLayout(column(self.row, self.slider, spacing=0))
         if len(self.stops) < 2:

@@ -10,7 +10,19 @@ from engine.advice.notices import advise
 from engine.explain.notice import Notice, Remedy
 from engine.playback.frames import Ending, Frame
 from gui.tab.context import TabContext
-from gui.widgets.basics import STRETCH, Card, button, column, holder, label, row, scrolling, tooltip
+from gui.widgets.basics import (
+    STRETCH,
+    Card,
+    button,
+    column,
+    configured,
+    flat_button,
+    holder,
+    label,
+    row,
+    scrolling,
+    tooltip,
+)
 from gui.widgets.theme import theme
 from gui.work.client import Client
 
@@ -31,7 +43,10 @@ class NoticeCard(Card):
         self._client = Client(context.pacer, self)
         self._ending: Ending | None = None
         self._area = scrolling(QWidget(), "Notices")
-        self.fill(column(self._area), (12, 7, 6, 4))
+        self.dismiss = configured(flat_button("×", "fold"), accessibleName="Put this notice away", fixedWidth=20)
+        self.dismiss.setToolTip("Put this notice away, until there is another.")
+        self.dismiss.clicked.connect(self.hide)
+        self.fill(row(self._area, column(self.dismiss, STRETCH), spacing=0, grow=self._area), (12, 7, 4, 4))
         self._complaint = QTimer(self, singleShot=True, interval=_COMPLAINT_MILLISECONDS)
         self._complaint.timeout.connect(self._show_standing)
         context.document.advice_hidden_changed.connect(self._show_standing)
@@ -96,7 +111,7 @@ class NoticeCard(Card):
     def _fit_height(self) -> None:
         content = self._area.widget()
         assert content is not None
-        needed = content.heightForWidth(self.width() - 20) + _TRIM
+        needed = content.heightForWidth(self.width() - 40) + _TRIM
         self.setMaximumHeight(max(min(needed, round(_TALLEST * theme().zoom)), _TRIM + 1))
         self.setMinimumHeight(self.maximumHeight() - 1)  # a fixed height would be enlarged again by the projector
 

@@ -74,7 +74,7 @@ class DataStrip(Strip):
         self.presets = configured(Menu("Data"), minimumContentsLength=9)
         self.presets.view().setMinimumWidth(300)
         self.presets.activated.connect(self._load)
-        self._menus.addWidget(self.presets)
+        self._buttons.insertWidget(0, self.presets)
         context.changed.connect(self._mirror_data)
         self._mirror_data()
 
@@ -105,11 +105,13 @@ class SettingsStrip(DataStrip):
         self._settings: list[Setting] = []
         self.dials: dict[str, Dial] = {}
         method = tab.form.method
-        self.method = configured(Menu("Method"), minimumContentsLength=9)
+        self.method = configured(Menu("Method"), minimumContentsLength=12)
         self.method.setModel(method.model())
         self.method.view().setMinimumWidth(300)
         self.method.activated.connect(method.activated)
-        self._menus.addWidget(self.method)
+        self._buttons.removeWidget(self.presets)
+        for menu in (self.presets, self.method):
+            self._menus.addWidget(menu)
         self.method.setVisible(method.count() > 1)
         self.pin_menu = QMenu(self)
         self.pin_menu.aboutToShow.connect(self._list_settings)

@@ -24,7 +24,7 @@ class StepCard(Card):
         self._context, self._canvas = context, canvas
         self.explanation: Explanation | None = None
         self._digits = context.view.digits
-        self.heading, self.sentence = Caption("heading"), label(wrap=True)
+        self.heading, self.sentence = Caption("heading"), label("", "sentence", wrap=True)
         self.prompt = label("Press Space to play, or → to take one step.", "hint")
         self.left_out = configured(Caption(right=True), fixedWidth=110)
         self.cue = configured(flat_button("", "link"), toolTip="Open the whole working (W).")
