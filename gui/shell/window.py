@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFrame, QMenuBar
+from PySide6.QtWidgets import QFrame, QLabel, QMenuBar
 
 from engine.document.view_state import REFERENCE
 from gui.export.actions import ExportActions
@@ -22,6 +22,7 @@ from gui.tab.base import Screen
 from gui.tab.view import LearnerView
 from gui.tab.window import TabWindow
 from gui.widgets.basics import STRETCH, column, configured, label, row
+from gui.widgets.panes import SideCard
 from gui.widgets.questions import Question
 from gui.work.playhead import TRANSPORT_KEYS
 
@@ -127,8 +128,18 @@ class MainWindow(TabWindow):
         prepare_for_tab(self)
         return super().focusNextPrevChild(forwards)
 
+    def _put_errors_away(self) -> bool:
+        """Whether the side panel had any message about a refused value."""
+        sides = self.tab_in_view.findChildren(SideCard)
+        shown = [each for side in sides for each in side.findChildren(QLabel, "error") if each.isVisible()]
+        for each in shown:
+            each.hide()
+        return bool(shown)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         panes = self.tab_in_view.panes
+        if event.key() == Qt.Key.Key_Escape and self._put_errors_away():
+            return
         if event.key() in _CLICKER_KEYS and self.lessons.is_being_read:
             self.lessons.panel.turn_by(1 if event.key() == Qt.Key.Key_PageDown else -1)
         elif event.key() in _CLICKER_KEYS:

@@ -57,7 +57,7 @@ from gui.widgets.questions import Answer, Question
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
-_NARROWEST_CANVAS, _NARROWEST, _LOWEST = 270, 360, 460  # pixels
+_NARROWEST_CANVAS, _NARROWEST, _LOWEST = 270, 382, 460  # pixels
 _ROOM_FOR_ALL = 1700  # pixels; in a narrower tab, the Working page takes the room of the settings
 # The panes that a tab does without, by what is beside the Working page.
 _LEFT_OUT = {

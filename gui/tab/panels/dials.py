@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from engine.core.kinds import Flag, Real, Seed, Several, Whole
 from engine.core.settings import Setting
+from engine.errors import InputError
 from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import column, configured, tooltip
 from gui.widgets.fields import Slider
@@ -40,8 +42,11 @@ def stops_of(setting: Setting) -> tuple[Any, ...]:
         low = min(value for value in finite if value > 0)
         powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)))
         between = [float(f"{digits}e{power}") for power in powers for digits in _ROUND]
-    between = [value for value in between if low <= value <= high and (isinstance(kind, Real) or value == int(value))]
-    ordered = sorted({*numbers, *map(kind.check, between)})
+    allowed = set(numbers)
+    for value in between:
+        with suppress(InputError):  # such as 1.5 of a whole number
+            allowed.add(setting.check(min(max(value, low), high)))
+    ordered = sorted(allowed)
     words = [value for value in tried if value not in numbers]
     return (*ordered, *words) if isinstance(kind, Whole) else (*words, *ordered)
 

@@ -12,10 +12,11 @@ from engine.explain.maths import parse_tokens
 from engine.explain.notation import without_quoting
 from gui.drawing.typesetting import Box, Region, in_line, joined, paint, typeset, words, wrapped
 from gui.widgets.spotlight import Spotlight
-from gui.widgets.theme import theme
+from gui.widgets.theme import magnification, theme
 
 _SIZE, _LINE, _BASELINE = 16, 22, 16
 _GUTTER, _COLUMN_GRAIN = 28, 100
+_ENOUGH_ROOM = 760, 260  # pixels; with more, the type grows
 Placed = list[tuple[float, float, Box]]  # each with its left end and its baseline
 
 
@@ -81,8 +82,13 @@ class Formulas(QWidget):
         self.formulas = formulas
         self._lay_out()
 
+    @property
+    def _zoom(self) -> float:
+        usual = theme().zoom
+        return usual * magnification(self.width() / usual, self.height() / usual, _ENOUGH_ROOM)
+
     def _lay_out(self) -> None:
-        zoom = theme().zoom
+        zoom = self._zoom
         room, lines = max(self.width() / zoom, 100), max(int(self.height() / zoom) // _LINE, 1)
         boxes: list[Box] = []
         self.boxes = []
@@ -114,12 +120,12 @@ class Formulas(QWidget):
         colours = theme()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(colours.zoom, colours.zoom)
+            painter.scale(self._zoom, self._zoom)
             for x, y, box in self.boxes:
                 paint(painter, box, x, y, colours, lambda mark: mark == self._spotlight.pointed)
 
     def _mark_at(self, event: QMouseEvent) -> Mark | None:
-        point = event.position() / theme().zoom
+        point = event.position() / self._zoom
         return next((region.mark for rect, region in self.placed if region.mark and rect.contains(point)), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

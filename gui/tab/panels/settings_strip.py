@@ -201,6 +201,7 @@ class SettingsStrip(DataStrip):
                 dial = Dial(setting, partial(self._change, setting), self._context.complained.emit, stops)
             self.dials[setting.name] = dial
             self._dials.addWidget(dial, 1)
+            dial.show()
         for dial in old.values():
             dial.row.discard()
             dial.hide()
