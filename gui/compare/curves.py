@@ -1,8 +1,8 @@
 """Every model's curve on the shared axis, with the playhead."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetrics, QPainter
 
 from engine.arrays import Floats
 from engine.comparison.axis import chart_range, fairness
@@ -10,15 +10,17 @@ from engine.comparison.pinning import differences, is_race
 from engine.explain.expression import Mark
 from gui.compare.context import CompareContext, pin_colour
 from gui.compare.playhead import ComparePlayhead
+from gui.drawing.layer import exporting
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import pen, polyline, segments
+from gui.drawing.strokes import LEFT, disc, pen, polyline, segments, write
 from gui.widgets.basics import Caption, Card, column, row, tooltip
 from gui.widgets.segments import Segments
-from gui.widgets.theme import theme, translucent
+from gui.widgets.theme import font, theme, translucent
 
 TRAINING, TEST, LOSS = "training", "test", "loss"  # the charts' ids
 _COLUMNS = {TRAINING: "train_score", TEST: "test_score", LOSS: "train_loss"}  # of `Curves`
 _NAMES = {TRAINING: "Training", TEST: "Test", LOSS: "Loss"}
+_TALL, _KEY_LINE = 340, 20  # pixels
 _TIPS = {
     TRAINING: "Each model's score on the training rows.",
     TEST: "Each model's score on the test rows.",
@@ -71,6 +73,20 @@ class CurveChart(Plot):
                 polyline(painter, self.to_pixels(line), pen(colours.glow, 6))
                 polyline(painter, self.to_pixels(line), pen(pin_colour(place), 1.8))
         segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        if area.height() > _TALL and not exporting():  # an export has a key of its own
+            self._draw_key(painter)
+
+    def _draw_key(self, painter: QPainter) -> None:
+        """An enlarged chart has no grid or table beside it to name its curves."""
+        titles, area = self._context.titles, self.area
+        widest = max((QFontMetrics(font(13)).horizontalAdvance(title) for title in titles), default=0)
+        key = QRectF(0, 0, min(widest + 40, area.width() / 2), _KEY_LINE * len(titles))
+        key.moveBottomRight(area.bottomRight() - QPointF(12, 12))
+        painter.fillRect(key, translucent(theme().card, 0.85))
+        for place, title in enumerate(titles):
+            line = QRectF(key.left(), key.top() + place * _KEY_LINE, key.width(), _KEY_LINE)
+            disc(painter, QPointF(line.left() + 12, line.center().y()), 4.5, pin_colour(place))
+            write(painter, line.adjusted(24, 0, 0, 0), title, size=13, align=LEFT)
 
     def keeps_double_click(self, pixel: Floats) -> bool:
         return False  # a click only moves the playhead

@@ -18,7 +18,7 @@ from gui.widgets.segments import Segments
 
 _ADD = "add"
 _MOST_NAMED_CLASSES = 3
-_MARGINS = 28  # pixels
+_MARGINS = 48  # pixels, with the corner's button
 
 
 class CanvasCard(Card):

@@ -46,7 +46,7 @@ def stops_of(setting: Setting) -> tuple[Any, ...]:
     for value in between:
         with suppress(InputError):  # such as 1.5 of a whole number
             allowed.add(setting.check(min(max(value, low), high)))
-    ordered = sorted(allowed)
+    ordered = sorted(value for value in allowed if value is not None)  # a kind may read a number as no limit
     words = [value for value in tried if value not in numbers]
     return (*ordered, *words) if isinstance(kind, Whole) else (*words, *ordered)
 

@@ -96,7 +96,8 @@ def test_each_task_keeps_its_points_across_tabs(user):
     user.drag((-3, 3))
     curve = user.dataset
     assert len(curve) == 52
-    assert user.open_tab("MLP").job.dataset is curve
+    user.open_tab("MLP")
+    assert user.press("Regression").job.dataset is curve
     assert user.press("Classification").job.dataset is classes
     user.undo()
     assert user.window.document.tab == "MLP" and len(user.dataset) == 51
