@@ -16,6 +16,8 @@ from .sharing import shared
 from .split import split
 from .tasks import CLASSIFICATION, REGRESSION
 
+MOST_ROWS_BY_HAND = 30  # a table this short is likely to be an exercise from a book
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -48,6 +50,8 @@ class Dataset:
     sampled_from: int | None = None  # how many rows the table had, if these are a sample of them
     positive: int | None = None  # the position in `classes` of the positive one of two; None leaves it to their order
     original: Original | None = None  # the table's unused columns and rows, and how it was written
+    by_hand: bool = False  # every row trains, and learners are set up as the books do
+    earlier_split: Flags | None = None  # `is_test` from before `by_hand` was switched on
 
     def __len__(self) -> int:
         return len(self.target)
@@ -58,7 +62,7 @@ class Dataset:
 
     @property
     def held_out_share(self) -> float:
-        return 0.0 if self.exhaustive else self.test_share
+        return 0.0 if self.exhaustive or self.by_hand else self.test_share
 
     @lazy
     def coordinates(self) -> Floats:
@@ -108,8 +112,19 @@ class Dataset:
 
     def resplit(self, share: float, seed: int) -> "Dataset":
         groups = np.zeros(len(self), dtype=int) if self.classes is None else self.target
-        is_test = split(groups, 0.0 if self.exhaustive else share, seed)
+        is_test = split(groups, 0.0 if self.exhaustive or self.by_hand else share, seed)
         return replace(self, test_share=share, split_seed=seed, is_test=is_test)
+
+    def with_by_hand(self, on: bool) -> "Dataset":
+        """By hand, every row trains. Afterwards the earlier split comes back, unless the number of rows has changed."""
+        if on == self.by_hand:
+            return self
+        if on:
+            return replace(self, by_hand=True, is_test=np.zeros(len(self), bool), earlier_split=self.is_test)
+        plain, earlier = replace(self, by_hand=False, earlier_split=None), self.earlier_split
+        if earlier is not None and len(earlier) == len(self):
+            return replace(plain, is_test=earlier)
+        return plain.resplit(self.test_share, self.split_seed)
 
     def training_problem(self) -> Problem:
         """The only way from a data set to a learner. It holds nothing of the test rows."""

@@ -10,8 +10,6 @@ import numpy as np
 
 from ..arrays import Array, Flags, Floats
 from ..errors import InputError
-from ..tables.wording import listed, quoted
-from .columns import target_column, with_cell
 from .dataset import Dataset
 from .inputs import Inputs, check_size
 from .projection import Projection
@@ -21,7 +19,8 @@ MOST_DRAWN_POINTS = 200_000
 MOST_DRAGGED_CELLS = 1_000_000  # each move of the pointer copies them all
 
 
-def _edited(dataset: Dataset, values: Floats, target: Array, is_test: Flags) -> Dataset:
+def edited(dataset: Dataset, values: Floats, target: Array, is_test: Flags) -> Dataset:
+    """The data with these rows. Any new ones come last."""
     recipe = dataset.recipe and replace(dataset.recipe, edited=True)
     inputs = replace(dataset.inputs, values=values)
     original = dataset.original
@@ -68,24 +67,7 @@ def add_usual_row(dataset: Dataset, label: int = 0) -> Dataset:
     """Add a training row of medians, for the user to type over."""
     usual = label if dataset.classes else np.median(dataset.target) if len(dataset) else 0.0
     values = np.vstack([dataset.inputs.values, dataset.usual_row])
-    return _edited(dataset, values, np.append(dataset.target, usual), np.append(dataset.is_test, False))
-
-
-def set_input(dataset: Dataset, row: int, position: int, text: str) -> Dataset:
-    if dataset.source is None and not text.strip():
-        raise InputError(f"{dataset.inputs.names[position]} must be a number.")
-    inputs = with_cell(dataset.inputs, row, position, text, dataset.dates)
-    dataset = _retyped(dataset, row, inputs.names[position])
-    return _edited(replace(dataset, inputs=inputs), inputs.values, dataset.target, dataset.is_test)
-
-
-def set_target(dataset: Dataset, row: int, text: str) -> Dataset:
-    value, classes = target_column(dataset).read(text)
-    if dataset.classes and (classes != dataset.classes or math.isnan(value)):
-        raise InputError(f"The class must be one of {listed(dataset.classes, 10)}, not {quoted(text)}.")
-    if math.isnan(value):
-        raise InputError(f"Every row needs its {dataset.target_name}. Remove the row instead.")
-    return relabel(dataset, row, value)
+    return edited(dataset, values, np.append(dataset.target, usual), np.append(dataset.is_test, False))
 
 
 def add_points(dataset: Dataset, places: Floats, label: int = 0, is_test: Flags | None = None) -> Dataset:
@@ -94,7 +76,7 @@ def add_points(dataset: Dataset, places: Floats, label: int = 0, is_test: Flags 
         raise InputError(f"A drawing can hold up to {MOST_DRAWN_POINTS:,} points.")
     rows = dataset.projection.rows_at(dataset, _checked(places))
     target = places[:, 1] if dataset.classes is None else np.full(len(places), label)
-    return _edited(
+    return edited(
         dataset,
         np.vstack([dataset.inputs.values, rows.values]),
         np.concatenate([dataset.target, target]),
@@ -112,19 +94,19 @@ def move_point(dataset: Dataset, row: int, place: tuple[float, float]) -> Datase
         values[row, projection.up] = place[1]
     names = dataset.inputs.names
     up = dataset.target_name if projection.up is None else names[projection.up]
-    return _edited(_retyped(dataset, row, names[projection.across], up), values, target, dataset.is_test)
+    return edited(_retyped(dataset, row, names[projection.across], up), values, target, dataset.is_test)
 
 
 def relabel(dataset: Dataset, row: int, label: float) -> Dataset:
     target = dataset.target.copy()
     target[row] = label
-    return _edited(_retyped(dataset, row, dataset.target_name), dataset.inputs.values, target, dataset.is_test)
+    return edited(_retyped(dataset, row, dataset.target_name), dataset.inputs.values, target, dataset.is_test)
 
 
 def set_side(dataset: Dataset, row: int, is_test: bool) -> Dataset:
     sides = dataset.is_test.copy()
     sides[row] = is_test
-    return _edited(dataset, dataset.inputs.values, dataset.target, sides)
+    return edited(dataset, dataset.inputs.values, dataset.target, sides)
 
 
 def erase(dataset: Dataset, rows: Any) -> Dataset:
@@ -137,7 +119,7 @@ def erase(dataset: Dataset, rows: Any) -> Dataset:
         moved = int(kept[:through].sum()) if kept[through] else None
         dataset = replace(dataset, projection=replace(dataset.projection, through=moved))
     dataset = replace(dataset, original=dataset.original and dataset.original.take(kept))
-    return _edited(dataset, dataset.inputs.values[kept], dataset.target[kept], dataset.is_test[kept])
+    return edited(dataset, dataset.inputs.values[kept], dataset.target[kept], dataset.is_test[kept])
 
 
 def clear(dataset: Dataset) -> Dataset:

@@ -1,14 +1,21 @@
 """A table that is being opened: what was read, what the user chose, and the data set that this would give."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
+from ..explain.notation import counted
 from ..tables import Table
 from ..tables.proposal import Proposal, propose
-from .dataset import Dataset
-from .importing import ImportPlan, build_dataset, picture_shape, plan_notes
+from .dataset import MOST_ROWS_BY_HAND, Dataset
+from .importing import ImportPlan, build_dataset, opening_projection, picture_shape, plan_notes
 from .table_summary import TableSummary
 from .tasks import CLASSIFICATION
+
+_BY_HAND = (
+    "With {}, it opens “By hand”, as in a book: every row trains, in this order, unscaled and with no penalty. "
+    "Untick By hand afterwards to hold out test rows."
+)
 
 
 @dataclass(frozen=True)
@@ -22,6 +29,7 @@ class ImportChoices:
     pictures: bool = False
     fill_labels: bool = False
     positive: tuple[str, str] | None = None  # a target's name, and its positive class
+    by_hand: bool | None = None  # None leaves it to the number of rows
 
     @classmethod
     def behind(cls, dataset: Dataset) -> "ImportChoices":
@@ -35,6 +43,7 @@ class ImportChoices:
             pictures=bool(dataset.picture_shape),
             fill_labels=inputs.fill_labels,
             positive=(target, dataset.classes[positive]) if dataset.classes and positive is not None else None,
+            by_hand=dataset.by_hand,
         )
 
     def with_inputs(self, names: set[str], wanted: bool) -> "ImportChoices":
@@ -54,14 +63,17 @@ class ImportPreview:
     notes: tuple[str, ...] = ()
     refusal: str | None = None  # why there is no data set
     candidates: tuple[str, ...] = ()  # the likeliest targets
+    doubts: Mapping[str, str] = field(default_factory=dict)  # inputs kept by hand that would otherwise be left out
 
     @classmethod
     def of(
         cls, table_summary: TableSummary, import_choices: ImportChoices, source: str, share: float = 0.25, seed: int = 0
     ) -> "ImportPreview":
         table = table_summary.table
+        by_hand = len(table) <= MOST_ROWS_BY_HAND if import_choices.by_hand is None else import_choices.by_hand
         try:
-            proposal = propose(table, import_choices.target if import_choices.target in table.columns else None)
+            target = import_choices.target if import_choices.target in table.columns else None
+            proposal = propose(table, target, as_given=by_hand)
         except InputError as error:
             return cls(table_summary, None, {}, notes=table.notes, refusal=str(error))
         plan = _plan(table, proposal, import_choices)
@@ -70,8 +82,14 @@ class ImportPreview:
             dataset = _with_choices(build_dataset(table, plan, source, share, seed), import_choices)
         except InputError as error:
             return replace(draft, refusal=str(error))
+        notes = [*plan_notes(table, dataset), *table.notes]
+        if by_hand:
+            dataset = dataset.with_by_hand(True)
+            dataset = replace(dataset, projection=opening_projection(dataset))
+            notes.insert(0, _BY_HAND.format(counted(len(dataset), "row")))
         dataset.coordinates  # noqa: B018  (worked out now, off the window's thread)
-        return replace(draft, dataset=dataset, notes=(*plan_notes(table, dataset), *table.notes))
+        doubts = {name: doubt for name, doubt in proposal.doubts.items() if name in plan.inputs}
+        return replace(draft, dataset=dataset, notes=tuple(notes), doubts=doubts)
 
 
 def _with_choices(dataset: Dataset, import_choices: ImportChoices) -> Dataset:

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
 from ..arrays import Array, Ints
 from ..pausing import chunks
-from ..tables import Spelling, Table
+from ..tables import Kind, Spelling, Table
 from ..tables.cells import BATCH_CELLS
 from ..tables.numerals import PLAIN
 from .inputs import Inputs
 
 ADDED = -1  # in place of the table's row, for a row that the table did not have
 _EXACT_DIGITS = 15
+T = TypeVar("T")
 
 
 class Cells:
@@ -73,6 +75,20 @@ class Original:
 
     def with_cells_edited(self, row: int, *names: str) -> "Original":
         return replace(self, retyped=self.retyped | {(name, int(self.rows[row])) for name in names})
+
+    def renamed(self, old: str, new: str | None) -> "Original":
+        """With another name for a column that is used, or without the column if `new` is None."""
+
+        def moved(by_name: Mapping[str, T]) -> dict[str, T]:
+            return {key: value for name, value in by_name.items() if (key := new if name == old else name) is not None}
+
+        retyped = frozenset((key, row) for name, row in self.retyped for key in moved({name: row}))
+        cells = Cells(lambda: moved(self.cells.columns()))
+        return replace(self, spellings=moved(self.spellings), cells=cells, retyped=retyped)
+
+    def respelt(self, name: str, kind: Kind) -> "Original":
+        """With a used column of another kind, of which the table's own text says nothing any more."""
+        return replace(self.renamed(name, None), spellings={**self.spellings, name: Spelling(kind=kind)})
 
     def written(self, rows: Ints) -> dict[str, Array]:
         """The table's own text for these rows. A cell that was added, edited or not kept is the empty string."""

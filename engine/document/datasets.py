@@ -72,6 +72,8 @@ def _as_tree(dataset: Dataset) -> dict[str, Any]:
             "is_test": dataset.is_test,
         },
     }
+    if dataset.by_hand:
+        tree["split"] |= {"by_hand": True, "earlier": dataset.earlier_split}
     if any(inputs.levels):
         tree["missing_labels"] = "fill" if inputs.fill_labels else "keep"
     if dataset.positive is not None:
@@ -113,7 +115,7 @@ def _read_table(entry: Entry, inputs: Inputs) -> Original:
 def read_dataset(entry: Entry, task: str) -> Dataset:
     inputs = _read_inputs(entry.only(*_KEYS, *_KEYS_SINCE_FORMAT_2))
     target = entry["target"].only("name", "classes", "values", "positive")
-    split = entry["split"].only("test_share", "seed", "exhaustive", "is_test")
+    split = entry["split"].only("test_share", "seed", "exhaustive", "is_test", "by_hand", "earlier")
     if task == CLASSIFICATION:
         classes = tuple(name.text() for name in target["classes"].up_to(MOST_CLASSES, "classes", least=1))
         values = target["values"].array("i", len(inputs))
@@ -129,6 +131,8 @@ def read_dataset(entry: Entry, task: str) -> Dataset:
         test_share=split["test_share"].number(0, 1),
         split_seed=split["seed"].whole(0, _LARGEST_SEED),
         exhaustive=split.get("exhaustive", False).flag(),
+        by_hand=split.get("by_hand", False).flag(),
+        earlier_split=split.get("earlier").maybe(lambda given: given.array("b", None)),
         source=entry.get("source").maybe(Entry.text),
         dates=tuple(name.text() for name in entry.get("dates", []).each()),
         picture_shape=entry.get("picture").maybe(lambda given: _read_picture_shape(given, inputs)),

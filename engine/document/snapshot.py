@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any, get_args
 
 from ..arrays import Array
@@ -20,7 +21,7 @@ from .datasets import read_dataset, read_examples, write_dataset, write_examples
 from .origins import read_origin, write_origin
 from .view_state import ViewState
 from .views import read_view, write_view
-from .workspace import Pin, Workspace
+from .workspace import Pin, Settings, Workspace
 
 _KEYS = ("tab", "task", "screen", "pins", "data", "tabs", "examples", "line_up", "projected", "views")
 
@@ -87,16 +88,14 @@ def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | Non
     given = entry["data"].only(*TASKS).items()
     datasets = {**defaults.datasets, **{task: read_dataset(each, task) for task, each in given.items()}}
     tabs = entry.get("tabs", {}).only(*defaults.learners).items()
-    learners, origins, data_settings = dict(defaults.learners), {}, {}
+    learners, origins = dict(defaults.learners), {}
+    data_settings: dict[tuple[str, str], Settings] = {}
+    before_by_hand: dict[tuple[str, str], Settings] = {}
     for tab, each in tabs.items():
-        each.only("learners", "data_settings", "origins", "place")
+        each.only("learners", "data_settings", "before_by_hand", "origins", "place")
         learners[tab] = _read_learners(each.get("learners", []), learners[tab])
-        for task, brought in each.get("data_settings", {}).only(*TASKS).items().items():
-            for item in brought.each():
-                learner = read_learner(item, learners[tab])
-                item.require(task in learner.tasks, f"a learner that can do {task}")
-                names = [name for name in item.get("settings", {}).value if name != "task"]
-                data_settings[learner.title, task] = {name: getattr(learner, name) for name in names}
+        data_settings |= _read_settings_by_task(each.get("data_settings", {}), learners[tab])
+        before_by_hand |= _read_settings_by_task(each.get("before_by_hand", {}), learners[tab])
         for task, origin in each.get("origins", {}).only(*TASKS).items().items():
             origins[tab, task] = read_origin(origin)
     pins = tuple(_read_pin(each, defaults) for each in entry.get("pins", []).each())
@@ -104,7 +103,9 @@ def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | Non
     line_up = tuple(dict.fromkeys(each.one_of(learners) for each in entry.get("line_up", []).each()))
     listed = entry.get("projected", {}).items()
     projected = {title: tuple(name.text() for name in names.each()) for title, names in listed.items()}
-    workspace = Workspace(datasets, learners, origins, pins, data_settings, examples, line_up, projected)
+    workspace = Workspace(
+        datasets, learners, origins, pins, data_settings, examples, line_up, projected, before_by_hand
+    )
     places = {tab: _read_place(each["place"], workspace, tab) for tab, each in tabs.items() if "place" in each.value}
     tab = entry.get("tab", next(iter(learners))).one_of(learners)
     task = entry.get("task", CLASSIFICATION).one_of(TASKS)
@@ -112,13 +113,26 @@ def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | Non
     return Snapshot(workspace, tab, task, places, entry.get("screen").maybe(Entry.text), views=views)
 
 
+def _read_settings_by_task(entry: Entry, learners: tuple[Learner[Any], ...]) -> dict[tuple[str, str], Settings]:
+    """Some settings of some of these learners, by the learner's title and the task."""
+    found: dict[tuple[str, str], Settings] = {}
+    for task, listed in entry.only(*TASKS).items().items():
+        for item in listed.each():
+            learner = read_learner(item, learners)
+            item.require(task in learner.tasks, f"a learner that can do {task}")
+            names = [name for name in item.get("settings", {}).value if name != "task"]
+            found[learner.title, task] = {name: getattr(learner, name) for name in names}
+    return found
+
+
 def _write_tab(workspace: Workspace, tab: str, place: TabPlace | None) -> dict[str, Any]:
     tree: dict[str, Any] = {"learners": [write_learner(learner) for learner in workspace.learners[tab]]}
-    for task in TASKS:
-        for learner in workspace.learners[tab]:
-            if settings := workspace.data_settings.get((learner.title, task)):
-                brought = tree.setdefault("data_settings", {}).setdefault(task, [])
-                brought.append({"name": learner.title, "settings": dict(settings)})
+    titles = [learner.title for learner in workspace.learners[tab]]
+    for key, by_learner in (("data_settings", workspace.data_settings), ("before_by_hand", workspace.before_by_hand)):
+        for task, title in product(TASKS, titles):
+            if (title, task) in by_learner:
+                listed = tree.setdefault(key, {}).setdefault(task, [])
+                listed.append({"name": title, "settings": dict(by_learner[title, task])})
     if origins := {task: write_origin(origin) for (owner, task), origin in workspace.origins.items() if owner == tab}:
         tree["origins"] = origins
     if place:

@@ -1,6 +1,7 @@
 """All that the user has made, as one immutable value. Undo swaps one for another."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -43,6 +44,7 @@ class Workspace:
     examples: Mapping[str, Examples] = field(default_factory=dict)  # to predict; by task, so that all tabs share them
     line_up: tuple[str, ...] = ()  # the tabs whose learners Compare shows until the user pins or unpins one
     projected: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the projector's settings, by learner
+    before_by_hand: Mapping[tuple[str, str], Settings] = field(default_factory=dict)  # `data_settings` to go back to
 
     def choices(self, tab: str, preferred: str | None = None) -> list[Learner[Any]]:
         """The tab's learners as they run: on the preferred task if they can, and with its data's settings."""
@@ -80,23 +82,67 @@ class Workspace:
 
     def with_edited_data(self, dataset: Dataset, same_split: bool = True) -> "Workspace":
         """The workspace with edited data. Settings and untrained weights stay, unless it is other data altogether."""
-        if _is_other_data(self.datasets[dataset.task], dataset):
+        old = self.datasets[dataset.task]
+        if _is_other_data(old, dataset) or (dataset.by_hand and not old.by_hand):
             return self.with_new_data(dataset)
-        edited = self.with_dataset(dataset, same_split)
-        for (tab, task), origin in self.origins.items():
-            if (tab, task) not in edited.origins and not origin.time:
-                edited = edited.with_origin(tab, task, _carried_over(origin, edited.job(tab, task)))
-        return edited
+        return self.with_dataset(dataset.with_by_hand(old.by_hand), same_split)._with_untrained_origins_of(self)
+
+    def with_edited_table(self, dataset: Dataset) -> "Workspace":
+        """The same for an edit in the table of values, where a column with a new name is still the same column."""
+        old = self.datasets[dataset.task]
+        if len(old.inputs.names) != len(dataset.inputs.names) or old.source != dataset.source:
+            return self.with_new_data(dataset)
+        same = (old.inputs.names, old.inputs.levels, old.classes) == (
+            dataset.inputs.names,
+            dataset.inputs.levels,
+            dataset.classes,
+        )
+        return self.with_dataset(dataset, same_split=same)._with_untrained_origins_of(self)
+
+    def _with_untrained_origins_of(self, before: "Workspace") -> "Workspace":
+        """Weights that were typed before any training have seen no rows, so they outlast a change of split."""
+        workspace = self
+        for (tab, task), origin in before.origins.items():
+            if (tab, task) not in self.origins and not origin.time:
+                workspace = workspace.with_origin(tab, task, _carried_over(origin, workspace.job(tab, task)))
+        return workspace
+
+    def with_by_hand(self, task: str, on: bool) -> "Workspace":
+        """The workspace with the task's data and learners set up as the books do, or as they were before that."""
+        dataset = self.datasets[task].with_by_hand(on)
+        if dataset is self.datasets[task]:
+            return self
+        workspace, earlier = self.with_dataset(dataset, same_split=False), self._other_tasks_before_by_hand(task)
+        for learner in self._able(task):
+            key = learner.title, task
+            if on:
+                earlier[key] = self.data_settings.get(key, {})
+                workspace = workspace.with_data_settings(self._as_run(learner, task).by_hand())
+            else:
+                workspace = workspace.with_data_settings(self._after_by_hand(learner.for_task(task), dataset))
+        return replace(workspace, before_by_hand=earlier)._with_untrained_origins_of(self)
+
+    def _after_by_hand(self, own: Learner[Any], dataset: Dataset) -> Learner[Any]:
+        earlier = self.before_by_hand.get((own.title, dataset.task))
+        if earlier is not None:
+            with suppress(InputError):  # they may not go with what the user has chosen since
+                return own.changed(**earlier)
+        return suited(own, dataset)
+
+    def _other_tasks_before_by_hand(self, task: str) -> dict[tuple[str, str], Settings]:
+        return {key: settings for key, settings in self.before_by_hand.items() if key[1] != task}
+
+    def _able(self, task: str) -> list[Learner[Any]]:
+        """The user's settings for every learner that can do the task."""
+        return [learner for learners in self.learners.values() for learner in learners if task in learner.tasks]
 
     def with_new_data(self, dataset: Dataset) -> "Workspace":
         """The workspace with new data. Settings that suited the old data are replaced by those that suit the new."""
         task, shape = dataset.task, Shape.of(dataset)
         workspace = replace(self.with_dataset(dataset, same_split=False), pins=self._pins_for(dataset, shape))
-        for learners in self.learners.values():
-            for learner in learners:
-                if task in learner.tasks:
-                    workspace = workspace.with_data_settings(_suited(learner.for_task(task), dataset, shape))
-        return workspace
+        for learner in self._able(task):
+            workspace = workspace.with_data_settings(_suited(learner.for_task(task), dataset, shape))
+        return replace(workspace, before_by_hand=self._other_tasks_before_by_hand(task))
 
     def moved(self, learner: Learner[Any], old: Dataset, new: Dataset) -> Learner[Any]:
         """The learner as it would run if the data that it has now, `old`, gave way to `new`."""
@@ -150,6 +196,10 @@ class Workspace:
         own, brought = self._split(learner, task)
         others = (other for other in self.learners[tab] if type(other) is not type(learner))
         edited = replace(self, learners={**self.learners, tab: (own, *others)})
+        if earlier := self.before_by_hand.get(key := (learner.title, task)):
+            chosen = learner.differences(self._as_run(self._own(learner), task))
+            kept = {name: value for name, value in earlier.items() if name not in chosen}
+            edited = replace(edited, before_by_hand={**self.before_by_hand, key: kept})
         return edited._with_data_settings((learner.title, task), brought)._with_origins_since(self, tab)
 
     def with_defaults(self, tab: str, default: Learner[Any]) -> "Workspace":
@@ -186,6 +236,8 @@ def suited(learner: Learner[Any], dataset: Dataset) -> Learner[Any]:
 
 def _suited(learner: Learner[Any], dataset: Dataset, shape: Shape) -> Learner[Any]:
     learner = learner.for_shape(shape)
+    if dataset.by_hand:
+        return learner.by_hand()
     return learner if dataset.source is None else learner.for_table(shape)
 
 

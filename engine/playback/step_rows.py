@@ -1,14 +1,12 @@
 """Rows of the Steps table, computed only when they are looked at or copied."""
 
-import csv
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..core import roles
 from ..core.roles import Cell
 from ..pausing import pause_point
-from ..tables.spreadsheet import safe_cell
+from ..tables.blocks import write_block
 from .frames import Scene
 
 MOST_COPIED_ROWS = 100_000
@@ -50,10 +48,6 @@ def step_rows(scene: Scene, first: int | None, count: int) -> StepRows:
 
 def step_rows_text(scene: Scene, first: int, last: int) -> str:
     """These steps under their titles, tab-separated for a spreadsheet."""
-    text = io.StringIO()
-    writer = csv.writer(text, dialect="excel-tab", lineterminator="\n")
     found = _rows(scene, first, last, {})
-    for row in [found.titles, *found.rows.values()]:
-        pause_point()
-        writer.writerow(safe_cell(cell) if isinstance(cell, str) else f"{cell + 0:.14g}" for cell in row)
-    return text.getvalue()
+    rows = [found.titles, *found.rows.values()]
+    return write_block((cell if isinstance(cell, str) else f"{cell + 0:.14g}" for cell in row) for row in rows)

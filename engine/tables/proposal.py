@@ -1,6 +1,6 @@
 """Propose what to predict, and from what."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -23,6 +23,7 @@ class Proposal:
     """`left_out` gives a sentence for each column that is neither the target nor an input.
 
     `candidates` are the likeliest targets, the best first, whichever one was asked for.
+    `doubts` gives a sentence for each input that was kept although it may only name or number the rows.
     """
 
     target: str
@@ -30,10 +31,14 @@ class Proposal:
     inputs: tuple[str, ...]
     left_out: dict[str, str]
     candidates: tuple[str, ...] = ()
+    doubts: dict[str, str] = field(default_factory=dict)
 
 
-def propose(table: Table, target: str | None = None) -> Proposal:
-    """A task and inputs for `target`, or for the likeliest target."""
+def propose(table: Table, target: str | None = None, *, as_given: bool = False) -> Proposal:
+    """A task and inputs for `target`, or for the likeliest target.
+
+    With `as_given`, no column is left out for looking like an id or for being constant, as a book's x may.
+    """
     if len(table.columns) < 2:
         raise InputError("The table has only one column. Learning needs a target and at least one input.")
     profiles = {name: profile(table, name, place == 0) for place, name in enumerate(table.columns)}
@@ -48,13 +53,20 @@ def propose(table: Table, target: str | None = None) -> Proposal:
     table.column(target)
     others = {name: each for name, each in profiles.items() if name != target}
     left_out = {name: each.flaw for name, each in others.items() if each.flaw}
+    doubts = {}
+    if as_given:
+        barred = {*results, *table.declared.left_out}
+        kept = [name for name in left_out if name not in barred and others[name].distinct]
+        doubts = {name: left_out[name] for name in kept if others[name].distinct > 1 and len(others) > 1}
+        left_out = {name: reason for name, reason in left_out.items() if name not in kept}
     if len(left_out) == len(others):
         # With nothing else to learn from, 1, 2, 3… is an x and not a row number.
         counters = [name for name, each in others.items() if each.is_counter]
         if counters:
             del left_out[counters[-1]]
     task: Task = "classification" if profiles[target].is_class else "regression"
-    return Proposal(target, task, tuple(name for name in others if name not in left_out), left_out, candidates)
+    inputs = tuple(name for name in others if name not in left_out)
+    return Proposal(target, task, inputs, left_out, candidates, doubts)
 
 
 def _exported(table: Table) -> tuple[str | None, dict[str, str]]:

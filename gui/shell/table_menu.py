@@ -1,5 +1,6 @@
 """The menus' commands for tables. Some depend on which tab is in view."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -7,11 +8,20 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from engine.data.import_preview import ImportChoices
-from engine.document.view_state import PREDICT
+from engine.data.table_editing import new_table
+from engine.document.view_state import PREDICT, VALUES, ViewState
+from engine.document.workspace import with_table
 from engine.evaluation.examples import exported_table
+from gui.tab.panels.progress_card import WEIGHT_TABLE
+from gui.tab.panels.weights_table import has_weights
 from gui.tab.window import TabWindow
 from gui.tables.sources import Source
 from gui.widgets.questions import Question
+
+
+def _in_place(view: ViewState) -> ViewState:
+    """The view with every card in sight."""
+    return replace(view, working=None, enlarged=None)
 
 
 class TableMenu:
@@ -20,12 +30,18 @@ class TableMenu:
 
     def add_to(self, file_menu: QMenu, edit_menu: QMenu) -> None:
         file_menu.addAction("Open table…", QKeySequence("Ctrl+T"), self._tables.choose_table)
+        file_menu.addAction("Type a table", QKeySequence("Ctrl+Shift+T"), self.type_table)
         self._tables.list_samples(file_menu.addMenu("Open sample"))
         file_menu.addAction("Predict new examples", self.predict)
         file_menu.addAction("Export data…", QKeySequence("Ctrl+E"), self.export_data)
         edit_menu.addSeparator()
         edit_menu.addAction("Paste table", QKeySequence(QKeySequence.StandardKey.Paste), self.paste)
         edit_menu.addAction("Choose target and inputs…", self._tables.choose_columns)
+        edit_menu.addAction("Edit weights", QKeySequence("Ctrl+Shift+W"), self.edit_weights)
+        document = self._window.document
+        self.by_hand = edit_menu.addAction("By hand", QKeySequence("Ctrl+B"), self._tables.switch_by_hand)
+        self.by_hand.setCheckable(True)
+        document.changed.connect(lambda: self.by_hand.setChecked(document.workspace.datasets[document.task].by_hand))
 
     def paste(self) -> None:
         """The table becomes the new examples if the Predict card is in view, and the data otherwise."""
@@ -39,6 +55,26 @@ class TableMenu:
             tab.predictions.load(source)
         else:
             self._tables.show_preview(source, ImportChoices())
+
+    def type_table(self) -> None:
+        """Begin an empty table, at the name of its first column."""
+        document = self._window.document
+        document.go_to(document.tab, document.task)
+        tab = self._window.tab
+        document.edit("Type a table", with_table(document.workspace, new_table(tab.context.dataset)))
+        tab.context.show_view(replace(_in_place(tab.context.view), card=VALUES, selected=None, why=None))
+        assert tab.values is not None
+        tab.values.rename(0)
+
+    def edit_weights(self) -> None:
+        document = self._window.document
+        document.go_to(document.tab, document.task)
+        tab = self._window.tab
+        if tab.context.picture and not has_weights(tab.context.picture):
+            tab.context.complained.emit(f"{tab.context.learner.title} has no weights that can be typed.")
+        else:
+            tab.context.show_view(_in_place(tab.context.view))
+            tab.progress.choose(WEIGHT_TABLE)
 
     def predict(self) -> None:
         document = self._window.document

@@ -1,11 +1,12 @@
 """What the parts of a learner's tab share, and the edits that they can make."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QObject
 
 from engine.arrays import Floats
+from engine.core import roles
 from engine.core.learner import Learner
 from engine.core.run import WeightedRun
 from engine.data.dataset import Dataset
@@ -113,6 +114,14 @@ class TabContext(DataContext):
             if frame and frame.curves is not None:
                 past = lead_up(past, frame.curves, picture.time)
         self._start_at(title, Origin(run.start_at(parameters), past, picture.time), gesture)
+
+    def use_layers(self, title: str, picture: Picture, layers: Sequence[Floats]) -> None:
+        """Give the network these layers, and start from their weights. Raises `InputError` for too large a shape."""
+        if picture.job.dataset.learns_like(self.dataset):
+            learner, start = roles.with_layers(self.learner, picture.step.run, layers)
+            workspace = self.document.workspace.with_learner(self.tab, learner)
+            self.document.edit(title, workspace.with_origin(self.tab, self.dataset.task, Origin(start)))
+            self.player.go_to(START)
 
     def start_afresh(self) -> None:
         self._start_at("Start afresh", None)

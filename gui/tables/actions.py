@@ -118,6 +118,11 @@ class TableActions(QObject):
             document.go_to(tab, dataset.task)
         document.edit(f"Open {dataset.source}", with_table(document.workspace, dataset))
 
+    def switch_by_hand(self) -> None:
+        document, on = self._document, not self._dataset.by_hand
+        title = "Work by hand" if on else "Stop working by hand"
+        document.edit(title, document.workspace.with_by_hand(document.task, on))
+
     # Exporting
 
     def export(self, title: str, name: str, make: Callable[[], Table]) -> None:

@@ -241,9 +241,18 @@ class Preview(QDialog):
             what = f"{len(dataset.classes)} classes" if dataset.classes else "a number"
             inputs, rows = counted(len(dataset.inputs.names), "input"), counted(len(dataset), "row")
             self._say(f"Predict {quoted(dataset.target_name)} ({what}) from {inputs}, in {rows}.")
-        self._show_notes([*self._merge_offers(draft), *((note, []) for note in draft.notes)])
+        self._show_notes([*self._doubts(draft), *self._merge_offers(draft), *((note, []) for note in draft.notes)])
         if self._opens_when_ready:
             self._open()
+
+    def _doubts(self, draft: ImportPreview) -> list[tuple[str, Answers]]:
+        def leave_out(name: str) -> None:
+            self._wish(self._import_choices.with_inputs({name}, False))
+
+        return [
+            (f"Is {quoted(name)} an input? {doubt}", [("Leave it out", partial(leave_out, name))])
+            for name, doubt in draft.doubts.items()
+        ]
 
     def _merge_offers(self, draft: ImportPreview) -> list[tuple[str, Answers]]:
         used = {draft.plan.target, *draft.plan.inputs} if draft.plan else set()

@@ -2,19 +2,16 @@
 
 from math import nan
 from time import monotonic
-from typing import Any, cast
+from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QValidator, QWheelEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSlider, QSpinBox, QStyle, QStyleOptionComboBox
 
 from engine.tables.typed_numbers import AmbiguousNumberError, read_typed_number
 from gui.widgets.basics import configured
 
 _MENU_TRIM = 28  # a menu's border, padding and arrow
-_KEY_EVENTS = QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress
-_FIELD_KEYS = {Qt.Key.Key_Backspace, Qt.Key.Key_Delete, Qt.Key.Key_Return, Qt.Key.Key_Enter}
-_FIELD_KEYS |= {Qt.Key.Key_Tab, Qt.Key.Key_Backtab}
 
 
 class Slider(QSlider):
@@ -54,7 +51,6 @@ class TextField(QLineEdit):
 
     typed = Signal(str)
     given_up = Signal()  # by Escape
-    _invited = False  # it was given the keyboard by a click on something else
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -72,31 +68,11 @@ class TextField(QLineEdit):
             self.setCursorPosition(0)
         if not self.hasFocus():
             self.setCursorPosition(0)  # a menu that sets the text leaves it scrolled to its end
-        elif self._invited:
-            self.selectAll()
 
     def ask_again(self, text: str) -> None:
         """Put back what was just typed, to be corrected."""
         self.setText(text)
         self.setModified(True)
-
-    def invite(self) -> None:
-        """Take the keyboard, ready to be typed over. Until a number is begun, the window's keys still work."""
-        self.setFocus()
-        self.selectAll()
-        self._invited = True
-
-    def event(self, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.MouseButtonPress):
-            self._invited = False
-        elif event.type() in _KEY_EVENTS and self._leaves_to_window(cast(QKeyEvent, event)):
-            event.ignore()
-            return False
-        return super().event(event)
-
-    def _leaves_to_window(self, event: QKeyEvent) -> bool:
-        is_for_field = event.key() in _FIELD_KEYS or event.matches(QKeySequence.StandardKey.Paste)
-        return self._invited and not (self.isModified() or is_for_field or event.text() in set("0123456789+-−.,"))
 
     def _commit(self) -> None:
         text, modified = self.text(), self.isModified()

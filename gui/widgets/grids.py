@@ -13,6 +13,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROW_HEIGHT = 22
 _NARROWEST, _WIDEST = 64, 190
+_MOST_STRETCHED = 5  # columns
 
 
 class GridModel(QAbstractTableModel):
@@ -38,7 +39,11 @@ class GridModel(QAbstractTableModel):
         return self.titles[section] if role == Role.DisplayRole else None
 
     def reshape(self, titles: list[str], count: int) -> None:
-        """Call once the data has changed. The selection and scrolling are kept if the shape is."""
+        """Call once the data has changed. The selection and scrolling are kept if the shape is, or it gains a row."""
+        if (titles, count - 1) == (self.titles, self.count) and self.count:  # a cell's editor may still be open
+            self.beginInsertRows(QModelIndex(), self.count, self.count)
+            self.count = count
+            self.endInsertRows()
         if (titles, count) != (self.titles, self.count):
             self.beginResetModel()
             self.titles, self.count = titles, count
@@ -56,8 +61,9 @@ def cell_data(text: str, is_text: bool, role: int) -> Any:
     return text or "missing" if role == Role.DisplayRole else text if role == Role.EditRole else None
 
 
-def grid_view(name: str, model: GridModel, fit_titles: bool = True) -> QTableView:
-    view = configured(QTableView(), accessibleName=name, wordWrap=False, cornerButtonEnabled=False)
+def grid_view(name: str, model: GridModel, fit_titles: bool = True, view: QTableView | None = None) -> QTableView:
+    """A new view of the model, or else `view`, set up as all the program's tables are."""
+    view = configured(view or QTableView(), accessibleName=name, wordWrap=False, cornerButtonEnabled=False)
     view.setTabKeyNavigation(False)  # or Tab could never leave the table
     view.setModel(model)
     view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -87,7 +93,7 @@ def _edit_again(view: QTableView, row: int, column: int, text: str) -> None:
 def _fit_columns(view: QTableView, model: GridModel) -> None:
     """To the titles and the first row: Qt's own fitting would read a thousand rows of every column."""
     header, width = view.horizontalHeader(), view.fontMetrics().horizontalAdvance
-    few = len(model.titles) <= 4
+    few = len(model.titles) <= _MOST_STRETCHED
     header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch if few else QHeaderView.ResizeMode.Interactive)
     for position, title in enumerate(() if few else model.titles):
         first = model.data(model.index(0, position)) if model.count else ""

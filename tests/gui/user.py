@@ -88,6 +88,17 @@ class User:
         QTest.keyClicks(widget, text)
         return self.key(Qt.Key.Key_Return)
 
+    def enter(self, text):
+        """Type wherever the keyboard is, and press Enter. A tab or a new line in the text is that key."""
+        for letter in text:
+            key = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}.get(letter, letter)
+            QTest.keyClick(QApplication.focusWidget(), key)
+        return self.key(Qt.Key.Key_Return)
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        return self.key(Qt.Key.Key_V, CONTROL)
+
     def open_tab(self, title):
         bar = self.window.tab_bar
         return self.click(bar, bar.tabRect([bar.tabText(i) for i in range(bar.count())].index(title)).center())

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
 from engine.core.kinds import Seed
 from engine.core.settings import Setting
 from engine.data import editing
+from engine.data.dataset import MOST_ROWS_BY_HAND
 from engine.data.labels import MISSING_LABEL
 from engine.data.presets import PRESETS, data_name, default_recipe, generate
 from engine.data.tasks import CLASSIFICATION, REGRESSION
@@ -34,6 +35,10 @@ NOISES = (*(n / 100 for n in (0, 2, 5, 8, 12, 15)), *(n / 20 for n in range(4, 1
 SHARES = tuple(n / 20 for n in range(19))
 _THUMBNAIL, _DENSITY, _A_ROW = 36, 3, 5
 SEED = Setting(Seed(), "Data seed", "Picks a preset's points, and which points are held out for testing.")
+_BY_HAND = (
+    "As the books do: every row trains, in the given order, unscaled, with no penalty or momentum, one row a step. "
+    "Untick it to have your own settings and the test rows back."
+)
 
 
 @cache
@@ -108,6 +113,9 @@ class DataPanel(QWidget):
             self._fill_labels,
             f"Give a gap in a text input the commonest label. Off, it is a label of its own, {MISSING_LABEL}.",
         )
+        self.by_hand = check_box(
+            "By hand: every row trains", lambda _: TableActions.of(self).switch_by_hand(), _BY_HAND
+        )
         self.values = button("Edit values", lambda: context.toggle_card(VALUES), "See and type the values in a table.")
         self.values.setCheckable(True)
         self.clear = button(
@@ -131,7 +139,7 @@ class DataPanel(QWidget):
                     row(self.open, self.samples, spacing=4),
                     row(self.facts, self.columns, grow=self.facts),
                 ),
-                *(self.points, self.noise, self.share, self.seed, self.truth, self.fill_labels),
+                *(self.points, self.noise, self.by_hand, self.share, self.seed, self.truth, self.fill_labels),
                 row(self.values, self.predict, self.clear, spacing=4),
                 spacing=4,
             )
@@ -223,7 +231,12 @@ class DataPanel(QWidget):
         self.facts.setText(f"{rows}\n{counted(len(dataset.inputs.names), 'input')}")
         self.fill_labels.setVisible(bool(dataset.inputs.texts_with_gaps))
         self.fill_labels.setChecked(dataset.inputs.fill_labels)
+        self.by_hand.setVisible(dataset.by_hand or (dataset.source is not None and len(dataset) <= MOST_ROWS_BY_HAND))
+        self.by_hand.setChecked(dataset.by_hand)
+        self.share.setVisible(not dataset.by_hand)
+        self.seed.setVisible(not dataset.by_hand or dataset.source is None)
         state = (
+            dataset.by_hand,
             dataset.source,
             dataset.task,
             tasks,

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QStackedWidget
 
 from engine.playback.frames import Probe
 from gui.tab.context import TabContext
-from gui.tab.panels.weight_editor import WeightEditor
+from gui.tab.panels.weights_table import WeightsTable, has_weights
 from gui.tab.view import Page
 from gui.widgets.basics import Caption, Card, OptionalLabel, column, holder, row
 from gui.widgets.segments import Segments
+
+_WEIGHTS_HEIGHT = 170  # pixels
 
 
 class InsideCard(Card):
@@ -21,19 +23,22 @@ class InsideCard(Card):
             self._stack.addWidget(page.widget)
         self.chooser = Segments({}, "Page")
         self.chooser.chosen.connect(self.choose)
-        self._hint, self.editor = Caption(), WeightEditor(context)
+        self._hint = Caption()
+        self.weights: WeightsTable | None = None  # here while the progress card, its usual place, is out of sight
         offers = [page.offer for page in pages if page.offer]
-        footer = holder(row(self._hint, self.editor, *offers, grow=self._hint))
+        footer = holder(row(self._hint, *offers, grow=self._hint))
         footer.setFixedHeight(26)
         heading = OptionalLabel(title.upper(), "heading")
         top = row(heading, self.chooser, grow=heading)
-        self.fill(column(top, self._stack, footer, spacing=2, grow=self._stack), (12, 10, 10, 4))
+        self._column = column(top, self._stack, footer, spacing=2, grow=self._stack)
+        self.fill(self._column, (12, 10, 10, 4))
 
     def follow_view(self) -> None:
         """Call once the tab holds the card. This may change the view state, and the tab then looks for the card."""
         self._context.changed.connect(self._offer)
         self._context.view_changed.connect(self._mirror)
         self._context.player.pictured.connect(self._show)
+        self._context.spotlight.clicked.connect(self._go_to_weight)
         self._offer()
 
     @property
@@ -59,7 +64,25 @@ class InsideCard(Card):
         self.chooser.offer({page.id: page.title for page in self._pages.values() if page.suits(self._context)})
         self._mirror()
 
+    @property
+    def _holds_weights(self) -> bool:
+        view = self._context.view
+        return bool(view.working or view.enlarged) and view.selected_weight is not None
+
+    def _go_to_weight(self) -> None:
+        if not (self._holds_weights and self.isVisible() and has_weights(self._context.picture)):
+            return
+        if self.weights is None:
+            self.weights = WeightsTable(self._context)
+            self.weights.setFixedHeight(_WEIGHTS_HEIGHT)
+            self._column.addWidget(self.weights)
+        self.weights.show()
+        self.weights.invite()
+
     def _mirror(self) -> None:
+        if self.weights and not self._holds_weights:
+            self.weights.table.clearFocus()  # or hiding it would pass the keyboard to the next control
+            self.weights.hide()
         if self.chosen not in self.chooser.buttons:
             self.choose(next(iter(self.chooser.buttons)))  # which comes back here
             return

@@ -105,6 +105,7 @@ class SettingsForm(QWidget):
         self.reset.clicked.connect(lambda: context.reset_settings(self._default))
         self.rows: dict[str, SettingRow] = {}
         self._shown: Any = None
+        self._by_hand = False
         self._learner_types = [type(learner) for learner in context.document.workspace.learners[context.tab]]
         self._learner_types.sort(key=lambda kind: kind.title)
         self.method = Menu("Method")
@@ -188,6 +189,9 @@ class SettingsForm(QWidget):
     def _mirror(self) -> None:
         learner = self._context.learner
         self.reset.setEnabled(learner != suited(self._default, self._context.dataset))
+        if self._context.dataset.by_hand != self._by_hand:
+            self._by_hand = self._context.dataset.by_hand
+            self.more.setChecked(self._by_hand)  # the books' conventions are among the rare settings
         if learner == self._shown:
             return
         if type(learner) is not type(self._shown):

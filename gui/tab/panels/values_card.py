@@ -1,38 +1,53 @@
 """The data as a table that can be typed in, linked with the canvas."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QMenu
 
-from engine.data import editing
-from engine.data.columns import input_column, target_column
+from engine.data import editing, table_editing
 from engine.data.dataset import Dataset
 from engine.document.view_state import VALUES
 from engine.errors import InputError
 from engine.explain.expression import Mark
+from engine.tables.blocks import MOST_CELLS, read_block
 from engine.tables.typed_numbers import AmbiguousNumberError
 from gui.drawing.markers import class_icon
 from gui.tab.canvas.data_canvas import DataCanvas
 from gui.tab.data_context import DataContext
-from gui.widgets.basics import STRETCH, Card, button, column, label, row
+from gui.widgets.basics import STRETCH, Caption, Card, OptionalLabel, button, column, row
 from gui.widgets.grids import GridModel, Index, Role, cell_data, grid_view
+from gui.widgets.sheet import ENTER_KEYS, TAB_KEYS, Sheet
+from gui.widgets.sheet_titles import TitleEditor
 from gui.widgets.theme import theme
+
+_HINT = "Type in the last row to add one. Double-click a title to rename it."
+_EMPTY_HINT = "Name the columns with Tab between them, the target last. Or paste a table."
 
 
 class ValuesModel(GridModel):
-    """Columns: the inputs, the target, and whether the row is tested."""
+    """Columns: the inputs, the target and, unless it is worked by hand, whether the row is tested.
 
-    def __init__(self, context: DataContext, canvas: DataCanvas) -> None:
+    After the data comes an empty row. Typing in it adds a row.
+    """
+
+    typed = Signal(int, int, str)  # the row, the column and the text
+
+    def __init__(self, context: DataContext) -> None:
         super().__init__(context)
-        self._context, self._canvas, self.titles = context, canvas, []
+        self._context, self.titles = context, []
         self._lit = -1
         self.follow()
 
     def follow(self) -> None:
         self._dataset = dataset = self._context.dataset
-        self.reshape([*dataset.inputs.names, dataset.target_name, "test"], len(dataset))
+        names = table_editing.column_names(dataset)
+        self.named = len(names)  # how many columns hold values
+        self.reshape(names if dataset.by_hand else [*names, "test"], len(dataset) + 1)
 
     def light(self, point: int) -> None:
         """Tint one row, or none for −1."""
@@ -41,78 +56,199 @@ class ValuesModel(GridModel):
             if 0 <= each < self.count:
                 self.dataChanged.emit(self.index(each, 0), self.index(each, len(self.titles) - 1))
 
-    def _is_side(self, index: Index) -> bool:
-        return index.column() == len(self.titles) - 1
-
-    def _is_target(self, index: Index) -> bool:
-        return index.column() == len(self.titles) - 2
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical and section == len(self._dataset) and role == Role.DisplayRole:
+            return "+"
+        return super().headerData(section, orientation, role)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | (
-            Qt.ItemFlag.ItemIsUserCheckable if self._is_side(index) else Qt.ItemFlag.ItemIsEditable
-        )
+        if index.column() < self.named:
+            return super().flags(index) | Qt.ItemFlag.ItemIsEditable
+        is_point = index.row() < len(self._dataset)
+        return super().flags(index) | Qt.ItemFlag.ItemIsUserCheckable if is_point else super().flags(index)
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        dataset, point, is_target = self._dataset, index.row(), self._is_target(index)
+        dataset, point, is_target = self._dataset, index.row(), index.column() == len(self._dataset.inputs.names)
+        if point >= len(dataset):
+            return "" if role == Role.EditRole else None
         if role == Role.BackgroundRole:
             return QColor(theme().result) if point == self._lit else None
-        if self._is_side(index):
+        if index.column() >= self.named:
             side = Qt.CheckState.Checked if dataset.is_test[point] else Qt.CheckState.Unchecked
             return side if role == Role.CheckStateRole else None
         if role == Role.DecorationRole:
             return class_icon(int(dataset.target[point])) if is_target and dataset.classes else None
-        each = target_column(dataset) if is_target else input_column(dataset.inputs, index.column(), dataset.dates)
+        each = table_editing.column_at(dataset, index.column())
         return cell_data(each.spell(each.values[point]), each.levels is not None, role)
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
-        if role == Role.EditRole and value == self.data(index, role):
-            return False
-        try:
-            edited = self._edited(index, value)
-        except InputError as error:
-            self._context.complained.emit(str(error))
-            if isinstance(error, AmbiguousNumberError):
-                self.asked_again.emit(index.row(), index.column(), value)
-            return False
-        self._context.edit_data("Edit value", edited, same_split=not self._is_side(index))
-        if not self._canvas.shown.holds(edited.coordinates[index.row()]):
-            self._canvas.fit()
+        dataset, point = self._dataset, index.row()
+        if role == Role.CheckStateRole:
+            edited = editing.set_side(dataset, point, not dataset.is_test[point])
+            self._context.edit_data("Edit value", edited, same_split=False)
+        elif value != self.data(index, role):
+            self.typed.emit(point, index.column(), value)
         return True
 
-    def _edited(self, index: Index, value: Any) -> Dataset:
-        dataset, point = self._dataset, index.row()
-        if self._is_side(index):
-            return editing.set_side(dataset, point, not dataset.is_test[point])
-        if self._is_target(index):
-            return editing.set_target(dataset, point, value)
-        return editing.set_input(dataset, point, index.column(), value)
+
+class _ValuesSheet(Sheet):
+    def takes_paste(self) -> bool:
+        """Into an empty table, the window pastes a whole one, with its titles."""
+        return self.model().rowCount() > 1
 
 
 class ValuesCard(Card):
     def __init__(self, context: DataContext, canvas: DataCanvas) -> None:
         super().__init__()
         self._context, self._canvas = context, canvas
-        self.model = ValuesModel(context, canvas)
-        self.table = grid_view("Values", self.model)
-        self.table.selectionModel().currentRowChanged.connect(self._select)
+        self.model, self.table = ValuesModel(context), _ValuesSheet()
+        grid_view("Values", self.model, view=self.table)
+        self.table.setSelectionBehavior(Sheet.SelectionBehavior.SelectItems)
+        self.titles = TitleEditor(self.table)
+        self._tabbed = False  # from one title to the next
         self.add = button("Add point", self._add)
+        self.add_input = button("Add input", lambda: self._insert(len(context.dataset.inputs.names)), "A new column.")
         self.remove = button("Remove", self._remove, "Remove the selected points.")
+        self._hint = Caption()
         top = row(
-            label("VALUES", "heading"),
+            OptionalLabel("VALUES", "heading"),
             STRETCH,
             self.add,
+            self.add_input,
             self.remove,
             button("Done", lambda: context.toggle_card(VALUES)),
             spacing=6,
         )
-        self.fill(column(top, self.table, grow=self.table))
+        self.fill(column(top, self.table, self._hint, spacing=4, grow=self.table))
         self._revealed: Mark | None = None
-        context.changed.connect(self.model.follow)
+        self._connect()
+        self._follow()
+
+    def _connect(self) -> None:
+        context, table, header = self._context, self.table, self.table.horizontalHeader()
+        table.selectionModel().currentRowChanged.connect(self._select)
+        table.pasted.connect(self._paste)
+        table.cleared.connect(self._clear)
+        table.complained.connect(context.complained)
+        self.model.typed.connect(self._type)
+        self.titles.typed.connect(self._name)
+        header.sectionDoubleClicked.connect(self.rename)
+        header.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header.customContextMenuRequested.connect(self._list_column_edits)
+        context.changed.connect(self._follow)
         context.spotlight.changed.connect(self._reveal)
 
+    def _follow(self) -> None:
+        self.model.follow()
+        self._hint.setText(_HINT if len(self._context.dataset) else _EMPTY_HINT)
+
+    def _try(self, title: str, edit: Callable[[Dataset], Dataset]) -> InputError | None:
+        """Make an edit of the data, or say why it cannot be made and return that error."""
+        context = self._context
+        try:
+            edited = edit(context.dataset)
+        except InputError as error:
+            context.complained.emit(str(error))
+            return error
+        if edited is not context.dataset:
+            context.document.edit(title, context.document.workspace.with_edited_table(edited))
+        return None
+
+    # Cells
+
+    def _type(self, point: int, position: int, text: str) -> None:
+        error = self._fill("Edit value", point, position, [[text]])
+        self.table.refused = error is not None
+        if isinstance(error, AmbiguousNumberError):
+            self.model.asked_again.emit(point, position, text)
+
+    def _fill(self, title: str, top: int, left: int, block: list[list[str]]) -> InputError | None:
+        error = self._try(title, lambda dataset: table_editing.with_cells(dataset, top, left, block))
+        places = () if error else self._context.dataset.coordinates[top : top + len(block)]
+        if not all(map(self._canvas.shown.holds, places)):
+            self._canvas.fit()
+        return error
+
+    def _paste(self, text: str) -> None:
+        chosen = self.table.selected_block()
+        top, left = chosen.top(), min(chosen.left(), self.model.named - 1)
+        try:
+            block = read_block(text)
+        except InputError as error:
+            self._context.complained.emit(str(error))
+            return
+        if block and block[0] == self.model.titles[left : left + len(block[0])]:
+            del block[0]
+        if block:
+            self._fill("Paste values", top, left, block)
+            self.table.go_to(top, left)
+
+    def _clear(self) -> None:
+        """Whole rows are removed. Other cells become missing."""
+        chosen = self.table.selected_block()
+        whole_rows = chosen.width() >= self.model.named
+        chosen &= QRect(0, 0, self.model.named, len(self._context.dataset))
+        if whole_rows:
+            self._remove()
+        elif chosen.width() * chosen.height() > MOST_CELLS:
+            self._context.complained.emit(f"Up to {MOST_CELLS:,} cells can be cleared at once.")
+        elif not chosen.isEmpty():
+            self._fill("Clear values", chosen.top(), chosen.left(), [[""] * chosen.width()] * chosen.height())
+
+    # Columns
+
+    def rename(self, position: int) -> None:
+        self._tabbed = False
+        if position < self.model.named:
+            self.titles.open(position)
+
+    def _name(self, position: int, text: str, key: int) -> None:
+        """While the table is empty, Tab past the last title adds a column, and Enter ends the titles where it is."""
+        dataset, forwards = self._context.dataset, key == Qt.Key.Key_Tab
+        names = [*table_editing.column_names(dataset)[:position], text]
+        if not len(dataset) and forwards and position == self.model.named - 1:
+            error = self._try("Add column", partial(table_editing.with_names, names=names, least=position + 2))
+        elif not len(dataset) and key in ENTER_KEYS and self._tabbed:
+            error = self._try("Name columns", partial(table_editing.with_names, names=names))
+        elif not len(dataset) and text.strip() in table_editing.column_names(dataset)[position + 1 :]:
+            error = self._try("Rename column", partial(table_editing.with_names, names=names, least=self.model.named))
+        else:
+            error = self._try("Rename column", partial(table_editing.renamed, position=position, name=text))
+        following = position + (1 if forwards else -1)
+        if error and key:
+            self.titles.open(position)
+        elif key in TAB_KEYS and 0 <= following < self.model.named:
+            self._tabbed = True
+            self.titles.open(following)
+        elif key:
+            self.table.holds_tab = True
+            self.table.go_to(0, 0 if self._tabbed else position)
+
+    def _insert(self, position: int) -> None:
+        if not self._try("Add input", partial(table_editing.with_input, position=position)):
+            self.rename(position)
+
+    def _list_column_edits(self, place: QPoint) -> None:
+        header, levels = self.table.horizontalHeader(), self._context.dataset.inputs.levels
+        position = header.logicalIndexAt(place)
+        if not 0 <= position < self.model.named:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename", partial(self.rename, position))
+        menu.addAction("Insert an input before", partial(self._insert, min(position, len(levels))))
+        if position < len(levels):
+            kind = "Treat as labels" if levels[position] is None else "Treat as numbers"
+            for title, edit in ((kind, table_editing.with_other_kind), ("Remove column", table_editing.without_input)):
+                menu.addAction(title, partial(self._try, title, partial(edit, position=position)))
+        menu.popup(header.mapToGlobal(place))
+
+    # Rows
+
     def _select(self, index: QModelIndex) -> None:
-        self._revealed = Mark("row", index.row()) if index.isValid() else None
-        if index.isValid() and self._canvas.why_place:
+        is_point = 0 <= index.row() < len(self._context.dataset)
+        self._revealed = Mark("row", index.row()) if is_point else None
+        if is_point and self._canvas.why_place:
             self._canvas.ask_about_row(index.row())
         self._context.spotlight.select(self._revealed)
 
@@ -149,13 +285,13 @@ class ValuesCard(Card):
             self._context.complained.emit(str(error))
             return
         self._context.edit_data("Add point", added)
-        index = self.model.index(self.model.rowCount() - 1, 0)
+        index = self.model.index(len(added) - 1, 0)
         self.table.setCurrentIndex(index)
         self.table.edit(index)
 
     def _remove(self) -> None:
         # By ranges: listing the rows of a long selection one by one takes seconds.
-        chosen = np.zeros(self.model.count, bool)
+        chosen = np.zeros(len(self._context.dataset), bool)
         for span in self.table.selectionModel().selection().toList():
             chosen[span.top() : span.bottom() + 1] = True
         self._context.spotlight.select(None)

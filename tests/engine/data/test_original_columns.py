@@ -12,6 +12,7 @@ from engine.data.dataset import Recipe
 from engine.data.example_rows import Examples
 from engine.data.importing import ImportPlan, build_dataset
 from engine.data.presets import PRESETS, generate
+from engine.data.table_editing import with_cells
 from engine.data.whole_table import data_table
 from engine.document import originals
 from engine.document.files import Contents, load, save
@@ -95,8 +96,8 @@ def test_inputs_with_a_decimal_comma_cannot_be_misread_in_an_export():
 
 def test_rows_keep_their_ids_through_edits():
     dataset = editing.add_usual_row(editing.erase(houses(), [1]))
-    dataset = editing.move_point(editing.set_input(dataset, 0, 0, "33"), 1, (11.0, 2.0))
-    columns = exported(editing.set_input(dataset, 2, 0, ""))
+    dataset = editing.move_point(with_cells(dataset, 0, 0, [["33"]]), 1, (11.0, 2.0))
+    columns = exported(with_cells(dataset, 2, 0, [[""]]))
     assert columns["id"] == [*IDS[:2], *IDS[3:], ""]
     assert columns["rate"] == ["33%", "25%", "11%", "80%", "", "20%"]
 
@@ -124,7 +125,7 @@ def test_data_from_an_experiment_keeps_them():
 @pytest.mark.parametrize("most_listed", [10, 10**6])
 def test_a_document_keeps_them(tmp_path, monkeypatch, most_listed):
     monkeypatch.setattr(originals, "_MOST_LISTED", most_listed)
-    dataset = editing.set_input(editing.add_usual_row(editing.erase(houses(), [0])), 0, 0, "71")
+    dataset = with_cells(editing.add_usual_row(editing.erase(houses(), [0])), 0, 0, [["71"]])
     examples = examples_of("size,who,rate\n1,007,30%\n", dataset).with_usual_row(dataset)
     snapshot = snapshot_of(dataset, examples)
     save(tmp_path / "a.fitscope", Contents(snapshot))

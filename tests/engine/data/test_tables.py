@@ -15,6 +15,7 @@ from engine.data import editing, preparation, slices
 from engine.data.components import Components
 from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.inputs import Inputs
+from engine.data.table_editing import with_cells
 from engine.data.table_summary import TableSummary
 from engine.data.viewport import Viewport
 from engine.document.workspace import Pin, Workspace
@@ -141,9 +142,9 @@ def test_dates_are_asked_about_and_marked_as_dates():
     assert "day ≤ 2024-03-11?" in str(model.explain(dataset.inputs.take([0])))
     assert list(date_ticks(1.6e9, 1.7e9, 5).values()) == ["2021", "2022", "2023"]
     assert date_ticks(-1e30, 1e30, 5) and not date_ticks(1e20, 1e30, 5)
-    assert editing.set_input(dataset, 0, 0, "1970-01-02").inputs.values[0, 0] == 86_400
+    assert with_cells(dataset, 0, 0, [["1970-01-02"]]).inputs.values[0, 0] == 86_400
     with pytest.raises(InputError, match="such as 2024-03-25"):
-        editing.set_input(dataset, 0, 0, "01/02/2024")
+        with_cells(dataset, 0, 0, [["01/02/2024"]])
 
 
 def test_examples_are_matched_by_name_and_keep_their_other_columns():

@@ -63,7 +63,7 @@ def test_a_weight_can_be_followed_and_changed(user):
     page = user.tab.view.weights
     user.click(page, page.hotspots[2].rect.center())
     assert "b̃ ← b̃" in user.words
-    user.type(user.tab.inside.editor.field, "5")
+    user.enter("5")
     assert (user.picture.step.index, user.picture.weights[2]) == (0, 5)
 
 

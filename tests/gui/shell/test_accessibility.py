@@ -171,4 +171,4 @@ def test_a_decimal_comma_is_read_in_settings_and_weights(user):
     assert (user.tab.context.learner.learning_rate, user.picture.weights[1]) == (0.25, -1.5)
     diagram = user.tab.view.unit_page.diagram
     user.click(diagram, next(spot for spot in diagram.hotspots if spot.action).rect.center())
-    assert user.type(user.tab.inside.editor.field, "2,75").weights[0] == 2.75
+    assert user.enter("2,75").weights[0] == 2.75

@@ -1,8 +1,11 @@
 """In the window: settings go with the data that brought them, and typed weights stay."""
 
+from PySide6.QtCore import Qt
+
 from engine.data.tasks import CLASSIFICATION
 from engine.explain.expression import Mark
 from gui.tables.sources import SAMPLES
+from tests.gui.user import CONTROL
 
 
 def open_iris(user):
@@ -36,8 +39,8 @@ def test_clearing_a_table_turns_standardising_off_again_in_one_edit(user):
 def test_typed_weights_stay_when_standardising_is_turned_off(user):
     user.open_tab("MLP")
     user.tab.context.spotlight.select(Mark("weight", 1))
-    user.settle()
-    typed = user.type(user.tab.inside.editor.field, "0.75").weights
+    user.key(Qt.Key.Key_W, CONTROL | Qt.KeyboardModifier.ShiftModifier)
+    typed = user.enter("0.75").weights
     user.tab.context.change_settings("Change Standardise inputs", standardize=False)
     picture = user.settle()
     assert typed[1] == 0.75 and (picture.weights == typed).all()
