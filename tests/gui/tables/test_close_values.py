@@ -20,7 +20,8 @@ def open_text(user, text):
 
 
 def test_a_column_that_varies_only_by_rounding_is_not_proposed_over_x(user):
-    open_text(user, "a,c,y\n" + "".join(f"{a},{c!r},{y}\n" for a, c, y in zip(range(1, 9), ONES, Y, strict=True)))
+    rows = "".join(f"{a},{c!r},{y}\n" for a, c, y in zip(range(1, 9), ONES, Y, strict=True))
+    open_text(user, "a,c,y\n" + rows * 4)  # a shorter table keeps all its columns
     assert user.dataset.inputs.names == ("a",)
 
 
