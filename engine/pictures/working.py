@@ -14,7 +14,7 @@ from .why import why
 
 OPENING = (-1,)  # the place of the sentence, before the first section
 _LEAST_GAP = 0.2  # seconds between two workings of a moving picture; nobody reads faster
-_GAP_TO_WORK = 10  # the ratio of that time to the time that one takes to make, at least
+_GAP_TO_WORK = 30  # the ratio of that time to the time that one takes to make, at least
 
 
 class Subject(NamedTuple):

@@ -10,9 +10,10 @@ from engine.explain.notation import without_quoting
 from gui.drawing.sheet.strips import MATHS_SIZE, SMALL_SIZE, Ink, Measure, Part, Strip, Toggle, span, strip_of
 from gui.drawing.typesetting import Box, joined, paragraph, stacked, typeset, words, wrapped
 
-_GUTTER, _REMARK_GAP, _LEADING = 36, 16, 5
+_GUTTER, _REMARK_GAP, _LEADING, _ABOVE_RULE = 28, 16, 5, 8
 _MOST_COLUMNS = 4
 _SHORT = 190  # only equations as short as this go more than two abreast
+_WIDEST_SECOND = 0.38  # as a share of the room, of a column for whose sake the first may wrap
 _WIDEST_NAME = 0.25  # as a share of the room; a longer one would push all the others to the right
 
 
@@ -67,10 +68,12 @@ def equation_strips(lines: Sequence[EquationLine], left: float, measure: Measure
     grids = []
     for is_rule, group in groupby(equations, lambda each: each.line.formula is None):
         run = list(group)
-        grids.append((run, 1 if is_rule else _columns_for(run, room)))
-    alone = _name_width([each for run, columns in grids if columns == 1 for each in run], room)
-    for run, columns in grids:
-        yield from _grid(run, [(alone, room)] if columns == 1 else _columns(run, columns, room), left, measure)
+        grids.append((run, None if is_rule else _side_by_side(run, room)))
+    alone = _name_width([each for run, columns in grids if columns is None for each in run], room)
+    for number, (run, columns) in enumerate(grids):
+        if number and run[0].line.formula is None:
+            yield Strip(run[0].line.place, _ABOVE_RULE)
+        yield from _grid(run, columns or [(alone, room)], left, measure)
 
 
 def _name_width(equations: Sequence[Equation], room: float) -> float:
@@ -87,12 +90,21 @@ def _columns(equations: Sequence[Equation], count: int, room: float) -> list[tup
     return columns
 
 
-def _columns_for(equations: Sequence[Equation], room: float) -> int:
+def _side_by_side(equations: Sequence[Equation], room: float) -> list[tuple[float, float]] | None:
+    """The most columns that fit, or None if that is one."""
     all_short = all(each.name.width + each.length <= _SHORT for each in equations)
     for count in range(min(_MOST_COLUMNS if all_short else 2, len(equations)), 1, -1):
-        if sum(width + _GUTTER for _, width in _columns(equations, count, room)) - _GUTTER <= room:
-            return count
-    return 1
+        columns = _columns(equations, count, room)
+        if sum(width + _GUTTER for _, width in columns) - _GUTTER <= room:
+            return columns
+    # Pairs of a long line and a short one, such as a sum and its activation, are worth wrapping a few of the long.
+    if len(equations) >= 4 and len(equations) % 2 == 0:
+        (names, _), short = _columns(equations, 2, room)
+        rest = room - short[1] - _GUTTER
+        too_long = sum(names + each.length > rest for each in equations[::2])
+        if short[1] <= _WIDEST_SECOND * room and too_long <= len(equations) / 4:
+            return [(names, rest), short]
+    return None
 
 
 def _grid(

@@ -33,6 +33,7 @@ class Sheet(QWidget):
         self.strips: list[Strip] = []
         self.tops = [0.0]  # of each strip, and then of what would come next
         self.measure = Measure(0)
+        self._zoom = theme().zoom  # at which the scroll bar was last set
         self._pending: tuple[Sequence[Line], Iterator[Strip | None], list[Strip]] | None = None
         self._waiting: Sequence[Line] | None = None  # newer lines, for when the pending ones are done
         self._timer = QTimer(self, interval=_BETWEEN_SLICES)
@@ -75,16 +76,17 @@ class Sheet(QWidget):
 
     def _take(self, lines: Sequence[Line], strips: list[Strip]) -> None:
         bar, zoom = self.area.verticalScrollBar(), theme().zoom
-        scrolled, at = bar.value(), self.strip_at(bar.value() / zoom)
+        scrolled, self._zoom = bar.value() / self._zoom, zoom
+        at = self.strip_at(scrolled)
         anchor = None if at is None or not scrolled else (self.strips[at].place, self.tops[at])
         self.lines, self.strips = lines, strips
         self.tops = list(accumulate((strip.height for strip in strips), initial=0.0))
         if anchor:
             same = [top for strip, top in zip(strips, self.tops, strict=False) if strip.place == anchor[0]]
-            scrolled += round(min((top - anchor[1] for top in same), key=abs, default=0.0) * zoom)
+            scrolled += min((top - anchor[1] for top in same), key=abs, default=0.0)
         self.setMinimumHeight(round((self.tops[-1] + _FOOT) * zoom))
         self.resize(self.width(), max(self.minimumHeight(), self.area.viewport().height()))
-        bar.setValue(scrolled)
+        bar.setValue(round(scrolled * zoom))
         self.lines_changed()
         self.update()
 
