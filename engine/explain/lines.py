@@ -13,6 +13,7 @@ from .working import FIRST_ROWS, Block, Details, Entry, Row, Rule, Section, Valu
 
 Place = tuple[int, ...]  # a section's position, then a block's in it, and so on inwards
 Tokens = tuple[Token, ...]
+_SAMPLE_ROWS = 8  # of a table that is too long to be shown whole at first
 MORE_TERMS = Mark("more_terms", None)  # on the words that stand for the rest of a long sum, if it can be opened
 
 
@@ -154,7 +155,7 @@ def equation_line(place: Place, formula: Formula, opens: bool = False) -> Equati
 
 
 def _worked_row(table: TableLines, beside: Sequence[Block]) -> Iterator[Line]:
-    """Paper cannot be pointed at, so one row's cells are worked out under their table, unless the blocks `beside` do so."""
+    """Paper cannot be pointed at, so one row is worked out under its table, unless the blocks `beside` do that."""
     rows = [row for row in table.rows if row.formulas]
     example = next((row for row in rows if row.chosen), rows[0] if rows else None)
     results = {block.result for block in beside if isinstance(block, Formula) and block.work}
@@ -191,6 +192,8 @@ def _table(table: ValueTable, place: Place, options: WorkingOptions, opened: Map
     size = options.open_rows if options.all_open or place in opened else FIRST_ROWS
     if table.count <= size + 2:  # a link to two more rows would take as much room as they do
         size = table.count
+    elif not (options.all_open or place in opened):
+        size = _SAMPLE_ROWS
     first = opened.get(place)
     if first is None:
         first = 0 if table.around < size else table.around - size // 2

@@ -65,6 +65,7 @@ class BoxedResult:
 Node = Atom | Fraction | Root | Scripts | Brackets | BoxedResult
 Maths = tuple[Node, ...]
 
+HALF = Fraction((Atom("1", "number"),), (Atom("2", "number"),))
 _CLOSING = {"(": ")", "[": "]"}
 _LONGEST_EXPONENT = 8  # nodes
 _LEXEMES = re.compile(
@@ -129,7 +130,7 @@ def _nodes(found: re.Match[str]) -> Iterator[Node]:
         letter, *accent = list(unicodedata.normalize("NFD", text))
         yield Atom(letter, "variable", accent="".join(accent))
     elif text == "½":
-        yield Fraction((Atom("1", "number"),), (Atom("2", "number"),))
+        yield HALF
     else:
         yield Atom(text, kind)  # type: ignore[arg-type]
 
@@ -176,11 +177,20 @@ def _with_scripts(nodes: list[Node]) -> list[Node]:
             done.append(replace(base, below=node.body) if side == "below" else replace(base, above=node.body))
         elif before == "abs":
             done[-1] = Brackets("|", node.body, "|")
-        elif before == "exp" and len(node.body) <= _LONGEST_EXPONENT and Fraction not in map(type, node.body):
+        elif before == "exp" and len(node.body) <= _LONGEST_EXPONENT and not has_fraction(node.body):
             done[-1] = Scripts(Atom("e", "variable"), above=node.body)
         else:
             done.append(node)
     return done
+
+
+def has_fraction(maths: Maths) -> bool:
+    """Whether there is a stacked fraction in it, other than a half, which is set no higher than a line."""
+    for node in maths:
+        inner = node.body if isinstance(node, Root | Brackets) else (node.base,) if isinstance(node, Scripts) else ()
+        if (isinstance(node, Fraction) and node != HALF) or has_fraction(inner):
+            return True
+    return False
 
 
 def _as_base(base: Node, done: list[Node]) -> Scripts:

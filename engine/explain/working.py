@@ -13,7 +13,7 @@ from .expression import Mark
 from .formula import Formula
 from .notice import Remedy
 
-FIRST_ROWS = 14  # of a table, until the reader asks for more
+FIRST_ROWS = 14  # a table of about so many is shown whole; a longer one is cut until the reader asks for more
 _MOST_DETAILS = 16  # in a list
 
 

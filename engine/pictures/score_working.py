@@ -13,7 +13,7 @@ from ..explain.expression import MOST_TERMS, Expression, Mark, Number, absolute,
 from ..explain.formula import Formula
 from ..explain.notation import counted, literal
 from ..explain.sums import shortened, summed
-from ..explain.working import Block, Details, Row, Rule, Section, ValueTable
+from ..explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from ..playback.frames import Scene
 from .judging import Confusion, confusions
 
@@ -45,7 +45,7 @@ def _row_mark(side: ScoredRows, at: int) -> Mark:
 
 def _class_sections(scene: Scene, number: int, side: ScoredRows, found: Confusion) -> list[Section]:
     names, counts, positive = scene.dataset.classes or (), found.counts, scene.dataset.positive_class
-    right = summed(counts.diagonal(), lambda i: Mark("confusion", (number, i, i)))
+    right = summed(counts.diagonal().astype(float), lambda i: Mark("confusion", (number, i, i)))
     accuracy = class_scores(counts, None)["accuracy"].value or 0.0
     matrix: list[Block] = [
         "Each row is an actual class, and each column counts the rows that are predicted to be one class.",
@@ -77,7 +77,7 @@ def _matrix(names: Sequence[str], counts: Ints, side: int) -> ValueTable:
         ]
         return Row((names[actual], *cells, float(counts[actual].sum())))
 
-    footer = "all", *map(float, counts.sum(axis=0)), float(counts.sum())
+    footer: list[Entry] = ["all", *map(float, counts.sum(axis=0)), float(counts.sum())]
     return ValueTable(("actual", *map(literal, names), "all"), len(names), row, footer=footer)
 
 

@@ -22,7 +22,7 @@ from PySide6.QtGui import (
 )
 
 from engine.explain.expression import Mark
-from engine.explain.maths import Atom, BoxedResult, Brackets, Fraction, Maths, Node, Root, Scripts
+from engine.explain.maths import HALF, Atom, BoxedResult, Brackets, Fraction, Maths, Node, Root, Scripts, has_fraction
 from gui.drawing.strokes import box
 from gui.widgets.theme import Theme, font, maths_font
 
@@ -166,14 +166,14 @@ def _split(maths: Maths, starts: Callable[[Node], bool]) -> Iterator[Maths]:
 
 
 def in_line(maths: Maths) -> Maths:
-    """With fractions written as in running text, for where there is no height to stack them."""
-    return tuple(_written_out(maths, _has_fraction))
+    """With fractions and long roots written as in running text, for where there is no height to stack them."""
+    return tuple(_written_out(maths, _is_tall))
 
 
-def _has_fraction(node: Node) -> bool:
-    if isinstance(node, Root | Brackets):
-        return any(map(_has_fraction, node.body))
-    return isinstance(node, Fraction) and not _is_small(node)
+def _is_tall(node: Node) -> bool:
+    if isinstance(node, Root) and len(node.body) > 1:
+        return True
+    return any(map(_is_tall, node.body)) if isinstance(node, Brackets) else has_fraction((node,))
 
 
 def _written_out(maths: Maths, wanted: Callable[[Node], bool]) -> Iterator[Node]:
@@ -189,8 +189,11 @@ def _written_out(maths: Maths, wanted: Callable[[Node], bool]) -> Iterator[Node]
         return enclosed("(", body, ")") if is_loose or (len(body) > 1 and not is_top) else _written_out(body, wanted)
 
     for node in maths:
-        if isinstance(node, Atom | BoxedResult | Scripts) or not wanted(node):
+        if isinstance(node, Atom | BoxedResult) or not wanted(node):
             yield node
+        elif isinstance(node, Scripts):
+            *before, last = _written_out((node.base,), wanted)
+            yield from (*before, Scripts(last, node.below, node.above))
         elif isinstance(node, Fraction):
             yield from (*term(node.top, True), Atom("/", "operator"), *term(node.bottom, False))
         elif isinstance(node, Root):
@@ -339,13 +342,8 @@ def _atom(atom: Atom, size: int, tight: bool) -> Box:
     return Box(letters.width, letters.ascent, letters.descent, region=region, parts=((0.0, 0.0, letters),))
 
 
-def _is_small(fraction: Fraction) -> bool:
-    """A half is set no higher than a line."""
-    return (fraction.top, fraction.bottom) == ((Atom("1", "number"),), (Atom("2", "number"),))
-
-
 def _fraction(fraction: Fraction, size: int, tight: bool) -> Box:
-    small = _is_small(fraction)
+    small = fraction == HALF
     inner = round(_SCRIPT * size) if small or tight else size
     top, bottom = _row(fraction.top, inner, tight), _row(fraction.bottom, inner, tight)
     edge, gap, axis = 0.12 * size, 0.02 * size if small else 0.12 * size, _AXIS * size

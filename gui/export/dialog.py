@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QFontDatabase, QImage, QPainter, QPaintEvent
+from PySide6.QtGui import QFontDatabase, QImage, QPagedPaintDevice, QPainter, QPaintEvent
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QStackedWidget, QWidget
 
@@ -62,7 +62,9 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._exporter, self._folder, self._name = exporter, folder, name
         self._saving = self._previewed = False
-        kinds = (*kinds_for(tab), WorkingKind) if isinstance(tab, LearnerTab) else kinds_for(tab)
+        kinds = list(kinds_for(tab))
+        if isinstance(tab, LearnerTab):
+            kinds.append(WorkingKind)
         self.kinds = {kind.title: kind(exporter, tab) for kind in kinds}
         self.chooser = Segments({title: title for title in self.kinds}, "Kind of export")
         self._options, self._previews = configured(QStackedWidget(), fixedWidth=262), QStackedWidget()
@@ -162,11 +164,11 @@ class ExportDialog(QDialog):
         printer.setPageMargins(usual_paper().margins(), usual_paper().units())
         chooser = QPrintDialog(printer, self)
         chooser.setOptions(QPrintDialog.PrintDialogOption.PrintShowPageSize)  # the range is of steps, not of pages
-        chooser.finished.connect(lambda accepted: accepted and self.print_on(printer))
+        chooser.finished.connect(lambda accepted: self.print_on(printer) if accepted else None)
         chooser.finished.connect(chooser.deleteLater)
-        chooser.open()
+        QDialog.open(chooser)  # the binding of its own `open` insists on a receiver
 
-    def print_on(self, printer: QPrinter) -> None:
+    def print_on(self, printer: QPagedPaintDevice) -> None:
         assert isinstance(self.kind, WorkingKind)
         self._run(self.kind.print_on(printer), "Sent to the printer.", "Nothing was printed")
 

@@ -15,7 +15,7 @@ from gui.drawing.sheet.strips import Measure, Part, Strip
 from gui.widgets.basics import configured
 from gui.widgets.theme import theme
 
-SIDE, _FOOT = 10, 24  # pixels left and right of the lines, and under them
+SIDE, _FOOT, _BAR = 10, 24, 8  # pixels left and right of the lines, under them, and for the scroll bar
 _SLICE, _BETWEEN_SLICES = 0.003, 8  # seconds of laying out at a time while a run plays; milliseconds
 
 
@@ -40,7 +40,6 @@ class Sheet(QWidget):
         self._timer.timeout.connect(self._lay_out_some)
         self.area = configured(_Area(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)  # or the width would change with it
         self.area.verticalScrollBar().setSingleStep(28)
         self.area.setWidget(self)
 
@@ -58,7 +57,8 @@ class Sheet(QWidget):
 
     def start_afresh(self) -> None:
         """For a different working: forget the sizes that kept the last one steady."""
-        self.measure = Measure(max(self.width() / theme().zoom - 2 * SIDE, 200))
+        width = self.area.width() - _BAR  # the same with the scroll bar as without, or lines would move as it comes
+        self.measure = Measure(max(width / theme().zoom - 2 * SIDE, 200))
 
     def _lay_out_some(self) -> None:
         assert self._pending is not None

@@ -74,8 +74,8 @@ def test_only_what_is_on_show_is_worked_out():
 
     sections = [Section("Rows", [ValueTable(("name", "x"), 10**9, row, around=500), Details("More", lambda: 1 / 0)])]
     _, table, fold = lines_of(sections, WorkingOptions(digits=6))
-    assert len(asked) == 14 and 500 in asked and not fold.is_open
-    assert table.extent == "Rows 494 to 507 of 1,000,000,000" and table.rows[0].cells[1].tokens[0].text == "164.333"
+    assert len(asked) == 8 and 500 in asked and not fold.is_open
+    assert table.extent == "Rows 497 to 504 of 1,000,000,000" and table.rows[0].cells[1].tokens[0].text == "165.333"
 
 
 def test_a_long_sum_opens_as_a_table_of_all_its_terms():

@@ -28,10 +28,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.export.dialog import ExportDialog
 from gui.lessons.actions import SHIPPED
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.panels.formulas import Formulas
 from gui.tab.panels.settings_form import SettingRow
+from gui.tab.working.reader import Reader
 from gui.widgets.theme import theme
 from tests.gui.user import CONTROL, LEFT, PLAIN
 
@@ -129,6 +131,8 @@ class Hands:
         top = self.top = front(self.window)
         if top is not QApplication.activeWindow() and not QApplication.activePopupWidget():
             top.activateWindow()
+        if isinstance(top, ExportDialog):
+            top.print.blockSignals(True)  # or it would reach the system's real printers
         if isinstance(top, QFileDialog):
             return self.name_file()
         if top is not self.window and self.chance.random() < 0.1:
@@ -211,7 +215,7 @@ class Hands:
         return None
 
     def click_picture(self):
-        if not (view := self.one(QGraphicsView, Formulas)):
+        if not (view := self.one(QGraphicsView, Formulas, Reader)):
             return None
         done = f"click in {name(view)}"
         self.click(self.spot(view), twice=self.chance.random() < 0.1)
@@ -222,7 +226,7 @@ class Hands:
         return view and self.stroke(view, RIGHT if self.chance.random() < 0.15 else LEFT)
 
     def hover(self):
-        if view := self.one(QGraphicsView, Formulas, QAbstractItemView):
+        if view := self.one(QGraphicsView, Formulas, Reader, QAbstractItemView):
             place = self.inside(self.spot(view))
             target, origin = self.target_at(place)
             if isinstance(target, QWidget):  # QTest would run the event loop

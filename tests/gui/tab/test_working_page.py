@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtGui import QPdfWriter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSpinBox
 
@@ -87,7 +87,7 @@ def test_the_card_always_shows_the_last_line(user):
 
 def test_a_long_table_is_turned_through_and_its_rows_light_their_points(user):
     sheet = scores_of_a_regression(user)
-    assert tables(sheet)[0].extent == "Rows 1 to 14 of 300"
+    assert tables(sheet)[0].extent == "Rows 1 to 8 of 300"
     part, rect = next(each for each in sheet.parts() if each[0].cells)
     cell = part.cells[0][0].translated(0, rect.top())
     user.hover(sheet, reach(sheet, cell))
@@ -182,15 +182,13 @@ def test_pages_repeat_titles_and_never_end_with_a_heading(themed):
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
-def test_a_range_of_steps_as_one_pdf_and_on_a_printer(user, tmp_path):
+def test_a_range_of_steps_as_one_pdf_and_through_print(user, tmp_path):
     user.press("Textbook AND")
     export = Exporting(user, "Working")
     export.type(export.kind.first, 2)
     export.type(export.kind.last, 12)
     export.wait()
-    printer = QPrinter()
-    printer.setOutputFileName(str(tmp_path / "printed.pdf"))
-    export.dialog.print_on(printer)
+    export.dialog.print_on(QPdfWriter(str(tmp_path / "printed.pdf")))  # a QPrinter would ask the system for printers
     export.wait()
     for path in (export.save(tmp_path / "steps.pdf"), tmp_path / "printed.pdf"):
         text = subprocess.run(["pdftotext", path, "-"], capture_output=True, text=True, check=True).stdout
