@@ -36,7 +36,7 @@ def rows_table(
     `more` adds columns: each symbol with a function of the row's position among the training rows. The inputs are
     left out if there are too many to read across.
     """
-    symbols, more = run.schema.preparation.symbols, more or {}
+    symbols, more = run.schema.preparation.quoted_symbols, more or {}
     width = len(symbols) if inputs and len(symbols) <= MOST_INPUT_COLUMNS else 0
 
     def row(place: int) -> Row:

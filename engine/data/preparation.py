@@ -7,9 +7,9 @@ import numpy as np
 
 from ..arrays import Flags, Floats
 from ..errors import InputError
-from ..explain.explanation import Formula
 from ..explain.expression import Number
-from ..explain.notation import subscript
+from ..explain.formula import Formula
+from ..explain.notation import literal, subscript
 from ..lazy import lazy
 from ..pausing import chunks, pause_point
 from .inputs import Inputs, Levels
@@ -85,6 +85,14 @@ class Preparation:
         count = len(self.features)
         return ("z",) if count == 1 else tuple(f"z{subscript(i + 1)}" for i in range(count))
 
+    @lazy
+    def quoted_symbols(self) -> tuple[str, ...]:
+        """`symbols` for use inside mathematics, where the user's own words must stay text."""
+        return tuple(map(self._quoted, self.features)) if self.scaling.is_identity else self.symbols
+
+    def _quoted(self, feature: Feature) -> str:
+        return literal(feature.term) if self.named or feature.level is not None else feature.term
+
     def first_feature(self, source: int) -> int:
         """Where an input's prepared columns begin."""
         return sum(1 if levels is None else len(levels) for levels in self.levels[:source])
@@ -130,13 +138,14 @@ class Preparation:
         recognised = {self.features[i].source for i in np.flatnonzero(encoded)}
         lines = []
         for i, feature in enumerate(self.features[:most]):
+            term = self._quoted(feature)
             if missing[feature.source] and (feature.level is None or encoded[i] or feature.source not in recognised):
-                lines.append(Formula(feature.term, encoded[i], remark=f"missing: {self._gap_becomes(feature.source)}"))
+                lines.append(Formula(term, encoded[i], remark=f"missing: {self._gap_becomes(feature.source)}"))
             elif feature.level is not None and feature.source not in recognised:
-                lines.append(Formula(feature.term, encoded[i], remark="training never saw this example's label"))
+                lines.append(Formula(term, encoded[i], remark="training never saw this example's label"))
             if not self.scaling.is_identity:
                 work = (Number(encoded[i]) - self.scaling.centre[i]) / self.scaling.scale[i]
-                lines.append(Formula(self.symbols[i], prepared[i], f"({feature.term} − mean) / sd", work))
+                lines.append(Formula(self.symbols[i], prepared[i], f"({term} − mean) / sd", work))
         return lines
 
     def _gap_becomes(self, source: int) -> str:

@@ -43,7 +43,8 @@ def _lines(box: Box) -> int:
 
 def _in_columns(boxes: Sequence[Box], room: float, lines: int, grain: int) -> Placed | None:
     """Down and then across, if they fit so. Columns that begin on a coarse grid do not twitch as numbers change."""
-    placed, left, right, line = [], 0.0, 0.0, 0
+    placed: Placed = []
+    left, right, line = 0.0, 0.0, 0
     for box in boxes:
         if line + _lines(box) > lines and line:
             left, line = -(-(right + _GUTTER) // grain) * grain, 0
@@ -56,7 +57,8 @@ def _in_columns(boxes: Sequence[Box], room: float, lines: int, grain: int) -> Pl
 
 def _in_rows(boxes: Sequence[Box], room: float, lines: int) -> Placed | None:
     """Across and then down, if they fit so."""
-    placed, x, line, end = [], 0.0, 0, 0
+    placed: Placed = []
+    x, line, end = 0.0, 0, 0
     for box in boxes:
         if x and x + box.width > room:
             x, line = 0.0, end
