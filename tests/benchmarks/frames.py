@@ -19,6 +19,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
+from engine.compiled import load_all
 from engine.data.presets import default_recipe, generate
 from engine.document.view_state import BESIDE_CANVAS
 from engine.errors import InputError
@@ -55,6 +56,7 @@ def open_window():
     """With a throwaway home, so that the user's settings and recovery files are left alone."""
     with tempfile.TemporaryDirectory() as home:
         os.environ["FITSCOPE_HOME"] = home
+        load_all()  # `launching` times the loading
         start_application()
         window = MainWindow()
         window.show()
