@@ -6,6 +6,9 @@ The question that gains most is asked, and both sides are split in turn. Then th
 
     α = (its cost as a leaf − its cost as a branch) / (its leaves − 1) ≤ ccp_alpha
 
+In a multiway tree (ID3), an input of labels has a branch for each label, and the gain takes off every branch's share.
+With gain ratio (C4.5), each input's best gain is divided by −Σ share · log₂ share, and the largest ratio is asked.
+
 A leaf predicts the class shares, or the mean, of its training rows. `search.py` finds a node's question, `growing.py`
 repeats that for every node, and `step_order.py` prunes. The run grows the tree once, and each step shows one change.
 """
@@ -29,14 +32,17 @@ class TreeRun(CountedRun[TreeModel]):
         check_rows(problem)
         super().__init__(problem)
         self.learner = learner
-        width, depth = self.prepared.shape[1], learner.max_depth
+        labels = (
+            [len(levels or ()) for levels in self.schema.preparation.levels] if learner.splits == "multiway" else []
+        )
+        width, depth = len(labels) or self.prepared.shape[1], learner.max_depth
         if learner.max_leaf_nodes:  # a tree with n leaves is at most n − 1 deep
             depth = min(depth or learner.max_leaf_nodes, learner.max_leaf_nodes - 1)
         tries = inputs_to_try(learner.max_features, width)
         rules = rules_for(
             learner.criterion, depth, learner.min_samples_split, learner.min_samples_leaf, tries if tries < width else 0
         )
-        self.grower = Grower(self.prepared, problem.class_count, rules)
+        self.grower = Grower(self.prepared, problem.class_count, rules, labels)
         self.units = Units("step" if learner.ccp_alpha else "split")
         self._seed = tree_seeds(learner.random_state, 1)[0] if rules.max_features else 0
         self._latest: TreeModel | None = None

@@ -1,10 +1,12 @@
 """The measures of impurity, and what a question gains by each.
 
     Gini = 1 − Σ p²        entropy = −Σ p·log₂ p        squared error = mean (y − ȳ)²
-    gain = impurity − (share yes · impurity yes + share no · impurity no)
+    error = 1 − the largest p
+    gain = impurity − Σ share of a branch · its impurity
+    gain ratio = gain in entropy / split information,  where split information = −Σ share · log₂ share
 
-Each gain is multiplied by the node's weight, and rearranged so that it needs only running sums over the yes side.
-These functions are compiled as part of `search.py` and `growing.py`.
+Each gain of a threshold is multiplied by the node's weight, and rearranged so that it needs only running sums over the
+yes side. These functions are compiled as part of `search.py` and `growing.py`.
 """
 
 import math
@@ -14,9 +16,10 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...compiled import allocates_nothing
 
-GINI, ENTROPY, SQUARED_ERROR = range(3)
-CRITERIA = {"gini": GINI, "entropy": ENTROPY, "squared_error": SQUARED_ERROR}  # by the value of the setting
-NAMES = {GINI: "Gini", ENTROPY: "entropy", SQUARED_ERROR: "squared error"}
+GINI, ENTROPY, SQUARED_ERROR, ERROR = range(4)
+# By the value of the setting:
+CRITERIA = {"gini": GINI, "entropy": ENTROPY, "gain_ratio": ENTROPY, "squared_error": SQUARED_ERROR, "error": ERROR}
+NAMES = {GINI: "Gini", ENTROPY: "entropy", SQUARED_ERROR: "squared error", ERROR: "error"}
 
 
 @allocates_nothing
@@ -53,9 +56,24 @@ def summarise(
         p = value[label] = sums[label] / weight
         if criterion == GINI:
             impurity += p * (1 - p)
-        elif p > 0:
-            impurity -= p * math.log2(p)
+        elif criterion == ENTROPY:
+            impurity += information(p)
+    if criterion == ERROR:
+        impurity = (weight - largest(sums)) / weight
     return weight, impurity
+
+
+def information(share: float) -> float:
+    """One term of an entropy, in bits."""
+    return -share * math.log2(share) if share > 0 else 0.0
+
+
+@allocates_nothing
+def largest(values: Floats) -> float:
+    found = -math.inf
+    for value in values:
+        found = max(found, value)
+    return found
 
 
 def squared_error_gain(yes: float, no: float, deviation: float) -> float:
@@ -81,6 +99,15 @@ def entropy_gain(yes: float, no: float, yes_sums: Floats, sums: Floats) -> float
     for label in range(len(sums)):
         gain -= _bits(yes_sums[label], sums[label] - yes_sums[label])
     return gain
+
+
+@allocates_nothing
+def error_gain(yes_sums: Floats, sums: Floats) -> float:
+    """The weight that is right if each side picks its own heaviest class, less that which is right now."""
+    right_on_no_side = 0.0
+    for label in range(len(sums)):
+        right_on_no_side = max(right_on_no_side, sums[label] - yes_sums[label])
+    return largest(yes_sums) + right_on_no_side - largest(sums)
 
 
 def _bits(yes: float, no: float) -> float:

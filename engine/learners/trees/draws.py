@@ -10,7 +10,7 @@ import numpy as np
 from ...arrays import Ints
 from ...compiled import allocates_nothing
 
-_YES, _NO = np.uint64(0x9E3779B97F4A7C15), np.uint64(0x3C6EF372FE94F82A)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # the step of SplitMix64
 
 
 def _scramble(seed: Any) -> Any:
@@ -25,9 +25,9 @@ def tree_seeds(random_state: int, count: int) -> Ints:
     return _scramble(np.arange(1, count + 1, dtype=np.uint64) + (random_state << 32))
 
 
-def child_seeds(seed: Any) -> tuple[Any, Any]:
-    """The seeds of a node's yes side and no side."""
-    return _scramble(seed + _YES), _scramble(seed + _NO)
+def child_seed(seed: Any, branch: int) -> Any:
+    """The seed of a node's first, second, … child, counted from 0."""
+    return _scramble(seed + np.uint64(branch + 1) * _GOLDEN)
 
 
 @allocates_nothing

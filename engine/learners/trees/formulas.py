@@ -24,9 +24,11 @@ from ...explain.notation import (
     spell_day,
 )
 from ...picking import leading
+from .criteria import information
 from .tree import Tree
 
 THRESHOLD_DIGITS = 6
+MOST_BRANCHES = 5  # that are written out in a line
 _SHOWN_QUESTIONS = 8
 _SHOWN_CONDITIONS = 3
 _DAY = 86_400  # seconds
@@ -59,6 +61,8 @@ def _gap(tree: Tree, node: int) -> float:
 def question(schema: Schema, tree: Tree, node: int, digits: int = THRESHOLD_DIGITS) -> str:
     """A node's question, without its question mark."""
     feature = schema.preparation.features[tree.feature[node]]
+    if tree.has_labels(node):
+        return schema.preparation.names[feature.source]
     if feature.level is not None:
         return feature.name
     return f"{feature.name} ≤ {_threshold(schema, tree, node, digits)}"
@@ -78,11 +82,15 @@ class Branch(NamedTuple):
 
 def yes_is_second(schema: Schema, tree: Tree) -> Flags:
     """The nodes that ask whether a row has a label. Its column is then 1, which is above the threshold."""
-    return np.array([feature.level is not None for feature in schema.preparation.features])[tree.feature]
+    is_label = np.array([feature.level is not None for feature in schema.preparation.features])
+    return is_label[tree.feature] & (tree.branches is None)
 
 
 def branches(schema: Schema, tree: Tree, node: int) -> list[Branch]:
-    """In the order that they are drawn and written: yes, then no."""
+    """In the order that they are drawn and written: yes and then no, or the labels."""
+    if tree.has_labels(node):
+        labels = schema.preparation.features[tree.feature[node] :]
+        return [Branch(child, str(each.level)) for child, each in zip(tree.children(node), labels, strict=False)]
     below, above = tree.children(node)
     if schema.preparation.features[tree.feature[node]].level is None:
         return [Branch(below, "yes"), Branch(above, "no")]
@@ -92,6 +100,8 @@ def branches(schema: Schema, tree: Tree, node: int) -> list[Branch]:
 def condition(schema: Schema, tree: Tree, node: int) -> str:
     """What the answer that leads to a node says of its rows."""
     parent = int(tree.parent[node])
+    if tree.has_labels(parent):
+        return schema.preparation.features[tree.feature[parent] + node - tree.left[parent]].name
     feature, first = schema.preparation.features[tree.feature[parent]], node == tree.left[parent]
     if feature.level is None:
         return f"{feature.name} {'≤' if first else '>'} {_threshold(schema, tree, parent, THRESHOLD_DIGITS)}"
@@ -138,15 +148,20 @@ def impurity_formula(
     tree: Tree, node: int, criterion: str, side: str = "", mark: NodeMarker = node_mark, target: str = "y"
 ) -> Formula:
     size, own = tree.weight[node], mark(node)
+    name = f"{criterion} {side if side in ('before', 'yes', 'no', '') else literal(side)}".strip()
     work: Expression
-    if criterion == "squared error":
+    if not size:
+        return Formula(name, 0.0, mark=own, remark="no point comes here")
+    if criterion == "error":
+        rule, work = "1 − largest p", 1 - Number(counts(tree, node).max(), own) / size
+    elif criterion == "squared error":
         rule, work = f"Σ({target} − {mean_of(target)})² / n", Number(tree.impurity[node] * size, own) / size
     elif criterion == "Gini":
         squares = [(Number(count, own) / size) ** 2 for count in counts(tree, node) if count]
         rule, work = "1 − Σ p²", 1 - total(squares, 5)
     else:
         rule, work = "−Σ p · log₂ p", _entropy(counts(tree, node), size, own)
-    return Formula(f"{criterion} {side}".strip(), tree.impurity[node], rule, work, own)
+    return Formula(name, tree.impurity[node], rule, work, own)
 
 
 def mean_of(symbol: str) -> str:
@@ -155,16 +170,36 @@ def mean_of(symbol: str) -> str:
 
 def gain_formula(schema: Schema, tree: Tree, node: int, mark: NodeMarker = node_mark) -> Formula:
     work: Expression = Number(tree.impurity[node], mark(node))
-    for side, _ in branches(schema, tree, node):
-        work -= Number(tree.weight[side], mark(side)) / tree.weight[node] * Number(tree.impurity[side], mark(side))
-    return Formula("gain", tree.gain[node], "before − share · yes − share · no", work, mark(node))
+    terms = [
+        Number(tree.weight[side], mark(side)) / tree.weight[node] * Number(tree.impurity[side], mark(side))
+        for side, _ in branches(schema, tree, node)
+        if tree.weight[side]
+    ]
+    for term in terms if len(terms) <= MOST_BRANCHES else [total(terms, 4)]:
+        work -= term
+    rule = "before − Σ share · branch" if tree.has_labels(node) else "before − share · yes − share · no"
+    return Formula("gain", tree.gain[node], rule, work, mark(node))
+
+
+def ratio_formulas(tree: Tree, node: int, mark: NodeMarker = node_mark) -> tuple[Formula, Formula]:
+    """A question's split information, and its gain ratio."""
+    sizes, own = tree.weight[tree.children(node)], mark(node)
+    split = sum(information(size / tree.weight[node]) for size in sizes)
+    work = _entropy(sizes, tree.weight[node], own)
+    return (
+        Formula("split information", split, "−Σ share · log₂ share", work, own),
+        Formula(
+            "gain ratio", tree.gain[node] / split, "gain / split information", Number(tree.gain[node], own) / split, own
+        ),
+    )
 
 
 def split_formulas(
     schema: Schema, tree: Tree, node: int, criterion: str, mark: NodeMarker = node_mark
 ) -> tuple[Formula, ...]:
-    """The impurity of a node and of each of its children, and then the gain."""
-    sides = (impurity_formula(tree, side.node, criterion, side.answer, mark) for side in branches(schema, tree, node))
+    """The impurity of a node and of its first few children, and then the gain."""
+    shown = branches(schema, tree, node)[:MOST_BRANCHES]
+    sides = (impurity_formula(tree, side.node, criterion, side.answer, mark) for side in shown)
     return (
         impurity_formula(tree, node, criterion, "before", mark),
         *(replace(side, rule="") for side in sides),
@@ -174,6 +209,7 @@ def split_formulas(
 
 def value_formulas(schema: Schema, tree: Tree, node: int, most: int = 3) -> tuple[Formula, ...]:
     """A node's mean, or the shares of its commonest classes."""
+    node = tree.answering(node)
     size, value, mark = tree.weight[node], tree.value[node], node_mark(node)
     if schema.classes is None:
         return (Formula("ŷ", value[0], "Σ y / n", Number(value[0] * size, mark) / size, mark),)
@@ -187,6 +223,10 @@ def value_formulas(schema: Schema, tree: Tree, node: int, most: int = 3) -> tupl
 
 def asked_formula(schema: Schema, tree: Tree, node: int, child: int, prepared: Floats) -> Formula:
     """One row's answer to a node's question, with enough digits to bear it out."""
+    if tree.has_labels(node):
+        feature = schema.preparation.features[tree.feature[node] + child - tree.left[node]]
+        remark = f"{question(schema, tree, node)}? {feature.level}"
+        return Formula(literal(feature.term), 1.0, mark=node_mark(node), remark=remark)
     value, threshold = prepared[tree.feature[node]], tree.threshold[node]
     # The threshold is printed on its own side of the value, and then the value on its own side of that.
     least = _threshold_digits(threshold, _gap(tree, node), THRESHOLD_DIGITS)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...core.model import Schema
+from ...data.grid import Grid
 from ...data.viewport import Viewport
 from ...explain.expression import Mark
 from ...explain.notation import figure, percent
@@ -17,8 +18,9 @@ from .algorithm import TreeRun
 from .candidates import InputScan
 from .explain.steps import shown_node
 from .formulas import answer, branches, points, question, yes_is_second
+from .gains import ColumnGain, gains_by_column
 from .layout import Outline
-from .regions import boxes
+from .regions import boxes, multiway_boxes
 from .step_order import NEVER
 from .tree import Tree
 
@@ -45,11 +47,11 @@ class TreePicture:
     def of(cls, scene: Scene, tree: Tree, answers: Floats, neutral: float, criterion: str) -> "TreePicture":
         grid = canvas_grid(scene, Viewport(0, 1, 0, 1), 1)[2]
         class_ids = scene.run.problem.class_ids if answers.shape[1] > 1 else np.arange(0)
-        rectangles = None if grid.axes is None else boxes(tree, grid)
+        rectangles, axes = _rectangles(scene, tree, grid)
         schema = scene.run.schema
         outline = Outline(tree, yes_is_second(schema, tree))
         _ = outline.slots  # laid out here, on the worker
-        return cls(tree, tree, outline, rectangles, answers, neutral, schema, class_ids, criterion, grid.axes)
+        return cls(tree, tree, outline, rectangles, answers, neutral, schema, class_ids, criterion, axes)
 
     @property
     def across(self) -> Floats:
@@ -98,15 +100,19 @@ class TreePicture:
         """The two ends of the line that each of these nodes' questions draws, for those in view."""
         if self.boxes is None:
             return np.empty((0, 2)), np.empty((0, 2))
-        first = self.whole.left[nodes[self.whole.asks[nodes]]]
-        yes, no = (_clipped(self.boxes.take(side, axis=1), viewport) for side in (first, first + 1))
-        both = (yes[0] < yes[1]) & (yes[2] < yes[3]) & (no[0] < no[1]) & (no[2] < no[3])
-        return no[0::2].T[both], yes[1::2].T[both]
+        children = self.whole.children_of(nodes)
+        own, parents = (_clipped(self.boxes[:, each], viewport) for each in (children, self.whole.parent[children]))
+        seen = (own[0] < own[1]) & (own[2] < own[3])
+        # A child draws its left side or its bottom, if that lies inside its parent.
+        upright, level = own[:, seen & (own[0] > parents[0])], own[:, seen & (own[2] > parents[2])]
+        return np.hstack([upright[[0, 2]], level[[0, 2]]]).T, np.hstack([upright[[0, 3]], level[[1, 2]]]).T
 
     def trial_cut(self, node: int, trial: tuple[int, float], viewport: Viewport) -> Floats | None:
         """The two ends of the line that another input and threshold would draw in a node."""
         region, (feature, threshold) = self.box(node, viewport), trial
         if region is None or self.axes is None or feature not in self.axes:
+            return None
+        if self.schema.preparation.features[feature].level is not None:
             return None
         ends = np.array(region).reshape(2, 2).T
         ends[:, self.axes.index(feature)] = threshold
@@ -118,6 +124,21 @@ class TreePicture:
         left, right, bottom, top = self.boxes.take(self.tree.leaves, axis=1)
         inside = self.tree.leaves[(left < place[0]) & (place[0] <= right) & (bottom < place[1]) & (place[1] <= top)]
         return int(inside[0]) if len(inside) else None
+
+
+def _rectangles(scene: Scene, tree: Tree, grid: Grid) -> tuple[Floats | None, tuple[int, int | None] | None]:
+    """The nodes' boxes on the canvas, and the inputs along it."""
+    preparation, dataset = scene.run.schema.preparation, scene.dataset
+    if tree.branches is None or dataset.projection.kind == "components":
+        return None if grid.axes is None else boxes(tree, grid), grid.axes
+    across, up = dataset.projection.across, dataset.projection.up
+    axes = preparation.first_feature(across), None if up is None else preparation.first_feature(up)
+    places = [
+        {label: place for place, label in enumerate(dataset.inputs.labels(column) or ())}
+        for column in range(len(preparation.names))
+    ]
+    bands = np.array([places[each.source].get(each.level or "", 0) for each in preparation.features], float)
+    return multiway_boxes(tree, grid.origin, axes, bands), axes
 
 
 def _clipped(sides: Floats, viewport: Viewport) -> Floats:
@@ -163,7 +184,8 @@ class Gains:
 
     node: int
     title: str
-    curves: list[GainCurve]  # in order if they are few, else the best first
+    columns: list[ColumnGain]  # only if some input has labels
+    curves: list[GainCurve]  # of the numbers; in order if they are few, else the best first
     winner: tuple[int, float, float] | None  # input, threshold and gain
 
 
@@ -177,14 +199,16 @@ def gains(scene: Scene, focus: Mark | None) -> Gains:
 def _gains_at(run: TreeRun, node: int) -> Gains:
     tree, grower = run.order.grown, run.grower
     search = run.search_at(node)
-    curves = [_gain_curve(run.schema, search.scan(feature)) for feature in range(len(grower.columns))]
+    numbers = [place for place, each in enumerate(run.schema.preparation.features) if each.level is None]
+    curves = [_gain_curve(run.schema, search.scan(feature)) for feature in numbers if tree.weight[node]]
+    columns = gains_by_column(run.schema, search) if any(run.schema.preparation.levels) else []
     winner = (int(tree.feature[node]), tree.threshold[node], tree.gain[node]) if tree.asks[node] else None
     if len(curves) > 4:
         curves.sort(key=lambda curve: (not winner or curve.feature != winner[0], -curve.peak))
     where = f"depth {tree.depth[node]}" if node else "the root"
     title = f"Fall in {grower.criterion_name} for the {points(tree, node)} at {where}"
     drawn = f"; {grower.rules.max_features} drawn at random could win" if grower.rules.max_features else ""
-    return Gains(node, title + drawn, curves, winner)
+    return Gains(node, title + drawn, columns, curves, winner)
 
 
 def _gain_curve(schema: Schema, scan: InputScan) -> GainCurve:

@@ -1,5 +1,6 @@
 """Trees on a grid. If its axes are inputs, every node is a rectangle, so leaves are painted and not predicted."""
 
+from collections.abc import Sequence
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -7,8 +8,8 @@ import numpy as np
 from ...arrays import Array, Floats, Ints, IntVector, Layout, Matrix, OutIntMatrix, Vector
 from ...compiled import allocates_nothing, compiled
 from ...data.grid import Grid
-from ...pausing import chunks
-from .tree import Tree, check_tree
+from ...pausing import chunks, pause_point
+from .tree import HAS_LABEL, Tree, check_tree
 
 OutPlanes = Annotated[Floats, Layout(np.float64, 3, written=True)]  # shaped (outputs, rows, columns)
 
@@ -79,6 +80,34 @@ def boxes(tree: Tree, grid: Grid) -> Floats:
     return edges[_spans(tree, Grid.along(grid.origin, grid.axes, edges[1:], edges[1:])).T]
 
 
+def multiway_boxes(tree: Tree, origin: Floats, axes: Sequence[int | None], bands: Floats) -> Floats:
+    """As `boxes`, for a multiway tree, whose nodes are rectangles even where an axis shows labels.
+
+    `axes` are the first prepared columns of the inputs on show, and `origin` has the values of the others. `bands` gives
+    each label's column its place along an axis.
+    """
+    assert tree.branches is not None
+    sides, level = np.zeros((4, len(tree))), np.array([0])
+    sides[:, 0] = -np.inf, np.inf, -np.inf, np.inf
+    while len(level := tree.children_of(level)):
+        pause_point()
+        parents = tree.parent[level]
+        feature, threshold, branch = tree.feature[parents], tree.threshold[parents], level - tree.left[parents]
+        by_label = tree.branches[parents] > 0
+        column = feature + branch * by_label
+        low = np.where(by_label, bands[column] - 0.5, np.where(branch, threshold, -np.inf))
+        high = np.where(by_label, bands[column] + 0.5, np.where(branch, np.inf, threshold))
+        met = np.where(by_label, origin[column] > HAS_LABEL, (origin[column] > threshold) == branch)
+        own = sides[:, parents]
+        for axis, shown in enumerate(axes):
+            along = feature == shown
+            own[2 * axis, along] = np.maximum(own[2 * axis], low)[along]
+            own[2 * axis + 1, along] = np.minimum(own[2 * axis + 1], high)[along]
+            met |= along
+        sides[:, level] = np.where(met, own, 0.0)
+    return sides
+
+
 @compiled(work=lambda left, spans, values, planes, as_corners: 4 * values.size + (0 if as_corners else planes.size))
 def _draw_leaves(left: IntVector, spans: OutIntMatrix, values: Matrix, planes: OutPlanes, as_corners: bool) -> None:
     if len(values) != len(left) or values.shape[1] != len(planes):
@@ -100,7 +129,7 @@ def _draw_leaves(left: IntVector, spans: OutIntMatrix, values: Matrix, planes: O
 
 def paint(tree: Tree, values: Array, grid: Grid) -> Floats:
     """From `values` shaped (nodes, outputs), that of the leaf at each point, shaped (*grid.shape, outputs)."""
-    if grid.axes is None:
+    if grid.axes is None or tree.branches is not None:
         bands = chunks(len(grid.ys), 200_000 // (len(grid.xs) * (len(grid.origin) + 4)))
         reached = np.concatenate([tree.leaf_of(grid.rows(band)) for band in bands])
         return values.take(reached.reshape(grid.shape), axis=0)

@@ -20,7 +20,17 @@ MOST_ROWS = 2_000_000
 @dataclass(frozen=True)
 class _Criteria(Choice):
     def options(self) -> tuple[Any, ...]:
-        return "gini", "entropy"  # regression has no choice to make
+        return tuple(each for each in self.labels if each != "squared_error")  # regression has no choice to make
+
+
+def _criterion_setting(more: dict[str, str], more_help: str = "") -> Any:
+    return setting(
+        "gini",
+        _Criteria({"gini": "Gini", "entropy": "Entropy", **more, "squared_error": "Squared error"}),
+        "Impurity",
+        f"How the mixing of classes in a node is measured. Each question lowers it as far as it can.{more_help}",
+        when=lambda learner: learner.task == CLASSIFICATION,
+    )
 
 
 @dataclass(frozen=True)
@@ -87,13 +97,7 @@ class CriterionLearner(Learner[M]):
     tasks = (CLASSIFICATION, REGRESSION)
 
     task: str = task_setting()
-    criterion: str = setting(
-        "gini",
-        _Criteria({"gini": "Gini", "entropy": "Entropy", "squared_error": "Squared error"}),
-        "Impurity",
-        "How the mixing of classes in a node is measured. Each question lowers it as far as it can.",
-        when=lambda learner: learner.task == CLASSIFICATION,
-    )
+    criterion: str = _criterion_setting({})
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -108,15 +112,26 @@ class CriterionLearner(Learner[M]):
 
 @dataclass(frozen=True, kw_only=True)
 class DecisionTree(CriterionLearner[TreeModel]):
-    """A decision tree (CART), for classes or numbers.
+    """A decision tree (CART, ID3 or C4.5), for classes or numbers.
 
-    It asks yes-or-no questions, each about one input, until it reaches a leaf. The leaf predicts the class shares, or
+    It asks questions, each about one input, until it reaches a leaf. The leaf predicts the class shares, or
     the mean, of the training rows that reach it. The model has `depth`, `leaf_count` and `importances`.
     """
 
     title = "Decision tree"
     main_settings = ("max_depth", "min_samples_leaf")
 
+    criterion: str = _criterion_setting(
+        {"gain_ratio": "Gain ratio"}, " Gain ratio (C4.5) divides the fall in entropy by the split's own entropy."
+    )
+    splits: str = setting(
+        "binary",
+        Choice({"binary": "Yes or no", "multiway": "One a label"}),
+        "Branches",
+        "Whether a text input is asked about one label at a time (CART), or has a branch for each label (ID3 and "
+        "C4.5). A number is always split in two.",
+        rare=True,
+    )
     max_depth: int | None = max_depth_setting(None)
     min_samples_leaf: int = min_samples_leaf_setting()
     max_leaf_nodes: int | None = setting(
@@ -140,3 +155,7 @@ class DecisionTree(CriterionLearner[TreeModel]):
     random_state: int = seed_setting(
         "Picks the inputs that each node tries.", rare=True, when=lambda learner: learner.max_features is not None
     )
+
+    def by_hand(self) -> Self:
+        """Every input is tried in every node, and nothing is pruned."""
+        return self.changed(max_features=None, ccp_alpha=0.0)

@@ -35,7 +35,7 @@ class StepOrder:
 
     @classmethod
     def of(cls, grown: Tree, most_leaves: int | None, alpha: float) -> "StepOrder":
-        splits = np.flatnonzero(grown.asks) if most_leaves is None else _best_first(grown, most_leaves - 1)
+        splits = np.flatnonzero(grown.asks) if most_leaves is None else _best_first(grown, most_leaves)
         added, removed = np.full((2, len(grown)), NEVER)
         added[splits] = np.arange(1, len(splits) + 1)
         pruned = _weakest_links(grown.keeping(added < NEVER), alpha, removed, len(splits)) if alpha else ()
@@ -63,12 +63,17 @@ def tree_at(grown: Tree, added: Ints, removed: Ints, step: int) -> Tree:
 
 
 def _best_first(tree: Tree, most: int) -> Ints:
-    """Up to `most` questions. Of those that can be asked next, the one that removes most impurity goes first."""
+    """The questions of a tree with up to `most` leaves. The next is the one that fits and removes most impurity."""
     removes, splits = tree.gain * tree.weight, list[int]()
     waiting = [(0.0, 0)] if tree.asks[0] else []
-    while waiting and len(splits) < most:
+    leaves = 1
+    while waiting and leaves < most:
         pause_point()
-        splits.append(node := heapq.heappop(waiting)[1])
+        node = heapq.heappop(waiting)[1]
+        if leaves + tree.child_counts[node] - 1 > most:
+            continue
+        leaves += tree.child_counts[node] - 1
+        splits.append(node)
         for child in tree.children(node):
             if tree.asks[child]:
                 heapq.heappush(waiting, (-removes[child], child))

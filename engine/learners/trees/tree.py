@@ -10,6 +10,7 @@ from ...compiled import compiled
 from ...lazy import lazy
 from ...pausing import chunks, pause_point
 
+HAS_LABEL = 0.5  # a label's prepared column is 1 in the rows that have it, and 0 in the others
 _ROWS_AT_ONCE, _ROWS_TOGETHER = 100_000, 16
 
 
@@ -18,7 +19,8 @@ class Tree:
     """A tree as arrays with one entry for each node, level by level. A node asks "is input `feature` ≤ `threshold`?".
 
     A node's children lie side by side: yes leads to node `left`, and no to `left` + 1. A leaf has an infinite
-    threshold and leads to itself.
+    threshold and leads to itself. In a multiway tree, a node may instead have `branches` children, one for each label
+    of an input. Those labels have the prepared columns from `feature` on.
     """
 
     feature: Ints
@@ -30,6 +32,7 @@ class Tree:
     impurity: Floats
     gain: Floats  # the fall in impurity that the node's question brings
     gap: Floats | None = None  # between the training values either side of the threshold; older files lack it
+    branches: Ints | None = None  # only in a multiway tree; 0 for a node with a threshold
 
     def __len__(self) -> int:
         return len(self.left)
@@ -48,7 +51,15 @@ class Tree:
 
     @lazy
     def child_counts(self) -> Ints:
-        return 2 * self.asks
+        return self.asks * (2 if self.branches is None else self.branches.clip(2))
+
+    def has_labels(self, node: int) -> bool:
+        """Whether a node's question has a branch for each label."""
+        return self.branches is not None and bool(self.branches[node])
+
+    def answering(self, node: int) -> int:
+        """The node whose training rows give this node's value: itself, or the parent of an empty branch."""
+        return node if self.weight[node] else int(self.parent[node])
 
     def children(self, node: int) -> range:
         return range(self.left[node], self.left[node] + self.child_counts[node])
@@ -61,7 +72,7 @@ class Tree:
     @property
     def is_weighted(self) -> bool:
         """Whether a node's weight is a share of 1, and not a count of rows."""
-        return bool(self.weight[0] < 1.5 and len(self) > 1)
+        return bool(self.weight[0] < 1.5 and (len(self) > 1 or self.impurity[0]))
 
     @lazy
     def nodes(self) -> Ints:
@@ -89,18 +100,24 @@ class Tree:
         return path[::-1]
 
     def leaf_of(self, prepared: Floats) -> Ints:
-        """The leaf that each row reaches."""
+        """The leaf that each row reaches. A row stops early at a node that has no branch for its label."""
         reached = np.zeros(len(prepared), np.int64)
         for rows in chunks(len(prepared), _ROWS_AT_ONCE):
-            _walk(self.feature, self.threshold, self.left, prepared[rows], reached[rows])
+            if self.branches is None:
+                _walk(self.feature, self.threshold, self.left, prepared[rows], reached[rows])
+            else:
+                _walk_multiway(self.feature, self.threshold, self.left, self.branches, prepared[rows], reached[rows])
         return reached
 
     def rows_at(self, node: int, prepared: Floats) -> Ints:
         """Which rows pass through a node."""
         rows, path = np.arange(len(prepared)), self.path_to(node)
         for above, below in pairwise(path):
-            yes = prepared[rows, self.feature[above]] <= self.threshold[above]
-            rows = rows[yes if below == self.left[above] else ~yes]
+            branch = below - self.left[above]
+            if self.has_labels(above):
+                rows = rows[prepared[rows, self.feature[above] + branch] > HAS_LABEL]
+            else:
+                rows = rows[(prepared[rows, self.feature[above]] > self.threshold[above]) == branch]
         return rows
 
     def totals(self, amounts: Floats) -> Floats:
@@ -118,9 +135,17 @@ class Tree:
         return self.totals(~self.asks * 1.0).astype(int)
 
     def decreases(self, width: int) -> Floats:
-        """How much of the root's impurity the questions about each input remove."""
-        removed = self.gain * self.weight * self.asks / self.weight[0]
-        return np.bincount(self.feature, removed, width).astype(float)
+        """How much of the root's impurity the questions about each input remove.
+
+        What a multiway question removes is shared among its labels by their numbers of rows.
+        """
+        features, removed = self.feature, self.gain * self.weight * self.asks / self.weight[0]
+        if self.branches is not None:
+            children = self.nodes[1:]
+            parents = self.parent[children]
+            features = self.feature[parents] + (children - self.left[parents]) * (self.branches[parents] > 0)
+            removed = removed[parents] * self.weight[children] / self.weight[parents]
+        return np.bincount(features, removed, width).astype(float)
 
 
 def check_tree(feature: Ints, threshold: Floats, left: Ints, width: int) -> None:
@@ -148,6 +173,30 @@ def _walk(feature: IntVector, threshold: Vector, left: IntVector, prepared: Matr
                 child = left[node] + (x[row, np.uint64(feature[node])] > threshold[node])
                 moving |= child != at[row]
                 at[row] = child
+
+
+@compiled(work=lambda feature, threshold, left, branches, prepared, reached: len(left) + 20 * len(prepared))
+def _walk_multiway(
+    feature: IntVector, threshold: Vector, left: IntVector, branches: IntVector, prepared: Matrix, reached: OutIntVector
+) -> None:
+    check_tree(feature, threshold, left, prepared.shape[1])
+    sound = len(branches) == len(left)
+    for node in range(len(left) if sound else 0):
+        if left[node] != node:
+            sound &= 0 <= branches[node] <= min(prepared.shape[1] - feature[node], len(left) - left[node])
+    if not sound:
+        raise ValueError("The tree is damaged, or it was grown on other inputs.")
+    for row in range(len(prepared)):
+        node, child = -1, 0
+        while child != node:
+            node = child
+            if left[node] == node or not branches[node]:
+                child = left[node] + (prepared[row, feature[node]] > threshold[node])
+                continue
+            for label in range(branches[node]):
+                if prepared[row, feature[node] + label] > HAS_LABEL:
+                    child = left[node] + label
+        reached[row] = node
 
 
 def shares_of(amounts: Floats) -> Floats:

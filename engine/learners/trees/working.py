@@ -11,7 +11,7 @@ from ...arrays import Floats, Ints
 from ...core.model import Schema
 from ...explain.explanation import Formula
 from ...explain.expression import Expression, Mark, Number, total
-from ...explain.notation import counted, digits_apart, figure, series
+from ...explain.notation import counted, digits_apart, figure, literal, series
 from ...explain.sums import shortened
 from ...explain.working import Block, Details, Entry, Row, Rule, ValueTable
 from .candidates import Candidate, NodeSearch
@@ -27,17 +27,22 @@ from .formulas import (
     mean_of,
     node_mark,
     question,
+    ratio_formulas,
     split_formulas,
 )
 from .tree import Tree
 
 MOST_CLASSES_ACROSS = 4
-_FEW_CANDIDATES, _FEW_QUESTIONS = 40, 12  # more than these are listed only on request
+_FEW_CANDIDATES, _FEW_QUESTIONS, _FEW_INPUTS = 40, 12, 6  # more than these are listed only on request
 
 
 def on_request(title: str, blocks: Callable[[], Sequence[Block]], few: bool) -> list[Block]:
     """Blocks that are folded away under a title, unless they are few."""
     return list(blocks()) if few else [Details(title, blocks)]
+
+
+def candidate_mark(stump: Tree) -> Mark:
+    return Mark("threshold", (int(stump.feature[0]), float(stump.threshold[0])))
 
 
 def class_table(schema: Schema, tree: Tree, node: int, mark: Mark | None) -> ValueTable:
@@ -78,6 +83,10 @@ class NodeWorking:
     def _has_classes(self) -> bool:
         return self.search.grower.outputs > 1
 
+    @property
+    def _multiway(self) -> bool:
+        return self.search.tree.branches is not None
+
     # The node
 
     def impurity(self, side: str = "before") -> list[Block]:
@@ -115,15 +124,24 @@ class NodeWorking:
     def candidates(self) -> list[Block]:
         """The gain of every question that the node could ask."""
         search, name = self.search, self.criterion
-        blocks: list[Block] = [
-            self._introduction(),
-            Rule(f"gain = {name} before − n_(yes) / n · {name} yes − n_(no) / n · {name} no"),
-        ]
-        if len(search.tried) == 1:
-            return [*blocks, self._all_thresholds(search.tried)]
-        blocks += ["The best question about each input:", self._best_of_inputs()]
-        features = self.schema.preparation.features
+        features, by_ratio = self.schema.preparation.features, search.grower.rules.by_ratio
         numbers = [feature for feature in search.tried if features[feature].level is None]
+        rule = f"gain = {name} before − n_(yes) / n · {name} yes − n_(no) / n · {name} no"
+        if self._multiway:
+            rule = f"gain = {name} before − Σ n_(branch) / n · {name} of the branch"
+        blocks: list[Block] = [self._introduction(), Rule(rule)]
+        if len(search.tried) == len(numbers) == 1:
+            return [*blocks, self._all_thresholds(numbers)]
+        if self._multiway:
+            blocks += on_request("Each input in full", self._each_input, len(search.tried) <= _FEW_INPUTS)
+            if not by_ratio:
+                blocks += ["All the gains:", self._best_of_inputs(("question", "gain"), self._gain_row)]
+            if name == "entropy" and not by_ratio:
+                blocks.append(Details("The gain ratios, which C4.5 would compare", self._ratios))
+        else:
+            blocks += ["The best question about each input:", self._best_of_inputs(self._columns, self._row)]
+        if by_ratio:
+            blocks += ["The largest gain ratio wins:", *self._ratios()]
         if numbers:
             few = len(search.rows) * len(numbers) <= _FEW_CANDIDATES
             blocks += ["Every threshold:"] if few else []
@@ -133,15 +151,17 @@ class NodeWorking:
     def _introduction(self) -> str:
         search, features, sentences = self.search, self.schema.preparation.features, []
         if len(search.tried) < len(search.sample.columns):
-            sentences.append(f"The node draws {len(search.tried):,} of the {len(features):,} inputs at random.")
+            sentences.append(
+                f"The node draws {len(search.tried):,} of the {len(search.sample.columns):,} inputs at random."
+            )
         if any(features[feature].level is None for feature in search.tried):
             sentences.append("A threshold lies halfway between two neighbouring values of an input.")
         if (least := search.grower.rules.min_samples_leaf) > 1:
-            sentences.append(f"A question must leave at least {least:,} points on each side.")
+            sentences.append(f"A question must leave at least {least:,} points in each branch that has any.")
         if self._lists_classes:
             assert self.schema.classes is not None
             amounts = "weights" if search.tree.is_weighted else "counts"
-            sentences.append(f"Each side lists its {amounts} of {series(list(map(str, self.schema.classes)))}.")
+            sentences.append(f"Each branch lists its {amounts} of {series(list(map(str, self.schema.classes)))}.")
         return " ".join([*sentences, "Of equal questions, the first wins."])
 
     @property
@@ -153,18 +173,66 @@ class NodeWorking:
         sides = ("yes side", "no side") if self._lists_classes else ("n_(yes)", "n_(no)")
         return "question", *sides, f"{self.criterion} yes", f"{self.criterion} no", "gain"
 
-    def _best_of_inputs(self) -> ValueTable:
+    def _best_of_inputs(self, columns: Sequence[str], write: Callable[[Candidate], Row]) -> ValueTable:
         search = self.search
 
         def row(place: int) -> Row:
             scan = search.scan(search.tried[place])
             if len(scan.cuts):
-                return self._row(search.candidate(scan, scan.best))
-            name = self.schema.preparation.features[scan.feature].name
-            return Row((f"{name}: no split", *["–"] * (len(self._columns) - 1)))
+                return write(search.candidate(scan, scan.best))
+            feature = self.schema.preparation.features[scan.feature]
+            name = self.schema.preparation.names[feature.source] if scan.labels else feature.name
+            return Row((f"{name}: no split", *["–"] * (len(columns) - 1)))
 
         around = 0 if search.winner is None else search.tried.index(search.winner)
-        return ValueTable(self._columns, len(search.tried), row, around)
+        return ValueTable(columns, len(search.tried), row, around)
+
+    def _each_input(self) -> list[Block]:
+        """For each input that can part the points: the branches of its best question, and its gain."""
+        blocks: list[Block] = []
+        for scan in map(self.search.scan, self.search.tried):
+            if len(scan.cuts):
+                candidate = self.search.candidate(scan, scan.best)
+                asked = question(self.schema, candidate.stump, 0)
+                blocks += [
+                    self._branch_table(candidate, asked),
+                    replace(self._gain(candidate), name=f"gain({literal(asked)})", rule=""),
+                ]
+        return blocks
+
+    def _branch_table(self, candidate: Candidate, asked: str) -> ValueTable:
+        stump, mark = candidate.stump, candidate_mark(candidate.stump)
+        sides = branches(self.schema, stump, 0)
+
+        def row(place: int) -> Row:
+            node, said = sides[place]
+            held = [self._holding(stump, node)] if self._lists_classes else []
+            return Row((said, *held, stump.weight[node], self._side_impurity(candidate, node, said, mark)), mark)
+
+        columns = literal(asked), *(["by class"] if self._lists_classes else []), "n_(branch)", self.criterion
+        return ValueTable(columns, len(sides), row)
+
+    def _gain(self, candidate: Candidate) -> Formula:
+        """With enough digits to tell it from the winner's."""
+        gain = gain_formula(self.schema, candidate.stump, 0, lambda _: candidate_mark(candidate.stump))
+        return replace(gain, digits=digits_apart([gain.result, self.search.tree.gain[self.search.node]]))
+
+    def _gain_row(self, candidate: Candidate) -> Row:
+        cells = question(self.schema, candidate.stump, 0), self._gain(candidate)
+        return Row(cells, candidate_mark(candidate.stump), candidate.wins)
+
+    def _ratios(self) -> list[Block]:
+        def row(candidate: Candidate) -> Row:
+            cells, mark, wins = self._gain_row(candidate)
+            return Row(
+                (*cells, *ratio_formulas(candidate.stump, 0, lambda _: candidate_mark(candidate.stump))), mark, wins
+            )
+
+        return [
+            Rule("split information = −Σ share · log₂ share", "over the branches' shares of the n points"),
+            Rule("gain ratio = gain / split information"),
+            self._best_of_inputs(("question", "gain", "split information", "gain ratio"), row),
+        ]
 
     def _all_thresholds(self, inputs: list[int]) -> ValueTable:
         search, starts, around = self.search, [0], 0
@@ -181,15 +249,13 @@ class NodeWorking:
         return ValueTable(self._columns, starts[-1], row, around)
 
     def _row(self, candidate: Candidate) -> Row:
-        stump, search = candidate.stump, self.search
-        mark = Mark("threshold", (int(stump.feature[0]), float(stump.threshold[0])))
+        stump, mark = candidate.stump, candidate_mark(candidate.stump)
         sides = branches(self.schema, stump, 0)
-        gain = gain_formula(self.schema, stump, 0, lambda _: mark)
         cells = (
             question(self.schema, stump, 0),
             *(self._holding(stump, side.node) for side in sides),
             *(self._side_impurity(candidate, side.node, side.answer, mark) for side in sides),
-            replace(gain, digits=digits_apart([gain.result, search.tree.gain[search.node]])),
+            self._gain(candidate),
         )
         return Row(cells, mark, candidate.wins)
 
@@ -199,7 +265,7 @@ class NodeWorking:
     def _side_impurity(self, candidate: Candidate, node: int, side: str, mark: Mark) -> Formula:
         stump = candidate.stump
         formula = impurity_formula(stump, node, self.criterion, side, mark=lambda _: mark, target=self.target)
-        if self._has_classes:
+        if self._has_classes or not stump.weight[node]:
             return formula
         return replace(formula, work=self._squares(candidate.rows[node], stump.value[node, 0]) / stump.weight[node])
 
@@ -222,12 +288,13 @@ class NodeWorking:
             ValueTable(columns, len(sides), row),
         ]
         *impurities, gain = split_formulas(self.schema, tree, node, self.criterion, self.mark)[1:]
-        for side, impurity in zip(sides, impurities, strict=True):
-            if not self._has_classes:
+        for side, impurity in zip(sides, impurities, strict=False):
+            if not self._has_classes and tree.weight[side.node]:
                 rows = np.intersect1d(self.search.rows, tree.rows_at(side.node, self.search.prepared), True)
                 blocks += [f"Where the answer is {side.answer}:", *self._spread(side.node, rows)]
             blocks.append(impurity)
-        return [*blocks, gain]
+        ratios = ratio_formulas(tree, node, self.mark) if self.search.grower.rules.by_ratio else ()
+        return [*blocks, gain, *ratios]
 
     # A whole tree
 

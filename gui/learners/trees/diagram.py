@@ -96,14 +96,15 @@ class TreeDiagram(TreeNavigator):
         self._draw_zoom(painter, area)
 
     def _draw_answers(self, painter: QPainter, nodes: Ints, pixels: Floats, pitch: Floats) -> None:
-        """The answers on the links: all of them in a tree that folds, and otherwise those of the root."""
+        """The answers on the links: all of them in a tree that folds or has labels, and otherwise the root's."""
         assert self.shown is not None
         shown, colours = self.shown, theme()
-        if self.folds:
+        if self.folds or (shown.tree.branches is not None and pitch[0] >= _LEAF_PITCH and pitch[1] >= 40):
+            answers = cache(shown.answers_below)
             for child in nodes[nodes > 0].tolist():
                 parent = int(shown.tree.parent[child])
-                self._draw_answer(painter, shown.answers_below(parent)[child], pixels[parent], pixels[child], pitch)
-        elif shown.tree.asks[0] and pitch[1] >= 28:
+                self._draw_answer(painter, answers(parent)[child], pixels[parent], pixels[child], pitch)
+        elif shown.tree.asks[0] and not shown.tree.has_labels(0) and pitch[1] >= 28:
             for side, (child, word) in enumerate(shown.answers_below(0).items()):
                 x, y = (pixels[0] + pixels[child]) / 2
                 aside, lift = (26, 8) if abs(x - pixels[0, 0]) > 40 else (36, 4 if pitch[1] >= _TALL_PITCH else 14)
@@ -111,7 +112,7 @@ class TreeDiagram(TreeNavigator):
 
     def _draw_answer(self, painter: QPainter, text: str, parent: Floats, child: Floats, pitch: Floats) -> None:
         x, y = parent + (child - parent) * 0.57
-        chip = around(x, y, min(_metrics(11).horizontalAdvance(text) + 8, 0.57 * pitch[0] + 6), 14)
+        chip = around(x, y, min(_metrics(11).horizontalAdvance(text) + 8, 0.57 * pitch[0] + 24), 14)
         box(painter, chip, theme().card)
         write(painter, chip, text, theme().muted, 11)
 

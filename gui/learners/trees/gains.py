@@ -1,4 +1,4 @@
-"""What every threshold of every input would gain in one node, with the winner marked."""
+"""What each input would gain in one node: a table if any has labels, and a chart of every threshold of each number."""
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -28,13 +28,17 @@ class GainsPage(Diagram, Page):
     def __init__(self, context: TabContext) -> None:
         super().__init__("Gain against threshold", context.spotlight)
         self._first, self._stride = 0.0, 2
+        self._first_row = self._table_bottom = 0.0
         self.plotted: list[tuple[QRectF, GainCurve, Floats]] = []
 
     def probes(self) -> list[Probe]:
         return [Probe(gains, (self.spotlight.selected,))]
 
     def scrolled(self, pixel: Floats, notches: float) -> None:
-        self._first -= self._stride * notches
+        if pixel[1] < self._table_bottom:
+            self._first_row -= 2 * notches
+        else:
+            self._first -= self._stride * notches
         self.redraw()
 
     def hotspot_at(self, pixel: Floats) -> Hotspot | None:
@@ -42,26 +46,82 @@ class GainsPage(Diagram, Page):
             if rect.contains(point(pixel)) and len(pixels):
                 threshold = float(curve.places[np.abs(pixels[:, 0] - pixel[0]).argmin(), 0])
                 return Hotspot(rect, Mark("threshold", (curve.feature, threshold)))
-        return None
+        return super().hotspot_at(pixel)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         found, self.plotted = self.picture.answer(gains) if self.picture else None, []
         if found is None:
             return
+        write(
+            painter,
+            QRectF(
+                0,
+                2,
+                area.width() - (110 if len(found.curves) > 2 or (found.columns and len(found.curves) > 1) else 0),
+                18,
+            ),
+            found.title,
+            theme().muted,
+            12,
+            LEFT,
+        )
+        self._table_bottom = self._draw_table(painter, area, found) if found.columns else 0.0
+        if found.curves:
+            self._draw_charts(painter, area.adjusted(0, max(self._table_bottom, 24), 0, 0), found)
+        elif not found.columns:
+            write(painter, area, "No question parts these points.", theme().muted)
+
+    def _draw_table(self, painter: QPainter, area: QRectF, found: Gains) -> float:
+        """A row for each input, with its best question. Returns where the table ends."""
+        colours, count, by_ratio = theme(), len(found.columns), found.columns[0].ratio is not None
+        room = area.height() * (0.56 if found.curves else 1) - 44
+        pitch = float(np.clip(room / count, 18, 44))
+        fitting = min(max(int(room / pitch + 1e-6), 1), count)
+        self._first_row = float(np.clip(self._first_row, 0, count - fitting))
+        first, size = int(self._first_row), 14 if pitch > 36 and area.width() > 700 else 12
+        titles = ("gain", "ratio") if by_ratio else ("gain",)
+        bar_left, numbers_left = min(0.42 * area.width(), 320), area.width() - 66 * len(titles) - 8
+        extent = f"question ({first + 1}–{first + fitting} of {count:,}: scroll)" if fitting < count else "question"
+        write(painter, QRectF(8, 24, numbers_left, 18), extent, colours.muted, 11, LEFT)
+        for place, title in enumerate(titles):
+            write(painter, QRectF(numbers_left + 66 * place, 24, 66, 18), title, colours.muted, 11, RIGHT)
+        top = max(each.merit for each in found.columns) or 1.0
+        for place, each in enumerate(found.columns[first : first + fitting]):
+            line = QRectF(0, 44 + pitch * place, area.width(), pitch - 2)
+            if each.wins or self.spotlight.lights(each.mark):
+                box(painter, line, colours.glow if self.spotlight.lights(each.mark) else colours.result)
+            write(
+                painter,
+                QRectF(8, line.top(), bar_left - 16, line.height()),
+                f"{each.question}?",
+                None,
+                size,
+                LEFT,
+                each.wins,
+            )
+            length = (numbers_left - bar_left - 4) * each.merit / top
+            bar = QRectF(bar_left, line.center().y() - pitch / 5, length, pitch / 2.5)
+            box(painter, bar, colours.positive if each.wins else colours.negative, radius=3)
+            for column, value in enumerate((each.gain, each.ratio)[: len(titles)]):
+                cell = QRectF(numbers_left + 66 * column, line.top(), 66, line.height())
+                write(painter, cell, amount(value), None, size, RIGHT, each.wins)
+            self.hotspots.append(Hotspot(line, each.mark, tip=each.question))
+        return 44 + pitch * fitting
+
+    def _draw_charts(self, painter: QPainter, area: QRectF, found: Gains) -> None:
         count = len(found.curves)
-        rows = min(count, max(int(area.height()) // _PANEL_HEIGHT, 2))
+        rows = min(count, max(int(area.height()) // _PANEL_HEIGHT, 1 if found.columns else 2))
         columns = min(-(-count // rows), max(int(area.width()) // _PANEL_WIDTH, 1))
-        rows, self._stride = min(rows, -(-count // columns)), max(columns, 2)
+        rows, self._stride = min(rows, -(-count // columns)), columns * rows if rows == 1 else max(columns, 2)
         self._first = float(np.clip(self._first, 0, max(count + -count % self._stride - columns * rows, 0)))
         first = int(self._first) // self._stride * self._stride
         curves = found.curves[first : first + columns * rows]
         more = f"{first + 1}–{first + len(curves)} of {count:,}: scroll" if count > len(curves) else ""
-        write(painter, QRectF(0, 2, area.width() - 6 * len(more), 18), found.title, theme().muted, 12, LEFT)
         write(painter, QRectF(0, 2, area.width() - 4, 18), more, theme().muted, 11, RIGHT)
-        width, height = area.width() / columns, (area.height() - 24) / rows
+        width, height = area.width() / columns, area.height() / rows
         top = max(curve.peak for curve in found.curves)
         for place, curve in enumerate(curves):
-            cell = QRectF(width * (place % columns), 24 + height * (place // columns), width, height)
+            cell = QRectF(width * (place % columns), area.top() + height * (place // columns), width, height)
             self._draw_panel(painter, cell.adjusted(52, 20, -10, -20), curve, found, top)
 
     def _draw_panel(self, painter: QPainter, rect: QRectF, curve: GainCurve, found: Gains, top: float) -> None:

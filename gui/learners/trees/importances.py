@@ -27,7 +27,7 @@ class ImportancePage(Diagram, Page):
 
     def suits(self, context: TabContext) -> bool:
         inputs = context.dataset.inputs
-        return len(inputs.names) > 1 or any(inputs.levels)
+        return len(inputs.names) > 1
 
     def probes(self) -> list[Probe]:
         return [Probe(self._measure)]
@@ -38,10 +38,11 @@ class ImportancePage(Diagram, Page):
             return
         heading = "Each input's share of all the impurity removed" if shares.any() else "No impurity is removed yet"
         write(painter, QRectF(0, 2, area.width(), 18), heading, colours.muted, 12, LEFT)
-        features, fitting = self.picture.step.run.schema.preparation.features, max(int(area.height() - 30) // 20, 2)
+        preparation, fitting = self.picture.step.run.schema.preparation, max(int(area.height() - 30) // 20, 2)
+        shares = np.bincount([feature.source for feature in preparation.features], shares)  # a bar for all its labels
         # Bars keep their places while all of them fit.
         shown = np.arange(len(shares)) if len(shares) <= fitting else np.argsort(-shares, kind="stable")[: fitting - 1]
-        bars = [(features[i].name, shares[i]) for i in shown]
+        bars = [(preparation.names[i], shares[i]) for i in shown]
         if len(shown) < len(shares):
             bars.append((counted(len(shares) - len(shown), "other"), np.delete(shares, shown).sum()))
         pitch = min((area.height() - 30) / len(bars), 44)

@@ -5,6 +5,10 @@
     α = rate · (ln((1 − ε) / ε) + ln(K − 1))
     multiply the weight of each wrong row by exp(α), then scale the weights to add up to 1
 
+The discrete form is for two classes, y = ±1, and a tree's answer is h = ±1:
+
+    α = rate · ½ ln((1 − ε) / ε)        w ← w · exp(−α · y · h) / Z,  where Z makes the weights add up to 1
+
 Each tree gives its α to the class that it picks, and the largest total wins. The outputs are shares of all the α.
 """
 
@@ -16,6 +20,7 @@ from ....arrays import Flags, Floats
 from ....core import roles
 from ....core.run import Start, State
 from ....data.problem import Problem
+from ....errors import InputError
 from ..ensemble.algorithm import EnsembleRun, rounded_for_sums
 from ..ensemble.model import Member
 from ..growing import rules_for
@@ -43,7 +48,15 @@ def in_whole_numbers(weights: Floats) -> Floats:
 
 class AdaBoostRun(EnsembleRun[AdaBoostModel]):
     def __init__(self, learner: AdaBoost, problem: Problem) -> None:
-        rules = rules_for("gini", learner.max_depth, 2, learner.min_samples_leaf)
+        self.discrete = learner.algorithm == "discrete"
+        if self.discrete and problem.class_count > 2:
+            raise InputError(
+                f"Discrete AdaBoost is for two classes, but there are {problem.class_count:,}. "
+                "Use the form SAMME, which takes any number."
+            )
+        # Against a right row, a wrong one gains exp(α) in SAMME, and exp(α) / exp(−α) in the discrete form.
+        self._swing = 2.0 if self.discrete else 1.0
+        rules = rules_for(learner.criterion, learner.max_depth, 2, learner.min_samples_leaf)
         super().__init__(problem, rules, learner.n_estimators, 2 * problem.class_count)
         self.learner, self.baseline = learner, self.prior()
         self.chance = 1 - 1 / problem.class_count  # the error of guessing
@@ -52,12 +65,13 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
 
     def row_weights(self, position: int) -> Floats:
         """The weights that a tree learned from."""
-        return _weights_from(self.totals(position, self.prepared)[self.problem.target, np.arange(len(self.problem))])
+        right = self.totals(position, self.prepared)[self.problem.target, np.arange(len(self.problem))]
+        return _weights_from(self._swing * right)
 
     def normaliser(self, position: int) -> float:
         """Z: what the weights add up to after a tree has changed them, and before they are scaled."""
-        error = self.errors[position]
-        return 1 - error + error * math.exp(min(self.members[position].alpha, 700))
+        error, alpha = self.errors[position], min(self.members[position].alpha, 700)
+        return (1 - error) * (math.exp(-alpha) if self.discrete else 1.0) + error * math.exp(alpha)
 
     def gets_wrong(self, tree: Tree) -> Flags:
         """Whether a tree gets each training row wrong."""
@@ -65,7 +79,7 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
 
     def extend(self, wanted: int) -> None:
         classes, rate = self.problem.class_count, self.learner.learning_rate
-        weights = _weights_from(self._right)
+        weights = _weights_from(self._swing * self._right)
         tree = self.grower.grow(self.problem.target, in_whole_numbers(weights))
         tree.weight[:] *= LEAST_WEIGHT
         wrong = self.gets_wrong(tree)
@@ -75,7 +89,7 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
             alpha = 0.0
         elif error:
             alpha = rate * (math.log((1 - error) / error) + math.log(classes - 1))
-            alpha = float(rounded_for_sums(alpha, max(rate, 1e-200)))
+            alpha = float(rounded_for_sums(alpha, max(rate, 1e-200))) / self._swing
         else:  # the formula's α is infinite; outvoting all the others has the same effect
             alpha = 1.0 + sum(member.alpha for member in self.members)
         self.members.append(Member(tree, alpha * np.eye(classes)[tree.value.argmax(axis=1)], alpha=alpha))
@@ -85,7 +99,7 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
             self.end = State(index=len(self.members), stopped="converged")
 
     def model(self, state: State) -> AdaBoostModel:
-        return AdaBoostModel(**self.model_fields(state))
+        return AdaBoostModel(**self.model_fields(state), discrete=self.discrete)
 
 
 @roles.begin.register

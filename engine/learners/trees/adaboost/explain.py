@@ -6,18 +6,20 @@ import numpy as np
 
 from ....arrays import Floats
 from ....core import roles
+from ....core.model import Schema
 from ....core.roles import Cell
 from ....core.run import State
 from ....core.set_up import rows_table
 from ....explain.explanation import Explanation, Formula, compared
 from ....explain.expression import Expression, Mark, Number, exp, ln, total
-from ....explain.notation import counted, figure, literal
-from ....explain.sums import summed
+from ....explain.notation import counted, figure, literal, subscript
+from ....explain.sums import products, summed
 from ....explain.working import Block, Entry, Rule, Section
 from ....lazy import lazy
 from ....picking import leading
 from ..ensemble.explain import (
     baseline_formulas,
+    lists_each_row,
     member_mark,
     output_name,
     root_working,
@@ -80,6 +82,18 @@ def _explain_step(run: AdaBoostRun, before: State | None, after: State, focus: M
     return Explanation(sentence, tuple(lines), tuple(marks), sections)
 
 
+def _signs(schema: Schema) -> str:
+    assert schema.classes is not None
+    return f"A point's class y and a tree's answer h are +1 for “{schema.classes[1]}” and −1 for “{schema.classes[0]}”."
+
+
+def _signed_sum(model: AdaBoostModel, prepared: Floats) -> Formula:
+    """The discrete form's score for one row."""
+    votes = model.votes_for(prepared)
+    signed = votes[:, 1] - votes[:, 0]
+    return Formula("f", signed.sum(), "Σ α · h", products(model.alphas, np.sign(signed), member_mark))
+
+
 class _Round:
     """The formulas of the step that adds one tree."""
 
@@ -120,6 +134,10 @@ class _Round:
     def alpha_formula(self) -> Formula:
         error, classes = Number(self.error, self.mark), self.run.problem.class_count
         rule, work = "ln((1 − ε) / ε)", ln((1 - error) / error)
+        if self.run.discrete:
+            rule, work = f"½ · {rule}", Number(1) / 2 * work
+            if self.run.learner.learning_rate == 1:
+                return Formula("α", self.alpha, rule, work, self.mark)
         if classes > 2:
             rule, work = f"({rule} + ln(K − 1))", total([work, ln(classes - 1)])
         return Formula("α", self.alpha, f"rate · {rule}", self.run.learner.learning_rate * work, self.mark)
@@ -134,8 +152,11 @@ class _Round:
         if self._vanishing:
             return []
         error, alpha = Number(self.error, self.mark), Number(self.alpha, self.mark)
-        work = 1 - error + error * exp(alpha)
-        return [Formula("Z", self.run.normaliser(self.position), "1 − ε + ε · exp(α)", work, self.mark)]
+        rule, work = "1 − ε + ε · exp(α)", 1 - error + error * exp(alpha)
+        if self.run.discrete:
+            rule = "(1 − ε) · exp(−α) + ε · exp(α)"
+            work = (1 - error) * exp(Number(-self.alpha, self.mark)) + error * exp(alpha)
+        return [Formula("Z", self.run.normaliser(self.position), rule, work, self.mark)]
 
     def weight_formula(self, row: int) -> Formula:
         name, mark = f"weight of point {self.run.problem.rows[row] + 1}", self.run.row_mark(row)
@@ -146,6 +167,8 @@ class _Round:
         rule = "old"
         if self.missed[row]:
             rule, work = "old · exp(α)", work * exp(Number(self.alpha, self.mark))
+        elif self.run.discrete:
+            rule, work = "old · exp(−α)", work * exp(Number(-self.alpha, self.mark))
         return Formula(name, new, f"{rule} / Z", work / self.run.normaliser(self.position), mark, assigns=True)
 
     def weights_after(self, row: int) -> list[Block]:
@@ -154,9 +177,18 @@ class _Round:
             "old w": lambda at: self.weights[at],
             "new w": self.weight_formula,
         }
-        return [
+        rules: list[Block] = [
             Rule("w ← w · exp(α) / Z", "where the tree is wrong"),
-            Rule("w ← w / Z", "where it is right. Z makes the new weights add up to 1"),
+            Rule("w ← w / Z", "where it is right"),
+        ]
+        if self.run.discrete:
+            rules = [
+                f"{_signs(self.run.schema)} So y · h is +1 where the tree is right, and −1 where it is wrong.",
+                Rule("w ← w · exp(−α · y · h) / Z"),
+            ]
+        return [
+            *rules,
+            "Z makes the new weights add up to 1.",
             *self.normaliser(),
             rows_table(self.run, None, more, inputs=False, around=row),
             self.weight_formula(row),
@@ -172,8 +204,13 @@ class _Round:
             "largest Σ α": lambda at: totals[:, at].max(),
             "answer": lambda at: answer(run.schema, totals[:, at]),
         }
+        rule: Block = "Each tree gives its α to the class that it picks, and the largest sum wins."
+        if run.discrete:
+            model = run.model(State(index=self.position + 1))
+            rule = Rule("f = Σ α · h", "and its sign is the answer")
+            more = {"f": lambda at: _signed_sum(model, run.prepared[at]), "answer": more["answer"]}
         return [
-            "Each tree gives its α to the class that it picks, and the largest sum wins.",
+            rule,
             rows_table(run, None, more, inputs=False),
             Formula("training error", wrong / count, "wrong / points", Number(wrong) / count, Mark("curve", "train")),
         ]
@@ -181,13 +218,15 @@ class _Round:
 
 @roles.table_columns.register
 def _table_columns(run: AdaBoostRun) -> Sequence[str]:
-    return ["first question", "leaves", "depth", "ε", "α", "largest weight"]
+    weights = [f"w{subscript(row + 1)}" for row in run.problem.rows] if lists_each_row(run) else ["largest weight"]
+    return ["first question", "leaves", "depth", "ε", "α", "Z", *weights]
 
 
 @roles.table_row.register
 def _table_row(run: AdaBoostRun, before: State, after: State) -> Sequence[Cell]:
-    at = before.index
-    return [*tree_cells(run, at), run.errors[at], run.members[at].alpha, run.row_weights(at).max()]
+    at, weights = before.index, run.row_weights(after.index)
+    listed = weights if lists_each_row(run) else [weights.max()]
+    return [*tree_cells(run, at), run.errors[at], run.members[at].alpha, run.normaliser(at), *listed]
 
 
 @roles.explain_prediction.register
@@ -196,6 +235,8 @@ def _explain_prediction(model: AdaBoostModel, prepared: Floats) -> Explanation:
         return Explanation("No tree has a vote yet, so every point gets the same answer.", baseline_formulas(model))
     votes, outputs = model.votes_for(prepared), model.compute(prepared[None])[0]
     winner = outputs.argmax()
+    if model.discrete:
+        return _explain_sign(model, prepared, int(winner))
 
     def vote(label: int) -> Formula:
         voters = np.flatnonzero(votes[:, label])
@@ -220,3 +261,21 @@ def _explain_prediction(model: AdaBoostModel, prepared: Floats) -> Explanation:
     voting = f"{np.count_nonzero(votes[:, winner]):,} of {counted(len(votes), 'tree')}"
     sentence = f"Each tree gives its α to one class. {model.class_name(winner)} gets most, from {voting}."
     return Explanation(sentence, (*lines, share), (), sections)
+
+
+def _explain_sign(model: AdaBoostModel, prepared: Floats, winner: int) -> Explanation:
+    score = _signed_sum(model, prepared)
+    sign = "positive" if score.result > 0 else "negative" if score.result else "0, a tie that goes to the first class"
+    verdict = f"f is {sign}, so the answer is {model.class_name(winner)}."
+
+    def cells(member: Member, leaf: int) -> list[Entry]:
+        picked = 2.0 * member.tree.value[leaf].argmax() - 1
+        return [picked, member.alpha, picked * member.alpha]
+
+    def sections() -> list[Section]:
+        table = votes_table(model, prepared, ("h", "α", "α · h"), cells, ("", "", score.result))
+        return [Section("Each tree's vote", [_signs(model.schema), table]), Section("The sign", [score, verdict])]
+
+    return Explanation(
+        f"Each tree votes +α for {model.class_name(1)}, or −α against. The sum {verdict}", (score,), (), sections
+    )

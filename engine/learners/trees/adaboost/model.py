@@ -12,6 +12,8 @@ from ..ensemble.model import EnsembleModel
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class AdaBoostModel(EnsembleModel):
+    discrete: bool = False  # its working counts the two classes as −1 and +1
+
     title = "AdaBoost"
     decisive_gap: ClassVar[float] = 0.4  # weak trees disagree, so even a sure vote is far from unanimous
 

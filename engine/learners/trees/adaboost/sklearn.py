@@ -15,4 +15,12 @@ def _equivalent(learner: AdaBoost, run: AdaBoostRun) -> Equivalent:
         TIED_SPLITS,
         "Its probabilities are a softmax of the shares of the vote, which Fitscope gives as they are.",
     ]
+    if run.discrete:
+        notes.append(
+            "scikit-learn has only SAMME. It grows the same trees, and each α is twice that of the discrete form."
+        )
+    if learner.criterion == "error":
+        notes.append(
+            "scikit-learn has no counterpart of trees that lower the weighted error. These use Gini, so they may differ."
+        )
     return Equivalent(boost, notes=notes)

@@ -11,12 +11,13 @@ from ....core.run import State
 from ....core.set_up import rows_table
 from ....explain.explanation import Explanation, Formula, compared
 from ....explain.expression import Expression, Mark, Number, exp, ln, total
-from ....explain.notation import counted, figure, literal
+from ....explain.notation import counted, figure, literal, subscript
 from ....explain.sums import products, summed
 from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable
 from ....lazy import lazy
 from ....picking import leading
 from ..ensemble.explain import (
+    lists_each_row,
     member_mark,
     output_name,
     points_section,
@@ -218,8 +219,10 @@ def _start_formulas(run: BoostingRun, model: BoostingModel) -> tuple[Formula, ..
 
 @roles.table_columns.register
 def _table_columns(run: BoostingRun) -> Sequence[str]:
+    symbol = "F" if run.classes else "ŷ"
+    scores = [f"{symbol}{subscript(row + 1)}" for row in run.problem.rows] if lists_each_row(run) else []
     label = ["class"] if run.steps_per_epoch > 1 else []
-    return [*label, "first question", "leaves", "depth", "mean |r|", "least step", "greatest step", "loss"]
+    return [*label, "first question", "leaves", "depth", "mean |r|", "least step", "greatest step", "loss", *scores]
 
 
 @roles.table_row.register
@@ -227,7 +230,10 @@ def _table_row(run: BoostingRun, before: State, after: State) -> Sequence[Cell]:
     member = run.members[before.index]
     label = [run.model(before).class_name(member.column)] if run.steps_per_epoch > 1 else []
     steps, residual = member.votes[member.tree.leaves], np.abs(run.residuals(before.index)).mean()
-    return [*label, *tree_cells(run, before.index), residual, steps.min(), steps.max(), run.objective(after)]
+    cells = [*label, *tree_cells(run, before.index), residual, steps.min(), steps.max(), run.objective(after)]
+    if lists_each_row(run):
+        cells += list(run.totals(after.index, run.prepared)[member.column] + run.baseline[member.column])
+    return cells
 
 
 @roles.explain_prediction.register

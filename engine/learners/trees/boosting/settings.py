@@ -1,6 +1,7 @@
 """The settings of gradient boosting."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from ....core.kinds import Real
 from ....core.learner import Learner
@@ -47,3 +48,7 @@ class GradientBoosting(Learner[BoostingModel], Ensemble):
     random_state: int = seed_setting(
         "Picks each round's points.", rare=True, when=lambda learner: learner.subsample < 1
     )
+
+    def by_hand(self) -> Self:
+        """Every round learns from every point."""
+        return self.changed(subsample=1.0)

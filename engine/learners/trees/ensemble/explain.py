@@ -20,6 +20,8 @@ from ..working import NodeWorking
 from .algorithm import EnsembleRun
 from .model import EnsembleModel, Member
 
+_MOST_ROWS_ACROSS = 30
+
 
 def member_mark(position: int) -> Mark:
     return Mark("member", int(position))
@@ -83,6 +85,11 @@ def start_sections(run: EnsembleRun[Any], model: EnsembleModel) -> list[Section]
 
 def points_section(run: EnsembleRun[Any]) -> Section:
     return Section("The training points", [f"There are n = {len(run.problem):,}.", rows_table(run)])
+
+
+def lists_each_row(run: EnsembleRun[Any]) -> bool:
+    """Whether the Steps table has a column for each training row."""
+    return len(run.problem) <= _MOST_ROWS_ACROSS
 
 
 def tree_cells(run: EnsembleRun[Any], position: int) -> list[Cell]:

@@ -7,7 +7,7 @@ from ....core import roles
 from ....explain.explanation import Explanation
 from ....explain.notation import counted
 from ....explain.working import Block, Section
-from ..formulas import answer, node_mark, path_formulas, points, value_formulas
+from ..formulas import answer, node_mark, path_formulas, points, question, value_formulas
 from ..model import TreeModel
 from ..working import class_table, path_blocks
 
@@ -24,18 +24,24 @@ def _explain_prediction(model: TreeModel, prepared: Floats) -> Explanation:
         result = f"The classes tie there, so the first wins: {predicted}."
     else:
         result = f"The commonest class there is {predicted}."
-    values = value_formulas(schema, tree, leaf)
+    values, source = value_formulas(schema, tree, leaf), tree.answering(leaf)
+    arrival = f"lands in a leaf of {points(tree, leaf)}"
+    if tree.asks[leaf]:
+        way = way if leaf else "At the root,"
+        arrival = f"meets “{question(schema, tree, leaf)}?”, which has no branch for its label, and stops among that node's {points(tree, leaf)}"
+    elif source != leaf:
+        arrival = f"takes a branch that no training point took, so the {points(tree, source)} of the node above answer"
 
     def sections() -> list[Section]:
-        held: list[Block] = [f"In training, {points(tree, leaf)} reached this leaf."]
+        held: list[Block] = [f"The example {arrival}."]
         if model.classes is not None:
-            held.append(class_table(schema, tree, leaf, node_mark(leaf)))
+            held.append(class_table(schema, tree, source, node_mark(source)))
         return [
             Section("The questions", path_blocks(schema, tree, path, prepared)),
             Section("The answer", [*held, *values, result]),
         ]
 
-    sentence = f"{way} it lands in a leaf of {points(tree, leaf)}. {result}"
+    sentence = f"{way} it {arrival}. {result}"
     return Explanation(
         sentence, path_formulas(schema, tree, path, prepared) + values, tuple(map(node_mark, path)), sections
     )

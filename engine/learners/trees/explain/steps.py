@@ -10,6 +10,7 @@ from ....explain.expression import Mark
 from ....explain.working import Block, Section
 from ..algorithm import TreeRun
 from ..formulas import (
+    MOST_BRANCHES,
     answer,
     branches,
     conditions,
@@ -17,6 +18,7 @@ from ..formulas import (
     node_mark,
     points,
     question,
+    ratio_formulas,
     split_formulas,
     value_formulas,
 )
@@ -55,8 +57,12 @@ def _points_section(run: TreeRun, working: NodeWorking) -> Section:
 def _explain_split(run: TreeRun, step: int, tree: Tree, node: int) -> Explanation:
     asked = f"“{question(run.schema, tree, node)}?”"
     among = " of the inputs drawn" if run.grower.rules.max_features else ""
-    sides = ", ".join(f"{side.answer} for {tree.weight[side.node]:,.0f}" for side in branches(run.schema, tree, node))
-    sentence = f"For these {points(tree, node)}, {asked} gains most{among}: {sides}."
+    sides, by_ratio = branches(run.schema, tree, node), run.grower.rules.by_ratio
+    parts = ", ".join(f"{side.answer} for {tree.weight[side.node]:,.0f}" for side in sides)
+    if len(sides) > MOST_BRANCHES:
+        parts = f"it has {len(sides):,} branches"
+    merit = "has the largest gain ratio" if by_ratio else "gains most"
+    sentence = f"For these {points(tree, node)}, {asked} {merit}{among}: {parts}."
     if not tree.gain[node]:
         sentence = f"No question gains anything for these {points(tree, node)}, but later ones may: ask {asked}"
 
@@ -71,6 +77,8 @@ def _explain_split(run: TreeRun, step: int, tree: Tree, node: int) -> Explanatio
         ]
 
     lines = split_formulas(run.schema, tree, node, run.grower.criterion_name)
+    if by_ratio:
+        lines += ratio_formulas(tree, node)
     return Explanation(sentence, lines, (node_mark(node),), sections)
 
 
@@ -78,6 +86,9 @@ def _explain_leaf(run: TreeRun, state: State, tree: Tree, node: int) -> Explanat
     predicted, reason = answer(run.schema, tree.value[node]), _why_leaf(run, node)
     held = f"{'This' if state.index else 'No question is asked yet. One'} leaf holds {points(tree, node)}"
     values = value_formulas(run.schema, tree, node)
+    if not tree.weight[node]:
+        sentence = f"No training point comes down this branch, so it predicts what the node above does: {predicted}."
+        return Explanation(sentence, values, (node_mark(node),))
 
     def sections() -> list[Section]:
         working = NodeWorking(run.schema, run.search_at(node))

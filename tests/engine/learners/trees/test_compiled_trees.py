@@ -14,6 +14,14 @@ from tests.engine.learners.trees.test_trees import NUMBERS, examples
 
 
 def everything(learner, X, y):
+    if getattr(learner, "splits", "") == "multiway":
+        table = {
+            "a": X[:, 0].astype(int).astype(str).astype(object) + "a",
+            "b": np.where(X[:, 1] > 0, "p", "q"),
+            "c": X[:, 2],
+        }
+        model = learner.fit(table, y)
+        return [astuple(model.tree), model.predict(table)]
     model, axis = learner.fit(X, y), np.linspace(-2, 2, 9)
     trees = [member.tree for member in model.members] if hasattr(model, "members") else [model.tree]
     return [*map(astuple, trees), model.outputs(X), model.grid_outputs(Grid.along(X[0], (0, 3), axis, axis))]
@@ -24,6 +32,8 @@ def everything(learner, X, y):
     [
         (DecisionTree(), 3),
         (DecisionTree(criterion="entropy", max_features=2, min_samples_leaf=2), 3),
+        (DecisionTree(criterion="gain_ratio", splits="multiway"), 3),
+        (AdaBoost(n_estimators=5, criterion="error"), 2),
         (RandomForest(n_estimators=3), 2),
         (RandomForest(n_estimators=3, **NUMBERS), 0),
         (AdaBoost(n_estimators=5, max_depth=2), 3),
