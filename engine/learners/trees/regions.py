@@ -83,8 +83,8 @@ def boxes(tree: Tree, grid: Grid) -> Floats:
 def multiway_boxes(tree: Tree, origin: Floats, axes: Sequence[int | None], bands: Floats) -> Floats:
     """As `boxes`, for a multiway tree, whose nodes are rectangles even where an axis shows labels.
 
-    `axes` are the first prepared columns of the inputs on show, and `origin` has the values of the others. `bands` gives
-    each label's column its place along an axis.
+    `axes` are the first prepared columns of the inputs on show, and `origin` has the values of the others. `bands`
+    gives each label's column its place along an axis.
     """
     assert tree.branches is not None
     sides, level = np.zeros((4, len(tree))), np.array([0])

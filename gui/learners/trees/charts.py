@@ -58,11 +58,12 @@ class TreeChartPage(Plot, Page):
         x = float(self.to_pixels(np.array([picture.step.index, 0.0]))[0])
         painter.fillRect(area.adjusted(x, 0, 0, 0), translucent(colours.card, 0.72))
         segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        right = area.width() - 18 if x < area.width() - 150 else x - 8  # clear of the playhead's line
         for line, (name, value) in enumerate(found.readings.items()):
             disc(painter, point(self.to_pixels(np.array([picture.step.index, value]))), 3, tones[name])
             write(
                 painter,
-                QRectF(0, 16 * line, area.width() - 18, 16),
+                QRectF(0, 16 * line, right, 16),
                 f"{name} {amount(value, 3)}",
                 tones[name],
                 12,

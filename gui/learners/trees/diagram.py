@@ -178,7 +178,7 @@ class TreeDiagram(TreeNavigator):
         assert self.shown is not None
         shown, colours, asks, answers = self.shown, theme(), self.shown.tree.asks[node], self.shown.answers[node]
         text, tall = shown.label(node), pitch >= _TALL_PITCH and room >= 70
-        sizes = (14, 13, 12, 11) if self.folds else (12, 11) if tall else (11,)
+        sizes = range(16 if room > 150 else 14, 10, -1) if self.folds else (12, 11) if tall else (11,)
         size = next((s for s in sizes if _metrics(s).horizontalAdvance(text) + 6 <= room), 10)
         text = _metrics(size).elidedText(text, Qt.TextElideMode.ElideMiddle, room - 4)
         words = max(_metrics(size).horizontalAdvance(text), _metrics(10).horizontalAdvance(shown.size(node)) * tall)

@@ -19,6 +19,7 @@ from gui.widgets.theme import theme
 class ImportancePage(Diagram, Page):
     id = "importance"
     title = "Importance"
+    enough_room = 700, 300
     hint = "From training points only, so inputs with many values gain."
 
     def __init__(self, context: TabContext, measure: Callable[[Scene], Floats]) -> None:
@@ -45,7 +46,7 @@ class ImportancePage(Diagram, Page):
         bars = [(preparation.names[i], shares[i]) for i in shown]
         if len(shown) < len(shares):
             bars.append((counted(len(shares) - len(shown), "other"), np.delete(shares, shown).sum()))
-        pitch = min((area.height() - 30) / len(bars), 44)
+        pitch = min((area.height() - 30) / len(bars), 64)
         left = min(max(7 * len(name) for name, _ in bars) + 18, area.width() * 0.4)
         for place, (name, share) in enumerate(bars):
             track = QRectF(left, 30 + pitch * (place + 0.2), area.width() - left - 56, pitch * 0.6)

@@ -11,7 +11,7 @@ from gui.widgets.spotlight import Spotlight
 
 # In pixels, across and down.
 ROOMY = np.array([124.0, 72.0])  # between neighbours, when zooming stops
-_READABLE, _SPACIOUS = np.array([104.0, 76.0]), np.array([170.0, 112.0])  # the least and most, in a tree that folds
+_READABLE, _SPACIOUS = np.array([104.0, 76.0]), np.array([230.0, 160.0])  # the least and most, in a tree that folds
 _FOLDING_ROOM = 900, 380
 _ZOOM_A_NOTCH = 1.3
 

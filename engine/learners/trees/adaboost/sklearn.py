@@ -20,7 +20,5 @@ def _equivalent(learner: AdaBoost, run: AdaBoostRun) -> Equivalent:
             "scikit-learn has only SAMME. It grows the same trees, and each α is twice that of the discrete form."
         )
     if learner.criterion == "error":
-        notes.append(
-            "scikit-learn has no counterpart of trees that lower the weighted error. These use Gini, so they may differ."
-        )
+        notes.append("scikit-learn has no counterpart of trees that lower the weighted error. These use Gini instead.")
     return Equivalent(boost, notes=notes)

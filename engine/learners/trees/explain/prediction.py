@@ -28,7 +28,8 @@ def _explain_prediction(model: TreeModel, prepared: Floats) -> Explanation:
     arrival = f"lands in a leaf of {points(tree, leaf)}"
     if tree.asks[leaf]:
         way = way if leaf else "At the root,"
-        arrival = f"meets “{question(schema, tree, leaf)}?”, which has no branch for its label, and stops among that node's {points(tree, leaf)}"
+        arrival = f"meets “{question(schema, tree, leaf)}?”, which has no branch for its label"
+        arrival += f", and stops among that node's {points(tree, leaf)}"
     elif source != leaf:
         arrival = f"takes a branch that no training point took, so the {points(tree, source)} of the node above answer"
 

@@ -16,7 +16,7 @@ from tests.engine.learners.trees.test_trees import NUMBERS, examples
 def everything(learner, X, y):
     if getattr(learner, "splits", "") == "multiway":
         table = {
-            "a": X[:, 0].astype(int).astype(str).astype(object) + "a",
+            "a": [f"a{each}" for each in X[:, 0]],
             "b": np.where(X[:, 1] > 0, "p", "q"),
             "c": X[:, 2],
         }
