@@ -41,6 +41,12 @@ def diagnose(run: MLPRun, state: DescentState, curves: Curves) -> Iterator[Notic
     learner = run.learner
     scales = list(uneven_scales(run)) if not learner.standardize else []
     yield from scales
+    if not run.output.reaches(run.targets):
+        low, high = map(figure, run.output.range)
+        sentence = f"A {run.output.activation} output stays between {low} and {high}, but some targets lie outside."
+        remedies = Remedy("Scale the target", {"standardize_target": True}), Remedy("Use the identity", {"output_activation": "identity"})
+        yield Notice("out_of_range", sentence, remedies)
+        return
     rate, has_rate = learner.learning_rate, learner.solver != "lbfgs"
     if state.stopped == "diverged":
         sentence = f"Rate {figure(rate)} is too high: the weights ran away, so the run stops at the last finite ones."

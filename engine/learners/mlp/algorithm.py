@@ -3,12 +3,12 @@
 With a row for each neuron and a column for each example of the batch:
 
 forward    s = Wᵀ·a    next a = f(s)
-output     δ = a − target
+output     δ = a − target,  or (a − target) ∘ f′(s) for the squared error
 backward   ∂loss/∂W = a·(next δ)ᵀ    δ = f′(s) ∘ (W·next δ)
 update     g = mean ∂loss/∂w + α·w/m + λ·sign(w)/m,  which the optimiser turns into a change of w
 
-A bias is the weight of one more input that is always 1, so it is the last row of W. It has no penalty. The output's f
-is the logistic function or softmax with cross-entropy, or the identity with (a − target)²/2. All three give that δ.
+A bias is the weight of one more input that is always 1, so it is the last row of W. It has no penalty. The loss is
+either the squared error ½·Σ(target − a)², or cross-entropy after the logistic function or softmax, whose slope cancels.
 """
 
 import math
@@ -21,7 +21,7 @@ import numpy as np
 from ...arrays import Flags, Floats, Ints, IntVector, Matrix, OutMatrix, OutVector, Vector
 from ...compiled import allocates_nothing, compiled
 from ...core import roles
-from ...core.heads import head_for
+from ...core.losses import cross_entropy, half_squared_error
 from ...core.run import Start
 from ...data.problem import Problem
 from ...data.scaling import Scaling
@@ -32,11 +32,12 @@ from ...optimizers.descent import PATIENCE, DescentRun, DescentState, Schedule, 
 from ...optimizers.settings import takes_batches
 from ...optimizers.sgd import sgd_update
 from ...pausing import chunks
-from .activations import IDENTITY, LOGISTIC, SINE, SOFTMAX, activate, softmax
+from .activations import SINE, SOFTMAX, activate, softmax
 from .architecture import Architecture
 from .extras import extend, extended_width
 from .kinds import GivenLayers
 from .model import NetworkModel, output_sums
+from .output import Output
 from .products import LARGEST_LOOPED, weight_gradients, weighted_errors, weighted_sums
 from .settings import MLP
 
@@ -51,6 +52,7 @@ class Wiring(NamedTuple):
     neurons: IntVector  # where each layer begins among the rows of s, a and δ; each ends with a row for the 1
     links: IntVector  # where each W begins among the parameters
     activations: IntVector  # of each hidden layer, and of the output
+    squared_error: bool  # or else cross-entropy
 
 
 class UpdateRule(NamedTuple):
@@ -71,7 +73,7 @@ def backpropagate(
 
     Those four are flat: with n examples, neuron i's entry for example k is at i·n + k.
     """
-    neurons, links, activations = wiring
+    neurons, links, activations, squared_error = wiring
     s, a, slope, delta = passes[0], passes[1], passes[2], passes[3]
     n, layers = len(batch), len(activations)
     for k in range(n):
@@ -95,6 +97,8 @@ def backpropagate(
         for j in range(targets.shape[1]):
             output = (neurons[layers] + j) * n + k
             delta[output] = a[output] - targets[batch[k], j]
+            if squared_error:
+                delta[output] *= slope[output]
 
     # Backward.
     for layer in range(layers - 1, -1, -1):
@@ -191,7 +195,9 @@ class MLPRun(DescentRun[NetworkModel]):
 
     def __init__(self, learner: MLP, problem: Problem, start: Start | None) -> None:
         super().__init__(problem, learner.standardize)
-        self.learner, self.head = learner, head_for(problem.class_count)
+        self.learner = learner
+        self.output = Output.of(problem.class_count, learner.loss, learner.output_activation)
+        self.head = self.output.head(problem.class_count)
         targets = _output_targets(problem)
         width = extended_width(self.prepared.shape[1], learner.features)
         self.layout = (width, *learner.hidden_layer_sizes, targets.shape[1])
@@ -204,7 +210,7 @@ class MLPRun(DescentRun[NetworkModel]):
             )
         self.adopt(start)
         scales_target = (learner.standardize or learner.standardize_target) and not problem.class_count
-        self.target_scaling = Scaling.fit(targets) if scales_target else Scaling.identity(targets.shape[1])
+        self.target_scaling = self.output.scaling(targets) if scales_target else Scaling.identity(targets.shape[1])
         if self.start:
             (self.target_scaling,) = self.start.scalings
 
@@ -227,11 +233,11 @@ class MLPRun(DescentRun[NetworkModel]):
         self.phase_count = 2 * len(self.layout)
         self.reviews_epochs = learner.tol is not None or learner.early_stopping
 
-        output = IDENTITY if not problem.class_count else LOGISTIC if problem.class_count == 2 else SOFTMAX
         self.wiring = Wiring(
             np.array([0, *accumulate(neurons + 1 for neurons in self.layout)]),
             np.array(self.architecture.offsets),
-            np.array([*(function.number for function in self.architecture.functions), output]),
+            np.array([*(function.number for function in self.architecture.functions), self.output.number]),
+            self.output.squared_error,
         )
 
     def initial_parameters(self) -> Floats:
@@ -296,6 +302,9 @@ class MLPRun(DescentRun[NetworkModel]):
             parameters=state.parameters,
             extras=self.learner.features,
             target_scaling=self.target_scaling,
+            loss_setting=self.learner.loss,
+            output_activation=self.learner.output_activation,
+            named_targets=self.problem.target_names,
         )
 
     def start_at(self, parameters: Floats) -> Start:
@@ -303,7 +312,7 @@ class MLPRun(DescentRun[NetworkModel]):
 
     @property
     def loss_name(self) -> str:
-        return self.model(DescentState(parameters=self.penalised, memory=None)).loss.name
+        return half_squared_error.name if self.output.squared_error else cross_entropy.name
 
     @property
     def cost_name(self) -> str:

@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from ...arrays import Floats
-from ...core.heads import probabilities, softmax
+import numpy as np
+
+from ...arrays import Array, Floats
+from ...core.heads import probabilities
 from ...core.losses import Loss, cross_entropy, half_squared_error
 from ...core.model import ProbabilityModel
 from ...data.scaling import Scaling
 from ...explain.notation import subscript, superscript
 from ...lazy import lazy
-from .activations import ACTIVATIONS
 from .architecture import Architecture, Layer
 from .extras import extend, extended_names
+from .output import Output
 
 
 def layer_by_layer(architecture: Architecture, parameters: Floats, inputs: Floats) -> Iterator[tuple[Floats, Floats]]:
@@ -36,6 +38,13 @@ def output_sums(architecture: Architecture, parameters: Floats, inputs: Floats) 
     return deque(layer_by_layer(architecture, parameters, inputs), maxlen=1)[0][1]
 
 
+def _squared_error_of_classes(shares: Floats, target: Array) -> float:
+    """Two classes have one output, which is the probability of the later."""
+    if shares.shape[1] == 2:
+        return half_squared_error(shares[:, 1], target)
+    return half_squared_error(shares, np.eye(shares.shape[1])[target])
+
+
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class NetworkModel(ProbabilityModel):
     """A trained multilayer perceptron. Its weights act on the prepared inputs."""
@@ -44,6 +53,9 @@ class NetworkModel(ProbabilityModel):
     parameters: Floats
     extras: tuple[str, ...]
     target_scaling: Scaling
+    loss_setting: str = "auto"
+    output_activation: str = "identity"
+    named_targets: tuple[str, ...] = ()  # if there are several, and they have names
 
     @lazy
     def layers(self) -> list[Layer]:
@@ -65,36 +77,28 @@ class NetworkModel(ProbabilityModel):
         # Small enough for a layer's values to stay in the processor's cache.
         return max(min(20_000_000 // len(self.parameters), 32_768 // max(self.architecture.sizes)), 64)
 
+    @lazy
+    def output(self) -> Output:
+        return Output.of(0 if self.classes is None else len(self.classes), self.loss_setting, self.output_activation)
+
     @property
     def loss(self) -> Loss:
-        return half_squared_error if self.classes is None else cross_entropy
-
-    @property
-    def minimises_squares(self) -> bool:
-        """Whether it was trained on the squared error, and not on cross-entropy."""
-        return self.classes is None
-
-    @property
-    def output_function(self) -> str:
-        """The output layer's activation."""
         if self.classes is None:
-            return "identity"
-        return "logistic" if len(self.classes) == 2 else "softmax"
+            return half_squared_error
+        if not self.output.squared_error:
+            return cross_entropy
+        return Loss(half_squared_error.name if len(self.classes) == 2 else "half Brier score", _squared_error_of_classes)
 
     @property
     def target_names(self) -> list[str]:
         """A regression's name for each output."""
         name, count = self.schema.target_name, self.architecture.sizes[-1]
-        return [name] if count == 1 else [name + subscript(j + 1) for j in range(count)]
+        return list(self.named_targets) or ([name] if count == 1 else [name + subscript(j + 1) for j in range(count)])
 
     @property
     def target_scaling_words(self) -> tuple[str, str]:
         """What the centre and the scale of `target_scaling` are."""
-        return "mean", "sd"
-
-    def output_values(self, sums: Floats) -> Floats:
-        """The output neurons' values, from their sums."""
-        return softmax(sums) if self.output_function == "softmax" else ACTIVATIONS[self.output_function].apply(sums)
+        return ("mean", "sd") if self.output.activation == "identity" else ("offset", "scale")
 
     def forward(self, prepared: Floats) -> tuple[list[Floats], list[Floats]]:
         """What enters each layer of links, and the sums that leave it."""
@@ -106,7 +110,12 @@ class NetworkModel(ProbabilityModel):
 
     def finish(self, sums: Floats) -> Floats:
         """The probabilities, or the values in the target's units, that the output layer's sums stand for."""
-        return self.target_scaling.undo(sums) if self.classes is None else probabilities(sums)
+        if self.classes is None:
+            return self.target_scaling.undo(self.output.values(sums))
+        if self.output.squared_error and len(self.classes) > 2:  # each class's sigmoid, as a share of their sum
+            values = self.output.values(sums)
+            return values / values.sum(axis=1, keepdims=True)
+        return probabilities(sums)
 
     @lazy
     def input_names(self) -> list[str]:
@@ -122,7 +131,9 @@ class NetworkModel(ProbabilityModel):
             return f"h{subscript(neuron + 1)}" + (f"⁽{superscript(depth)}⁾" if len(sizes) > 3 else "")
         if sizes[-1] == 1:
             return "output"
-        return f"output {neuron + 1 if self.classes is None else self.class_name(neuron)}"
+        if self.classes is None:
+            return f"output {self.named_targets[neuron] if self.named_targets else neuron + 1}"
+        return f"output {self.class_name(neuron)}"
 
     def input_weights(self) -> tuple[Floats, list[str]]:
         if self.classes is not None and not self.architecture.activations:

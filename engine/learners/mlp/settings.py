@@ -33,14 +33,16 @@ class MLP(Learner[NetworkModel]):
     """A multilayer perceptron: a neural network of fully connected layers, trained by backpropagation.
 
     It predicts classes, or one or more numbers. Each step takes a batch of rows and moves the weights so as to lower
-    the mean loss plus any penalty. The loss is cross-entropy for classes and half the squared error for numbers.
+    the mean loss plus any penalty. The loss is half the squared error for numbers and, unless
+    `loss` asks for that too, cross-entropy for classes.
     """
 
     title = "MLP"
     tasks = (CLASSIFICATION, REGRESSION)
     several_targets = True
+    learns_from_one_row = True
     main_settings = ("hidden_layer_sizes", "alpha", "learning_rate")
-    weights_outlast = ("standardize", "standardize_target", "early_stopping", "validation_fraction")
+    weights_outlast = ("standardize", "standardize_target", "output_activation", "early_stopping", "validation_fraction")
 
     task: str = task_setting()
     solver: str = solver_setting("adam")
@@ -81,6 +83,23 @@ class MLP(Learner[NetworkModel]):
         simpler="lower",
         rare=True,
         restarts=True,
+    )
+    loss: str = setting(
+        "auto",
+        Choice({"auto": "Cross-entropy", "squared_error": "Squared error"}),
+        "Loss",
+        "For classes: cross-entropy, or ½Σ(t − o)² over sigmoid outputs, as in many books. Numbers always use the latter.",
+        rare=True,
+        when=lambda learner: learner.task == CLASSIFICATION,
+    )
+    output_activation: str = setting(
+        "identity",
+        Choice({name: name for name in ("identity", "logistic", "tanh")}),
+        "Output activation",
+        "For numbers: what each output does to its sum. Logistic stays between 0 and 1, and tanh between −1 and 1.",
+        rare=True,
+        restarts=True,
+        when=lambda learner: learner.task == REGRESSION,
     )
     max_iter: int = max_iter_setting(100, rare=True)
     l1: float = setting(
@@ -146,7 +165,7 @@ class MLP(Learner[NetworkModel]):
             raise InputError(
                 f"There {'is' if len(given) == 1 else 'are'} {counted(len(given), 'activation')} for "
                 f"{counted(len(self.hidden_layer_sizes), 'hidden layer')}. Give one name for all, or a list with one "
-                "for each hidden layer. The output layer's activation follows from the task."
+                "for each hidden layer. The output layer's activation follows from the task and output_activation."
             )
 
     @property
@@ -177,7 +196,7 @@ class MLP(Learner[NetworkModel]):
         if self.initial_weights is None:
             return self
         weights, biases = self.initial_weights
-        outputs = shape.classes if shape.classes > 2 else 1
+        outputs = shape.classes if shape.classes > 2 else shape.targets
         ends = [len(matrix) for matrix in weights[:1]], [len(bias) for bias in biases[-1:]]
         fits = ends == ([extended_width(shape.width, self.features)], [outputs])
         return self if fits else self.changed(initial_weights=None)

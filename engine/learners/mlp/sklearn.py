@@ -19,6 +19,11 @@ def sklearn_equivalent(mlp: MLP, run: MLPRun) -> Equivalent:
     notes = ["scikit-learn starts from random weights of its own, so its network is alike but not the same."]
     if set(own) != {activation}:
         notes.append(f"Fitscope's activations were {', '.join(own)}. All layers here have one, of a choice of four.")
+    if run.output.squared_error and run.output.activation != "identity":
+        theirs = "cross-entropy" if run.problem.class_count else "the identity as its output"
+        notes.append(
+            f"scikit-learn has no counterpart of the squared error over {run.output.activation} outputs. It uses {theirs}."
+        )
     if mlp.l1:
         notes.append(f"There is no L1 penalty here. Fitscope's was {mlp.l1:g}.")
     if mlp.solver == "lbfgs":

@@ -83,7 +83,7 @@ class RowPasses(ForwardPass):
     def error(self) -> Formula:
         """The row's loss."""
         loss = float(self.run.head.losses(self.sums[-1][None], self.targets[None])[0])
-        if self.model.minimises_squares:
+        if self.model.output.squared_error:
             return Formula("E", loss, *self._squared_error(), self.mark)
         label = int(self.run.problem.target[self.position])
         neuron = label if self.sizes[-1] > 1 else 0
@@ -127,7 +127,7 @@ class RowPasses(ForwardPass):
 
     def _slope_cancels(self, depth: int) -> bool:
         """The derivative of cross-entropy has the output's slope as its divisor."""
-        return depth == self.last and not self.model.minimises_squares
+        return depth == self.last and not self.model.output.squared_error
 
     def delta_formulas(self, depth: int) -> list[Formula]:
         """Those of a layer's first neurons."""

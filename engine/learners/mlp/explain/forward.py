@@ -30,7 +30,7 @@ class ForwardPass:
         self.sizes, self.last = model.architecture.sizes, len(sums)
 
     def activation(self, depth: int) -> str:
-        return self.model.output_function if depth == self.last else self.model.architecture.activations[depth - 1]
+        return self.model.output.activation if depth == self.last else self.model.architecture.activations[depth - 1]
 
     def a(self, depth: int, neuron: int) -> Number:
         return Number(self.values[depth][neuron], neuron_mark(depth, neuron))
@@ -152,7 +152,8 @@ def network_sentence(model: NetworkModel) -> str:
         hidden = counted(sizes[1], "hidden neuron")
     layers = series([each for each in (counted(sizes[0], "input"), hidden, counted(sizes[-1], "output")) if each])
     if model.classes is None:
-        return f"The network has {layers}."
+        several = 1 < len(model.named_targets) <= MOST_ACROSS
+        return f"The network has {layers}" + (f", for {series(model.named_targets)}." if several else ".")
     if sizes[-1] == 1:
         return f"The network has {layers}, whose target is 1 for class {model.class_name(1)} and 0 for the other."
     return f"The network has {layers}, one for each class in order."

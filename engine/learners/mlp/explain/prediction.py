@@ -6,6 +6,7 @@ from ....arrays import Floats
 from ....core import roles
 from ....explain.explanation import Explanation, Formula, compared
 from ....explain.notation import figure, literal, percent, series
+from ....explain.sums import summed
 from ....explain.working import Block, Details, Section
 from ....picking import leading
 from ..model import NetworkModel
@@ -14,7 +15,7 @@ from .forward import MOST_NEURONS_WRITTEN, ForwardPass, network_sentence, weight
 
 def example_pass(model: NetworkModel, prepared: Floats) -> ForwardPass:
     values, sums = model.forward(prepared[None])
-    return ForwardPass(model, [each[0] for each in (*values, model.output_values(sums[-1]))], [s[0] for s in sums])
+    return ForwardPass(model, [each[0] for each in (*values, model.output.values(sums[-1]))], [s[0] for s in sums])
 
 
 @roles.explain_prediction.register
@@ -71,6 +72,19 @@ def _probabilities(forward: ForwardPass, shares: Floats) -> list[Formula]:
         earlier = Formula(name(0), shares[0], "1 − o", 1 - o if shares[0] > 1e-9 else None)
         return compared([earlier, Formula(name(1), shares[1], "o", mark=o.mark)])
     likeliest = np.sort(leading(shares, MOST_NEURONS_WRITTEN)).tolist()
+    if model.output.squared_error:
+        return _shares(forward, shares, {k: name(k) for k in likeliest})
     return compared(
         [Formula(name(k), shares[k], forward.symbols.output("o", k), mark=forward.a(last, k).mark) for k in likeliest]
     )
+
+
+def _shares(forward: ForwardPass, shares: Floats, names: dict[int, str]) -> list[Formula]:
+    """Each class has a sigmoid of its own, so the outputs need not add up to 1."""
+    last, values = forward.last, forward.values[-1]
+    whole = Formula("Σo", values.sum(), work=summed(values, lambda k: forward.a(last, k).mark))
+    parts = [
+        Formula(name, shares[k], f"{forward.symbols.output('o', k)} / Σo", forward.a(last, k) / whole.result)
+        for k, name in names.items()
+    ]
+    return [whole, *compared(parts)]

@@ -20,9 +20,6 @@ from .forward import network_sentence, weight_tables
 
 _MOST_NEURONS_PRINTED = 250  # over all rows of a batch; past this, print has one row in full
 
-roles.table_columns.register(MLPRun, descent.table_columns)
-roles.table_row.register(MLPRun, descent.table_row)
-
 
 @roles.explain_step.register(MLPRun)
 def explain_step(run: MLPRun, before: DescentState | None, after: DescentState, focus: Mark | None) -> Explanation:
@@ -103,7 +100,7 @@ def _start(run: MLPRun, state: DescentState) -> Explanation:
 
     def sections() -> list[Section]:
         batch = Batch(run, state, None, np.arange(len(run.inputs)))
-        error = f"½ Σ({batch.worked.letter} − o)²" if model.minimises_squares else "−ln(P(the row's class))"
+        error = f"½ Σ({batch.worked.letter} − o)²" if model.output.squared_error else "−ln(P(the row's class))"
         costs: list[Block] = [Rule(f"E = {error}", "the error of one row, from its outputs o")]
         costs += [*_each_row(batch, run.phase_count // 2), batch.mean_error(loss)]
         costs += [*_penalty_terms(run), *descent.penalty_formulas(run, state.parameters), cost]
