@@ -114,5 +114,5 @@ class PinnedRun:
 
 
 def _answer(scene: Scene, place: tuple[float, float]) -> str:
-    predicted = scene.step.model.predict(example_at(scene, place))[0]
+    predicted = scene.step.model.predict(example_at(scene, place)).flat[scene.dataset.shown_target]
     return figure(predicted) if scene.dataset.classes is None else str(predicted)

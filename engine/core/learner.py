@@ -25,6 +25,7 @@ class Learner(Generic[M]):
     title: ClassVar[str]
     tasks: ClassVar[tuple[str, ...]] = (CLASSIFICATION,)  # with two, there is a `task` setting
     several_targets: ClassVar[bool] = False
+    learns_from_one_row: ClassVar[bool] = False  # even of classes, though one row shows only one class
     # The settings that most decide how closely the model follows its data, the most important first.
     main_settings: ClassVar[tuple[str, ...]] = ()
     # Settings that restart a run, but keep the weights that the user typed or continued from.
@@ -66,7 +67,20 @@ class Learner(Generic[M]):
 
     def begin(self, problem: Problem, start: Start | None = None) -> Run[Any, M]:
         """A new run on a problem. A learner with weights goes on from those of `start`, if that is given."""
+        self._check(problem)
         return roles.begin(self, problem, start)
+
+    def _check(self, problem: Problem) -> None:
+        if problem.target.size > len(problem) and not self.several_targets:
+            sentence = f"{self.title} predicts one target, but {problem.target.shape[1]} were given."
+            raise InputError(f"{sentence} Choose one of them, or use the MLP, which predicts several.")
+        if problem.class_count and len(problem) == 1 and not self.learns_from_one_row:
+            problem.refuse_one_class()
+
+    def takes(self, shape: Shape) -> bool:
+        """Whether data of this shape has few enough targets, and enough rows, for the learner."""
+        lone_row = shape.rows == 1 and shape.classes > 0
+        return (shape.targets == 1 or self.several_targets) and (self.learns_from_one_row or not lone_row)
 
     def fit(self, X: Any, y: Any, *, positive: Any = None, fill_labels: bool = False) -> M:
         """Learn from the rows `X` and their targets `y`, and return the finished model.
@@ -164,8 +178,7 @@ class Learner(Generic[M]):
             problem = problem.with_positive(positive)
         if fill_labels:
             problem = replace(problem, inputs=replace(problem.inputs, fill_labels=True))
-        if problem.target.size > len(problem) and not self.several_targets:
-            raise InputError(f"{self.title} predicts one target, but {problem.target.shape[1]} were given.")
+        self._check(problem)
         if problem.target.ndim == 2 and not self.several_targets:
             return replace(problem, target=problem.target[:, 0])
         return problem

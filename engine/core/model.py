@@ -179,7 +179,8 @@ class Model(ABC):
         return plain if agrees and ours.argmax() == theirs.argmax() else self
 
     def _as_given(self, outputs: Floats) -> Floats:
-        return outputs[..., 0] if self.classes is None and self.schema.flat_target else outputs
+        is_flat = self.classes is None and self.schema.flat_target and outputs.shape[-1] == 1
+        return outputs[..., 0] if is_flat else outputs
 
     def __getstate__(self) -> dict[str, Any]:
         """Copies and pickles leave out what has been cached."""

@@ -88,6 +88,14 @@ def target_column(dataset: Dataset) -> Column:
     return Column(dataset.target_name, dataset.target, dataset.classes, dataset.target_name in dataset.dates)
 
 
+def target_columns(dataset: Dataset) -> list[Column]:
+    """All of them, in the order of a model's outputs."""
+    if dataset.other_targets is None:
+        return [target_column(dataset)]
+    named = zip(dataset.target_names, dataset.all_targets.T, strict=True)
+    return [Column(name, values, None, name in dataset.dates) for name, values in named]
+
+
 def with_cell(inputs: Inputs, row: int, position: int, text: str, dates: tuple[str, ...]) -> Inputs:
     value, found = input_column(inputs, position, dates).read(text)
     values, levels = inputs.values.copy(), list(inputs.levels)

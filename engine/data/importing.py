@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..errors import InputError
 from ..explain.notation import counted
 from ..pausing import chunks, pause_point
@@ -18,8 +18,9 @@ from ..tables.wording import quoted
 from .columns import Column, table_column
 from .dataset import Dataset
 from .inputs import Inputs, check_size
-from .labels import MISSING_LABEL, sorted_labels
+from .labels import MISSING_LABEL, sorted_labels, with_other_class
 from .original import Original
+from .other_targets import MOST_TARGETS, OtherTargets
 from .preparation import check_cells
 from .projection import Projection
 from .tasks import CLASSIFICATION
@@ -35,6 +36,11 @@ class ImportPlan:
     task: str
     inputs: tuple[str, ...]
     picture_shape: tuple[int, int] | None = None
+    other_targets: tuple[str, ...] = ()  # further numbers to predict
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return self.target, *self.other_targets
 
 
 def picture_shape(table: Table, target: str) -> tuple[int, int] | None:
@@ -50,12 +56,13 @@ def build_dataset(table: Table, plan: ImportPlan, source: str, share: float = 0.
         raise InputError("Tick at least one input to learn from.")
     target = _target(table, plan)
     kept = np.flatnonzero(~np.isnan(target.values))
+    others = _other_targets(table, plan, target)
     columns = [table_column(table, name) for name in plan.inputs]
     check_cells(len(kept), sum(1 if column.levels is None else len(column.levels) for column in columns))
     if target.levels is None:
         check_size(target.values[:, None], [quoted(plan.target)])
     inputs = gather(columns)
-    used = {name: name for name in (*plan.inputs, plan.target)}
+    used = {name: name for name in (*plan.inputs, *plan.targets)}
     dataset = Dataset(
         inputs if len(kept) == len(table) else inputs.take(kept),
         target.values[kept].astype(float if target.levels is None else int),
@@ -63,9 +70,10 @@ def build_dataset(table: Table, plan: ImportPlan, source: str, share: float = 0.
         np.zeros(len(kept), bool),
         plan.target,
         source=source,
-        dates=tuple(column.name for column in (*columns, target) if column.is_date),
+        dates=tuple(column.name for column in (*columns, target, *others) if column.is_date),
         picture_shape=plan.picture_shape,
         original=Original.of(table, used, inputs, kept, labels=[plan.target] if target.levels else []),
+        other_targets=_in_order(table, plan, others, kept) if others else None,
     ).resplit(share, seed)
     pause_point()
     return replace(dataset, projection=opening_projection(dataset))
@@ -80,6 +88,27 @@ def gather(columns: Sequence[Column]) -> Inputs:
             raise InputError(f"{quoted(column.name)} is empty. Leave it out.")
         values[:, position] = column.values
     return Inputs(tuple(column.name for column in columns), values, tuple(column.levels for column in columns))
+
+
+def _other_targets(table: Table, plan: ImportPlan, target: Column) -> list[Column]:
+    if len(plan.targets) > MOST_TARGETS:
+        raise InputError(f"{len(plan.targets):,} targets are too many. The limit is {MOST_TARGETS}.")
+    others = [_target(table, replace(plan, target=name)) for name in table.columns if name in plan.other_targets]
+    for other in others:
+        check_size(other.values[:, None], [quoted(other.name)])
+        if len(uneven := np.flatnonzero(np.isnan(other.values) != np.isnan(target.values))):
+            raise InputError(
+                f"Row {uneven[0] + 1:,} has only one of {quoted(target.name)} and {quoted(other.name)}. "
+                "With several targets, a row needs all of them or none."
+            )
+    return others
+
+
+def _in_order(table: Table, plan: ImportPlan, others: Sequence[Column], rows: Ints) -> OtherTargets:
+    """The targets keep the table's order, whichever is on show."""
+    place = [name for name in table.columns if name in plan.targets].index(plan.target)
+    values = np.column_stack([other.values[rows] for other in others])
+    return OtherTargets(tuple(other.name for other in others), values, place)
 
 
 def _target(table: Table, plan: ImportPlan) -> Column:
@@ -97,10 +126,13 @@ def _target(table: Table, plan: ImportPlan) -> Column:
         raise InputError(
             f"{name} has {len(distinct):,} different values, and the limit is {MOST_CLASSES} classes. Choose {advice}."
         )
-    if len(distinct) < 2:
+    if len(distinct) < 2 and len(codes) > 1:
         raise InputError(f"{name} has the same value in every row. Choose a target with at least two classes.")
     names = list(map(as_text if column.kind == "number" else column.spell, distinct.tolist()))
-    if column.levels is not None and names == sorted(names):  # any other order is one that the file declares
+    if len(codes) == 1:
+        pair = with_other_class(names[0])
+        names, codes = list(pair), np.array([pair.index(names[0])])
+    elif column.levels is not None and names == sorted(names):  # any other order is one that the file declares
         ordered = sorted_labels(names)
         names, codes = ordered, np.array([ordered.index(label) for label in names])[codes]
     positions = np.full(len(table), np.nan)

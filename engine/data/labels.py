@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from typing import Any
 
 MISSING_LABEL = "(missing)"
 
+_USUAL_PAIRS = (False, True), (0, 1), (-1, 1), ("0", "1"), ("-1", "1"), ("no", "yes"), ("No", "Yes"), ("-", "+")
 _MINUSES = str.maketrans("−–", "--")
 _SIGNS = re.compile(r"\++|-+")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
@@ -22,3 +24,11 @@ def _order(label: str) -> tuple[bool, float, str, str]:
     if _NUMBER.fullmatch(plain):
         return False, float(plain), "", label
     return True, 0, label.translate(_MINUSES).replace("+", "."), label  # "." is the character after "-"
+
+
+def with_other_class(label: Any) -> tuple[Any, Any]:
+    """The two classes that a lone label implies, the positive one last: 0 and 1, −1 and 1, or "not A" and "A"."""
+    for pair in _USUAL_PAIRS:
+        if label in pair and isinstance(label, bool) == isinstance(pair[0], bool):
+            return pair
+    return f"not {label}", label

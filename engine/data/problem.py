@@ -1,14 +1,14 @@
 """The training rows as a learner receives them."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 
 from ..arrays import Array, Flags, Floats, Ints
 from ..errors import InputError
 from .inputs import Inputs, as_inputs, check_labels, check_size, in_seconds, is_missing, unmasked
-from .labels import sorted_labels
+from .labels import sorted_labels, with_other_class
 
 MOST_CLASSES = 1000
 
@@ -21,6 +21,7 @@ class Problem:
     target_name: str
     rows: Ints  # each training row's place in the whole data set
     class_ids: Ints  # each class's place among the whole data set's classes, which decides its colour
+    target_names: tuple[str, ...] = ()  # if there are several targets, and they have names
 
     def __post_init__(self) -> None:
         if not len(self.inputs):
@@ -28,7 +29,11 @@ class Problem:
         if len(self.target) != len(self.inputs):
             raise InputError(f"There are {len(self.inputs)} rows of inputs but {len(self.target)} targets.")
         if self.classes is not None and len(self.classes) < 2:
-            raise InputError(f"Every training point is in class {self.classes[0]}. Add a second class.")
+            self.refuse_one_class()
+
+    def refuse_one_class(self) -> NoReturn:
+        assert self.classes is not None
+        raise InputError(f"Every training point is in class {self.classes[self.target[0]]}. Add a second class.")
 
     @classmethod
     def of(cls, X: Any, y: Any, classify: bool) -> "Problem":
@@ -38,8 +43,12 @@ class Problem:
         name = y.name if isinstance(getattr(y, "name", None), str) else "y"
         rows = np.arange(len(inputs))
         if not classify:
-            return cls(inputs, as_values(y), None, name, rows, np.arange(0))
+            names = tuple(map(str, getattr(y, "columns", ())))
+            return cls(inputs, as_values(y), None, name, rows, np.arange(0), names if len(names) > 1 else ())
         classes, codes = as_labels(y)
+        if len(codes) == 1:
+            pair = with_other_class(label := classes.tolist()[0])
+            classes, codes = _label_array(pair), np.array([pair.index(label)])
         measured = classes.dtype.kind == "f" and len(classes) > max(20, len(codes) / 2) and (classes % 1).any()
         if measured or len(classes) > MOST_CLASSES:
             problem = "they look like measurements" if measured else f"the limit is {MOST_CLASSES:,}"

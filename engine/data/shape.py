@@ -13,6 +13,7 @@ class Shape:
     width: int  # a text input counts once for each of its labels
     classes: int  # 0 for regression
     is_one_number: bool
+    targets: int = 1
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Shape":
@@ -22,4 +23,4 @@ class Shape:
             for column, levels in zip(inputs.values.T, inputs.levels, strict=True)
         )
         classes = 0 if dataset.classes is None else len(np.unique(dataset.target[training])) or len(dataset.classes)
-        return cls(int(training.sum()), width, classes, inputs.is_one_number)
+        return cls(int(training.sum()), width, classes, inputs.is_one_number, len(dataset.target_names))

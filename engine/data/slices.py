@@ -10,10 +10,11 @@ from .dataset import Dataset
 from .projection import Projection
 
 COMPONENTS, TARGET = -1, -2  # on an axis, in place of an input's position
+_FIRST_OF_TARGETS = -3  # of several, counting down; the one on show is TARGET
 
 
 def has_choice(dataset: Dataset) -> bool:
-    return len(dataset.inputs.names) > (2 if dataset.classes else 1)
+    return len(dataset.inputs.names) > (2 if dataset.classes else 1) or dataset.other_targets is not None
 
 
 def axis_choices(dataset: Dataset) -> tuple[dict[int, str], dict[int, str]]:
@@ -21,10 +22,12 @@ def axis_choices(dataset: Dataset) -> tuple[dict[int, str], dict[int, str]]:
     inputs = dict(enumerate(dataset.inputs.names))
     has_components = dataset.inputs.levels.count(None) >= 2
     across = ({COMPONENTS: "Component 1"} if has_components else {}) | inputs
-    up = ({} if dataset.classes else {TARGET: dataset.target_name}) | (
-        {COMPONENTS: "Component 2"} if has_components else {}
-    )
-    return across, up | inputs
+    targets = {
+        TARGET if place == dataset.shown_target else _FIRST_OF_TARGETS - place: name
+        for place, name in enumerate(() if dataset.classes else dataset.target_names)
+    }
+    up = targets | ({COMPONENTS: "Component 2"} if has_components else {})
+    return across, (up | inputs if len(inputs) > 1 else up)
 
 
 def chosen_axes(projection: Projection) -> tuple[int, int]:
@@ -35,6 +38,8 @@ def chosen_axes(projection: Projection) -> tuple[int, int]:
 
 def with_axis(dataset: Dataset, axis: int, choice: int) -> Dataset:
     """The data set with another choice on one axis. If that is already on the other axis, the two are swapped."""
+    if choice <= _FIRST_OF_TARGETS:
+        dataset, choice = dataset.showing_target(_FIRST_OF_TARGETS - choice), TARGET
     old = dataset.projection
     if choice == COMPONENTS:
         return replace(dataset, projection=replace(old, kind="components"))
@@ -55,6 +60,9 @@ def description(dataset: Dataset) -> str:
     """The caption that says what the canvas leaves out. It is empty if the canvas shows everything."""
     projection, inputs = dataset.projection, dataset.inputs
     sentences = []
+    if dataset.other_targets:
+        count, name = len(dataset.target_names), quoted(dataset.target_name)
+        sentences.append(f"Of the {count} targets, {name} is drawn and scored; the loss covers them all.")
     if projection.is_slice(dataset):
         drawn = "curve" if projection.shows_curve else "shading"
         usual = "their medians or commonest labels" if any(inputs.levels) else "their medians"

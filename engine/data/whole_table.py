@@ -11,26 +11,27 @@ from ..tables import Spelling, Table, read_pasted, write_csv
 from ..tables.cells import BATCH_CELLS, as_text
 from ..tables.durations import DURATIONS
 from ..tables.units import unit_suffix
-from .columns import Column, as_table, input_columns, target_column
+from .columns import Column, as_table, input_columns, target_columns
 from .dataset import Dataset
 from .inputs import Inputs
 from .original import ADDED, Original
 
 
-def all_rows(dataset: Dataset) -> tuple[Inputs, Column, Ints, Ints]:
-    """The inputs and target with the rows that have no target, in the table's order. Added rows come last.
+def all_rows(dataset: Dataset) -> tuple[Inputs, list[Column], Ints, Ints]:
+    """The inputs and targets with the rows that have no target, in the table's order. Added rows come last.
 
     The first array is each row's place in the table. The second is its place in the data set, if below its length.
     """
-    original, target = dataset.original, target_column(dataset)
+    original, targets = dataset.original, target_columns(dataset)
     if original is None:
-        return dataset.inputs, target, np.full(len(dataset), ADDED), np.arange(len(dataset))
+        return dataset.inputs, targets, np.full(len(dataset), ADDED), np.arange(len(dataset))
     rows = np.concatenate([original.rows, original.unlabelled_rows])
     order = np.argsort(np.where(rows == ADDED, np.inf, rows), kind="stable")
     # Edits only ever add labels at the end of a column's levels, so the two sets of codes agree.
     values = np.vstack([dataset.inputs.values, original.unlabelled.values])[order]
-    known = np.append(target.values, np.full(len(original.unlabelled), np.nan))[order]
-    return replace(dataset.inputs, values=values), replace(target, values=known), rows[order], order
+    unknown = np.full(len(original.unlabelled), np.nan)
+    targets = [replace(each, values=np.append(each.values, unknown)[order]) for each in targets]
+    return replace(dataset.inputs, values=values), targets, rows[order], order
 
 
 def as_written(used: Sequence[Column], original: Original | None, rows: Ints, dataset: Dataset) -> list[Column]:
@@ -69,8 +70,8 @@ def _cells(column: Column, written: Array | None, unit: str, mark: str = ".") ->
 
 def data_table(dataset: Dataset) -> Table:
     """The data set as a table with all its columns and rows, so that a target and inputs can be chosen again."""
-    inputs, target, rows, _ = all_rows(dataset)
-    used = [*input_columns(inputs, dataset.dates), target]
+    inputs, targets, rows, _ = all_rows(dataset)
+    used = [*input_columns(inputs, dataset.dates), *targets]
     table, original = as_table(used), dataset.original
     if original is None:
         return table

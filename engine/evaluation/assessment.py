@@ -65,7 +65,7 @@ class Assessor:
     """Scores any step of a run on a data set. The test rows are prepared only once, for all the steps."""
 
     def __init__(self, run: Run[Any, Any], dataset: Dataset) -> None:
-        self._run = run
+        self._run, self._shown = run, dataset.shown_target
         self._test = self._prepare(dataset, dataset.is_test)
         self._aside = None
         unused = ~dataset.is_test
@@ -75,7 +75,7 @@ class Assessor:
 
     def _prepare(self, dataset: Dataset, wanted: Flags) -> tuple[Ints, Floats, Array]:
         run, rows = self._run, np.flatnonzero(wanted)
-        target = dataset.target[rows]
+        target = dataset.all_targets[rows]
         if dataset.classes is not None:
             position = np.full(len(dataset.classes), -1)
             position[run.problem.class_ids] = np.arange(run.problem.class_count)
@@ -98,8 +98,11 @@ class Assessor:
         with overlapping(len(rows) >= _MANY_ROWS):
             outputs = self._run.outputs(state, prepared)
         if not self._run.problem.class_count:
+            value = loss(outputs, target)
+            if target.ndim == 2:  # the loss covers all targets, and the rest is about the one on show
+                target, outputs = target[:, self._shown], outputs[:, [self._shown]]
             r2 = squares(target, outputs[:, 0]).r2
-            return ScoredRows(rows, target, outputs, loss(outputs, target), np.nan if r2 is None else r2, wrong)
+            return ScoredRows(rows, target, outputs, value, np.nan if r2 is None else r2, wrong)
         wrong = outputs.argmax(axis=1) != target
         known = target >= 0
         # A class that training never saw counts against the score, but has no probability to take a loss of.

@@ -7,8 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Floats
 from ..core.model import Model, ProbabilityModel
-from ..data.columns import Column, as_table, input_columns, table_column, target_column
+from ..data.columns import Column, as_table, input_columns, table_column, target_columns
 from ..data.dataset import Dataset
 from ..data.example_rows import Examples
 from ..data.importing import gather
@@ -125,21 +126,23 @@ def _in_terms_of(column: Column, known: Column) -> Column:
 
 
 def predictions(model: Model, inputs: Inputs, dataset: Dataset) -> list[Column]:
-    """The prediction, and then each class's probability if the model has them."""
+    """The prediction of each target, and then each class's probability if the model has them."""
     parts = chunks(len(inputs), _CELLS_AT_ONCE // len(model.schema.preparation.features))
     with np.errstate(all="ignore"):
         outputs = np.concatenate([model.outputs(model.prepare(inputs.take(rows))) for rows in parts])
-    name = f"predicted {dataset.target_name}"
     if model.classes is None:
-        column = replace(target_column(dataset), name=name, values=outputs[:, 0])
-        if column.is_date:  # a wild model may leave the calendar
-            known = (column.values >= FIRST_DATE) & (column.values <= LAST_DATE)
-            column = replace(column, values=np.where(known, column.values.round(), np.nan))
-        return [column]
+        return list(map(_predicted_numbers, target_columns(dataset), outputs.T))
+    name = f"predicted {dataset.target_name}"
     classes = tuple(map(str, model.classes))
     chances = [Column(f"P({label})", outputs[:, i]) for i, label in enumerate(classes)]
     best = np.where(np.isnan(outputs).any(axis=1), np.nan, outputs.argmax(axis=1))
     return [Column(name, best, classes), *(chances if isinstance(model, ProbabilityModel) else ())]
+
+
+def _predicted_numbers(target: Column, values: Floats) -> Column:
+    if target.is_date:  # a wild model may leave the calendar
+        values = np.where((values >= FIRST_DATE) & (values <= LAST_DATE), values.round(), np.nan)
+    return replace(target, name=f"predicted {target.name}", values=values)
 
 
 def predicted_table(model: Model, examples: Examples, dataset: Dataset) -> Table:
@@ -154,9 +157,9 @@ def predicted_table(model: Model, examples: Examples, dataset: Dataset) -> Table
 
 def exported_table(dataset: Dataset, model: Model | None) -> Table:
     """Every column and row, then the target, each row's side of the split and, if there is a model, its prediction."""
-    inputs, target, rows, order = all_rows(dataset)
-    given = as_written([*input_columns(inputs, dataset.dates), target], dataset.original, rows, dataset)
-    given.sort(key=lambda column: column.name == target.name)
+    inputs, targets, rows, order = all_rows(dataset)
+    given = as_written([*input_columns(inputs, dataset.dates), *targets], dataset.original, rows, dataset)
+    given.sort(key=lambda column: column.name in dataset.target_names)
     sides = np.append(dataset.is_test, np.full(len(inputs) - len(dataset), np.nan))[order]
     predicted = predictions(model, inputs, dataset) if model and len(inputs) else []
     return as_table([*given, Column("split", sides, SIDES), *predicted])

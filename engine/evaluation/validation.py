@@ -46,6 +46,7 @@ def fold_datasets(dataset: Dataset, folds: int) -> Iterator[Dataset]:
         dataset,
         inputs=dataset.inputs.take(rows),
         target=dataset.target[rows],
+        other_targets=dataset.other_targets and dataset.other_targets.take(rows),
         is_test=assigned[rows] < 0,
         original=dataset.original and dataset.original.take(rows),
     )

@@ -184,6 +184,7 @@ def thinned(dataset: Dataset, count: int, *seed: int) -> Dataset:
         dataset,
         inputs=dataset.inputs.take(kept),
         target=dataset.target[kept],
+        other_targets=dataset.other_targets and dataset.other_targets.take(kept),
         is_test=dataset.is_test[kept],
         original=dataset.original and dataset.original.take(kept),
         recipe=dataset.recipe and replace(dataset.recipe, edited=True),

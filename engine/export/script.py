@@ -59,19 +59,20 @@ def sklearn_script(learner: Learner[Any], X: Any, y: Any, *, positive: Any = Non
             labels = np.array([str(label) for label in problem.classes], dtype=object)
             notes.append("scikit-learn takes only text or whole numbers as classes, so these have become text.")
         target = labels[target]
-    rows = Rows(problem.inputs, target, problem.target_name)
+    rows = Rows(problem.inputs, target, problem.target_names or (problem.target_name,))
     writer = Writer()
     return _program(learner, learner.begin(problem), rows, writer, inline(rows, writer), notes).script()
 
 
 def _rows_of(job: Job) -> Rows:
     dataset = job.dataset
-    target = dataset.target if dataset.classes is None else np.array(dataset.classes, dtype=object)[dataset.target]
-    return Rows(dataset.inputs, target, dataset.target_name, dataset.is_test if dataset.is_test.any() else None)
+    classes = dataset.classes
+    target = dataset.all_targets if classes is None else np.array(classes, dtype=object)[dataset.target]
+    return Rows(dataset.inputs, target, dataset.target_names, dataset.is_test if dataset.is_test.any() else None)
 
 
 def needs_data_file(job: Job) -> bool:
-    return job.dataset.inputs.values.size + len(job.dataset) > MOST_INLINE_CELLS
+    return job.dataset.inputs.values.size + job.dataset.all_targets.size > MOST_INLINE_CELLS
 
 
 def data_file(job: Job) -> str:
@@ -117,6 +118,11 @@ def _program(
         data += "\nX_train, y_train = X[~is_test], y[~is_test]\nX_test, y_test = X[is_test], y[is_test]"
     model.append(writer.write(Call("model.fit", *map(Code, sides["Training"]), **keywords)))
     scores = [f'print("{side} {score}:", model.score({X}, {y}))' for side, (X, y) in sides.items()]
+    if rows.target.size > len(rows.target):
+        scores.append(comment("Those are means over the targets. Fitscope scores one target at a time."))
+        for side, (X, y) in sides.items():
+            each = Call("metrics.r2_score", Code(y), Code(f"model.predict({X})"), multioutput="raw_values")
+            scores.append(writer.write(Call("print", f"{side} R2 of each target:", each)))
     order = class_order(run.problem.classes)
     if order == [1, 0]:
         scores += _positive_scores(rows, run, writer, sides)

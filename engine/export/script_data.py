@@ -20,7 +20,7 @@ _MOST_LITERALS = 50_000  # Python needs about a kilobyte to compile each
 class Rows:
     inputs: Inputs
     target: Array  # labels, or values
-    target_name: str
+    target_names: tuple[str, ...]
     is_test: Flags | None = None  # None if every row trains
 
     @property
@@ -51,7 +51,9 @@ def inline(rows: Rows, writer: Writer) -> str:
     y = Call("np.array", listed(target, 0))
     if target.ndim == 2:
         y = Call("np.column_stack", [column.tolist() for column in target.T])
-    lines = [writer.write(X, "X = "), comment(f"The target, {rows.target_name!r}."), writer.write(y, "y = ")]
+    names = ", ".join(map(repr, rows.target_names))
+    noun = "targets" if len(rows.target_names) > 1 else "target"
+    lines = [writer.write(X, "X = "), comment(f"The {noun}, {names}."), writer.write(y, "y = ")]
     if rows.is_test is not None:
         lines += [writer.write(np.flatnonzero(rows.is_test).tolist(), "test_rows = ")]
         lines += ["is_test = np.isin(np.arange(len(y)), test_rows)"]
@@ -67,7 +69,7 @@ def _as_json(cells: list[Any], depth: int) -> Code:
 
 def _headings(rows: Rows) -> list[str]:
     names = list(rows.inputs.names)
-    for name in (rows.target_name, "is_test"):
+    for name in (*rows.target_names, "is_test"):
         while name in names:
             name += "_"
         names.append(name)
@@ -76,15 +78,16 @@ def _headings(rows: Rows) -> list[str]:
 
 def as_csv(rows: Rows) -> str:
     is_test = np.zeros(len(rows.target), bool) if rows.is_test is None else rows.is_test
-    columns = [*map(rows.column, range(len(rows.inputs.names))), rows.target, is_test.astype(int)]
+    columns = [*map(rows.column, range(len(rows.inputs.names))), *rows.target.reshape(len(is_test), -1).T, is_test.astype(int)]
     return write_csv(dict(zip(_headings(rows), columns, strict=True)))
 
 
 def from_csv(rows: Rows, writer: Writer, path: Any) -> str:
     """Reads what `as_csv` wrote. `path` is a value for the writer."""
-    *_, target, side = names = _headings(rows)
+    names = _headings(rows)
+    *targets, side = names[len(rows.inputs.names) :]
     labels = None if rows.target.dtype.kind == "f" else set(rows.target.tolist())
-    texts = {name: each for name, each in zip(names, (*rows.inputs.levels, labels, None), strict=True) if each}
+    texts = {name: each for name, each in zip(names, (*rows.inputs.levels, labels), strict=False) if each}
     options: dict[str, Any] = {}
     if any(safe_cell(name) != name or not name.strip() for name in names):
         options |= {"header": 0, "names": names}
@@ -95,8 +98,9 @@ def from_csv(rows: Rows, writer: Writer, path: Any) -> str:
     if guarded := {name: each for name, each in guarded.items() if each}:
         lines += [comment("The file has an apostrophe before text that a spreadsheet would run as a formula.")]
         lines += [f"data = data.replace({writer.write(guarded)})"]
-    target, side = writer.write(target), writer.write(side)
-    lines += [f"X = data.drop(columns=[{target}, {side}])", f"y = data[{target}].to_numpy()"]
+    listed, side = ", ".join(map(writer.write, targets)), writer.write(side)
+    target = listed if len(targets) == 1 else f"[{listed}]"
+    lines += [f"X = data.drop(columns=[{listed}, {side}])", f"y = data[{target}].to_numpy()"]
     if rows.is_test is not None:
         lines.append(f"is_test = data[{side}].to_numpy() == 1")
     return "\n".join(lines)

@@ -74,10 +74,12 @@ def _scores(scene: Scene, side: ScoredRows, actual: Ints, probabilities: bool) -
 def score_table(scene: Scene, fresh: bool) -> ScoreTable:
     dataset, problem = scene.dataset, scene.run.problem
     if dataset.classes is None:
-        guess = np.array([problem.target.mean()])
+        guess = np.array([dataset.target[problem.rows].mean()])
         note = "The baseline always predicts the training mean."
+        if dataset.other_targets:
+            note += f" These scores are for {dataset.target_name}: choose another target under Up."
     else:
-        guess = np.bincount(problem.target) / len(problem)
+        guess = np.bincount(problem.target, minlength=problem.class_count) / len(problem)
         positive = dataset.positive_class
         commonest = dataset.classes[problem.class_ids[guess.argmax()]]
         note = f"The baseline always says {commonest}. Precision, recall and F1 are "

@@ -77,7 +77,15 @@ def canvas_outputs(scene: Scene, viewport: Viewport, cells: int) -> tuple[Floats
 
 
 def plane_outputs(run: Run[Any, Any], state: State, dataset: Dataset, xs: Floats, ys: Floats) -> Floats:
-    """The model's outputs over the canvas, shaped (ys, xs, outputs). A curve has one row."""
+    """The model's outputs over the canvas, shaped (ys, xs, outputs). A curve has one row.
+
+    Of several targets, only the one on show is given.
+    """
+    outputs = _all_outputs(run, state, dataset, xs, ys)
+    return outputs[..., [dataset.shown_target]] if dataset.other_targets else outputs
+
+
+def _all_outputs(run: Run[Any, Any], state: State, dataset: Dataset, xs: Floats, ys: Floats) -> Floats:
     projection = dataset.projection
     if not projection.is_banded(dataset):
         return run.grid_outputs(state, projection.grid(dataset, run.schema.preparation, xs, ys))

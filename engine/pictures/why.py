@@ -69,7 +69,7 @@ def why(scene: Scene, place: tuple[float, float]) -> Why:
     model, row = scene.step.model, example_at(scene, place)
     heading = _heading(scene.dataset, place, row) + _verdict(scene, place)
     if scene.dataset.projection.shows_curve:
-        place = place[0], float(model.predict(row)[0])
+        place = place[0], float(model.predict(row).flat[scene.dataset.shown_target])
     lines, reason = model.explain_in_parts(row, _MOST_PREPARATION_LINES)
     return Why(place, model.prepare(row)[0], replace(reason, formulas=(*lines, *reason.formulas)), heading)
 

@@ -22,7 +22,8 @@ class ColumnsModel(GridModel):
         self.titles = ["Target", "Input", "Column", "Kind", "Missing", "First values, or why it is left out"]
         self.names: list[str] = []
         self._table_summary: TableSummary | None = None
-        self._target: str | None = None
+        self._targets: tuple[str, ...] = ()
+        self.several = False  # the targets are ticked, like the inputs
         self._inputs: set[str] = set()
         self._reasons: dict[str, str] = {}
 
@@ -32,7 +33,7 @@ class ColumnsModel(GridModel):
             reasons,
             list(table_summary.table.columns) if table_summary else [],
         )
-        self._target, self._inputs = (plan.target, set(plan.inputs)) if plan else (None, set())
+        self._targets, self._inputs = (plan.targets, set(plan.inputs)) if plan else ((), set())
         self.reshape(self.titles, len(self.names))
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -42,9 +43,11 @@ class ColumnsModel(GridModel):
         if self._table_summary is None:
             return None
         name, part = self.names[index.row()], index.column()
-        is_target, is_input = name == self._target, name in self._inputs
+        is_target, is_input = name in self._targets, name in self._inputs
         if role == Role.CheckStateRole and part == INPUT and not is_target:
             return Qt.CheckState.Checked if is_input else Qt.CheckState.Unchecked
+        if role == Role.CheckStateRole and part == TARGET and self.several:
+            return Qt.CheckState.Checked if is_target else Qt.CheckState.Unchecked
         if role == Role.DisplayRole:
             return self._text(self._table_summary, name, part)
         if role == Role.ToolTipRole:
@@ -64,13 +67,13 @@ class ColumnsModel(GridModel):
 
     def _text(self, table_summary: TableSummary, name: str, part: int) -> str:
         if part == REMARK:
-            if name in self._reasons and name not in self._inputs and name != self._target:
+            if name in self._reasons and name not in self._inputs and name not in self._targets:
                 return f"Left out. {self._reasons[name]}"
             return ",  ".join(
                 table_summary.cell(name, row)[:40] or "–" for row in range(min(len(table_summary.table), _FIRST_VALUES))
             )
         missing = table_summary.missing[name]
-        mark = "●" if name == self._target else "○"
+        mark = "" if self.several else "●" if name in self._targets else "○"
         return (
             mark,
             "",

@@ -40,7 +40,7 @@ class AxesBar(QWidget):
     def _choose(self, axis: int, index: int) -> None:
         old = self._context.dataset
         new = slices.with_axis(old, axis, list(self._choices[axis])[index])
-        if new.projection != old.projection:
+        if (new.projection, new.target_name) != (old.projection, old.target_name):
             self._context.edit_data("Change axis", new)
 
     def _slice(self, choice: int) -> None:
@@ -61,7 +61,7 @@ class AxesBar(QWidget):
             old, self._choices = self._choices, slices.axis_choices(dataset)
             for axis, chosen in enumerate(slices.chosen_axes(dataset.projection)):
                 menu, choices = self._menus[axis], self._choices[axis]
-                if choices != old[axis]:
+                if list(choices.items()) != list(old[axis].items()):
                     menu.clear()
                     menu.addItems(list(choices.values()))
                 menu.setCurrentIndex(list(choices).index(chosen))

@@ -42,7 +42,7 @@ def _with_unit(name: str, dataset: Dataset) -> str:
 
 
 class ExamplesModel(GridModel):
-    """The prediction, and then the inputs."""
+    """The prediction of each target, and then the inputs."""
 
     typed = Signal(int, int, str)  # the row, the input and the text
 
@@ -54,41 +54,43 @@ class ExamplesModel(GridModel):
 
     def show(self, examples: Examples, dataset: Dataset) -> None:
         self.examples, self._dates = examples, dataset.dates
-        titles = [_with_unit(name, dataset) for name in (dataset.target_name, *examples.inputs.names)]
-        self.reshape([f"predicted {titles[0]}", *titles[1:]], len(examples.inputs))
+        self.first_input = len(dataset.target_names)
+        titles = [f"predicted {_with_unit(name, dataset)}" for name in dataset.target_names]
+        self.reshape([*titles, *(_with_unit(name, dataset) for name in examples.inputs.names)], len(examples.inputs))
 
     def show_predictions(self, first: int, predicted: list[Column]) -> None:
         self._first, self._predicted = first, predicted
         if self.count:
-            self.dataChanged.emit(self.index(0, 0), self.index(self.count - 1, 0))
+            self.dataChanged.emit(self.index(0, 0), self.index(self.count - 1, self.first_input - 1))
 
-    def _prediction(self, example: int) -> str:
+    def _prediction(self, example: int, target: int) -> str:
         position = example - self._first
-        if not self._predicted or not 0 <= position < len(self._predicted[0].values):
+        if len(self._predicted) <= target or not 0 <= position < len(self._predicted[0].values):
             return "…"
-        answer, *chances = self._predicted
+        answer, chances = self._predicted[target], self._predicted[1:]
         value = answer.values[position]
         if isnan(value):
             return "–"
         text = figure(value, 6) if answer.kind == "number" else answer.spell(value)
-        return f"{text}  ({percent(chances[int(value)].values[position])})" if chances else text
+        return f"{text}  ({percent(chances[int(value)].values[position])})" if chances and answer.levels else text
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsEditable if index.column() else super().flags(index)
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() >= self.first_input else flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if index.column():
-            each = input_column(self.examples.inputs, index.column() - 1, self._dates)
+        if index.column() >= self.first_input:
+            each = input_column(self.examples.inputs, index.column() - self.first_input, self._dates)
             return cell_data(each.spell(each.values[index.row()]), each.levels is not None, role)
         if role == Role.DisplayRole:
-            return self._prediction(index.row())
+            return self._prediction(index.row(), index.column())
         return (
             QColor(theme().result) if role == Role.BackgroundRole else font(13, True) if role == Role.FontRole else None
         )
 
     def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
         if value != self.data(index, Role.EditRole):
-            self.typed.emit(index.row(), index.column() - 1, value)
+            self.typed.emit(index.row(), index.column() - self.first_input, value)
         return True
 
 
@@ -146,7 +148,7 @@ class PredictCard(Card):
         self._show_predictions()
         self.notes.setText(" ".join(examples.notes)[:400] or (_SET_ASIDE if kept and not suiting else _HINT))
         if not self.table.currentIndex().isValid():
-            self.table.setCurrentIndex(self.model.index(0, 1))
+            self.table.setCurrentIndex(self.model.index(0, self.model.first_input))
         self._explain(self.table.currentIndex())
 
     def _follow_edits(self) -> None:
@@ -186,11 +188,11 @@ class PredictCard(Card):
         except InputError as error:
             self._complain(error)
             if isinstance(error, AmbiguousNumberError):
-                self.model.asked_again.emit(example, position + 1, text)
+                self.model.asked_again.emit(example, position + self.model.first_input, text)
 
     def _add(self) -> None:
         self._use("Add example", self.model.examples.with_usual_row(self._context.dataset))
-        index = self.model.index(self.model.count - 1, 1)
+        index = self.model.index(self.model.count - 1, self.model.first_input)
         self.table.setCurrentIndex(index)
         self.table.edit(index)
 

@@ -52,7 +52,7 @@ def test_a_neuron_shows_on_the_canvas_and_a_link_shows_its_update(user):
     assert "h₃⁽¹⁾" in user.tab.canvas_card.legend.text()
     user.click(diagram, diagram.places.links[2][3][3].p1())
     assert all(part in user.words for part in ("h₄⁽²⁾ → output", "prediction − target", "m̂ =", "v̂ =", "α · w / m"))
-    edited = user.type(user.tab.inside.editor.field, "2")
+    edited = user.enter("2")
     assert edited.step.model.weights[2][3, 0] == 2 and edited.time == 1
 
 
