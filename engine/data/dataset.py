@@ -1,5 +1,6 @@
 """A data set as the window holds it: examples, their classes, and the side of the split that each is on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +10,7 @@ from ..lazy import lazy
 from .components import Components
 from .inputs import Inputs
 from .original import Original
+from .other_targets import OtherTargets
 from .preparation import usual_value
 from .problem import Problem
 from .projection import Projection
@@ -52,6 +54,7 @@ class Dataset:
     original: Original | None = None  # the table's unused columns and rows, and how it was written
     by_hand: bool = False  # every row trains, and learners are set up as the books do
     earlier_split: Flags | None = None  # `is_test` from before `by_hand` was switched on
+    other_targets: OtherTargets | None = None  # if a regression has several; `target` is then the one on show
 
     def __len__(self) -> int:
         return len(self.target)
@@ -59,6 +62,36 @@ class Dataset:
     @property
     def task(self) -> str:
         return REGRESSION if self.classes is None else CLASSIFICATION
+
+    @property
+    def shown_target(self) -> int:
+        """The place of `target` among all the targets, and so among a model's outputs."""
+        return self.other_targets.shown if self.other_targets else 0
+
+    @property
+    def target_names(self) -> tuple[str, ...]:
+        others = self.other_targets.names if self.other_targets else ()
+        return *others[: self.shown_target], self.target_name, *others[self.shown_target :]
+
+    @lazy
+    def all_targets(self) -> Array:
+        """`target`, or a column for each if there are several."""
+        if self.other_targets is None:
+            return self.target
+        return np.insert(self.other_targets.values, self.shown_target, self.target, axis=1)
+
+    def with_targets(self, names: Sequence[str], values: Floats, shown: int) -> "Dataset":
+        """A regression with these targets, one in each column of `values`."""
+        others = OtherTargets((*names[:shown], *names[shown + 1 :]), np.delete(values, shown, axis=1), shown)
+        return replace(
+            self,
+            target_name=names[shown],
+            target=values[:, shown].copy(),
+            other_targets=others if others.names else None,
+        )
+
+    def showing_target(self, place: int) -> "Dataset":
+        return self if place == self.shown_target else self.with_targets(self.target_names, self.all_targets, place)
 
     @property
     def held_out_share(self) -> float:
@@ -104,11 +137,12 @@ class Dataset:
     def learns_like(self, other: "Dataset") -> bool:
         """Whether the two differ only in how they are shown, so that one run serves both."""
         same_rows = self.inputs is other.inputs and self.target is other.target and self.is_test is other.is_test
-        return same_rows and self.positive == other.positive
+        return same_rows and self.positive == other.positive and self.other_targets is other.other_targets
 
     def lies_like(self, other: "Dataset") -> bool:
         """Whether a picture made for one means anything over the other's points."""
-        return (self.task, self.projection, self.inputs.names) == (other.task, other.projection, other.inputs.names)
+        ours, theirs = ((each.task, each.projection, each.inputs.names, each.shown_target) for each in (self, other))
+        return ours == theirs
 
     def resplit(self, share: float, seed: int) -> "Dataset":
         groups = np.zeros(len(self), dtype=int) if self.classes is None else self.target
@@ -131,10 +165,13 @@ class Dataset:
         rows = np.flatnonzero(~self.is_test)
         key = np.packbits(self.is_test).tobytes(), self.dates
         inputs = shared(self.inputs, key, lambda: replace(self.inputs.take(rows), dates=self.dates))
-        target = self.target[rows]
+        target = self.all_targets[rows]
         if self.classes is None:
-            return Problem(inputs, target, None, self.target_name, rows, np.arange(0))
+            names = self.target_names if self.other_targets else ()
+            return Problem(inputs, target, None, self.target_name, rows, np.arange(0), names)
         class_ids, codes = np.unique(target, return_inverse=True)
+        if len(rows) == 1:  # one row cannot show every class, but a network can still learn from it
+            class_ids, codes = np.arange(len(self.classes)), target
         problem = Problem(inputs, codes, np.array(self.classes)[class_ids], self.target_name, rows, class_ids)
         if len(class_ids) == 2 and self.positive == class_ids[0]:
             return problem.with_positive(self.classes[class_ids[0]])

@@ -27,6 +27,8 @@ def edited(dataset: Dataset, values: Floats, target: Array, is_test: Flags) -> D
     added = len(target) - len(dataset)
     if original and added > 0:
         original = original.with_rows_added(added)
+    if dataset.other_targets and added > 0:
+        dataset = replace(dataset, other_targets=dataset.other_targets.with_rows_added(added))
     return replace(dataset, inputs=inputs, target=target, is_test=is_test, recipe=recipe, original=original)
 
 
@@ -119,6 +121,7 @@ def erase(dataset: Dataset, rows: Any) -> Dataset:
         moved = int(kept[:through].sum()) if kept[through] else None
         dataset = replace(dataset, projection=replace(dataset.projection, through=moved))
     dataset = replace(dataset, original=dataset.original and dataset.original.take(kept))
+    dataset = replace(dataset, other_targets=dataset.other_targets and dataset.other_targets.take(kept))
     return edited(dataset, dataset.inputs.values[kept], dataset.target[kept], dataset.is_test[kept])
 
 

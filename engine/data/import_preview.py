@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from ..errors import InputError
 from ..explain.notation import counted
 from ..tables import Table
-from ..tables.proposal import Proposal, propose
+from ..tables.proposal import Proposal, propose, several_targets
 from .dataset import MOST_ROWS_BY_HAND, Dataset
 from .importing import ImportPlan, build_dataset, opening_projection, picture_shape, plan_notes
 from .table_summary import TableSummary
-from .tasks import CLASSIFICATION
+from .tasks import CLASSIFICATION, REGRESSION
 
 _BY_HAND = (
     "With {}, it opens “By hand”, as in a book: every row trains, in this order, unscaled and with no penalty. "
@@ -29,6 +29,7 @@ class ImportChoices:
     pictures: bool = False
     fill_labels: bool = False
     positive: tuple[str, str] | None = None  # a target's name, and its positive class
+    other_targets: frozenset[str] | None = None  # further numbers to predict; None leaves it to the columns' names
     by_hand: bool | None = None  # None leaves it to the number of rows
 
     @classmethod
@@ -43,6 +44,7 @@ class ImportChoices:
             pictures=bool(dataset.picture_shape),
             fill_labels=inputs.fill_labels,
             positive=(target, dataset.classes[positive]) if dataset.classes and positive is not None else None,
+            other_targets=frozenset(dataset.target_names) - {target},
             by_hand=dataset.by_hand,
         )
 
@@ -76,7 +78,7 @@ class ImportPreview:
             proposal = propose(table, target, as_given=by_hand)
         except InputError as error:
             return cls(table_summary, None, {}, notes=table.notes, refusal=str(error))
-        plan = _plan(table, proposal, import_choices)
+        plan = _plan(table, proposal, import_choices, by_hand)
         draft = cls(table_summary, plan, proposal.left_out, notes=table.notes, candidates=proposal.candidates)
         try:
             dataset = _with_choices(build_dataset(table, plan, source, share, seed), import_choices)
@@ -101,10 +103,15 @@ def _with_choices(dataset: Dataset, import_choices: ImportChoices) -> Dataset:
     return dataset
 
 
-def _plan(table: Table, proposal: Proposal, import_choices: ImportChoices) -> ImportPlan:
+def _plan(table: Table, proposal: Proposal, import_choices: ImportChoices, by_hand: bool) -> ImportPlan:
     target = proposal.target
     shape = picture_shape(table, target) if import_choices.pictures else None
     wanted = set(table.columns) if shape else (set(proposal.inputs) | import_choices.ticked) - import_choices.unticked
-    inputs = tuple(name for name in table.columns if name in wanted and name != target)
-    task = CLASSIFICATION if table.kinds[target] == "text" else import_choices.task or proposal.task
-    return ImportPlan(target, task, inputs, shape)
+    chosen = import_choices.other_targets
+    further = several_targets(table, target, numbered=by_hand) if chosen is None else chosen
+    others = tuple(name for name in table.columns if name in further and name != target)
+    task = import_choices.task or (REGRESSION if others else proposal.task)
+    if task == CLASSIFICATION or table.kinds[target] == "text":
+        task, others = CLASSIFICATION, ()
+    inputs = tuple(name for name in table.columns if name in wanted and name not in (target, *others))
+    return ImportPlan(target, task, inputs, None if others else shape, others)

@@ -12,14 +12,16 @@ from ..explain.notation import subscript
 from ..tables.cells import is_missing_value
 from ..tables.limits import MAX_COLUMNS
 from ..tables.profiles import MOST_CLASSES
+from ..tables.proposal import numbered_targets
 from ..tables.typed_numbers import AmbiguousNumberError, read_typed_number, write_number
 from ..tables.wording import listed, quoted
-from .columns import Column, input_column, input_columns, target_column
+from .columns import Column, input_column, input_columns, target_column, target_columns
 from .dataset import MOST_ROWS_BY_HAND, Dataset
 from .editing import edited
 from .importing import opening_projection
 from .inputs import Inputs
-from .labels import sorted_labels
+from .labels import sorted_labels, with_other_class
+from .other_targets import MOST_TARGETS
 from .projection import Projection
 
 TYPED = "Typed table"
@@ -35,15 +37,15 @@ def new_table(like: Dataset) -> Dataset:
 
 
 def column_names(dataset: Dataset) -> list[str]:
-    """The inputs, and then the target."""
-    return [*dataset.inputs.names, dataset.target_name]
+    """The inputs, and then the targets."""
+    return [*dataset.inputs.names, *dataset.target_names]
 
 
 def column_at(dataset: Dataset, position: int) -> Column:
     """The column that has this place among `column_names`."""
     if position < len(dataset.inputs.names):
         return input_column(dataset.inputs, position, dataset.dates)
-    return target_column(dataset)
+    return target_columns(dataset)[position - len(dataset.inputs.names)]
 
 
 def _as_table(dataset: Dataset) -> Dataset:
@@ -79,6 +81,9 @@ def with_cells(dataset: Dataset, top: int, left: int, block: Sequence[Sequence[s
         if cells and position < len(levels):
             column = _typed_input(dataset, position, cells)
             values[:, position], levels[position] = column.values, column.levels
+        elif cells and name != dataset.target_name:
+            other = dataset.showing_target(position - len(levels))
+            dataset = replace(other, target=_typed_target(other, cells).values).showing_target(dataset.shown_target)
         elif cells:
             target = _typed_target(dataset, cells)
     if original := dataset.original:
@@ -137,6 +142,9 @@ def _typed_target(dataset: Dataset, cells: dict[int, str]) -> Column:
         raise InputError(f"The class must be one of {listed(classes, 10)}, not {quoted(new[0])}.")
     if dataset.by_hand and dataset.source:
         column = _without_unused_labels(column)
+        if len(dataset) == 1 and column.levels:  # so that a network can learn from this one row
+            column = _with_labels(column, with_other_class(column.levels[0]))
+            new = ()
     if new and len(column.levels or ()) > MOST_CLASSES:
         raise InputError(f"A table can have up to {MOST_CLASSES} classes. To predict a number, choose Regression.")
     return _with_labels(column, sorted_labels(column.levels or ())) if new else column
@@ -202,7 +210,7 @@ def _with_inputs(dataset: Dataset, columns: Sequence[Column]) -> Dataset:
     original = dataset.original
     if original:
         original = replace(original, unlabelled=every.take(slice(len(dataset), None)))
-    dates = tuple(column.name for column in (*columns, target_column(dataset)) if column.is_date)
+    dates = tuple(column.name for column in (*columns, *target_columns(dataset)) if column.is_date)
     return replace(dataset, inputs=every.take(slice(len(dataset))), original=original, dates=dates)
 
 
@@ -252,6 +260,25 @@ def with_other_kind(dataset: Dataset, position: int) -> Dataset:
     return _with_inputs(dataset, columns)
 
 
+def with_other_role(dataset: Dataset, position: int) -> Dataset:
+    """A regression in which this input is a further target, or this one of several targets is an input."""
+    inputs, targets = _all_inputs(dataset), target_columns(dataset)
+    if dataset.original and len(dataset.original.unlabelled):
+        raise InputError("Some of the table's rows have no target, so choose its targets with Choose columns.")
+    if position >= len(inputs):
+        inputs.append(targets.pop(position - len(inputs)))
+    else:
+        targets.insert(0, column := inputs.pop(position))
+        if column.levels is not None or np.isnan(column.values).any():
+            raise InputError(f"{quoted(column.name)} needs a number in every row to be a target.")
+    if not (inputs and 0 < len(targets) <= MOST_TARGETS):
+        raise InputError(f"Learning needs at least one input, and from 1 to {MOST_TARGETS} targets.")
+    dataset = dataset.with_targets(
+        [each.name for each in targets], np.column_stack([each.values for each in targets]), 0
+    )
+    return _reprojected(replace(_with_inputs(dataset, inputs), picture_shape=None))
+
+
 def renamed(dataset: Dataset, position: int, name: str) -> Dataset:
     """The data with another name for an input, or for the target, which comes after them."""
     name, old = " ".join(name.split()), column_names(dataset)[position]
@@ -262,9 +289,12 @@ def renamed(dataset: Dataset, position: int, name: str) -> Dataset:
     if name in _names_in_use(dataset):
         raise InputError(f"There is already a column called {quoted(name)}.")
     columns = [replace(each, name=name) if each.name == old else each for each in _all_inputs(dataset)]
+    if others := dataset.other_targets:
+        others = replace(others, names=tuple(name if each == old else each for each in others.names))
     dataset = replace(
         dataset,
-        target_name=name if position == len(columns) else dataset.target_name,
+        target_name=name if old == dataset.target_name else dataset.target_name,
+        other_targets=others,
         dates=tuple(name if each == old else each for each in dataset.dates),
         original=dataset.original and dataset.original.renamed(old, name),
     )
@@ -282,5 +312,8 @@ def with_names(dataset: Dataset, names: Sequence[str], least: int = 2) -> Datase
     while len(names) < least:
         is_target = len(names) == least - 1 and table.target_name not in names
         names.append(table.target_name if is_target else _unused_name(names, len(names) + 1))
-    inputs = Inputs.of_numbers(np.empty((0, len(names) - 1)), tuple(names[:-1]))
-    return _reprojected(replace(table, inputs=inputs, target_name=names[-1]))
+    table, count = replace(table, target_name=names[-1]), len(numbered := numbered_targets(names, names[-1]))
+    if table.classes is None and 1 < count < min(len(names), MOST_TARGETS) and names[-count:] == numbered:
+        table = table.with_targets(numbered, np.empty((0, count)), 0)
+    given = tuple(names[: -len(table.target_names)])
+    return _reprojected(replace(table, inputs=Inputs.of_numbers(np.empty((0, len(given))), given)))

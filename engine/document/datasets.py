@@ -11,6 +11,7 @@ from ..data.dataset import Dataset, Recipe
 from ..data.example_rows import Examples
 from ..data.inputs import Inputs, Levels
 from ..data.original import Original
+from ..data.other_targets import MOST_TARGETS, OtherTargets
 from ..data.presets import PRESETS
 from ..data.problem import MOST_CLASSES
 from ..data.projection import Projection
@@ -78,6 +79,8 @@ def _as_tree(dataset: Dataset) -> dict[str, Any]:
         tree["missing_labels"] = "fill" if inputs.fill_labels else "keep"
     if dataset.positive is not None:
         tree["target"]["positive"] = dataset.positive
+    if others := dataset.other_targets:
+        tree["target"]["others"] = {"names": others.names, "values": others.values, "place": others.shown}
     if dataset.original:
         tree["table"] = write_original(dataset.original)
     return tree
@@ -114,7 +117,7 @@ def _read_table(entry: Entry, inputs: Inputs) -> Original:
 
 def read_dataset(entry: Entry, task: str) -> Dataset:
     inputs = _read_inputs(entry.only(*_KEYS, *_KEYS_SINCE_FORMAT_2))
-    target = entry["target"].only("name", "classes", "values", "positive")
+    target = entry["target"].only("name", "classes", "values", "positive", "others")
     split = entry["split"].only("test_share", "seed", "exhaustive", "is_test", "by_hand", "earlier")
     if task == CLASSIFICATION:
         classes = tuple(name.text() for name in target["classes"].up_to(MOST_CLASSES, "classes", least=1))
@@ -139,9 +142,16 @@ def read_dataset(entry: Entry, task: str) -> Dataset:
         sampled_from=entry.get("sampled_from").maybe(Entry.whole),
         positive=target.get("positive").maybe(lambda given: given.whole(0, len(classes) - 1)) if classes else None,
         original=entry.get("table").maybe(lambda given: _read_table(given, inputs)),
+        other_targets=target.get("others").maybe(lambda given: _read_other_targets(given, len(inputs), classes)),
     )
     recipe = entry.get("preset").maybe(lambda given: _read_recipe(given, dataset))
     return replace(dataset, recipe=recipe, projection=_read_axes(entry["axes"], dataset))
+
+
+def _read_other_targets(entry: Entry, rows: int, classes: tuple[str, ...] | None) -> OtherTargets:
+    entry.only("names", "values", "place").require(classes is None, "left out, as there is only one column of classes")
+    names = tuple(name.text() for name in entry["names"].up_to(MOST_TARGETS - 1, "further targets", least=1))
+    return OtherTargets(names, entry["values"].numbers(rows, len(names)), entry["place"].whole(0, len(names)))
 
 
 def _read_inputs(entry: Entry) -> Inputs:

@@ -271,7 +271,11 @@ def with_table(workspace: Workspace, dataset: Dataset) -> Workspace:
     return workspace.with_new_data(dataset)
 
 
-def fitting_tab(workspace: Workspace, current: str, task: str) -> str | None:
-    """The tab in view if it can take the task; else one that is made for it, or any that can."""
+def fitting_tab(workspace: Workspace, current: str, task: str, shape: Shape | None = None) -> str | None:
+    """The tab in view if it can take the task; else one that is made for it, or any that can.
+
+    Those that take data of this shape come first.
+    """
     able = [tab for tab in workspace.learners if task in workspace.learner(tab).tasks]
+    able = [tab for tab in able if shape and workspace.learner(tab).takes(shape)] or able
     return min(able, key=lambda tab: (tab != current, workspace.learner(tab).tasks[0] != task), default=None)

@@ -78,7 +78,11 @@ def _headings(rows: Rows) -> list[str]:
 
 def as_csv(rows: Rows) -> str:
     is_test = np.zeros(len(rows.target), bool) if rows.is_test is None else rows.is_test
-    columns = [*map(rows.column, range(len(rows.inputs.names))), *rows.target.reshape(len(is_test), -1).T, is_test.astype(int)]
+    columns = [
+        *map(rows.column, range(len(rows.inputs.names))),
+        *rows.target.reshape(len(is_test), -1).T,
+        is_test.astype(int),
+    ]
     return write_csv(dict(zip(_headings(rows), columns, strict=True)))
 
 

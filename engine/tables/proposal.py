@@ -1,5 +1,6 @@
 """Propose what to predict, and from what."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -16,6 +17,7 @@ Task = Literal["classification", "regression"]
 
 SIDES = ("training", "test")
 _MOST_CANDIDATES = 4
+_NUMBERED_TARGET = re.compile(r"(t|y|o|d|target|output|out)[ _]?[0-9₀-₉]+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,34 @@ def propose(table: Table, target: str | None = None, *, as_given: bool = False) 
     return Proposal(target, task, inputs, left_out, candidates, doubts)
 
 
+def several_targets(table: Table, target: str, numbered: bool) -> tuple[str, ...]:
+    """The columns of numbers that seem to be predicted together, if `target` is one of several. Otherwise empty.
+
+    They are those whose predictions were exported, or, if `numbered`, those with names such as t1 and t2.
+    """
+    names = list(_predicted_targets(table))
+    if numbered and not names:
+        names = numbered_targets(list(table.columns), target)
+    fits = target in names and 1 < len(names) < len(table.columns)
+    return tuple(names) if fits and all(table.kinds[name] != "text" for name in names) else ()
+
+
+def numbered_targets(names: list[str], target: str) -> list[str]:
+    """If the target has a name such as t2, all the names that are like it."""
+    stems = {name: found[1].lower() for name in names if (found := _NUMBERED_TARGET.fullmatch(name))}
+    return [name for name, stem in stems.items() if stem == stems.get(target)]
+
+
+def _predicted_targets(table: Table) -> dict[str, str]:
+    """If the table ends with the predictions of several of its columns: each of those, with its predictions' name."""
+    found = {}
+    for name in reversed(table.columns):
+        if not name.startswith("predicted ") or name.removeprefix("predicted ") not in table.columns:
+            break
+        found[name.removeprefix("predicted ")] = name
+    return dict(reversed(found.items())) if len(found) > 1 else {}
+
+
 def _exported(table: Table) -> tuple[str | None, dict[str, str]]:
     """An exported table ends with its target, split, prediction and probabilities. The last three would leak.
 
@@ -82,7 +112,10 @@ def _exported(table: Table) -> tuple[str | None, dict[str, str]]:
     # A table that was exported twice still has the answers of the first time, further left.
     answers = [name for name in names[splits[0] : last - 1] if name.startswith(("predicted ", "P("))]
     results = dict.fromkeys(answers, "It looks like an earlier model's answer.")
+    results |= dict.fromkeys(_predicted_targets(table).values(), "It looks like a model's answer.")
     results |= {names[place]: "It only says which rows were held out." for place in splits}
+    if _predicted_targets(table):
+        return next(iter(_predicted_targets(table))), results
     if not _predicts(columns[last - 1], *columns[last + 1 :]):
         return None, results
     target = names[last - 1]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QProgressBar, QProgressDialog, QWidget
 
 from engine.data.dataset import Dataset
 from engine.data.import_preview import ImportChoices, ImportPreview
+from engine.data.shape import Shape
 from engine.data.table_summary import TableSummary
 from engine.data.whole_table import data_table
 from engine.document.workspace import fitting_tab, with_table
@@ -108,7 +109,7 @@ class TableActions(QObject):
 
     def _use(self, dataset: Dataset) -> None:
         document = self._document
-        tab = fitting_tab(document.workspace, document.tab, dataset.task)
+        tab = fitting_tab(document.workspace, document.tab, dataset.task, Shape.of(dataset))
         if tab is None:
             Question(self._window, "The table was not opened", f"No tab can do {dataset.task}.")
             return

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QDialog, QMenu, QProgressBar, Q
 
 from engine.data.dataset import Dataset
 from engine.data.import_preview import ImportChoices, ImportPreview
-from engine.data.importing import picture_shape
+from engine.data.importing import ImportPlan, picture_shape
 from engine.data.table_summary import TableSummary
 from engine.data.tasks import CLASSIFICATION, REGRESSION
 from engine.errors import InputError
@@ -97,6 +97,10 @@ class Preview(QDialog):
         self.targets.chosen.connect(self._choose_target)
         self.pictures = check_box("", lambda on: self._wish(replace(self._import_choices, pictures=on)))
         self.pictures.hide()
+        self.several = check_box(
+            "Several targets", self._allow_several, "Predict several numbers at once, with the MLP."
+        )
+        self.several.hide()
         self.verdict = label(wrap=True)
         self.progress = configured(QProgressBar(), textVisible=False, fixedWidth=180)
         self._notes = scrolling(QWidget())
@@ -115,7 +119,9 @@ class Preview(QDialog):
         every, none = (
             button(text, partial(self._tick_all, wanted)) for text, wanted in (("All", True), ("None", False))
         )
-        self._choices = holder(row(self.pages, 12, label("Inputs", "muted"), every, none, self.pictures, STRETCH))
+        self._choices = holder(
+            row(self.pages, 12, label("Inputs", "muted"), every, none, self.pictures, STRETCH, self.several)
+        )
         card = Card()
         card.fill(column(self._stack), (6, 4, 4, 4))
         bottom = row(self.verdict, self.progress, self.cancel, self.open_button, grow=self.verdict)
@@ -144,7 +150,18 @@ class Preview(QDialog):
         self._work()
 
     def _choose_target(self, name: str) -> None:
-        self._wish(replace(self._import_choices, target=name, task=None))
+        self._wish(replace(self._import_choices, target=name, task=None, other_targets=None))
+
+    def _allow_several(self, on: bool) -> None:
+        self._wish(replace(self._import_choices, other_targets=frozenset()))
+
+    def _tick_target(self, name: str, plan: ImportPlan) -> None:
+        """The first target that is left is the one on show. The last cannot be unticked."""
+        left = [each for each in plan.targets if each != name] if name in plan.targets else [*plan.targets, name]
+        if left:
+            self._wish(
+                replace(self._import_choices, target=left[0], task=REGRESSION, other_targets=frozenset(left[1:]))
+            )
 
     def _tick_all(self, wanted: bool) -> None:
         self._wish(self._import_choices.with_inputs(set(self.columns_model.names), wanted))
@@ -153,9 +170,11 @@ class Preview(QDialog):
         if not (index.isValid() and self.draft and self.draft.plan):
             return
         name, plan, import_choices = self.columns_model.names[index.row()], self.draft.plan, self._import_choices
-        if index.column() == TARGET:
+        if index.column() == TARGET and self.columns_model.several:
+            self._tick_target(name, plan)
+        elif index.column() == TARGET:
             self._choose_target(name)
-        elif index.column() == INPUT and name != plan.target:
+        elif index.column() == INPUT and name not in plan.targets:
             # Quick clicks may come before the draft has caught up with the last.
             ticked = name in import_choices.ticked or (name in plan.inputs and name not in import_choices.unticked)
             self._wish(import_choices.with_inputs({name}, not ticked))
@@ -225,6 +244,9 @@ class Preview(QDialog):
         sizes = counted(len(table), "row"), counted(len(table.columns), "column")
         self.summary.setText(", ".join([*sizes, counted(sum(draft.table_summary.missing.values()), "missing cell")]))
         self.reading.show_reading(table, self._options)
+        numbers = plan is not None and plan.task == REGRESSION and len(table.columns) > 2
+        self.columns_model.several = numbers and (self.several.isChecked() or bool(plan and plan.other_targets))
+        configured(self.several, visible=numbers, checked=self.columns_model.several)
         self.columns_model.show(draft.table_summary, plan, draft.reasons)
         self.rows_model.show(draft.table_summary)
         self.targets.show_targets(draft.candidates, list(table.columns), plan.target if plan else None)
@@ -238,9 +260,15 @@ class Preview(QDialog):
         if dataset is None:
             self._say(draft.refusal or "", "error")
         else:
-            what = f"{len(dataset.classes)} classes" if dataset.classes else "a number"
+            what = (
+                f"{len(dataset.classes)} classes"
+                if dataset.classes
+                else "numbers"
+                if dataset.other_targets
+                else "a number"
+            )
             inputs, rows = counted(len(dataset.inputs.names), "input"), counted(len(dataset), "row")
-            self._say(f"Predict {quoted(dataset.target_name)} ({what}) from {inputs}, in {rows}.")
+            self._say(f"Predict {listed(dataset.target_names)} ({what}) from {inputs}, in {rows}.")
         self._show_notes([*self._doubts(draft), *self._merge_offers(draft), *((note, []) for note in draft.notes)])
         if self._opens_when_ready:
             self._open()

@@ -44,7 +44,10 @@ def diagnose(run: MLPRun, state: DescentState, curves: Curves) -> Iterator[Notic
     if not run.output.reaches(run.targets):
         low, high = map(figure, run.output.range)
         sentence = f"A {run.output.activation} output stays between {low} and {high}, but some targets lie outside."
-        remedies = Remedy("Scale the target", {"standardize_target": True}), Remedy("Use the identity", {"output_activation": "identity"})
+        remedies = (
+            Remedy("Scale the target", {"standardize_target": True}),
+            Remedy("Use the identity", {"output_activation": "identity"}),
+        )
         yield Notice("out_of_range", sentence, remedies)
         return
     rate, has_rate = learner.learning_rate, learner.solver != "lbfgs"

@@ -87,7 +87,9 @@ class NetworkModel(ProbabilityModel):
             return half_squared_error
         if not self.output.squared_error:
             return cross_entropy
-        return Loss(half_squared_error.name if len(self.classes) == 2 else "half Brier score", _squared_error_of_classes)
+        return Loss(
+            half_squared_error.name if len(self.classes) == 2 else "half Brier score", _squared_error_of_classes
+        )
 
     @property
     def target_names(self) -> list[str]:

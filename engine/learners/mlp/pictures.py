@@ -84,7 +84,9 @@ def _neuron_values(scene: Scene, viewport: Viewport, cells: int, wanted: dict[in
         else:
             prepared = grid.rows(band)
         values, sums = model.forward(prepared)
-        last = model.output.values(sums[-1]) if model.classes is None else model.finish(sums[-1])[:, -sums[-1].shape[1] :]
+        last = (
+            model.output.values(sums[-1]) if model.classes is None else model.finish(sums[-1])[:, -sums[-1].shape[1] :]
+        )
         for depth, neurons in wanted.items():
             parts[depth].append([*values, last][depth][:, neurons])
     return {depth: np.concatenate(part).T.reshape(-1, *grid.shape) for depth, part in parts.items()}

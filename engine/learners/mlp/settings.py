@@ -42,7 +42,13 @@ class MLP(Learner[NetworkModel]):
     several_targets = True
     learns_from_one_row = True
     main_settings = ("hidden_layer_sizes", "alpha", "learning_rate")
-    weights_outlast = ("standardize", "standardize_target", "output_activation", "early_stopping", "validation_fraction")
+    weights_outlast = (
+        "standardize",
+        "standardize_target",
+        "output_activation",
+        "early_stopping",
+        "validation_fraction",
+    )
 
     task: str = task_setting()
     solver: str = solver_setting("adam")
@@ -88,7 +94,7 @@ class MLP(Learner[NetworkModel]):
         "auto",
         Choice({"auto": "Cross-entropy", "squared_error": "Squared error"}),
         "Loss",
-        "For classes: cross-entropy, or ½Σ(t − o)² over sigmoid outputs, as in many books. Numbers always use the latter.",
+        "For classes: cross-entropy, or ½Σ(t − o)² over sigmoid outputs, as in many books.",
         rare=True,
         when=lambda learner: learner.task == CLASSIFICATION,
     )

@@ -22,7 +22,7 @@ def sklearn_equivalent(mlp: MLP, run: MLPRun) -> Equivalent:
     if run.output.squared_error and run.output.activation != "identity":
         theirs = "cross-entropy" if run.problem.class_count else "the identity as its output"
         notes.append(
-            f"scikit-learn has no counterpart of the squared error over {run.output.activation} outputs. It uses {theirs}."
+            f"scikit-learn has no counterpart of squared error over {run.output.activation} outputs. It uses {theirs}."
         )
     if mlp.l1:
         notes.append(f"There is no L1 penalty here. Fitscope's was {mlp.l1:g}.")

@@ -241,6 +241,10 @@ class ValuesCard(Card):
             kind = "Treat as labels" if levels[position] is None else "Treat as numbers"
             for title, edit in ((kind, table_editing.with_other_kind), ("Remove column", table_editing.without_input)):
                 menu.addAction(title, partial(self._try, title, partial(edit, position=position)))
+        dataset = self._context.dataset
+        if dataset.classes is None and (position < len(levels) or dataset.other_targets):
+            role = "Predict it too" if position < len(levels) else "Make it an input"
+            menu.addAction(role, partial(self._try, role, partial(table_editing.with_other_role, position=position)))
         menu.popup(header.mapToGlobal(place))
 
     # Rows

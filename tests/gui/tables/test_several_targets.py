@@ -52,8 +52,8 @@ def test_ticked_targets_reach_the_canvas_scores_files_and_script(user, tmp_path,
     click_cell(user, preview.columns, 1, TARGET)
     accept(user)
     assert user.dataset.target_names == ("rise", "fall") and user.dataset.inputs.names == ("x",)
-    user.press("Predict…")
-    assert user.tab.predict.model.titles == ["predicted rise", "predicted fall", "x"]
+    user.press("Predict")
+    assert user.tab.predictions.model.titles == ["predicted rise", "predicted fall", "x"]
     user.tab.player.go_to(END)
     for place, name in ((1, "fall"), (0, "rise")):
         user.pick(user.tab.canvas_card.axes.up, name)

@@ -13,7 +13,11 @@ NUMBERS = {"task": "regression", "output_activation": "logistic"}
 
 
 def book(weights, rate, **settings):
-    return MLP(hidden_layer_sizes=(2,), initial_weights=weights, max_iter=1, **settings).by_hand().changed(learning_rate=rate)
+    return (
+        MLP(hidden_layer_sizes=(2,), initial_weights=weights, max_iter=1, **settings)
+        .by_hand()
+        .changed(learning_rate=rate)
+    )
 
 
 def test_mazurs_network():
@@ -78,7 +82,9 @@ def test_a_bounded_output_can_reach_any_target_by_default():
         check_working(model.explain(x[3]))
 
 
-@pytest.mark.parametrize(("label", "classes"), [(0, [0, 1]), (-1, [-1, 1]), (True, [False, True]), ("A", ["not A", "A"])])
+@pytest.mark.parametrize(
+    ("label", "classes"), [(0, [0, 1]), (-1, [-1, 1]), (True, [False, True]), ("A", ["not A", "A"])]
+)
 def test_one_row_implies_its_other_class(label, classes):
     model = MLP().fit([[1, 2]], [label])
     assert model.classes.tolist() == classes and model.predict([[1, 2]]).tolist() == [label]
