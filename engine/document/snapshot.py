@@ -63,7 +63,7 @@ class Snapshot:
 def snapshot_to_data(snapshot: Snapshot, store: ArrayStore | None = None) -> dict[str, Any]:
     """Data that `json.dumps` takes. With a `store`, long arrays go there and the data points to them."""
     workspace = snapshot.workspace
-    tree = {
+    tree: dict[str, Any] = {
         "tab": snapshot.tab,
         "task": snapshot.task,
         "screen": snapshot.screen,

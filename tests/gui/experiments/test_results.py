@@ -26,6 +26,7 @@ def lab(come_from):  # noqa: F811
 def test_a_glance_at_another_tab_or_experiment_keeps_the_results(lab):
     screen, report = lab.screen, lab.screen.report
     lab.user.open_tab("kNN")
+    lab.user.press("Regression")
     lab.enter()
     assert lab.finish() is report and screen.results.subject.text() == "Regression on Cubic"
     assert screen.results.caveat.isVisible() and "now kNN on Cubic" in screen.results.caveat.text()
