@@ -24,6 +24,8 @@ R = {"task": "regression"}
 SAME = [
     engine.Perceptron(max_iter=5),
     engine.Perceptron(threshold=0.5, max_iter=3),
+    engine.Perceptron(rule="sign", max_iter=3),
+    engine.Perceptron(rule="delta", threshold=0.5, learning_rate=0.005, max_iter=3),
     engine.Regression(),
     engine.Regression(degree=0),
     engine.Regression(alpha=30),

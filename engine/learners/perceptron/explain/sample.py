@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....arrays import Floats
+from ....arrays import Flags, Floats
 from ....explain.expression import Mark, Number
 from ....explain.formula import Formula
 from ....explain.notation import digits_against, literal
@@ -33,7 +33,7 @@ class WorkedSample:
         return int(np.abs(self.errors).argmax() if self.errors.any() else self.targets.argmax())
 
 
-def written(model: PerceptronModel, fires: Floats) -> Floats:
+def written(model: PerceptronModel, fires: Floats | Flags) -> Floats:
     """Targets or outputs as they are written: 1 where a value is above 0, and otherwise 0 or −1."""
     return np.where(fires > 0, 1.0, float(model.low_output))
 

@@ -10,7 +10,7 @@ from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Mark, Number
 from ....explain.formula import Formula
 from ....explain.notation import counted, in_full
-from ....explain.working import Block, Details, Row, Rule, Section, ValueTable
+from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from ....lazy import lazy
 from ..algorithm import PerceptronRun, PerceptronState
 from ..decimals import add
@@ -182,8 +182,10 @@ class _WorkedStep:
         has_output = run.learner.rule == "step"
 
         def row(unit: int) -> Row:
-            output = [sample.outputs[unit]] if has_output else []
-            cells = self.model.class_name(unit), self.total(unit), *output, sample.targets[unit], self.judgement(unit)
+            cells: list[Entry] = [self.model.class_name(unit), self.total(unit)]
+            if has_output:
+                cells.append(sample.outputs[unit])
+            cells += [sample.targets[unit], self.judgement(unit)]
             return Row(cells, Mark("unit", unit), unit == self.unit)
 
         judged = f"y · {net_sum(run)}" if run.learner.rule == "sign" else "error"

@@ -11,7 +11,7 @@ from ....explain.expression import Mark, Number
 from ....explain.formula import Formula
 from ....explain.notation import ROUNDING_ERROR, counted, figure, literal
 from ....explain.sums import products, summed
-from ....explain.working import Block, Details, Row, Section, ValueTable, each_on_demand
+from ....explain.working import Block, Details, Entry, Row, Section, ValueTable, each_on_demand
 from ....picking import leading
 from ..kernels import Linear
 from ..model import Machine, SVMModel
@@ -86,7 +86,7 @@ class _Score:
             return Row((name, *inputs, multiplier, *label, self.kernel_value(rank), self.share(rank)), self.mark(rank))
 
         columns = "point", *symbols, letter(model), *(["y"] if has_labels else []), "K", "share"
-        footer = "sum", *[""] * (len(columns) - 2), float(self.shares.sum())
+        footer: list[Entry] = ["sum", *[""] * (len(columns) - 2), float(self.shares.sum())]
         return ValueTable(columns, len(self.rows), row, footer=footer)
 
     def blocks(self) -> list[Block]:
