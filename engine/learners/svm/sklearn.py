@@ -21,7 +21,7 @@ def sklearn_equivalent(learner: SVM, run: SVMRun) -> Equivalent:
     notes = []
     if math.isinf(learner.C):
         options["C"] = 1e10
-        notes.append("A C that no multiplier reaches gives the hard margin.")
+        notes.append("A C that no multiplier reaches gives the hard margin. If that is very thin, it can take long.")
     if "max_iter" in options:
         notes.append("Its solver takes other steps, so a run that is cut short ends elsewhere.")
     machine = Call("svm.SVR" if learner.task == REGRESSION else "svm.SVC", **options)

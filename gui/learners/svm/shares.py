@@ -48,6 +48,10 @@ class SharesPage(Diagram, Page):
         if shown < len(found.rows):
             lines.append((f"{len(found.rows) - shown:,} more", found.rest(shown), None))
         lines += [("bias b", found.bias, None), ("f(x)", found.score, None)]
+        where = f"at ({', '.join(figure(value, 3) for value in found.place)})"
+        if self.picture.job.dataset.projection.shows_curve:
+            where = f"at {figure(found.place[0], 3)}"
+        write(painter, QRectF(6, 0, 2 * _NAMES, _LINE), where, colours.muted, 11, LEFT)
         half = (area.width() - _NAMES - _FIGURES) / 2
         middle, reach = _NAMES + half, max(abs(value) for _, value, _ in lines) or 1.0
         classes = self.picture.job.dataset.classes

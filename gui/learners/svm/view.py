@@ -44,6 +44,10 @@ class SVMView(LearnerView):
 
     def probes(self) -> list[Probe]:
         place = asked_place(self.canvas) if self.shares.isVisible() else self.canvas.why_place
+        dataset = self.context.dataset
+        if place is None and self.shares.isVisible() and not self.canvas.isVisible() and len(dataset):
+            x, y = dataset.coordinates[dataset.is_test.argmin()].tolist()  # there is no canvas to point at
+            place = x, y
         asked = [Probe(shares, (place,))] if place else []
         return [Probe(margins, (self.canvas.shown, chosen_machine(self.context))), *asked]
 
