@@ -167,7 +167,7 @@ class UnitDiagram(Diagram):
         for i, y, mark in links:  # over all the links
             is_bias = i == len(features)
             point_mark = Mark("row", sample.row) if sample and learned and not is_bias else None
-            text = "1" if is_bias else figure(sample.inputs[i], 4 if radius > 18 else 2) if sample else ""
+            text = "1" if is_bias else figure(sample.inputs[i], 4 if radius == _RADIUS else 2) if sample else ""
             self._node(painter, QPointF(x, y), text, self.spotlight.lights(point_mark), radius)
             self.hotspots.append(Hotspot(around(x, y, 2 * radius, 2 * radius), point_mark))
             name = QRectF(0, y - 9, x - radius - 5, 18)
@@ -182,8 +182,9 @@ class UnitDiagram(Diagram):
                 text = lead + figure(before[i], digits) + (to + figure(after[i], digits) if changed else "")
                 if (width := 14 + 6.4 * len(text)) <= room:
                     break
-            # The chips close up as the links do, but never so far as to touch.
-            rise = (y - total.y()) * max(0.55, min(24 / pitch, 1))
+            # A few chips close up as the links do, though never so far as to touch. Many stay beside their inputs.
+            closing = max(0.55, min(24 / pitch, 1)) if len(shown) <= _FEWEST_SHOWN + 1 else 1.0
+            rise = (y - total.y()) * closing
             chip = around(x + radius + 2 + room / 2, total.y() + rise, width, min(pitch - 1, 22))
             fill = colours.glow if self.spotlight.lights(mark) else colours.result if changed else colours.card
             box(painter, chip, fill, pen(colours.border), 6)
