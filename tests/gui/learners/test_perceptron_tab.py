@@ -47,7 +47,7 @@ def test_the_perceptrons_line_can_be_dragged_or_typed(user):
     assert user.undo().origin is None and len(user.dataset) == 200
     diagram = user.tab.view.unit_page.diagram
     user.click(diagram, hotspot(diagram, Mark("weight", 1)))
-    assert user.type(user.tab.inside.editor.field, "0,75").weights[1] == 0.75
+    assert user.enter("0,75").weights[1] == 0.75
 
 
 def test_xor_offers_the_mlp_which_solves_it(user):
