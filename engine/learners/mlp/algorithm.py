@@ -5,7 +5,8 @@ With a row for each neuron and a column for each example of the batch:
 forward    s = Wᵀ·a    next a = f(s)
 output     δ = a − target,  or (a − target) ∘ f′(s) for the squared error
 backward   ∂loss/∂W = a·(next δ)ᵀ    δ = f′(s) ∘ (W·next δ)
-update     g = mean ∂loss/∂w + α·w/m + λ·sign(w)/m,  which the optimiser turns into a change of w
+update     g = mean ∂loss/∂w + α·w/m,  which the optimiser turns into a change of w
+L1         a soft threshold then moves w towards 0, but not past it; or else λ·sign(w)/m is a part of g
 
 A bias is the weight of one more input that is always 1, so it is the last row of W. It has no penalty. The loss is
 either the squared error ½·Σ(target − a)², or cross-entropy after the logistic function or softmax, whose slope cancels.
@@ -27,10 +28,11 @@ from ...data.problem import Problem
 from ...data.scaling import Scaling
 from ...data.split import split
 from ...errors import InputError
-from ...optimizers.adam import adam_update, bias_corrections
+from ...optimizers.adam import EPSILON, adam_update, bias_corrections
 from ...optimizers.descent import PATIENCE, DescentRun, DescentState, Schedule, has_diverged, make_optimizer
 from ...optimizers.settings import takes_batches
 from ...optimizers.sgd import sgd_update
+from ...optimizers.soft_threshold import soft_threshold
 from ...pausing import chunks
 from .activations import SINE, SOFTMAX, activate, softmax
 from .architecture import Architecture
@@ -63,6 +65,8 @@ class UpdateRule(NamedTuple):
     momentum: float
     l2: Vector  # α/m for each weight, and 0 for each bias
     l1: Vector  # the same with λ
+    l1_in_gradient: bool
+    proximal: bool  # a soft threshold follows the step
 
 
 @allocates_nothing
@@ -122,18 +126,27 @@ def _ends(neurons: Ints, layer: int, n: int) -> tuple[slice, slice]:
 @allocates_nothing
 def update(rule: UpdateRule, w: Floats, g: Floats, memory: Floats, rows: int, t: int) -> None:
     """Step t of the optimiser, in place. g comes in as the gradient of the loss summed over a batch of `rows`."""
-    adam, rate, momentum, l2, l1 = rule
+    adam, rate, momentum, l2, l1, l1_in_gradient, proximal = rule
     share = 1 / rows
     for i in range(len(w)):
-        g[i] = g[i] * share + l2[i] * w[i] + l1[i] * np.sign(w[i])
+        g[i] = g[i] * share + l2[i] * w[i]
+    if l1_in_gradient:
+        for i in range(len(w)):
+            g[i] += l1[i] * np.sign(w[i])
     if adam:
         m, v, corrections = memory[0], memory[1], bias_corrections(t)
         for i in range(len(w)):
             w[i], m[i], v[i] = adam_update(w[i], g[i], m[i], v[i], corrections, rate)
+        if proximal:
+            for i in range(len(w)):
+                w[i] = soft_threshold(w[i], l1[i] * (rate / (np.sqrt(v[i] * corrections[1]) + EPSILON)))
     else:
         v = memory[0]
         for i in range(len(w)):
             w[i], v[i] = sgd_update(w[i], g[i], v[i], rate, momentum)
+        if proximal:
+            for i in range(len(w)):
+                w[i] = soft_threshold(w[i], l1[i] * (rate / (1 - momentum)))
 
 
 def _plain_work(wiring: Wiring, batch_size: int, rows: int) -> float:
@@ -225,6 +238,7 @@ class MLPRun(DescentRun[NetworkModel]):
             learner.random_state if learner.shuffle else None,
             learner.alpha,
             learner.l1,
+            learner.makes_zeros,
         )
         inputs = np.ascontiguousarray(extend(self.prepared, learner.features))
         self.plan(schedule, inputs, np.ascontiguousarray(self.target_scaling.apply(targets), float), penalised)
@@ -257,7 +271,8 @@ class MLPRun(DescentRun[NetworkModel]):
         if self.batch_size > self.rows_at_once:  # such a batch is summed in parts, with pause points between them
             return super().take_steps(state, count)
         learner, size, neurons = self.learner, len(state.parameters), int(self.wiring.neurons[-1])
-        rule = UpdateRule(learner.solver == "adam", learner.learning_rate, learner.momentum, self.l2, self.l1)
+        penalties = self.l2, self.l1, learner.only_shrinks, learner.makes_zeros
+        rule = UpdateRule(learner.solver == "adam", learner.learning_rate, learner.momentum, *penalties)
         parameters, memory = state.parameters.copy(), np.array(state.memory)
         room = np.empty((4, neurons * self.batch_size)), np.empty(size)
         nanoseconds_a_step = 1000 + 3 * size + self.batch_size * (size // 8 + 4 * neurons)

@@ -36,6 +36,7 @@ class NetworkPicture:
     thumbnails: list[Floats | Ints | None]
     stuck: list[Flags]
     gradient_sizes: list[float]  # one for each layer of links, for the step shown
+    zeros: list[str]  # how many of each layer's weights an L1 penalty has made 0; empty text without one
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,7 +121,8 @@ def insides(scene: Scene, viewport: Viewport) -> NetworkPicture:
     slopes = model.architecture.layers(np.nan_to_num(run.gradient_after(state)))
     gradient_sizes = [float(np.sqrt(np.mean(weights * weights))) for weights, _ in slopes]
     stuck = [np.zeros(sizes[0], bool), *stuck_neurons(model, sample), np.zeros(sizes[-1], bool)]
-    return NetworkPicture(thumbnails, stuck, gradient_sizes)
+    zeros = [f"{np.sum(w == 0):,} of {w.size:,} are 0" if run.learner.makes_zeros else "" for w in model.weights]
+    return NetworkPicture(thumbnails, stuck, gradient_sizes, zeros)
 
 
 def _output_shades(probabilities: Floats, class_ids: Ints) -> Ints:

@@ -112,9 +112,17 @@ class MLP(Learner[NetworkModel]):
         0.0,
         Real(0, 1e9, suggested=_PENALTIES),
         "L1 penalty λ",
-        "The price of any weight at all. Higher pushes more weights to about 0.",
+        "The price of any weight at all. Higher makes more weights exactly 0; with L-BFGS it only shrinks them.",
         simpler="higher",
         rare=True,
+    )
+    l1_step: str = setting(
+        "proximal",
+        Choice({"proximal": "Makes zeros", "gradient": "Only shrinks"}),
+        "L1 step",
+        "A soft threshold after each step makes weights exactly 0. As a part of the gradient, L1 only shrinks them.",
+        rare=True,
+        when=lambda learner: learner.l1 > 0 and takes_batches(learner),
     )
     tol: float | None = setting(
         None,
@@ -179,14 +187,29 @@ class MLP(Learner[NetworkModel]):
         """The name of each hidden layer's activation."""
         return for_layers(self.activation, len(self.hidden_layer_sizes))
 
+    @property
+    def makes_zeros(self) -> bool:
+        """Whether an L1 penalty acts by a soft threshold."""
+        return self.l1 > 0 and self.l1_step == "proximal" and takes_batches(self)
+
+    @property
+    def only_shrinks(self) -> bool:
+        """Whether an L1 penalty is a part of the gradient, and so never makes a weight exactly 0."""
+        return self.l1 > 0 and not self.makes_zeros
+
     def changed(self, **changes: Any) -> "MLP":
         """A copy with other settings. If no activations are given, a new layer takes that of the last layer."""
         if "hidden_layer_sizes" in changes and "activation" not in changes and not isinstance(self.activation, str):
-            return self.restored(**changes)
+            return self.restored(**{"l1_step": self.l1_step, **changes})
         return super().changed(**changes)
 
     def restored(self, **saved: Any) -> "MLP":
-        """A copy with saved settings. A list of activations is cut, or its last name repeated, to fit the layers."""
+        """A copy with saved settings. A list of activations is cut, or its last name repeated, to fit the layers.
+
+        An L1 penalty that was saved without its step was a part of the gradient.
+        """
+        if saved.get("l1"):
+            saved.setdefault("l1_step", "gradient")
         declared = next(each for each in self.settings() if each.name == "activation")
         given = declared.check(saved.pop("activation", self.activation))
         learner = replace(self, **saved, activation=for_layers(given, 1)[0])

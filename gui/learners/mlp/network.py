@@ -46,7 +46,6 @@ _ROOMY = 1000  # pixels across
 class NetworkPage(QWidget, Page):
     id = "network"
     title = "Network"
-    hint = "Dashed links are negative. Click a link for its arithmetic, or point at a neuron."
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__()
@@ -54,6 +53,12 @@ class NetworkPage(QWidget, Page):
         self.controls = ShapeControls(context)
         self.diagram = NetworkDiagram(context, self)
         self.setLayout(column(self.diagram, self.controls, spacing=2, grow=self.diagram))
+
+    @property
+    def hint(self) -> str:  # type: ignore[override]
+        if self._context.learner.only_shrinks:
+            return "Dashed links are negative. Here the L1 penalty only shrinks weights: none becomes 0."
+        return "Dashed links are negative. Click a link for its arithmetic, or point at a neuron."
 
     @property
     def wants_numbers(self) -> bool:
@@ -111,7 +116,7 @@ class NetworkDiagram(Diagram):
                 self._draw_links(painter, layer, weights, marked)
             else:
                 self._draw_heat_map(painter, layer, weights, marked)
-            self._draw_gradient(painter, layer, found.gradient_sizes[layer])
+            self._draw_gradient(painter, layer, found.gradient_sizes[layer], found.zeros[layer])
             if self._numbers:
                 self._numbers.draw_weights(layer)
         biases = {(layer + 1, target) for layer, source, target in glowing if source == model.architecture.sizes[layer]}
@@ -150,6 +155,8 @@ class NetworkDiagram(Diagram):
             stroke.setColor(
                 tint(signed_colour(flat[i]), colours.card, 1.0 if i in lit else round(0.25 + 0.75 * strength**0.6, 2))
             )
+            if not flat[i] and i not in lit:
+                stroke.setColor(colours.grid)
             stroke.setWidthF(max(3.2 * strength, self.places.thinnest_link))
             painter.setPen(stroke)
             painter.drawLines(links[i][::2] if flat[i] < 0 else self.places.unbroken(links[i]))
@@ -170,12 +177,13 @@ class NetworkDiagram(Diagram):
             disc(painter, centre, 7, None, pen(theme().glow, 4))
             disc(painter, centre, 5, None, pen(theme().ink, 1.2))
 
-    def _draw_gradient(self, painter: QPainter, layer: int, size: float) -> None:
+    def _draw_gradient(self, painter: QPainter, layer: int, size: float, zeros: str) -> None:
         room = self.places.between(layer)
         rect = around(room.center().x(), room.bottom() + 11, self.places.gap - 4, 14)
         name = "gradient " if rect.width() > 104 else "g " if rect.width() > 56 else ""
-        write(painter, rect, name + figure(size, 2), theme().muted, 11)
-        self.hotspots.append(Hotspot(rect, tip="The typical size (root mean square) of this layer's gradients."))
+        write(painter, rect, zeros or name + figure(size, 2), theme().muted, 11)
+        tip = f"The typical size (root mean square) of this layer's gradients is {figure(size, 2)}."
+        self.hotspots.append(Hotspot(rect, tip=tip))
 
     def _draw_neurons(
         self, painter: QPainter, model: NetworkModel, found: NetworkPicture, depth: int, biases: set[tuple[int, int]]

@@ -109,7 +109,8 @@ class Batch:
 
         def mean() -> float:
             w = before.parameters[position]
-            return float(run.gradient_after(before)[position] - run.l2[position] * w - run.l1[position] * np.sign(w))
+            l1 = run.l1[position] * np.sign(w) if run.learner.only_shrinks else 0.0
+            return float(run.gradient_after(before)[position] - run.l2[position] * w - l1)
 
         if len(self) == 1:
             return descent.explain_gradient(run, before, position, rule, term(0))

@@ -203,7 +203,7 @@ def _update(batch: Batch, after: DescentState, chosen: int, chain: Sequence[Form
         columns["a"] = lambda position: batch.link_factors(position)[1].exact
     if run.schedule.l2:
         rule += " + α · w / m"
-    if run.schedule.l1:
+    if run.learner.only_shrinks:
         rule += " + λ · sign(w) / m"
     if run.schedule.l2 or run.schedule.l1:
         remark += " and there is no penalty"
@@ -211,4 +211,5 @@ def _update(batch: Batch, after: DescentState, chosen: int, chain: Sequence[Form
     order = BackwardOrder(run.architecture)
     updates = descent.update_blocks(run, batch.before, after, symbols.weight, chosen, columns, order)
     example = f"For {batch.model.link_name(chosen)}, written out:"
-    return Section("Update", [*_penalty_terms(run), Rule(rule, remark), *updates, example, *chain])
+    caveat = ["As a part of g, the L1 penalty only shrinks the weights."] if run.learner.only_shrinks else []
+    return Section("Update", [*_penalty_terms(run), *caveat, Rule(rule, remark), *updates, example, *chain])

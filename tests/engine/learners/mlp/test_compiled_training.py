@@ -54,7 +54,11 @@ def test_work_that_plain_python_may_round_otherwise_waits_for_compiled_code(sett
 
 
 @pytest.mark.parametrize("solver", ["adam", "sgd"])
-@pytest.mark.parametrize("settings", [{}, {"shuffle": False}, {"tol": 0.0}, {"hidden_layer_sizes": (40, 30)}], ids=str)
+@pytest.mark.parametrize(
+    "settings",
+    [{}, {"l1_step": "gradient"}, {"shuffle": False}, {"tol": 0.0}, {"hidden_layer_sizes": (40, 30)}],
+    ids=str,
+)
 def test_the_grouping_of_steps_does_not_matter(monkeypatch, solver, settings):
     run = run_of("many", solver=solver, **settings)
     whole = run.finish()

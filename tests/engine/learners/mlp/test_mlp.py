@@ -34,6 +34,7 @@ def examples(kind, rows=48):
 def test_gradients_by_finite_differences_and_arithmetic_by_hand(kind, shape):
     X, y, task = examples(kind, 12)
     learner = MLP(**{"hidden_layer_sizes": (4, 3), **shape}, task=task, alpha=0.7, l1=0.2, max_iter=2)
+    learner = learner.changed(l1_step="gradient")
     first, _, last = learner.steps(X, y)
     run, parameters = first.run, first.state.parameters
     nudges = np.eye(len(parameters)) * 1e-6
