@@ -16,7 +16,7 @@ from engine.explain.latex import as_latex
 from engine.explain.lines import TextLine, as_text
 from engine.export.workings import MOST_ROWS, MOST_STEPS, TitledWorking, step_title, step_workings
 from engine.pictures.working import OPENING
-from gui.drawing.sheet.layout import strips_of, title_strip
+from gui.drawing.sheet.layout import laying_out, title_strip
 from gui.drawing.sheet.pages import Page, Pages, paper_measure, usual_paper
 from gui.drawing.sheet.strips import Strip
 from gui.export.exporter import Exporter, Steps
@@ -28,11 +28,13 @@ _PREVIEW_RESOLUTION, _PREVIEWED_STEPS = 140, 4
 _BETWEEN_WORKINGS = 26  # pixels
 
 
-def _strips(working: TitledWorking) -> list[Strip]:
+def _strips(working: TitledWorking) -> Iterator[Strip]:
+    """Laid out as they are asked for, so that a long working does not hold up the window."""
     measure = paper_measure()
-    lines = strips_of([TextLine(OPENING, working.sentence), *working.lines], measure)
-    lines[0].keeps_next = len(lines) > 1
-    return [Strip((), _BETWEEN_WORKINGS), title_strip(working.title, measure), *lines]
+    yield from (Strip((), _BETWEEN_WORKINGS), title_strip(working.title, measure))
+    for strip in filter(None, laying_out([TextLine(OPENING, working.sentence), *working.lines], measure)):
+        strip.keeps_next |= strip.place == OPENING and bool(working.lines)
+        yield strip
 
 
 class WorkingKind(WrittenKind):
@@ -70,7 +72,7 @@ class WorkingKind(WrittenKind):
         is_step = not (tab.canvas.why_place or (shown and shown.subject.scores))
         for box in (self.first, self.last):
             self.form.setRowVisible(box, is_step)
-        notes = [f"The whole working, to {digits} digits, with all its details open."]
+        notes = [f"The whole working, to {digits} digits."]
         if is_step:
             notes.append(f"Up to {MOST_STEPS} steps go into one file.")
         if self.format.value == ".tex":

@@ -97,6 +97,8 @@ def _text(line: TextLine, left: float, measure: Measure) -> Strip:
 
 def _details(line: DetailsLine, left: float, measure: Measure) -> Strip:
     title, room = without_quoting(line.title), measure.width - left - _INDENT
+    if measure.on_paper and not line.is_open:
+        return strip_of(line.place, [Ink(paragraph(f"Left out: {title}", 13, room, "muted"), left, 0)], 5, 5)
     if measure.on_paper:
         strip = strip_of(line.place, [Ink(paragraph(title, 13, room, bold=True), left, 0)], 8, 5)
         strip.keeps_next = True
