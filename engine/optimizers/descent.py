@@ -15,11 +15,13 @@ from ..core.shuffling import Shuffler
 from ..errors import InputError
 from ..pausing import chunks, pause_point
 from .adam import Adam
+from .coordinates import MOST_SWEEPS, CoordinateDescent
 from .lbfgs import LBFGS
+from .newton import MOST_PARAMETERS, Newton
 from .sgd import SGD
 from .soft_threshold import soft_threshold
 
-Optimizer = SGD | Adam | LBFGS
+Optimizer = SGD | Adam | LBFGS | Newton | CoordinateDescent
 
 SOLVERS = {"sgd": "SGD", "adam": "Adam", "lbfgs": "L-BFGS"}
 PATIENCE = 10  # epochs without progress, as in scikit-learn
@@ -74,7 +76,7 @@ class Schedule:
     shuffle_seed: int | None = None  # None keeps the rows in order
     l2: float = 0.0  # adds l2·Σw²/2m to the loss
     l1: float = 0.0  # adds l1·Σ|w|/m
-    proximal: bool = False  # the L1 penalty is not in the gradient: a soft threshold follows each step of SGD or Adam
+    proximal: bool = False  # the L1 penalty is not in the gradient, but is applied by a soft threshold
 
 
 class DescentRun(WeightedRun[DescentState, M]):
@@ -92,12 +94,30 @@ class DescentRun(WeightedRun[DescentState, M]):
         self.penalised = penalised
         self.l2, self.l1 = penalised * (schedule.l2 / rows), penalised * (schedule.l1 / rows)
         self.rows_at_once = max(WORK_AT_ONCE // (len(penalised) + 200), 16)
-        whole = isinstance(schedule.optimizer, LBFGS) or schedule.batch_size is None
+        whole = not isinstance(schedule.optimizer, SGD | Adam) or schedule.batch_size is None
         self.batch_size = rows if whole else min(schedule.batch_size or rows, rows)
         self.steps_per_epoch = -(-rows // self.batch_size)
         self.units = Units("batch", "epoch") if self.steps_per_epoch > 1 else Units("iteration", step_is_epoch=True)
         seed = schedule.shuffle_seed if self.steps_per_epoch > 1 else None
         self._shuffler = None if seed is None else Shuffler(rows, seed)
+        if isinstance(schedule.optimizer, CoordinateDescent):
+            self.steps_per_epoch = len(schedule.optimizer.order)
+            self.units = Units("weight", "sweep") if self.steps_per_epoch > 1 else Units("sweep")
+        if isinstance(schedule.optimizer, Newton):
+            if schedule.l1:
+                raise InputError(
+                    "Newton's method needs a smooth cost, and an L1 penalty has corners. Use another solver."
+                )
+            if len(penalised) > MOST_PARAMETERS:
+                raise InputError(
+                    f"Newton's method takes at most {MOST_PARAMETERS} weights, and this model has {len(penalised):,}. "
+                    "Use another solver."
+                )
+
+    @property
+    def takes_batches(self) -> bool:
+        """Whether a step reads only some of the rows."""
+        return self.batch_size < len(self.inputs)
 
     @abstractmethod
     def initial_parameters(self) -> Floats: ...
@@ -129,7 +149,9 @@ class DescentRun(WeightedRun[DescentState, M]):
             safe = all(np.linalg.norm(part) < _SAFE_SIZE for part in (parameters, self.inputs, self.targets))
             if not (safe or math.isfinite(self.cost(parameters))):
                 raise InputError("The numbers are too large to compute with. Standardise the inputs.")
-            if isinstance(optimizer, LBFGS):
+            if isinstance(optimizer, CoordinateDescent):
+                return DescentState(parameters=parameters, memory=optimizer.init(parameters))
+            if isinstance(optimizer, LBFGS | Newton):
                 return DescentState(parameters=parameters, memory=optimizer.init(parameters, self._cost_and_gradient))
         return DescentState(parameters=parameters, memory=optimizer.init(len(parameters)))
 
@@ -138,7 +160,12 @@ class DescentRun(WeightedRun[DescentState, M]):
         optimizer = self.schedule.optimizer
         with np.errstate(all="ignore"):  # divergence is caught and reported instead
             while state.index < end and not state.stopped:
-                state = self._search(optimizer, state) if isinstance(optimizer, LBFGS) else self._descend(state, end)
+                if isinstance(optimizer, LBFGS | Newton):
+                    state = self._search(optimizer, state)
+                elif isinstance(optimizer, CoordinateDescent):
+                    state = self._sweep(optimizer, state, end)
+                else:
+                    state = self._descend(state, end)
         return state
 
     def _descend(self, state: DescentState, end: int) -> DescentState:
@@ -165,7 +192,7 @@ class DescentRun(WeightedRun[DescentState, M]):
         It stops before a step that would diverge.
         """
         optimizer = self.schedule.optimizer
-        assert not isinstance(optimizer, LBFGS)
+        assert isinstance(optimizer, SGD | Adam)
         parameters, memory = state.parameters, state.memory
         for step, (inputs, targets) in enumerate(self._batch_data(state.index, count)):
             pause_point()
@@ -187,11 +214,36 @@ class DescentRun(WeightedRun[DescentState, M]):
         after = replace(after, best_loss=min(loss, before.best_loss), stale_epochs=stale)
         return replace(after, stopped="converged") if stale > PATIENCE else after
 
-    def _search(self, optimizer: LBFGS, state: DescentState) -> DescentState:
+    def _search(self, optimizer: LBFGS | Newton, state: DescentState) -> DescentState:
         change, memory = optimizer.update(state.parameters, state.memory, self._cost_and_gradient)
-        flat = np.abs(memory.gradient).max() <= (self.schedule.tol or 1e-14)
-        stopped: Any = "converged" if flat or not memory.length else None
-        return DescentState(index=state.index + 1, stopped=stopped, parameters=state.parameters + change, memory=memory)
+        after = DescentState(index=state.index + 1, parameters=state.parameters + change, memory=memory)
+        return replace(after, stopped="converged") if self.has_arrived(after) or not memory.length else after
+
+    def _sweep(self, optimizer: CoordinateDescent, state: DescentState, end: int) -> DescentState:
+        """Some of the steps up to `end`. A last step that goes straight to the minimum leaves no memory."""
+        first = state.index % self.steps_per_epoch
+        count = min(end - state.index, self.steps_per_epoch - first)
+        parameters, memory = optimizer.update(state.parameters, state.memory, first, count)
+        after = DescentState(index=state.index + count, parameters=parameters, memory=memory)
+        if after.index % self.steps_per_epoch or self.schedule.tol is None:
+            return after
+        if self.has_arrived(after) or (optimizer.ends_exactly and self.epoch_of(after.index) == MOST_SWEEPS):
+            best = self.minimum(parameters) if optimizer.ends_exactly else parameters
+            if np.allclose(parameters, best, rtol=1e-11, atol=0):
+                return replace(after, stopped="converged")
+            return DescentState(index=after.index, stopped="converged", parameters=best, memory=None)
+        return after
+
+    def has_arrived(self, state: DescentState) -> bool:
+        """For optimisers that read all rows: whether no slope of the cost is larger than `tol`."""
+        slopes, w = self.gradient_after(state), state.parameters
+        if self.schedule.proximal:
+            slopes = np.where(w == 0, soft_threshold(slopes, self.l1), slopes + self.l1 * np.sign(w))
+        return bool(np.abs(slopes).max() <= (self.schedule.tol or 1e-14))
+
+    def minimum(self, near: Floats) -> Floats:
+        """The parameters with the lowest cost, for a run of coordinate descent to end on."""
+        raise NotImplementedError
 
     def _rows(self, epoch: int, first: int, count: int) -> Ints | slice:
         span = slice(first * self.batch_size, (first + count) * self.batch_size)
@@ -221,7 +273,7 @@ class DescentRun(WeightedRun[DescentState, M]):
 
     def batch_after(self, state: DescentState) -> Ints:
         """The training rows of the step that follows `state`."""
-        return self.batches(state.index, 1)[0]
+        return self.batches(state.index, 1)[0] if self.takes_batches else np.arange(len(self.inputs))
 
     def gradient(self, parameters: Floats, inputs: Floats, targets: Floats) -> Floats:
         """The gradient of the mean loss of these rows plus the penalty."""
@@ -263,11 +315,11 @@ class DescentRun(WeightedRun[DescentState, M]):
 
     def gradient_after(self, state: DescentState) -> Floats:
         """The gradient that the step after `state` uses."""
-        if isinstance(self.schedule.optimizer, LBFGS):
+        if isinstance(self.schedule.optimizer, LBFGS | Newton):
             return state.memory.gradient
         last = self._last_gradient  # a working asks again for each of its rows
         if last is None or last[0] is not state:
-            rows = self.batch_after(state)
+            rows = self.batch_after(state) if self.takes_batches else slice(None)
             with np.errstate(all="ignore"):
                 last = state, self.gradient(state.parameters, self.inputs[rows], self.targets[rows])
             self._last_gradient = last

@@ -17,6 +17,7 @@ from ..explain.working import Block, Details, Entry, Row, Rule, ValueTable
 from .adam import BETA_1, BETA_2, EPSILON, Adam, bias_corrections
 from .descent import DescentRun, DescentState
 from .lbfgs import Curvature
+from .newton import Newton, NewtonMemory
 from .sgd import SGD
 from .soft_threshold import written_soft_threshold
 
@@ -32,7 +33,7 @@ _Update = tuple[list[Formula], str, Expression]
 
 def batch_marks(run: DescentRun[Any], rows: Ints) -> tuple[Mark, ...]:
     """The marks that ring a batch's points. A batch of all rows has none."""
-    return tuple(map(run.row_mark, rows[:_MOST_ROWS_MARKED])) if run.steps_per_epoch > 1 else ()
+    return tuple(map(run.row_mark, rows[:_MOST_ROWS_MARKED])) if run.takes_batches else ()
 
 
 def focused_weight(run: DescentRun[Any], before: DescentState, after: DescentState, focus: Mark | None) -> int:
@@ -102,6 +103,8 @@ def explain_update(
     elif isinstance(optimizer, Adam):
         old, new = ([moment[position] for moment in state.memory] for state in (before, after))
         lines, change, work = _adam(optimizer, w, g, old, new, after.index)
+    elif isinstance(optimizer, Newton):
+        lines, change, work = _newton(w, after.memory, position)
     else:
         lines, change, work = _lbfgs(w, before.memory, after.memory, position)
     rule = f"{symbol} {change}"
@@ -150,6 +153,8 @@ def update_blocks(
         rules, remembered = _sgd_rules(optimizer, run.weight_letter), ("v",) if optimizer.momentum else ()
     elif isinstance(optimizer, Adam):
         rules, remembered = _adam_rules(optimizer, run.weight_letter, after.index), ("m", "v", "m̂", "v̂")
+    elif isinstance(optimizer, Newton):
+        rules, remembered = _newton_rules(before.memory, after.memory, run.weight_letter), ("d",)
     else:
         rules, remembered = _lbfgs_rules(before.memory, after.memory, run.weight_letter), ("d",)
     thresholded = ("u", "τ") if run.schedule.proximal else ()
@@ -207,15 +212,37 @@ def _adam_rules(adam: Adam, w: str, t: int) -> list[Block]:
 
 def _lbfgs_rules(before: Curvature, after: Curvature, w: str) -> list[Block]:
     bent = f"−g, bent by {counted(len(before.pairs), 'earlier move')}" if before.pairs else "−g, scaled to length 1"
-    digits = digits_apart([before.loss, *(loss for _, loss in after.trials)])
-    trials = [Row((t, Precise(loss, digits)), chosen=t == after.length) for t, loss in after.trials]
     return [
         "Nobody can check a step of L-BFGS on a calculator. Plain descent makes steps that can be checked.",
         _PLAIN_DESCENT,
         f"The direction d is {bent}. A line search tries lengths t along it until J has fallen enough.",
-        ValueTable.of(("t", "J"), [Row((0.0, Precise(before.loss, digits))), *trials]),
+        _trials_table(before.loss, after),
         Rule(f"{w} ← {w} + t · d", f"with t = {figure(after.length)}"),
     ]
+
+
+def _newton_rules(before: NewtonMemory, after: NewtonMemory, w: str) -> list[Block]:
+    if after.length == 1:
+        return [Rule(f"{w} ← {w} + d")]
+    return [
+        "The whole step would raise J, so its length t is halved until J falls.",
+        _trials_table(before.loss, after),
+        Rule(f"{w} ← {w} + t · d", f"with t = {figure(after.length)}"),
+    ]
+
+
+def _trials_table(start: float, search: Curvature | NewtonMemory) -> ValueTable:
+    """J at each length that a search tried, from its value at the `start`."""
+    trials = (0.0, start), *search.trials
+    digits = digits_apart(loss for _, loss in trials)
+    return ValueTable.of(("t", "J"), [Row((t, Precise(loss, digits)), chosen=t == search.length) for t, loss in trials])
+
+
+def _newton(w: Number, after: NewtonMemory, position: int) -> _Update:
+    assert after.direction is not None
+    d = replace(w, exact=after.direction[position])
+    lines = [Formula("d", d.exact, remark="from the equations H · d = −g" if after.solved else "along −g")]
+    return (lines, "+ d", w + d) if after.length == 1 else (lines, "+ t · d", w + after.length * d)
 
 
 def _sgd(sgd: SGD, w: Number, g: Number, old_v: float, v: float) -> _Update:

@@ -14,6 +14,7 @@ from ...evaluation.separability import separable
 from ...explain.notation import counted, figure, percent
 from ...explain.notice import Notice, Remedy
 from ...optimizers.descent import DescentState
+from ...optimizers.settings import takes_batches
 from ...pausing import pause_point
 from ..mlp import MLP
 from .algorithm import LogisticRun, all_right
@@ -84,7 +85,7 @@ def _separation(run: LogisticRun, model: LogisticModel) -> str | None:
 def _solved(run: LogisticRun, **changes: Any) -> tuple[LogisticRun, DescentState]:
     """The same problem and scaling, taken to the bottom of its bowl."""
     learner = run.learner.changed(solver="lbfgs", tol=1e-4, max_iter=300, **changes)
-    other = LogisticRun(learner, run.problem, run.start_at(run.initial_parameters()))
+    other = LogisticRun(learner, run.problem, run.start_at(np.zeros(len(run.penalised))))
     return other, other.finish()
 
 
@@ -107,7 +108,7 @@ def _lower_rate(run: LogisticRun) -> Remedy:
 
 def _short_of_the_bottom(run: LogisticRun, state: DescentState, curves: Curves) -> Iterator[Notice]:
     learner, cost = run.learner, run.objective(state)
-    if learner.solver == "lbfgs" and np.abs(state.memory.gradient).max() <= 1e-3:
+    if learner.solver in ("lbfgs", "newton") and np.abs(state.memory.gradient).max() <= 1e-3:
         return
     solved, bottom = _solved(run)
     lowest = solved.objective(bottom)
@@ -115,7 +116,7 @@ def _short_of_the_bottom(run: LogisticRun, state: DescentState, curves: Curves) 
     if gap <= max(0.1 * whole_way, 0.01):
         return
     rate, where = learner.learning_rate, f"the cost is {figure(cost, 3)}, and could be {figure(lowest, 3)}"
-    if learner.solver != "lbfgs":
+    if takes_batches(learner):
         ceiling = 1.0 if learner.solver == "adam" else _stable_rate(run)
         late = curves.train_loss[len(curves) // 2 :]
         jumpy = len(late) > 3 and np.mean(np.diff(late) > 0.01 * gap) > 0.25
@@ -127,7 +128,9 @@ def _short_of_the_bottom(run: LogisticRun, state: DescentState, curves: Curves) 
             sentence = f"Rate {figure(rate)} is too low to arrive: {where}."
             yield Notice("slow", sentence, (rate_remedy(ceiling / 3),))
             return
-    remedies = [] if learner.solver == "lbfgs" else [Remedy("Use L-BFGS", {"solver": "lbfgs"})]
+    remedies = []
+    if takes_batches(learner):
+        remedies.append(Remedy("Use coordinate descent" if learner.l1_ratio else "Use L-BFGS", {"solver": "lbfgs"}))
     if state.stopped and learner.tol and learner.tol > 1e-6:
         remedies.append(Remedy("Lower the tolerance", {"tol": 1e-6}))
     elif not state.stopped:

@@ -5,6 +5,7 @@
 
 X, shaped (rows, terms + 1), ends with a column of ones, whose weight is the bias; the penalty spares it.
 W is shaped (terms + 1, units) and Y (rows, units): one unit for two classes, else one a class.
+With an L1 share ρ the penalty is (ρ·Σ|w| + (1 − ρ)·Σw²/2)/Cm, for which see `lasso.py`.
 """
 
 import math
@@ -21,8 +22,11 @@ from ...data.problem import Problem
 from ...data.sharing import shared
 from ...errors import InputError
 from ...lazy import lazy
-from ...optimizers.descent import DescentRun, DescentState, Schedule, make_optimizer
+from ...optimizers.descent import DescentRun, DescentState, Optimizer, Schedule, make_optimizer
+from ...optimizers.newton import Newton, newton_direction
 from ...pausing import chunks
+from ..linear.settings import check_count, split_penalty
+from .lasso import LogisticCoordinates, centred, data_hessian, penalised_minimum
 from .model import LogisticModel
 from .settings import HIGHEST_DEGREE, LogisticRegression
 from .terms import PolynomialTerms, term_count
@@ -39,8 +43,6 @@ def all_right(model: LogisticModel, prepared: Floats, target: Ints) -> bool:
 
 
 class LogisticRun(DescentRun[LogisticModel]):
-    l2_symbol = "λ"
-
     def __init__(self, learner: LogisticRegression, problem: Problem, start: Start | None) -> None:
         super().__init__(problem, learner.standardize)
         self.learner, self.head = learner, head_for(problem.class_count)
@@ -65,9 +67,18 @@ class LogisticRun(DescentRun[LogisticModel]):
             raise InputError(f"The inputs are too large to raise to the power {learner.degree}. Standardise them.")
         penalised = np.ones(self.shape)
         penalised[-1] = 0
-        optimizer = make_optimizer(learner.solver, learner.learning_rate, learner.momentum)
+        l1, l2 = split_penalty(1 / learner.C, learner.l1_ratio)
+        self.l1_symbol, self.l2_symbol = ("λ₁", "λ₂") if l1 and l2 else ("λ", "λ")
+        optimizer: Optimizer
+        if learner.solver == "cd":
+            shares = penalised[:, 0] / len(inputs)
+            optimizer = LogisticCoordinates(inputs, targets, l1 * shares, l2 * shares)
+        elif learner.solver == "newton":
+            optimizer = Newton(self._newton_direction)
+        else:
+            optimizer = make_optimizer(learner.solver, learner.learning_rate, learner.momentum)
         seed = learner.random_state if learner.shuffle else None
-        schedule = Schedule(optimizer, learner.max_iter, learner.tol, learner.batch_size, seed, l2=1 / learner.C)
+        schedule = Schedule(optimizer, learner.max_iter, learner.tol, learner.batch_size, seed, l2, l1, proximal=l1 > 0)
         self.plan(schedule, inputs, targets, penalised.ravel())
 
     @lazy
@@ -80,7 +91,26 @@ class LogisticRun(DescentRun[LogisticModel]):
         return degree == 1 or (degree <= HIGHEST_DEGREE and count <= min(MOST_TERMS, MOST_CELLS // len(self.problem)))
 
     def initial_parameters(self) -> Floats:
-        return np.zeros(len(self.penalised))
+        given, parameters = self.learner.initial_weights, np.zeros(len(self.penalised))
+        if given is None:
+            return parameters
+        check_count(given, len(parameters))
+        parameters[self.order] = given
+        return self.terms.from_user_units(parameters.reshape(self.shape), self.schema.preparation.scaling).ravel()
+
+    def hessian(self, parameters: Floats) -> Floats:
+        """The second derivatives of J."""
+        shares = self.head.predict(self.scores(parameters, self.inputs))
+        terms, units = np.divmod(np.arange(len(parameters)), self.shape[1])
+        return data_hessian(self.inputs, shares, terms, units) + np.diag(self.l2)
+
+    def _newton_direction(self, parameters: Floats, gradient: Floats) -> Floats:
+        d = newton_direction(self.hessian(parameters), gradient)
+        return centred(d.reshape(self.shape), self.l2.reshape(self.shape) == 0).ravel()
+
+    def minimum(self, near: Floats) -> Floats:
+        l1, l2 = (each.reshape(self.shape)[:, :1] for each in (self.l1, self.l2))
+        return penalised_minimum(self.inputs, self.targets, self.head, l1, l2, near.reshape(self.shape)).ravel()
 
     def scores(self, parameters: Floats, inputs: Floats) -> Floats:
         """S = X·W, laid out a unit at a time: NumPy is slow along a short last axis."""
@@ -110,7 +140,7 @@ class LogisticRun(DescentRun[LogisticModel]):
             weights = parameters[some].reshape(-1, *self.shape).transpose(2, 0, 1)
             scores = (weights @ self.inputs.T).reshape(units, -1).T
             costs[some] = self.head.losses(scores, targets[: len(scores)]).reshape(-1, rows).mean(axis=1)
-        return costs + parameters**2 @ self.penalised * (self.schedule.l2 / (2 * rows))
+        return costs + parameters**2 @ self.l2 / 2 + np.abs(parameters) @ self.l1
 
     def model_at(self, parameters: Floats) -> LogisticModel:
         matrix = parameters.reshape(self.shape)

@@ -3,13 +3,18 @@
 import math
 from dataclasses import dataclass
 
-from ...core.kinds import Flag, Real, Whole
+from ...core.kinds import Real, Whole
 from ...core.learner import Learner
 from ...core.settings import max_iter_setting, seed_setting, setting, standardize_setting
+from ...data.shape import Shape
+from ...optimizers.descent import SOLVERS as GRADIENT_SOLVERS
 from ...optimizers.settings import batch_size_setting, momentum_setting, solver_setting, takes_batches
+from ..linear.settings import initial_weights_setting, l1_ratio_setting, shuffle_setting
 from .model import LogisticModel
+from .terms import term_count
 
 HIGHEST_DEGREE = 10
+SOLVERS = {**GRADIENT_SOLVERS, "newton": "Newton", "cd": "Coordinates"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +22,7 @@ class LogisticRegression(Learner[LogisticModel]):
     """Logistic regression: a classifier that turns weighted sums of the inputs into probabilities.
 
     Two classes use the sigmoid, and more use softmax. A `degree` above 1 adds products of the inputs.
+    With `l1_ratio` above 0 the penalty makes some weights exactly 0, and the default solver is coordinate descent.
     """
 
     title = "Logistic"
@@ -37,7 +43,7 @@ class LogisticRegression(Learner[LogisticModel]):
         restarts=True,
         simpler="lower",
     )
-    solver: str = solver_setting("lbfgs")
+    solver: str = solver_setting("lbfgs", SOLVERS)
     learning_rate: float = setting(
         0.3,
         Real(0, 1e6, above=True, suggested=(0.001, 0.01, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0)),
@@ -48,6 +54,12 @@ class LogisticRegression(Learner[LogisticModel]):
     )
     batch_size: int | None = batch_size_setting(None, suggested=(1, 4, 16, 64))
     standardize: bool = standardize_setting()
+    l1_ratio: float = l1_ratio_setting()
+    initial_weights: tuple[float, ...] | None = initial_weights_setting(
+        "The weights to start from, in the data's units, with the bias w₀ first. With more than two classes, "
+        "give each class's in turn.",
+        (0.0, 1.0, 1.0),
+    )
     momentum: float = momentum_setting(0.0, rare=True)
     max_iter: int = max_iter_setting(100, rare=True)
     tol: float | None = setting(
@@ -59,22 +71,25 @@ class LogisticRegression(Learner[LogisticModel]):
         rare=True,
         simpler="higher",
     )
-    shuffle: bool = setting(
-        True,
-        Flag(),
-        "Shuffle",
-        "Take the rows in a new order in every epoch.",
-        rare=True,
-        when=lambda learner: takes_batches(learner) and learner.batch_size is not None,
-    )
+    shuffle: bool = shuffle_setting(lambda learner: takes_batches(learner) and learner.batch_size is not None)
     random_state: int = seed_setting(
         "Picks the order of the rows.",
         rare=True,
         when=lambda learner: takes_batches(learner) and learner.batch_size is not None and learner.shuffle,
     )
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.l1_ratio and self.solver == "lbfgs":  # it needs a smooth cost
+            object.__setattr__(self, "solver", "cd")
+
+    def for_shape(self, shape: Shape) -> "LogisticRegression":
+        size = (term_count(shape.width, self.degree) + 1) * (shape.classes if shape.classes > 2 else 1)
+        return self if len(self.initial_weights or ()) in (0, size) else self.changed(initial_weights=None)
+
     def by_hand(self) -> "LogisticRegression":
-        return super().by_hand().changed(C=math.inf, solver="sgd", batch_size=1, shuffle=False)
+        solver = "newton" if self.solver == "newton" else "sgd"
+        return super().by_hand().changed(C=math.inf, solver=solver, batch_size=1, shuffle=False)
 
     @property
     def weighs_inputs(self) -> bool:

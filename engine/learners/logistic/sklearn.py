@@ -5,20 +5,25 @@ import math
 from ...core import roles
 from ...core.equivalent import Equivalent, named, polynomial
 from ...core.source import Call
-from ...optimizers.descent import SOLVERS
-from ...optimizers.settings import takes_batches
 from .algorithm import LogisticRun
-from .settings import LogisticRegression
+from .settings import SOLVERS, LogisticRegression
 
 
 @roles.sklearn_equivalent.register
 def equivalent(learner: LogisticRegression, run: LogisticRun) -> Equivalent:
     options, notes = named(learner, "C"), []
-    if takes_batches(learner):
+    if learner.l1_ratio and not math.isinf(learner.C):
+        options |= {"l1_ratio": learner.l1_ratio, "solver": "saga", "max_iter": 100_000, "tol": 1e-8}
+        notes.append("Its SAGA solver takes other steps, to the minimum that this run was heading for.")
+    elif learner.solver == "newton":
+        options |= {"solver": "newton-cholesky", "max_iter": learner.max_iter, "tol": learner.tol or 0.0}
+    elif learner.solver != "lbfgs":
         options["max_iter"] = 1000
-        notes.append(f"There is no {SOLVERS[learner.solver]} here. L-BFGS goes to the minimum that it was heading for.")
+        notes.append(f"It lacks the solver {SOLVERS[learner.solver]}. L-BFGS goes to the same minimum.")
     else:
         options |= {"max_iter": learner.max_iter, "tol": learner.tol or 0.0}
+    if learner.initial_weights:
+        notes.append("scikit-learn always starts from weights of 0.")
     if math.isinf(learner.C):
         notes.append("With no penalty, separable classes have no best weights, so the two stop at different ones.")
     estimator = Call("linear_model.LogisticRegression", **options)

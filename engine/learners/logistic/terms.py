@@ -121,3 +121,9 @@ class PolynomialTerms(HasScaling):
                     expansion[key] = expansion.get(key, 0.0) + value
             result[[position[key] for key in expansion]] += np.outer(list(expansion.values()), weight)
         return result
+
+    def from_user_units(self, matrix: Floats, inputs: Scaling) -> Floats:
+        """The reverse of `in_user_units`."""
+        if self.degree == 1:
+            return np.vstack([matrix[:-1] * inputs.scale[:, None], matrix[-1] + inputs.centre @ matrix[:-1]])
+        return np.linalg.solve(self.in_user_units(np.eye(len(matrix)), inputs), matrix)

@@ -3,21 +3,38 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ...core.kinds import Choice, Flag, Real, Several, Whole
+from ...core.kinds import Choice, Flag, Real, Whole
 from ...core.learner import Learner
-from ...core.settings import max_iter_setting, setting, standardize_setting
+from ...core.settings import max_iter_setting, seed_setting, setting, standardize_setting
 from ...data.shape import Shape
 from ...data.tasks import REGRESSION
+from ...optimizers.settings import batch_size_setting, momentum_setting, takes_batches
+from ..linear.settings import initial_weights_setting, l1_ratio_setting, shuffle_setting
 from .model import RegressionModel
 
 HIGHEST_DESCENT_DEGREE = 3  # for solver="auto"
+SOLVERS = {
+    "auto": "Automatic",
+    "gd": "Descent",
+    "sgd": "SGD",
+    "adam": "Adam",
+    "newton": "Newton",
+    "cd": "Coordinates",
+    "exact": "Exact",
+}
+_FORMAT_1 = {"degree", "solver", "learning_rate", "alpha", "standardize", "initial_weights", "max_iter", "tol"}
+
+
+def _deals_batches(learner: "Regression") -> bool:
+    return takes_batches(learner) and learner.batch_size is not None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Regression(Learner[RegressionModel]):
-    """Least-squares regression: a polynomial in one input, or a plane in several, with an optional ridge penalty.
+    """Least-squares regression: a polynomial in one input, or a plane in several.
 
-    It is solved exactly, or by gradient descent so that the steps can be watched.
+    It is solved exactly, or step by step so that it can be watched. A penalty `alpha` makes it ridge regression, or
+    with `l1_ratio` the lasso or an elastic net, whose default solver is coordinate descent.
     """
 
     title = "Regression"
@@ -34,34 +51,33 @@ class Regression(Learner[RegressionModel]):
     )
     solver: str = setting(
         "exact",
-        Choice({"auto": "Automatic", "gd": "Descent", "exact": "Exact"}),
+        Choice(SOLVERS),
         "Solver",
-        "Gradient descent, or the exact answer in one step. Automatic descends up to degree 3, and ends exactly.",
+        "Descent reads all rows for each step, and SGD a batch. Exact takes one step. Automatic descends up to "
+        "degree 3, or by coordinates with an L1 penalty, and ends exactly.",
+        purpose="optimizer",
     )
     learning_rate: float | None = setting(
         None,
         Real(0, 1e6, above=True, none="Automatic", suggested=(0.001, 0.01, 0.1, 0.3, 1.0, 1.9, 2.1)),
         "Learning rate",
         "The size of each step. Higher arrives sooner, until it diverges. Automatic is always stable.",
-        when=lambda learner: learner.descends,
+        when=lambda learner: learner.method in ("gd", "sgd", "adam"),
         purpose="learning_rate",
     )
+    batch_size: int | None = batch_size_setting(1, suggested=(1, 4, 16, 64))
+    momentum: float = momentum_setting(0.0, ("gd", "sgd"))
     alpha: float = setting(
         0.0,
         Real(0, 1e12, suggested=(0.0, 0.001, 0.01, 0.1, 1.0, 10.0, 100.0)),
-        "Ridge penalty α",
+        "Penalty α",
         "The price of large weights. Higher gives a flatter curve.",
         simpler="higher",
     )
     standardize: bool = standardize_setting()
-    initial_weights: tuple[float, ...] | None = setting(
-        None,
-        Several(Real(-1e12, 1e12), 100_000, none="Zeros", suggested=((1.0, 1.0),)),
-        "First weights",
-        "The coefficients to start from, w₀ first, in the data's units.",
-        rare=True,
-        restarts=True,
-        purpose="initial_weights",
+    l1_ratio: float = l1_ratio_setting()
+    initial_weights: tuple[float, ...] | None = initial_weights_setting(
+        "The coefficients to start from, w₀ first, in the data's units.", (1.0, 1.0)
     )
     max_iter: int = max_iter_setting(1000, "Iterations", rare=True, when=lambda learner: learner.descends)
     tol: float | None = setting(
@@ -77,15 +93,33 @@ class Regression(Learner[RegressionModel]):
         True,
         Flag(),
         "End exactly",
-        "Make the last step of an automatic descent the exact fit, so that every digit is the least-squares one.",
+        "Make the last step of an automatic or coordinate descent the exact fit, so that every digit is right.",
         rare=True,
-        when=lambda learner: learner.solver == "auto" and learner.descends,
+        when=lambda learner: learner.solver in ("auto", "cd") and learner.descends,
     )
+    shuffle: bool = shuffle_setting(_deals_batches)
+    random_state: int = seed_setting(
+        "Picks the order of the rows.", rare=True, when=lambda learner: _deals_batches(learner) and learner.shuffle
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.l1_ratio and self.solver == "exact":  # an L1 penalty has no formula
+            object.__setattr__(self, "solver", "cd")
+
+    @property
+    def method(self) -> str:
+        """The solver that runs, which is never "auto". At degree 0 there are no coordinates to take in turn."""
+        if self.solver == "cd" or (self.solver == "auto" and self.l1_ratio):
+            return "cd" if self.degree else "exact"
+        if self.solver == "auto":
+            return "gd" if self.degree <= HIGHEST_DESCENT_DEGREE else "exact"
+        return self.solver
 
     @property
     def descends(self) -> bool:
-        """Whether the weights are found by gradient descent."""
-        return self.solver == "gd" or (self.solver == "auto" and self.degree <= HIGHEST_DESCENT_DEGREE)
+        """Whether the weights are found step by step."""
+        return self.method != "exact"
 
     def for_shape(self, shape: Shape) -> "Regression":
         degree = self.degree if shape.is_one_number else min(self.degree, 1)
@@ -93,13 +127,14 @@ class Regression(Learner[RegressionModel]):
         return self.changed(degree=degree, initial_weights=self.initial_weights if fits else None)
 
     def restored(self, **saved: Any) -> "Regression":
-        """Format 1 saved every setting but `exact_finish`, and its descents ended where they stopped."""
-        if {each.name for each in self.settings()} - saved.keys() == {"exact_finish"}:
+        """Format 1 had no `exact_finish`, and its descents ended where they stopped."""
+        if saved.keys() == _FORMAT_1:
             saved["exact_finish"] = False
         return self.changed(**saved)
 
     def by_hand(self) -> "Regression":
-        return super().by_hand().changed(alpha=0.0)
+        solver = "sgd" if self.solver == "adam" else self.solver
+        return super().by_hand().changed(alpha=0.0, solver=solver, batch_size=1, shuffle=False)
 
     def finished_at_once(self) -> "Regression":
         return self.changed(solver="exact")

@@ -12,10 +12,16 @@ def equivalent(learner: Regression, run: RegressionRun) -> Equivalent:
     if not learner.degree:
         return Equivalent(Call("dummy.DummyRegressor"), notes=["A polynomial of degree 0 is the mean."])
     estimator = Call("linear_model.LinearRegression")
-    if learner.alpha:
+    notes = ["This is the exact fit, which gradient descent was heading for."] if run.rate else []
+    if learner.alpha and learner.l1_ratio:
+        options = {"alpha": learner.alpha / len(run.inputs), "tol": 1e-10, "max_iter": 100_000}
+        estimator = Call("linear_model.Lasso", **options)
+        if learner.l1_ratio < 1:
+            estimator = Call("linear_model.ElasticNet", l1_ratio=learner.l1_ratio, **options)
+        notes.append(f"scikit-learn's alpha is Fitscope's α over the {len(run.inputs):,} training rows.")
+    elif learner.alpha:
         estimator = Call("linear_model.Ridge", alpha=learner.alpha)
     elif learner.degree > 3 or not run.standardize:
         # Its default takes columns that are only nearly alike, or of very different sizes, for the same.
         estimator = Call("linear_model.LinearRegression", tol=1e-14)
-    notes = ["This is the exact fit, which gradient descent was heading for."] if run.descends else []
     return Equivalent(estimator, polynomial(learner.degree, run.standardize), notes)

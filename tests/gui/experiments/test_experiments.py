@@ -202,7 +202,7 @@ def test_a_lesson_can_start_an_experiment(come_from):
     lab.screen.run("resampling", textbook=True)
     assert [result.learner.degree for result in lab.finish().results[:3]] == [1, 5, 11]
     lab.screen.run("sweep", textbook=False, setting="alpha", values=(1, 0))
-    assert lab.finish().across == "Ridge penalty α" and lab.screen.setup.data.currentText() == "Yours: drawing"
+    assert lab.finish().across == "Penalty α" and lab.screen.setup.data.currentText() == "Yours: drawing"
     for name, options in (("guess", {}), ("sweep", {"colour": 1})):
         with pytest.raises(InputError):
             lab.screen.run(name, **options)

@@ -1,22 +1,32 @@
 """The sections of a step's working: the set-up, each row's score, probability and error, the slopes, and the cost."""
 
 import math
-from functools import partial
+from functools import partial, reduce
+from operator import mul
 
 import numpy as np
 
 from ....arrays import Floats, Ints
 from ....core.losses import cross_entropy
 from ....core.set_up import row_name, rows_table, scaling_blocks
-from ....explain.expression import Mark, Number, exp, ln, total
+from ....explain.expression import Expression, Mark, Number, exp, ln, total
 from ....explain.formula import Formula
 from ....explain.notation import literal, subscript
-from ....explain.sums import products, summed
+from ....explain.sums import products, shortened, summed
 from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
 from ....pausing import chunks
-from ...linear.working import lines_or_table, rows_sentence, terms_written, weights_table
+from ...linear.newton import newton_sections
+from ...linear.working import (
+    lines_or_table,
+    penalty_rule,
+    penalty_shares,
+    rows_sentence,
+    slopes_sentence,
+    terms_written,
+    weights_table,
+)
 from ..algorithm import LogisticRun
 from ..model import LogisticModel
 from .symbols import for_unit, score_formula, score_rule, term_symbol, weight_symbol
@@ -25,7 +35,9 @@ _MOST_TERM_COLUMNS = 3
 _TRAINING_CURVE = Mark("curve", "train")
 
 
-def set_up(run: LogisticRun, parameters: Floats, used: int | None = None) -> Section:
+def set_up(
+    run: LogisticRun, parameters: Floats, used: int | None = None, weights_are: str = "The weights begin as:"
+) -> Section:
     model = run.model_at(parameters)
     blocks: list[Block] = [rows_sentence(run, used), *scaling_blocks(run), *_product_blocks(model)]
     if len(run.terms) > _MOST_TERM_COLUMNS or run.shape[1] > 1 or (used is not None and used < len(run.inputs)):
@@ -43,7 +55,7 @@ def set_up(run: LogisticRun, parameters: Floats, used: int | None = None) -> Sec
             Rule("Z = Σ exp(s − largest s),  p = exp(s − largest s) / Z", "softmax, over the row's classes"),
         ]
     table = weights_table(parameters, partial(weight_symbol, model), run.order)
-    return Section("Set-up", [*blocks, *_cost_rules(run), "The weights begin as:", table])
+    return Section("Set-up", [*blocks, *_cost_rules(run), weights_are, table])
 
 
 def _product_blocks(model: LogisticModel) -> list[Block]:
@@ -61,12 +73,13 @@ def _product_blocks(model: LogisticModel) -> list[Block]:
 
 
 def _cost_rules(run: LogisticRun) -> list[Block]:
-    loss, w, C = "mean(−ln P(right class))", run.weight_letter, run.learner.C
+    rule, C = f"J = mean(−ln P(right class)){penalty_rule(run, run.weight_letter)}", run.learner.C
     if math.isinf(C):
-        return [Rule(f"J = {loss}", "the cost to be lowered")]
+        return [Rule(rule, "the cost to be lowered")]
     return [
-        Formula("λ", run.schedule.l2, "1 / C", 1 / Number(C), remark="the strength of the penalty"),
-        Rule(f"J = {loss} + λ · Σ{w}² / 2m", "the penalty spares the bias"),
+        Formula("λ", 1 / C, "1 / C", 1 / Number(C), remark="the strength of the penalty"),
+        *penalty_shares(run, "λ", 1 / C, run.learner.l1_ratio),
+        Rule(rule, "the penalty spares the bias"),
     ]
 
 
@@ -98,7 +111,8 @@ class Slopes:
         term, unit = divmod(position, self.run.shape[1])
         return for_unit(self.model, "g_b" if term == len(self.run.terms) else f"g{subscript(term + 1)}", unit)
 
-    def slope(self, position: int, name: str = "") -> Formula:
+    def data_slope(self, position: int) -> tuple[str, Expression]:
+        """The rule and the work of a slope, without the penalty's part."""
         term, unit = divmod(position, self.run.shape[1])
         errors = self.shares[:, unit] - self.run.targets[self.rows, unit]
         if term == len(self.run.terms):
@@ -112,6 +126,10 @@ class Slopes:
             rule = f"(p − y) · {term_symbol(self.model, term)}"
         else:
             rule, work = "p − y", Number(self.shares[0, unit]) - self.run.targets[self.rows[0], unit]
+        return rule, work
+
+    def slope(self, position: int, name: str = "") -> Formula:
+        rule, work = self.data_slope(position)
         name = name or self.slope_symbol(position)
         return descent.explain_gradient(self.run, self.before, position, rule, work, name)
 
@@ -135,6 +153,30 @@ class Slopes:
         table = ValueTable(("row", *titles, "y", "p − y"), self.shares.size, row)
         return Section("Scores, probabilities and errors", [table])
 
+    def newton_sections(self, after: DescentState) -> list[Section]:
+        run, units, rows = self.run, self.run.shape[1], len(self.rows)
+
+        def entry(first: int, second: int) -> tuple[str, Expression]:
+            (j, unit), (k, other) = divmod(first, units), divmod(second, units)
+            p, q = self.shares[:, unit], float(unit == other) - self.shares[:, other]
+            columns = [self.inputs[:, term] for term in (j, k) if term < len(run.terms)]
+            names = "".join(f" · {term_symbol(self.model, term)}" for term in (j, k) if term < len(run.terms))
+            values = np.prod([p, q, *columns], axis=0)
+
+            def term(i: int) -> Expression:
+                return reduce(mul, [Number(factor[i], self.row_mark(i)) for factor in (p, q, *columns)])
+
+            work = total(shortened(rows, terms_written(rows), term, lambda i: values[i:].sum())) / rows
+            rule = f"mean(p · {'(1 − p)' if unit == other else '(−p′)'}{names})"
+            if first == second and run.l2[first]:
+                return f"{rule} + λ / m", work + Number(run.schedule.l2) / rows
+            return rule, work
+
+        rules = ["H holds the second derivatives of J, with the weights counted from 0 in the order above."]
+        if units > 1:
+            rules.append("Where two weights belong to different classes, p′ is the probability of the second.")
+        return newton_sections(self.before, after, run.hessian(self.before.parameters), run.order, rules, entry)
+
     def sections(self, chosen: int) -> list[Section]:
         """From the set-up to the slopes."""
         order = self.run.order
@@ -142,7 +184,7 @@ class Slopes:
         return [
             set_up(self.run, self.before.parameters, len(self.rows)),
             self.errors_section(),
-            Section("Slopes", ["Each g is the slope of J along one weight.", *slopes]),
+            Section("Slopes", [slopes_sentence(self.run), *slopes]),
         ]
 
 

@@ -14,6 +14,7 @@ from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
 from ..algorithm import LogisticRun
 from ..model import UNBOUNDED
+from .coordinates import explain_coordinate, explain_finish
 from .parts import Slopes, cost_section, set_up
 from .symbols import weight_symbol
 
@@ -24,13 +25,15 @@ _FINE_TOLERANCE = 1e-8  # leaves the printed digits of the weights right
 def explain_step(run: LogisticRun, before: DescentState | None, after: DescentState, focus: Mark | None) -> Explanation:
     if before is None:
         return _explain_start(run, after)
+    if run.learner.solver == "cd":
+        return explain_finish(run, after) if after.memory is None else explain_coordinate(run, before, after)
     slopes, position = Slopes(run, before), descent.focused_weight(run, before, after, focus)
     if after.stopped == "diverged":
         sentence = "This step would make the weights run away, so they stay and the run stops."
         return Explanation(sentence, sections=lambda: slopes.sections(position))
     mark, name = Mark("weight", position), run.weight_name(position)
     gradient = slopes.slope(position, "g")
-    if run.learner.solver == "lbfgs" and not after.memory.length:
+    if run.learner.solver in ("lbfgs", "newton") and not after.memory.length:
         sentence = "No move lowers the cost J, so the weights stay and the run stops."
         return Explanation(sentence, (gradient,), (mark,), lambda: slopes.sections(position))
 
@@ -48,7 +51,8 @@ def explain_step(run: LogisticRun, before: DescentState | None, after: DescentSt
     def sections() -> list[Section]:
         symbol = partial(weight_symbol, slopes.model)
         updates = descent.update_blocks(run, before, after, symbol, position, positions=run.order)
-        return [*slopes.sections(position), Section("Update", updates), cost_section(run, after, cost)]
+        newton = slopes.newton_sections(after) if run.learner.solver == "newton" else []
+        return [*slopes.sections(position), *newton, Section("Update", updates), cost_section(run, after, cost)]
 
     return Explanation(sentence, (gradient, *update, cost), (mark, *descent.batch_marks(run, slopes.rows)), sections)
 

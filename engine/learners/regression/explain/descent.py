@@ -4,14 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....explain.expression import Mark, Number
+from ....explain.expression import Expression, Mark, Number
 from ....explain.formula import Formula
 from ....explain.notation import subscript
 from ....explain.sums import products, summed
 from ....explain.working import Section
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
-from ...linear.working import lines_or_table, terms_written
+from ...linear.newton import newton_sections
+from ...linear.working import lines_or_table, slopes_sentence, terms_written
 from ..algorithm import RegressionRun
 from . import parts
 
@@ -50,8 +51,21 @@ class Slopes:
         lines = descent.explain_update(self.run, self.before, after, j, self.run.weight_name(j))
         return [replace(line, rule=line.rule.replace("· g", f"· g{subscript(j)}")) for line in lines]
 
-    def sections(self, chosen: int) -> list[Section]:
-        """From the set-up to the slopes."""
+    def newton_sections(self, after: DescentState) -> list[Section]:
+        run, names = self.run, ["1", *self.names]
+
+        def entry(j: int, k: int) -> tuple[str, Expression]:
+            work = products(
+                run.inputs[:, j], run.inputs[:, k], run.row_mark, run.row_mark, terms_written(len(self.rows))
+            )
+            if j == k and run.l2[j]:
+                return f"(Σ {names[j]} · {names[k]} + α) / m", (work + run.schedule.l2) / len(self.rows)
+            return f"Σ {names[j]} · {names[k]} / m", work / len(self.rows)
+
+        rules = ["H holds the second derivatives of J: for each pair of terms, the mean of their product."]
+        return newton_sections(self.before, after, run.hessian, range(len(names)), rules, entry)
+
+    def errors_section(self) -> Section:
         names = self.names if len(self.names) <= _MOST_PRODUCT_COLUMNS else []
 
         def cells(place: int, y: Number, predicted: Number) -> list[Formula]:
@@ -67,9 +81,13 @@ class Slopes:
         sums = self.errors @ columns
         sums[np.abs(sums) <= 1e-13 * (np.abs(self.errors) @ np.abs(columns))] = 0.0
         table = parts.prediction_table(self.run, self.model, self.run.inputs, self.rows, more, cells, sums.tolist())
+        return Section("Predictions and errors", [table])
+
+    def sections(self, chosen: int) -> list[Section]:
+        """From the set-up to the slopes."""
         slopes = lines_or_table(self.slope, len(self.names) + 1, chosen)
         return [
             parts.set_up(self.run, self.before.parameters, len(self.rows)),
-            Section("Predictions and errors", [table]),
-            Section("Slopes", ["Each g is the slope of J along one weight.", *slopes]),
+            self.errors_section(),
+            Section("Slopes", [slopes_sentence(self.run), *slopes]),
         ]

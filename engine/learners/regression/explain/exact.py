@@ -26,7 +26,7 @@ def exact_sections(run: RegressionRun, state: DescentState, cost: Sequence[Formu
     model, design = _as_worked(run, state)
     rescaled = weight_letter(model.basis) != run.weight_letter
     if weight_letter(model.basis) == "w":
-        rules = Rule(f"ŷ = {parts.model_rule(model)}", "the model"), parts.cost_rule(run, "w")
+        rules = Rule(f"ŷ = {parts.model_rule(model)}", "the model"), *parts.cost_rules(run, "w")
         set_up = Section("Set-up", [rows_sentence(run), *rules])
     else:
         set_up = parts.set_up(run, None)

@@ -14,7 +14,7 @@ from ....explain.sums import products, shortened, summed
 from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from ....optimizers.descent import DescentState
 from ....optimizers.explain import penalty_formulas
-from ...linear.working import lines_or_table, rows_sentence, weights_table
+from ...linear.working import lines_or_table, penalty_rule, penalty_shares, rows_sentence, weights_table
 from ..algorithm import RegressionRun
 from ..model import RegressionModel, weight_letter
 
@@ -63,22 +63,23 @@ def power_formulas(model: RegressionModel, z: float, columns: Floats) -> list[Fo
     return lines
 
 
-def cost_rule(run: RegressionRun, w: str) -> Rule:
-    if not run.learner.alpha:
-        return Rule("J = Σ(y − ŷ)² / 2m", "the cost to be lowered")
-    rule = f"J = Σ(y − ŷ)² / 2m + α · Σ{w}² / 2m"
-    return Rule(rule, f"with α = {in_full(run.learner.alpha)}; the penalty spares {w}₀")
+def cost_rules(run: RegressionRun, w: str) -> list[Block]:
+    alpha, rule = run.learner.alpha, f"J = Σ(y − ŷ)² / 2m{penalty_rule(run, w)}"
+    remark = f"with α = {in_full(alpha)}; the penalty spares {w}₀" if alpha else "the cost to be lowered"
+    return [Rule(rule, remark), *penalty_shares(run, "α", alpha, run.learner.l1_ratio)]
 
 
-def set_up(run: RegressionRun, parameters: Floats | None, used: int | None = None) -> Section:
+def set_up(
+    run: RegressionRun, parameters: Floats | None, used: int | None = None, weights_are: str = "The weights begin as:"
+) -> Section:
     """The rows, the columns that are made of them, the model, the cost, and the weights that a step starts from."""
     model = run.model_at(run.penalised)
     blocks: list[Block] = [rows_sentence(run, used), *scaling_blocks(run), *_power_blocks(run, model)]
     if run.prepared.shape[1] > 1 or (used is not None and used < len(run.inputs)):
         blocks.append(Details("The training rows", lambda: [rows_table(run)]))
-    blocks += [Rule(f"ŷ = {model_rule(model)}", "the model"), cost_rule(run, run.weight_letter)]
+    blocks += [Rule(f"ŷ = {model_rule(model)}", "the model"), *cost_rules(run, run.weight_letter)]
     if parameters is not None:
-        blocks += ["The weights begin as:", weights_table(parameters, run.weight_name, range(len(parameters)))]
+        blocks += [weights_are, weights_table(parameters, run.weight_name, range(len(parameters)))]
     return Section("Set-up", blocks)
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ....core import roles
 from ....core.roles import Cell
 from ....explain.explanation import Explanation
@@ -11,8 +13,10 @@ from ....explain.notation import counted, digits_apart, figure
 from ....explain.working import Section
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
+from ...linear.working import finish_sentence, minimum_section
 from ..algorithm import RegressionRun
 from . import parts
+from .coordinates import explain_coordinate
 from .descent import Slopes
 from .exact import exact_sections
 
@@ -27,7 +31,9 @@ def explain_step(
         return _explain_start(run, after)
     if after.stopped and after.parameters is run.best_weights:
         return _explain_exact_fit(run, before, after)
-    if after.stopped == "diverged" and after.parameters is before.parameters:
+    if run.learner.method == "cd":
+        return explain_coordinate(run, before, after)
+    if after.stopped == "diverged" and np.array_equal(after.parameters, before.parameters):
         sentence = f"At rate {figure(run.rate)} this step would make J enormous, so the weights stay and the run stops."
         return Explanation(sentence, sections=lambda: Slopes(run, before).sections(0))
     return _explain_descent(run, before, after, focus)
@@ -50,15 +56,42 @@ def _explain_exact_fit(run: RegressionRun, before: DescentState, after: DescentS
         sentence = f"Descent {so_far}, so this last step solves for the bottom of J: the least-squares fit."
         digits = digits_apart([run.objective(before), run.objective(after)])
         cost = replace(cost, remark=f"it was {figure(run.objective(before), digits)}", digits=digits)
-    return Explanation(sentence, (*error, cost), sections=lambda: exact_sections(run, after, (*error, cost)))
+    if run.learner.method == "cd":
+        sentence = finish_sentence(run, after)
+
+    def sections() -> list[Section]:
+        if not (run.schedule.l1 and run.learner.degree):
+            return exact_sections(run, after, (*error, cost))
+        slopes = Slopes(run, after)
+        how = "With the zeros and the other weights' signs known, the bottom solves linear equations. They give:"
+        return [
+            parts.set_up(run, after.parameters, weights_are=how),
+            slopes.errors_section(),
+            minimum_section(run, after, range(len(after.parameters)), run.weight_name, slopes.slope),
+            parts.cost_section(run, after, (*error, cost)),
+            parts.equation_section(run, after),
+        ]
+
+    return Explanation(sentence, (*error, cost), sections=sections)
 
 
 def _explain_descent(run: RegressionRun, before: DescentState, after: DescentState, focus: Mark | None) -> Explanation:
     slopes, cost = Slopes(run, before), parts.cost_formulas(run, after)
     columns, chosen = slopes.names, descent.focused_weight(run, before, after, focus)
     shown = (0, chosen or 1) if len(columns) >= _EXPLAINED_WEIGHTS else range(len(columns) + 1)
+    if run.learner.method == "adam" or run.schedule.l1:  # one weight's lines fill the card
+        shown = (chosen,)
     lines = [line for j in shown for line in (slopes.slope(j), *slopes.update(after, j))]
-    if after.stopped == "converged" and run.model(after).reads_like(run.model_at(run.best_weights)):
+    method = run.learner.method
+    if method == "newton":
+        sentence = "Newton's method finds the step d from J's slopes g and curvatures. J is a bowl, so one is enough."
+    elif run.takes_batches:
+        sentence = (
+            f"The errors of {counted(len(slopes.rows), 'row')} give each slope g, and each weight steps against it."
+        )
+        if after.stopped == "converged":
+            sentence = "J has not fallen for ten epochs, so the run ends. Batches never quite settle on the bottom."
+    elif after.stopped == "converged" and run.model(after).reads_like(run.model_at(run.best_weights)):
         sentence = "After this step the slopes of J are almost 0: descent has reached the bottom."
     elif after.stopped == "converged":
         sentence = "The curve is within the tolerance of the best one, so descent stops a little short of the bottom."
@@ -71,6 +104,7 @@ def _explain_descent(run: RegressionRun, before: DescentState, after: DescentSta
         lit = chosen if focus and focus.kind == "weight" else None
         return [
             *slopes.sections(chosen),
+            *(slopes.newton_sections(after) if method == "newton" else ()),
             Section("Update", descent.update_blocks(run, before, after, run.weight_name, lit)),
             parts.cost_section(run, after, cost),
             parts.equation_section(run, after),
