@@ -60,7 +60,7 @@ class RegressionModel(Model):
     def column_names(self) -> list[str]:
         """What the arithmetic calls the columns after the ones."""
         if self.basis.columns.is_identity:
-            return self._terms(list(self.schema.preparation.symbols))
+            return self._terms(list(self.schema.preparation.quoted_symbols))
         return [f"p{subscript(k)}" for k in range(1, len(self.weights))]
 
     def equation(self) -> str:

@@ -25,6 +25,7 @@ _MOST_CLASSES = 10
 class WeightsPage(Diagram, Page):
     id = "terms"
     title = "Terms"
+    enough_room = 600, 360
 
     def __init__(self, context: TabContext) -> None:
         self._context = context

@@ -17,6 +17,7 @@ _LINE, _NARROWEST, _FIGURE = 18, 200, 70  # pixels
 class TermsPage(Diagram, Page):
     id = "terms"
     title = "Terms"
+    enough_room = 600, 360
     hint = "What one more unit of an input adds to ŷ, with the others held still."
 
     def __init__(self, context: TabContext) -> None:

@@ -59,7 +59,7 @@ def set_up(
 
 
 def _product_blocks(model: LogisticModel) -> list[Block]:
-    terms, symbols = model.terms, model.schema.preparation.symbols
+    terms, symbols = model.terms, model.schema.preparation.quoted_symbols
     if terms.scaling.is_identity:
         return []
 

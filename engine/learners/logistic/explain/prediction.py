@@ -67,7 +67,7 @@ def _term_formula(model: LogisticModel, term: int, prepared: Floats, value: floa
     work = reduce(mul, (Number(prepared[i]) ** exponent for i, exponent in Counter(terms.factors[term]).items()))
     if terms.scaling.is_identity:
         return Formula(term_symbol(model, term), value, work=work)
-    rule = f"({terms.name(term, model.schema.preparation.symbols)} − mean) / sd"
+    rule = f"({terms.name(term, model.schema.preparation.quoted_symbols)} − mean) / sd"
     work = (work - terms.scaling.centre[term]) / terms.scaling.scale[term]
     return Formula(term_symbol(model, term), value, rule, work)
 

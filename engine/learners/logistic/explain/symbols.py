@@ -14,7 +14,7 @@ def term_symbol(model: LogisticModel, term: int) -> str:
         return "1"
     if term >= model.terms.width and not model.terms.scaling.is_identity:
         return f"φ{subscript(term + 1)}"
-    return model.terms.name(term, model.schema.preparation.symbols)
+    return model.terms.name(term, model.schema.preparation.quoted_symbols)
 
 
 def for_unit(model: LogisticModel, symbol: str, unit: int) -> str:

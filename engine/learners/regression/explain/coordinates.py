@@ -6,6 +6,7 @@ from ....core.set_up import row_name
 from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Number
 from ....explain.formula import Formula
+from ....explain.notation import without_quoting
 from ....explain.sums import products
 from ....explain.working import Block, Details, Row, Section, ValueTable
 from ....optimizers.descent import DescentState
@@ -59,7 +60,9 @@ def explain_coordinate(run: RegressionRun, before: DescentState, after: DescentS
         if len(names) > 1:
             means.append(Details("The mean of every term", lambda: lines_or_table(mean, len(names))))
         titles, footer = ("row", x, "y", dx, "r", f"({dx}) · r", f"({dx})²"), ("sum", *[""] * 4, pull, size.result)
-        residual = f"The residual r is what is left of y once its mean and every term but {x} are taken away."
+        residual = (
+            f"The residual r is what is left of y once its mean and every term but {without_quoting(x)} are taken away."
+        )
         table = ValueTable(titles, len(across), row, footer=footer)
         rule = [SOFT_THRESHOLD] if run.schedule.l1 else []
         return [

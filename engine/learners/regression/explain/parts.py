@@ -52,7 +52,7 @@ def power_formulas(model: RegressionModel, z: float, columns: Floats) -> list[Fo
     """A polynomial's columns after the ones, from the prepared input `z`."""
     if model.basis.degree <= 1:
         return []
-    symbol, scaling, lines = model.schema.preparation.symbols[0], model.basis.columns, []
+    symbol, scaling, lines = model.schema.preparation.quoted_symbols[0], model.basis.columns, []
     for k, (name, value) in enumerate(zip(model.column_names, columns, strict=True)):
         raised = Number(z) ** (k + 1)
         if not scaling.is_identity:
@@ -84,7 +84,7 @@ def set_up(
 
 
 def _power_blocks(run: RegressionRun, model: RegressionModel) -> list[Block]:
-    scaling, z = run.basis.columns, run.schema.preparation.symbols[0]
+    scaling, z = run.basis.columns, run.schema.preparation.quoted_symbols[0]
     if scaling.is_identity:
         return []
     rows = [

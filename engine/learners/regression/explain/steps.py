@@ -9,7 +9,7 @@ from ....core import roles
 from ....core.roles import Cell
 from ....explain.explanation import Explanation
 from ....explain.expression import Mark
-from ....explain.notation import counted, digits_apart, figure
+from ....explain.notation import counted, digits_apart, figure, without_quoting
 from ....explain.working import Section
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
@@ -98,7 +98,9 @@ def _explain_descent(run: RegressionRun, before: DescentState, after: DescentSta
     else:
         sentence = f"Each weight steps against its slope g of J, at rate η = {figure(run.rate)}."
     if columns and not run.basis.inputs.is_identity:
-        sentence += f" The weights {run.weight_letter} act on standardised inputs, such as {columns[0]}."
+        sentence += (
+            f" The weights {run.weight_letter} act on standardised inputs, such as {without_quoting(columns[0])}."
+        )
 
     def sections() -> list[Section]:
         lit = chosen if focus and focus.kind == "weight" else None
