@@ -86,6 +86,8 @@ class Run(ABC, Generic[S, M]):
     steps_per_epoch = 1
     phase_count = 1  # the last phase of a step is the finished step
     tells_last_digits = False  # whether it may learn from an input that varies only by rounding, if no other varies
+    # If so many steps give nearly the finished model, a drag shows that step, and the run goes on when the drag rests.
+    steps_in_a_hurry: int | None = None
     start: Start | None = None  # set if the run really began from given parameters
 
     def __init__(self, problem: Problem, standardize: bool = False) -> None:

@@ -58,6 +58,8 @@ class FrameServer:
 
     def _serve(self, request: Request, began: float) -> Frame:
         timeline, goal = self.recording.timeline, self._goal_in_run(request)
+        early_goal = self._early_goal(request)
+        goal = early_goal or goal
         behind = goal.step > timeline.frontier.index and not timeline.finished
         moved = behind or self._picture is None or self._picture.position != self._clamp(goal)
         picture_seconds = self._picture_seconds if moved and (request.partial or not behind) else 0.0
@@ -82,10 +84,13 @@ class FrameServer:
         if replaying:
             position = Position(replayed)
             arrived = False
-        if arrived:
+        if arrived and early_goal:
+            self.recording.history.catch_up(deadline)
+        elif arrived:
             self._work_ahead(deadline)
         settled = (
             arrived
+            and not early_goal
             and self.recording.history.complete
             and (timeline.finished or self._seconds_ahead >= LOOK_AHEAD_SECONDS)
         )
@@ -99,6 +104,7 @@ class FrameServer:
             request,
             picture=picture,
             arrived=arrived,
+            early=early_goal is not None,
             reached=timeline.frontier.index,
             length=timeline.frontier.index if timeline.finished else timeline.run.limit,
             finished=timeline.finished,
@@ -116,6 +122,14 @@ class FrameServer:
         if goal == END or request.steps_per_epoch in (0, run.steps_per_epoch):
             return Position(goal.step, min(goal.phase, run.phase_count - 1))
         return Position(round(goal.step * run.steps_per_epoch / request.steps_per_epoch))
+
+    def _early_goal(self, request: Request) -> Position | None:
+        """A step to show instead of the end, while edits come too quickly for whole runs."""
+        timeline = self.recording.timeline
+        steps = timeline.run.steps_in_a_hurry
+        if steps and request.hurried and request.goal == END and not request.partial and not request.stored:
+            return Position(steps) if timeline.frontier.index <= steps < timeline.run.limit else None
+        return None
 
     def _clamp(self, goal: Position) -> Position:
         last = self.recording.timeline.frontier.index

@@ -163,6 +163,7 @@ class Frame:
     refusal: str | None = None  # why there is no run
     picture: Picture | None = None  # None while the run catches up with the goal
     arrived: bool = True
+    early: bool = False  # in a drag, the picture is of the run's `steps_in_a_hurry`, and not yet of the goal
     reached: int = 0  # the furthest step computed
     length: int = 0  # the last step if `finished`, else the most there can be
     finished: bool = False

@@ -9,7 +9,8 @@ def place_of(tab: LearnerTab) -> TabPlace:
     player, picture, canvas = tab.player, tab.player.picture, tab.canvas
     playhead, steps_per_epoch, model = player.goal, player.goal_epoch, None
     # Until the run has caught up with the playhead, the picture is not of the model there.
-    if picture and picture.job == player.job and (player.up_to_date or player.playing):
+    caught_up = player.up_to_date and not (player.frame and player.frame.early)
+    if picture and picture.job == player.job and (caught_up or player.playing):
         model = picture.step.model
         if player.playing:
             playhead, steps_per_epoch = picture.position, 0

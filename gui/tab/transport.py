@@ -145,4 +145,6 @@ class Transport(TransportBar):
             self.show_place(run.units.step, current, of, frame.length)
             ended = frame.finished and step == frame.length
             details = details or ["finished" if ended else "under way" if step else "the start"]
+        if frame.early:
+            details = ["the rest when you pause"]
         self.detail.setText(_progress(frame) if player.behind else ", ".join(details))

@@ -1,14 +1,17 @@
 """The parts of a working that any tree has: a node's impurity, its candidate questions, and the way to a leaf."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from ...arrays import Floats, Ints
 from ...core.model import Schema
+from ...core.run import Run
+from ...core.set_up import rows_table
 from ...explain.explanation import Formula
 from ...explain.expression import Expression, Mark, Number, total
 from ...explain.notation import counted, digits_apart, figure, literal, series
@@ -39,6 +42,30 @@ _FEW_CANDIDATES, _FEW_QUESTIONS, _FEW_INPUTS = 40, 12, 6  # more than these are 
 def on_request(title: str, blocks: Callable[[], Sequence[Block]], few: bool) -> list[Block]:
     """Blocks that are folded away under a title, unless they are few."""
     return list(blocks()) if few else [Details(title, blocks)]
+
+
+def points_table(
+    run: Run[Any, Any],
+    positions: Ints | None = None,
+    more: Mapping[str, Callable[[int], Entry]] | None = None,
+    around: int = 0,
+) -> ValueTable:
+    """As `rows_table`, but a text input is one column of labels, since that is what a tree's questions name."""
+    preparation = run.schema.preparation
+    if not any(preparation.levels) or len(preparation.names) > _FEW_INPUTS:
+        return rows_table(run, positions, more, around=around)
+    plain = rows_table(run, positions, more, inputs=False, around=around)
+
+    def value(at: int, source: int) -> Entry:
+        own, levels = run.prepared[at, preparation.first_feature(source) :], preparation.levels[source]
+        return str(levels[own[: len(levels)].argmax()]) if levels else float(own[0])
+
+    def row(place: int) -> Row:
+        (name, *rest), mark, _ = plain.row(place)
+        at = place if positions is None else int(positions[place])
+        return Row((name, *(value(at, source) for source in range(len(preparation.names))), *rest), mark)
+
+    return replace(plain, columns=(plain.columns[0], *map(literal, preparation.names), *plain.columns[1:]), row=row)
 
 
 def candidate_mark(stump: Tree) -> Mark:
@@ -128,7 +155,7 @@ class NodeWorking:
         numbers = [feature for feature in search.tried if features[feature].level is None]
         rule = f"gain = {name} before − n_(yes) / n · {name} yes − n_(no) / n · {name} no"
         if self._multiway:
-            rule = f"gain = {name} before − Σ n_(branch) / n · {name} of the branch"
+            rule = f"gain = {name} before − Σ(n_(branch) / n · {name} of the branch)"
         blocks: list[Block] = [self._introduction(), Rule(rule)]
         if len(search.tried) == len(numbers) == 1:
             return [*blocks, self._all_thresholds(numbers)]

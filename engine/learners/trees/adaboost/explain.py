@@ -31,7 +31,7 @@ from ..ensemble.explain import (
 )
 from ..ensemble.model import Member
 from ..formulas import answer
-from ..working import on_request
+from ..working import on_request, points_table
 from .algorithm import LEAST_WEIGHT, AdaBoostRun, in_whole_numbers
 from .model import AdaBoostModel
 
@@ -109,7 +109,7 @@ class _Round:
 
     def weights_before(self) -> list[Block]:
         origin = f"tree {self.position} left" if self.position else f"1 / {len(self.weights):,}"
-        table = rows_table(self.run, more={"w": lambda at: self.weights[at]})
+        table = points_table(self.run, more={"w": lambda at: self.weights[at]})
         return [f"Each point has the weight w {'that' if self.position else '='} {origin}. They add up to 1.", table]
 
     def mistakes(self) -> list[Block]:
@@ -120,7 +120,7 @@ class _Round:
             "tree says": lambda at: answer(run.schema, tree.value[tree.leaf_of(run.prepared[at, None])[0]]),
             "w": lambda at: self.weights[at],
         }
-        return [f"The tree gets {counted(len(self.wrong), 'point')} wrong:", rows_table(run, self.wrong, more)]
+        return [f"The tree gets {counted(len(self.wrong), 'point')} wrong:", points_table(run, self.wrong, more)]
 
     def error_formula(self) -> Formula:
         work = summed(self.weights[self.wrong], lambda i: self.run.row_mark(self.wrong[i]), most=4)

@@ -8,7 +8,6 @@ import numpy as np
 from ....arrays import Floats
 from ....core.roles import Cell
 from ....core.run import State
-from ....core.set_up import rows_table
 from ....explain.explanation import Formula
 from ....explain.expression import Mark, Number
 from ....explain.notation import literal
@@ -16,7 +15,7 @@ from ....explain.sums import summed
 from ....explain.working import Entry, Row, Section, ValueTable
 from ..candidates import NodeSearch
 from ..formulas import conditions, node_mark, question
-from ..working import NodeWorking
+from ..working import NodeWorking, points_table
 from .algorithm import EnsembleRun
 from .model import EnsembleModel, Member
 
@@ -84,7 +83,7 @@ def start_sections(run: EnsembleRun[Any], model: EnsembleModel) -> list[Section]
 
 
 def points_section(run: EnsembleRun[Any]) -> Section:
-    return Section("The training points", [f"There are n = {len(run.problem):,}.", rows_table(run)])
+    return Section("The training points", [f"There are n = {len(run.problem):,}.", points_table(run)])
 
 
 def lists_each_row(run: EnsembleRun[Any]) -> bool:

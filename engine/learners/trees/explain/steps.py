@@ -4,7 +4,6 @@ import numpy as np
 
 from ....core import roles
 from ....core.run import State
-from ....core.set_up import rows_table
 from ....explain.explanation import Explanation
 from ....explain.expression import Mark
 from ....explain.working import Block, Section
@@ -23,7 +22,7 @@ from ..formulas import (
     value_formulas,
 )
 from ..tree import Tree
-from ..working import NodeWorking
+from ..working import NodeWorking, points_table
 from .pruning import end_of_pruning, explain_pruning
 
 _MOST_CONDITIONS = 12
@@ -51,7 +50,7 @@ def _points_section(run: TreeRun, working: NodeWorking) -> Section:
     if node:
         where = conditions(run.schema, tree, node, _MOST_CONDITIONS)
         held = f"The node holds the points with {where}: n = {tree.weight[node]:,.0f}."
-    return Section("The node's points", [held, rows_table(run, working.search.rows)])
+    return Section("The node's points", [held, points_table(run, working.search.rows)])
 
 
 def _explain_split(run: TreeRun, step: int, tree: Tree, node: int) -> Explanation:

@@ -31,6 +31,7 @@ from .settings import RandomForest
 
 _CELLS_FOR_THREADS = 4000  # rows × inputs; smaller trees grow faster than threads can take turns
 _ROWS_AT_ONCE = 150_000  # over all the trees that are grown together
+_CELLS_IN_A_HURRY, _FEWEST_IN_A_HURRY = 200_000, 10  # trees × rows × inputs, and trees
 
 
 class OutOfBag(NamedTuple):
@@ -76,6 +77,7 @@ class ForestRun(EnsembleRun[ForestModel]):
         self.tries = inputs_to_try(wanted, self.prepared.shape[1])
         self.grower.rules = rules._replace(max_features=self.tries)
         self.baseline = self.prior()
+        self.steps_in_a_hurry: int = max(_CELLS_IN_A_HURRY // self.prepared.size, _FEWEST_IN_A_HURRY)
         self.seeds = tree_seeds(learner.random_state, learner.n_estimators)
         self._records: list[OutOfBag] = []
         self._unseen = OutOfBagVotes(self.prepared, problem)
@@ -102,6 +104,8 @@ class ForestRun(EnsembleRun[ForestModel]):
             return
         # Growing ahead keeps every core busy when the steps are asked for one at a time.
         ahead = max(_ROWS_AT_ONCE // len(self.problem), thread_count())
+        if first < self.steps_in_a_hurry:
+            ahead = min(ahead, self.steps_in_a_hurry - first)
         for member in in_parallel(self._grow, range(first, min(max(wanted, first + ahead), self.limit))):
             self.members.append(member)
 

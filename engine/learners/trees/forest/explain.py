@@ -28,7 +28,7 @@ from ..ensemble.explain import (
 )
 from ..ensemble.model import Member
 from ..formulas import answer
-from ..working import MOST_CLASSES_ACROSS, on_request
+from ..working import MOST_CLASSES_ACROSS, on_request, points_table
 from .algorithm import ForestRun, OutOfBagVotes
 from .model import ForestModel
 
@@ -57,7 +57,7 @@ def _explain_step(run: ForestRun, before: State | None, after: State, focus: Mar
     def sections() -> list[Section]:
         drawn = run.times_drawn(position)
         search = run.root_search(position, run.problem.target, drawn, run.seeds[position])
-        table = rows_table(run, more={"times drawn": lambda at: float(drawn[at])})
+        table = points_table(run, more={"times drawn": lambda at: float(drawn[at])})
         counting = " A point counts as often as it was drawn." if run.learner.bootstrap else ""
         judging = [*_out_of_bag_blocks(run, position + 1), *lines[1:]] if record.rows else []
         return [

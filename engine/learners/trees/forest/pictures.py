@@ -11,8 +11,10 @@ from .algorithm import ForestRun
 class ForestPictures(MemberPictures[ForestRun]):
     def row_marks(self, position: int, selected: bool) -> RowMarks | None:
         run, step = self.run, self.scene.step
-        # No single sample describes the finished forest.
-        if not step.index or not run.learner.bootstrap or (run.ended(step.state) and not selected and step.index > 1):
+        # No single sample describes the finished forest, or the first trees that stand for it in a drag.
+        early = self.scene.hurried and step.index == run.steps_in_a_hurry == self.scene.timeline.frontier.index
+        whole = early or run.ended(step.state)
+        if not step.index or not run.learner.bootstrap or (whole and not selected and step.index > 1):
             return None
         drawn, rows = run.times_drawn(position), run.problem.rows
         areas = np.where(drawn > 1, 1.6 * drawn, 0.0)
