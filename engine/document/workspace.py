@@ -196,11 +196,18 @@ class Workspace:
         own, brought = self._split(learner, task)
         others = (other for other in self.learners[tab] if type(other) is not type(learner))
         edited = replace(self, learners={**self.learners, tab: (own, *others)})
-        if earlier := self.before_by_hand.get(key := (learner.title, task)):
+        if self.datasets[task].by_hand:
             chosen = learner.differences(self._as_run(self._own(learner), task))
-            kept = {name: value for name, value in earlier.items() if name not in chosen}
-            edited = replace(edited, before_by_hand={**self.before_by_hand, key: kept})
+            brought = _following_by_hand(self._own(learner).for_task(task), own, brought, chosen)
+            edited = edited._with_chosen_since_by_hand((learner.title, task), chosen)
         return edited._with_data_settings((learner.title, task), brought)._with_origins_since(self, tab)
+
+    def _with_chosen_since_by_hand(self, key: tuple[str, str], chosen: Settings) -> "Workspace":
+        """What the user chooses while working by hand is not taken back afterwards."""
+        if key not in self.before_by_hand:
+            return self
+        kept = {name: value for name, value in self.before_by_hand[key].items() if name not in chosen}
+        return replace(self, before_by_hand={**self.before_by_hand, key: kept})
 
     def with_defaults(self, tab: str, default: Learner[Any]) -> "Workspace":
         """The workspace with the tab's settings reset to their defaults, suited to the data."""
@@ -239,6 +246,20 @@ def _suited(learner: Learner[Any], dataset: Dataset, shape: Shape) -> Learner[An
     if dataset.by_hand:
         return learner.by_hand()
     return learner if dataset.source is None else learner.for_table(shape)
+
+
+def _following_by_hand(old: Learner[Any], new: Learner[Any], brought: Settings, chosen: Settings) -> Settings:
+    """The data's settings after the user's own have changed from `old` to `new`.
+
+    What the books do may depend on such a choice, as smoothing does on the distribution.
+    """
+    with suppress(InputError):
+        before, running = old.by_hand(), new.changed(**brought)
+        moved = new.by_hand().differences(before)
+        untouched = [name for name in moved if name not in chosen and getattr(running, name) == getattr(before, name)]
+        if untouched:
+            return running.changed(**{name: moved[name] for name in untouched}).differences(new)
+    return brought
 
 
 def _is_other_data(old: Dataset, new: Dataset) -> bool:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QMenu
 
 from engine.document.files import SUFFIX, Contents, is_document, load, save, stamp_of
 from engine.document.snapshot import Snapshot
+from engine.document.worked_examples import WorkedExample, worked_examples
 from engine.errors import InputError
 from engine.lessons.files import SUFFIX as LESSON_SUFFIX
 from engine.lessons.files import is_lesson
@@ -22,12 +23,14 @@ from gui.tab.window import TabWindow
 from gui.tables.actions import TABLE_FILTER
 from gui.widgets.basics import tooltip
 from gui.widgets.questions import Answer, Question, choose_file, quoted
+from gui.widgets.theme import RESOURCES
 from gui.work.client import Client
 
 Then = Callable[[], object]
 Stamp = str | None
 _DOCUMENTS = f"Fitscope documents (*{SUFFIX})"
 _UNTITLED = "Untitled"
+EXAMPLES = RESOURCES / "examples"
 
 
 def do_nothing() -> None:
@@ -81,6 +84,7 @@ class FileActions(QObject):
         menu.addAction("New", QKeySequence("Ctrl+N"), self.new)
         menu.addAction("Open…", QKeySequence("Ctrl+O"), self.choose_and_open)
         menu.addMenu(self.recent)
+        self._list_examples(menu.addMenu("Open worked example"))
         menu.addAction("Recover unsaved work…", self.recover)
         menu.addSeparator()
         menu.addAction("Save", QKeySequence("Ctrl+S"), lambda: (self.suspension.editor or self).save())
@@ -165,6 +169,21 @@ class FileActions(QObject):
 
         title = f"Opening {quoted(path.name)}…"
         self.client.add(task, partial(self._loaded, path), partial(self._not_opened, path), title)
+
+    def _list_examples(self, menu: QMenu) -> None:
+        menu.setToolTipsVisible(True)
+        for example in worked_examples(EXAMPLES):
+            action = menu.addAction(example.title, partial(self.open_example, example))
+            action.setToolTip(tooltip(f"{example.summary} {example.source}."))
+
+    def open_example(self, example: WorkedExample) -> None:
+        """It opens untitled, so that Save never writes over the example."""
+
+        def loaded(contents: Contents) -> None:
+            self.once_saved(partial(self.show, contents.snapshot, None))
+
+        read = partial(load, example.path, self.window.defaults)
+        self.client.add(read, loaded, partial(self._not_opened, example.path), f"Opening {quoted(example.title)}…")
 
     def recover(self) -> None:
         detail = "If Fitscope is ever stopped with work unsaved, a copy is offered here and at the next start."

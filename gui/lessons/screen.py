@@ -1,14 +1,17 @@
-"""The Lessons tab: every lesson, with how far the user has got."""
+"""The Lessons tab: every lesson, with how far the user has got, and the worked examples."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from engine.document.worked_examples import WorkedExample, worked_examples
 from engine.errors import InputError
 from engine.explain.notation import counted
 from engine.lessons.files import SUFFIX, load_lesson
 from engine.lessons.lesson import Lesson
+from gui.files.actions import EXAMPLES, FileActions
 from gui.lessons.actions import SHIPPED, LessonActions
 from gui.lessons.parts import PageMarks, TileButton
 from gui.tab.base import Screen
@@ -22,6 +25,22 @@ _WELCOME = (
     "Each takes about five minutes, in the real window: predict, try, and see. "
     "Your own work is set aside meanwhile, and comes back when you leave."
 )
+_EXAMPLES = "Each opens on its working. Change the numbers to those of your homework, or paste a table of your own."
+
+
+class ExampleTile(TileButton):
+    def __init__(self, example: WorkedExample, files: FileActions) -> None:
+        words = label(example.title, "brand", wrap=True), label(example.summary, "muted", wrap=True)
+        content = column(*words, STRETCH, label(example.source, "hint", wrap=True), spacing=4)
+        super().__init__(content, partial(files.open_example, example), (14, 10))
+        configured(self, accessibleName=example.title, objectName="lesson-tile")
+
+
+def _grid(tiles: Sequence[QWidget]) -> QGridLayout:
+    grid = configured(QGridLayout(), spacing=10)
+    for place, tile in enumerate(tiles):
+        grid.addWidget(tile, *divmod(place, _A_ROW))
+    return grid
 
 
 class LessonTile(TileButton):
@@ -55,9 +74,11 @@ class LessonsScreen(Screen):
         self._actions = actions
         lessons = (load_lesson(path, actions.window.defaults) for path in sorted(SHIPPED.glob(f"*{SUFFIX}")))
         self.tiles = [LessonTile(number, lesson, actions) for number, lesson in enumerate(lessons, 1)]
-        grid = configured(QGridLayout(), spacing=10)
-        for place, tile in enumerate(self.tiles):
-            grid.addWidget(tile, *divmod(place, _A_ROW))
+        files = actions.window.findChild(FileActions)
+        assert files is not None
+        self.examples = [ExampleTile(example, files) for example in worked_examples(EXAMPLES)]
+        self._examples_title = label("Worked examples from the books", "figure")
+        self.to_examples = button("Worked examples ↓", self._scroll_to_examples, "Check homework against a textbook.")
         self.open = button("Open a lesson…", actions.choose_and_open, "A lesson file that you were given.")
         self.write = button("Write a lesson", actions.write, "Make your own from scenes in this window.")
         self.edit = button("Edit a lesson…", partial(actions.choose_and_open, True))
@@ -65,18 +86,23 @@ class LessonsScreen(Screen):
         self._others = column(spacing=6)
         self._rows: list[QWidget] = []
         content = column(
-            label("Learn by watching it learn", "figure"),
+            row(label("Learn by watching it learn", "figure"), STRETCH, self.to_examples),
             label(_WELCOME, "muted", wrap=True),
-            *(6, grid, 6),
+            *(6, _grid(self.tiles), 6),
             row(self.open, self.write, self.edit, STRETCH, self.forget),
-            *(self._others, STRETCH),
+            *(self._others, 20, self._examples_title, label(_EXAMPLES, "muted", wrap=True)),
+            *(6, _grid(self.examples), STRETCH),
         )
         content.setContentsMargins(24, 20, 24, 16)
         middle = configured(holder(content), maximumWidth=1120)
         centred = row(STRETCH, middle, STRETCH, spacing=0)
         centred.setStretchFactor(middle, 1000)
-        self.setLayout(column(scrolling(holder(centred))))
+        self._area = scrolling(holder(centred))
+        self.setLayout(column(self._area))
         actions.changed.connect(self._mirror)
+
+    def _scroll_to_examples(self) -> None:
+        self._area.verticalScrollBar().setValue(self._examples_title.y() - 16)
 
     def set_active(self, active: bool) -> None:
         super().set_active(active)

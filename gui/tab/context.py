@@ -52,6 +52,8 @@ class TabContext(DataContext):
             return
         job = self.document.workspace.job(self.tab, self.document.task)
         if job != self.job:
+            if job.dataset.by_hand and not self.dataset.by_hand:
+                self.player.set_unit("step")
             self._use_job(job)
             self.player.set_job(job)
             self.changed.emit()

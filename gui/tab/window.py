@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsView, QMainWindow, QStackedWidget
 
 from engine.data.presets import OPENING_PRESETS, preset_dataset
 from engine.document.snapshot import Snapshot, TabPlace
-from engine.document.view_state import ViewState
+from engine.document.view_state import INSIDE, ViewState
 from engine.document.workspace import Workspace
 from engine.playback.frames import END, START
 from gui.tab.base import Screen, Tab
@@ -136,9 +136,11 @@ class TabWindow(QMainWindow):
             self._unvisited.remove(title)
             context, view = self.tab.context, self._views[title]
             context.follow()
-            opening = TabPlace(context.job, END if view.opens_finished else START, unit=view.unit)
+            unit = "step" if context.dataset.by_hand else view.unit
+            opening = TabPlace(context.job, END if view.opens_finished else START, unit=unit)
             go_to_place(self.tab, self._places.pop(title, opening))
         if page.panes and (saved := self._saved_views.pop(screen or title, None)):
+            page.panes.holder.change_view(card=INSIDE)  # a card that is opened afresh takes up the new document
             page.panes.holder.show_view(replace(saved, why=None, selected=None))
         if old is not page and isinstance(old, LearnerTab) and isinstance(page, LearnerTab):
             page.context.follow()

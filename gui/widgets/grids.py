@@ -13,7 +13,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROW_HEIGHT = 22
 _NARROWEST, _WIDEST = 64, 190
-_MOST_STRETCHED = 5  # columns
+_MOST_STRETCHED = 4  # columns
 
 
 class GridModel(QAbstractTableModel):

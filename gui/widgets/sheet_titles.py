@@ -1,8 +1,8 @@
 """Typing over the column titles of a sheet."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from gui.widgets.sheet import ENTER_KEYS, TAB_KEYS, Sheet
 
@@ -48,7 +48,11 @@ class TitleEditor(QLineEdit):
             self.typed.emit(column, self.text(), key)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            if event.matches(QKeySequence.StandardKey.Paste) and "\n" in QApplication.clipboard().text().strip():
+                event.ignore()  # it is a whole table, which the window pastes
+                return False
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             if event.key() in _FINISHING_KEYS or event.key() == Qt.Key.Key_Escape:
                 self._close(None if event.key() == Qt.Key.Key_Escape else event.key())
                 return True

@@ -14,7 +14,7 @@ from gui.tab.context import TabContext
 from gui.tab.panels.chart import LOSS, SCORES, WEIGHTS, Chart
 from gui.tab.panels.steps_table import StepsTable
 from gui.tab.panels.weights_table import WeightsTable, has_weights
-from gui.widgets.basics import STRETCH, Caption, Card, column, row
+from gui.widgets.basics import STRETCH, Caption, Card, column, configured, flat_button, row
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
 
@@ -68,7 +68,9 @@ class ProgressCard(Card):
         self.chooser = Segments({}, "Chart")
         self.chooser.chosen.connect(self.choose)
         self.train, self.test = ScoreLabel("train"), ScoreLabel("test")
-        top = row(self.chooser, 8, STRETCH, self.train, self.test, spacing=0)
+        self.copy = configured(flat_button("Copy", "link"), toolTip="Copy every step, for a spreadsheet or a report.")
+        self.copy.clicked.connect(lambda: self.table.copy_all())
+        top = row(self.chooser, 4, self.copy, 4, STRETCH, self.train, self.test, spacing=0)
         self.fill(column(top, self._stack, spacing=2, grow=self._stack), (10, 8, 8, 4))
         context.player.pictured.connect(self._show)
         context.view_changed.connect(self._mirror)
@@ -115,6 +117,7 @@ class ProgressCard(Card):
     def _open(self, name: str) -> None:
         self.view_id, self.view_title = name, _TITLES[name]
         self.chooser.show_value(name)
+        self.copy.setVisible(name == STEPS)
         tables: dict[str, QWidget] = {STEPS: self.table, WEIGHT_TABLE: self.weights}
         self.weights.table.clearFocus()  # or hiding it would pass the keyboard to the next control
         self._stack.setCurrentWidget(tables.get(name, self.chart))

@@ -180,18 +180,23 @@ class SettingsForm(QWidget):
             for setting in self._context.learner.settings()
             if setting.when is not never
         }
+        folded = []
         for each in self.rows.values():
-            (self._rare if each.setting.rare else self._common).addWidget(each)
+            # The books differ in just such choices, so by hand none of them is folded away.
+            if each.setting.rare and not (self._by_hand and isinstance(each.setting.kind, Choice)):
+                folded.append(each)
+                self._rare.addWidget(each)
+            else:
+                self._common.addWidget(each)
         for field in self.findChildren(TextField):
             field.given_up.connect(self.error.hide)
-        self.more.setVisible(any(each.setting.rare for each in self.rows.values()))
+        self.more.setVisible(bool(folded))
 
     def _mirror(self) -> None:
         learner = self._context.learner
         self.reset.setEnabled(learner != suited(self._default, self._context.dataset))
         if self._context.dataset.by_hand != self._by_hand:
-            self._by_hand = self._context.dataset.by_hand
-            self.more.setChecked(self._by_hand)  # the books' conventions are among the rare settings
+            self._by_hand, self._shown = self._context.dataset.by_hand, None
         if learner == self._shown:
             return
         if type(learner) is not type(self._shown):

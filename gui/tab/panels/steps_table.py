@@ -20,10 +20,10 @@ ROW = 20
 _LAST_ROW = 2**31 - 1000  # a scroll bar's limit
 
 
-def _text(cell: Cell) -> str:
+def _text(cell: Cell, digits: int) -> str:
     if isinstance(cell, Precise):
-        return figure(cell, cell.digits)
-    return cell if isinstance(cell, str) else figure(cell)
+        return figure(cell, max(cell.digits, digits))
+    return cell if isinstance(cell, str) else figure(cell, digits)
 
 
 class StepsTable(QAbstractScrollArea):
@@ -41,6 +41,7 @@ class StepsTable(QAbstractScrollArea):
         self._copying: Probe | None = None
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
         context.player.framed.connect(self._follow)
+        context.view_changed.connect(self.viewport().update)  # for the number of digits
 
     @property
     def _rows_in_view(self) -> int:
@@ -84,7 +85,8 @@ class StepsTable(QAbstractScrollArea):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, width = theme(), int(self.viewport().width() / theme().zoom)
-        lines = [list(self.step_rows.titles), *([_text(cell) for cell in row] for row in self.step_rows.rows.values())]
+        digits, rows = self._context.view.digits, self.step_rows.rows.values()
+        lines = [list(self.step_rows.titles), *([_text(cell, digits) for cell in row] for row in rows)]
         with QPainter(self.viewport()) as painter:
             painter.scale(colours.zoom, colours.zoom)
             painter.setFont(font(12))
@@ -150,6 +152,10 @@ class StepsTable(QAbstractScrollArea):
         frame = self._context.player.frame
         self.selection = (1, frame.reached) if frame else None
         self.viewport().update()
+
+    def copy_all(self) -> None:
+        self.select_all()
+        self.copy()
 
     def copy(self) -> None:
         low, high = sorted(self.selection or (self._step, self._step))
