@@ -8,8 +8,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ..arrays import Floats
 from ..pausing import pause_point
 
@@ -48,9 +46,10 @@ class LBFGS:
             return self.update(parameters, replace(memory, pairs=()), objective)
         assert found.direction is not None
         s, y = found.length * found.direction, found.gradient - memory.gradient
-        curvature = float(s @ y)
-        if curvature > 1e-10 * float(y @ y) and curvature > 1e-300:
-            found = replace(found, pairs=(*memory.pairs, (s, y, 1 / curvature))[-REMEMBERED:])
+        curvature = float(s.dot(y))
+        if curvature > 1e-10 * float(y.dot(y)) and curvature > 1e-300:
+            pairs = (*memory.pairs, (s, y, 1 / curvature))[-REMEMBERED:]
+            found = Curvature(found.loss, found.gradient, pairs, found.direction, found.length, found.trials)
         return s, found
 
 
@@ -61,30 +60,30 @@ def _direction(gradient: Floats, pairs: tuple[Pair, ...]) -> Floats:
     direction = -gradient
     shares = []
     for s, y, rho in reversed(pairs):
-        shares.append(rho * s.dot(direction))
+        shares.append(rho * float(s.dot(direction)))
         direction -= shares[-1] * y
     _, y, rho = pairs[-1]
     direction /= rho * y.dot(y)
     for (s, y, rho), share in zip(pairs, reversed(shares), strict=True):
-        direction += (share - rho * y.dot(direction)) * s
+        direction += (share - rho * float(y.dot(direction))) * s
     return direction
 
 
 def _search(parameters: Floats, here: Curvature, direction: Floats, objective: Objective) -> Curvature:
     """Double or halve t until the loss has fallen enough and the slope has flattened (Wolfe's conditions)."""
-    slope = float(here.gradient @ direction)
+    slope = float(here.gradient.dot(direction))
     best = 0.0, here.loss, here.gradient
     trials: list[tuple[float, float]] = []
     low, high, t = 0.0, math.inf, 1.0
     while slope < 0 and len(trials) < MOST_TRIALS:
         pause_point()
         loss, gradient = objective(parameters + t * direction)
-        trials.append((t, loss if np.isfinite(loss) else math.inf))
+        trials.append((t, loss if math.isfinite(loss) else math.inf))
         if not loss < here.loss + ENOUGH_DECREASE * t * slope:
             high = t
         else:
             best = t, loss, gradient
-            if gradient @ direction >= ENOUGH_FLATTENING * slope:
+            if gradient.dot(direction) >= ENOUGH_FLATTENING * slope:
                 break
             low = t
         t = 2 * t if high == math.inf else (low + high) / 2 if low else high / 3

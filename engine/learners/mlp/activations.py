@@ -124,6 +124,15 @@ class Activation:
     flat: float = 0.0
     stuck: str | None = None
 
+    def apply_into(self, s: Floats, a: Floats) -> None:
+        """Fill a with f(s). The commonest two are spared an array in between."""
+        if self.number == TANH:
+            np.tanh(s, out=a)
+        elif self.number == RELU:
+            np.maximum(s, 0.0, out=a)
+        else:
+            a[...] = self.apply(s)
+
 
 ACTIVATIONS = {
     "tanh": Activation(TANH, "tanh", tanh, tanh_slope, 0.02, "saturated"),

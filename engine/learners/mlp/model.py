@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import zip_longest
 
 import numpy as np
 
@@ -11,9 +10,11 @@ from ...arrays import Array, Floats
 from ...core.heads import probabilities
 from ...core.losses import Loss, cross_entropy, half_squared_error
 from ...core.model import ProbabilityModel
+from ...data.grid import Grid
 from ...data.scaling import Scaling
 from ...explain.notation import subscript, superscript
 from ...lazy import lazy
+from ...pausing import chunks
 from .architecture import Architecture, Layer
 from .extras import extend, extended_names
 from .output import Output
@@ -24,13 +25,22 @@ def layer_by_layer(architecture: Architecture, parameters: Floats, inputs: Float
 
     Rows do not depend on each other here, so NumPy is quick enough, and a picture never waits for the compiler.
     """
-    a = inputs
-    for (weights, bias), function in zip_longest(architecture.layers(parameters), architecture.functions):
-        s = (weights.T @ a.T).T  # stored neuron by neuron, because NumPy is slow along a short last axis
-        s += bias
-        yield a, s
-        if function:
-            a = function.apply(s)
+    # Stored neuron by neuron, because NumPy is slow along a short last axis. The last row is the biases' 1.
+    a = np.empty((inputs.shape[1] + 1, len(inputs)))
+    a[:-1], a[-1] = inputs.T, 1.0
+    s = architecture.matrices(parameters)[0].T.dot(a)
+    yield inputs, s.T
+    yield from _later_layers(architecture, parameters, s)
+
+
+def _later_layers(architecture: Architecture, parameters: Floats, s: Floats) -> Iterator[tuple[Floats, Floats]]:
+    """`layer_by_layer` after the first layer, whose sums s are shaped (neurons, rows)."""
+    for matrix, function in zip(architecture.matrices(parameters)[1:], architecture.functions, strict=True):
+        a = np.empty((len(s) + 1, s.shape[1]))
+        function.apply_into(s, a[:-1])
+        a[-1] = 1.0
+        s = matrix.T.dot(a)
+        yield a[:-1].T, s.T
 
 
 def output_sums(architecture: Architecture, parameters: Floats, inputs: Floats) -> Floats:
@@ -109,6 +119,22 @@ class NetworkModel(ProbabilityModel):
 
     def compute(self, prepared: Floats) -> Floats:
         return self.finish(output_sums(self.architecture, self.parameters, extend(prepared, self.extras)))
+
+    def grid_outputs(self, grid: Grid) -> Floats:
+        """The first layer's sums over a plane are a part for each x plus a part for each y."""
+        if self.extras:
+            return super().grid_outputs(grid)
+        weights, biases = self.layers[0]
+        across = np.outer(grid.across @ weights, grid.xs) + (grid.origin @ weights + biases)[:, None]
+        up = np.outer(grid.up @ weights, grid.ys)
+        surface = np.empty((self.architecture.sizes[-1] if self.classes is None else len(self.classes), *grid.shape))
+        for band in chunks(len(grid.ys), self.rows_at_once // max(len(grid.xs), 1)):
+            first = (across[:, None] + up[:, band, None]).reshape(len(biases), -1)
+            sums = first.T
+            for _, later in _later_layers(self.architecture, self.parameters, first):
+                sums = later
+            surface[:, band] = self.finish(sums).T.reshape(surface[:, band].shape)
+        return surface.transpose(1, 2, 0)
 
     def finish(self, sums: Floats) -> Floats:
         """The probabilities, or the values in the target's units, that the output layer's sums stand for."""
