@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
@@ -27,20 +28,14 @@ def layer_by_layer(architecture: Architecture, parameters: Floats, inputs: Float
     """
     # Stored neuron by neuron, because NumPy is slow along a short last axis. The last row is the biases' 1.
     a = np.empty((inputs.shape[1] + 1, len(inputs)))
-    a[:-1], a[-1] = inputs.T, 1.0
-    s = architecture.matrices(parameters)[0].T.dot(a)
-    yield inputs, s.T
-    yield from _later_layers(architecture, parameters, s)
-
-
-def _later_layers(architecture: Architecture, parameters: Floats, s: Floats) -> Iterator[tuple[Floats, Floats]]:
-    """`layer_by_layer` after the first layer, whose sums s are shaped (neurons, rows)."""
-    for matrix, function in zip(architecture.matrices(parameters)[1:], architecture.functions, strict=True):
-        a = np.empty((len(s) + 1, s.shape[1]))
-        function.apply_into(s, a[:-1])
+    a[:-1] = inputs.T
+    for matrix, function in zip_longest(architecture.matrices(parameters), architecture.functions):
         a[-1] = 1.0
         s = matrix.T.dot(a)
         yield a[:-1].T, s.T
+        if function:
+            a = np.empty((len(s) + 1, len(inputs)))
+            function.apply_into(s, a[:-1])
 
 
 def output_sums(architecture: Architecture, parameters: Floats, inputs: Floats) -> Floats:
@@ -128,12 +123,21 @@ class NetworkModel(ProbabilityModel):
         across = np.outer(grid.across @ weights, grid.xs) + (grid.origin @ weights + biases)[:, None]
         up = np.outer(grid.up @ weights, grid.ys)
         surface = np.empty((self.architecture.sizes[-1] if self.classes is None else len(self.classes), *grid.shape))
-        for band in chunks(len(grid.ys), self.rows_at_once // max(len(grid.xs), 1)):
-            first = (across[:, None] + up[:, band, None]).reshape(len(biases), -1)
-            sums = first.T
-            for _, later in _later_layers(self.architecture, self.parameters, first):
-                sums = later
-            surface[:, band] = self.finish(sums).T.reshape(surface[:, band].shape)
+        later = list(zip(self.architecture.matrices(self.parameters)[1:], self.architecture.functions, strict=True))
+        lines = min(max(self.rows_at_once // max(len(grid.xs), 1), 1), len(grid.ys))
+        # Each layer overwrites the last, because fresh memory would cost as much as the arithmetic.
+        room = np.empty((2, (max(self.architecture.sizes[1:]) + 1) * lines * len(grid.xs)))
+        for band in chunks(len(grid.ys), lines):
+            shape = surface[0, band].shape
+            rows = shape[0] * shape[1]
+            s = room[0, : len(biases) * rows].reshape(len(biases), rows)
+            np.add(across[:, None], up[:, band, None], out=s.reshape(len(biases), *shape))
+            for matrix, function in later:
+                a = room[1, : len(matrix) * rows].reshape(len(matrix), rows)
+                function.apply_into(s, a[:-1])
+                a[-1] = 1.0
+                s = matrix.T.dot(a, room[0, : matrix.shape[1] * rows].reshape(matrix.shape[1], rows))
+            surface[:, band] = self.finish(s.T).T.reshape(len(surface), *shape)
         return surface.transpose(1, 2, 0)
 
     def finish(self, sums: Floats) -> Floats:

@@ -18,7 +18,7 @@ from ..architecture import BackwardOrder
 from .batch import Batch
 from .forward import network_sentence, weight_tables
 
-_MOST_NEURONS_PRINTED = 250  # over all rows of a batch; past this, print has one row in full
+_MOST_ROWS_PRINTED = 4  # of a batch; past this, print has one row in full
 
 
 @roles.explain_step.register(MLPRun)
@@ -180,7 +180,7 @@ def _each_row(batch: Batch, phase: int) -> list[Block]:
     table = replace(
         plain, columns=(*plain.columns, *titles), row=lambda place: plain.row(place)._replace(cells=cells(place))
     )
-    printed = len(batch) * sum(run.layout) <= _MOST_NEURONS_PRINTED
+    printed = len(batch) <= _MOST_ROWS_PRINTED
 
     def each() -> list[Block]:
         places = range(len(batch))
