@@ -216,7 +216,7 @@ class NetworkDiagram(Diagram):
                 painter.setClipPath(outline, Qt.ClipOperation.IntersectClip)
             if thumbnails.ndim == 3:
                 painter.drawImage(rect, image, QRectF(neuron * cells + 0.5, 0, cells - 1, len(strip)))
-            else:
+            elif not self._numbers:  # a curve would strike through the value
                 painter.fillRect(rect, colours.card)
                 xs = np.linspace(rect.left() + 1, rect.right() - 1, cells)
                 curve = np.column_stack([xs, rect.center().y() - thumbnails[neuron] * rect.height() * 0.42])
