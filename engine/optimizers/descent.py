@@ -292,7 +292,8 @@ class DescentRun(WeightedRun[DescentState, M]):
         return gradient
 
     def penalty(self, parameters: Floats) -> float:
-        return float(self.l2 @ (parameters * parameters) / 2 + self.l1 @ np.abs(parameters))
+        penalty = float(self.l2.dot(parameters * parameters)) / 2
+        return penalty + float(self.l1.dot(np.abs(parameters))) if self.schedule.l1 else penalty
 
     def cost(self, parameters: Floats) -> float:
         return self.mean_loss(parameters, self.inputs, self.targets) + self.penalty(parameters)
@@ -302,6 +303,9 @@ class DescentRun(WeightedRun[DescentState, M]):
         return sum(share * self.data_loss(parameters, *part) for share, part in self._parts(inputs, targets))
 
     def _cost_and_gradient(self, parameters: Floats) -> tuple[float, Floats]:
+        if len(self.inputs) <= self.rows_at_once:
+            loss, gradient = self.data_loss_and_gradient(parameters, self.inputs, self.targets)
+            return self.penalty(parameters) + loss, self._penalise(parameters, gradient)
         loss, gradient = self.penalty(parameters), np.zeros(len(parameters))
         for share, part in self._parts(self.inputs, self.targets):
             part_loss, part_gradient = self.data_loss_and_gradient(parameters, *part)

@@ -278,21 +278,6 @@ def _lbfgs(w: Number, before: Curvature, after: Curvature, position: int) -> _Up
     return lines, "+ t · d", w + after.length * replace(w, exact=d)
 
 
-def table_columns(run: DescentRun[Any]) -> Sequence[str]:
-    """The Steps table for a model with too many weights to list them all."""
-    return "batch loss", "|gradient|", "moved most", "from", "change", "to"
-
-
-def table_row(run: DescentRun[Any], before: DescentState, after: DescentState) -> Sequence[roles.Cell]:
-    rows, position = run.batch_after(before), focused_weight(run, before, after, None)
-    old, new = before.parameters[position], after.parameters[position]
-    with np.errstate(all="ignore"):
-        loss = run.mean_loss(before.parameters, run.inputs[rows], run.targets[rows])
-        size = float(np.linalg.norm(run.gradient_after(before)))
-    digits = digits_apart([old, new])
-    return loss, size, run.weight_name(position), Precise(old, digits), new - old, Precise(new, digits)
-
-
 def parameter_columns(run: DescentRun[Any], order: Sequence[int] | None = None) -> list[str]:
     """The Steps table as books print it: the first `MOST_STEP_COLUMNS` parameters, in `order` if that is given.
 

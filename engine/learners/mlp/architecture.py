@@ -70,7 +70,7 @@ class BackwardOrder(Sequence[int]):
     def __contains__(self, position: object) -> bool:
         return position in range(len(self))
 
-    def index(self, position: Any, *_: int) -> int:  # type: ignore[override]
+    def index(self, position: Any, *_: int) -> int:
         layer, source, target = self._architecture.link(position)
         return (
             len(self) - self._architecture.offsets[layer + 1] + target * (self._architecture.sizes[layer] + 1) + source

@@ -58,12 +58,12 @@ def network_numbers(scene: Scene, focus: Mark | None, place: tuple[float, float]
     if place is not None:
         forward = example_pass(step.model, step.model.prepare(example_at(scene, place))[0])
         return NetworkNumbers(step.model, forward.symbols, "The example that is asked about.", forward.values, {})
-    finished = step.before is not None and not scene.phase
-    batch = Batch(run, step.before if finished else step.state, focus)
+    before = None if scene.phase else step.before  # of a finished step
+    batch = Batch(run, before or step.state, focus)
     row = batch.worked
     targets = ", ".join(map(figure, row.targets[:3])) + (", …" if len(row.targets) > 3 else "")
     caption = f"{batch.row_title(batch.worked_place).capitalize()}, {row.letter} = {targets}."
-    if finished:
+    if before:
         return NetworkNumbers(batch.model, row.symbols, caption, row.values, row.deltas, step.state.parameters)
     deltas = {depth: each for depth, each in row.deltas.items() if depth >= backward_depth(row.last, scene.phase)}
     return NetworkNumbers(batch.model, row.symbols, caption, row.values[: scene.phase + 1], deltas)

@@ -31,8 +31,9 @@ class Batch:
         self.run, self.before, self.model = run, before, run.model(before)
         self.rows = run.batch_after(before) if rows is None else rows
         self._kept_count = min(len(self.rows), _MOST_ROWS_KEPT, run.rows_at_once)
-        selected = np.flatnonzero(run.problem.rows[self.rows] == focus.key) if focus and focus.kind == "row" else []
-        self.worked_place = int(selected[0]) if len(selected) else 0
+        self.worked_place = 0
+        if focus and focus.kind == "row":
+            self.worked_place = int(np.argmax(run.problem.rows[self.rows] == focus.key))  # 0 if it is in another batch
 
     def __len__(self) -> int:
         return len(self.rows)
