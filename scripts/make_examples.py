@@ -9,6 +9,7 @@ import numpy as np
 from engine.data.example_rows import Examples
 from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.table_summary import TableSummary
+from engine.data.viewport import Viewport
 from engine.document.files import SUFFIX, Contents, save
 from engine.document.snapshot import Snapshot, TabPlace
 from engine.document.view_state import BESIDE_CANVAS, BESIDE_DIAGRAM, INSIDE, PREDICT, ViewState
@@ -68,6 +69,7 @@ class Example:
     step: Position = END
     beside: str = BESIDE_DIAGRAM
     digits: int = 4
+    viewport: Viewport | None = None
     query: str = ""  # a row to predict; its working is then the one on show
     layers: tuple = ()  # a row for each unit, with its bias last
 
@@ -78,6 +80,7 @@ ALL = [
         "perceptron", "Perceptron, sign rule", "Three points, a rate of 1, and seven corrections from weights of zero.",
         f"{LI}, example 2.1", THREE_POINTS, "Perceptron",
         {"rule": "sign", "learning_rate": 1.0, "initial_weights": (0.0, 0.0)}, Position(1), BESIDE_CANVAS,
+        viewport=Viewport(-1, 5, -1, 5),
     ),
     Example(
         "adaline", "Adaline on OR", "One epoch of the delta rule, with inputs and targets of ±1.",
@@ -120,6 +123,7 @@ ALL = [
     Example(
         "svm", "Hard-margin SVM", "The multipliers of three points give w, b and the margin.",
         f"{LI}, example 7.2", THREE_POINTS, "SVM", {"kernel": "linear", "C": math.inf}, beside=BESIDE_CANVAS,
+        viewport=Viewport(-1, 5, -1, 5),
     ),
     Example(
         "knn", "Nearest neighbours", "Six distances from the origin. Red wins at k = 3, and green at k = 1.",
@@ -129,6 +133,10 @@ ALL = [
     Example(
         "least-squares", "Least squares", "A line through four points, from the means and sums of squares.",
         OURS, FOUR_POINTS, "Regression", {"solver": "exact"}, beside=BESIDE_CANVAS,
+    ),
+    Example(
+        "lasso", "The lasso", "A penalty of α = 1 shrinks the slope to 0.6. From α = 4 it is exactly 0.",
+        OURS, FOUR_POINTS, "Regression", {"solver": "exact", "alpha": 1.0, "l1_ratio": 1.0}, beside=BESIDE_CANVAS,
     ),
 ]  # fmt: skip
 
@@ -157,7 +165,8 @@ def snapshot_of(example):
             examples = examples.with_typed(0, position, text, dataset, {})
         workspace = workspace.with_examples(task, examples)
     view = ViewState(card=PREDICT if example.query else INSIDE, working=example.beside, digits=example.digits)
-    return Snapshot(workspace, tab, task, {tab: TabPlace(workspace.job(tab, task), example.step)}, views={tab: view})
+    place = TabPlace(workspace.job(tab, task), example.step, viewport=example.viewport)
+    return Snapshot(workspace, tab, task, {tab: place}, views={tab: view})
 
 
 def main():

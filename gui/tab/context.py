@@ -1,6 +1,7 @@
 """What the parts of a learner's tab share, and the edits that they can make."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -116,6 +117,14 @@ class TabContext(DataContext):
             if frame and frame.curves is not None:
                 past = lead_up(past, frame.curves, picture.time)
         self._start_at(title, Origin(run.start_at(parameters), past, picture.time), gesture)
+
+    def use_first_weights(self, title: str, picture: Picture, parameters: Floats) -> None:
+        """Run again from these parameters instead of the run's first. The playhead keeps its place."""
+        run, earlier = picture.step.run, picture.origin
+        assert isinstance(run, WeightedRun)
+        if picture.job.dataset.learns_like(self.dataset):
+            origin = replace(earlier, start=run.start_at(parameters)) if earlier else Origin(run.start_at(parameters))
+            self.document.edit(title, self.document.workspace.with_origin(self.tab, self.dataset.task, origin))
 
     def use_layers(self, title: str, picture: Picture, layers: Sequence[Floats]) -> None:
         """Give the network these layers, and start from their weights. Raises `InputError` for too large a shape."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from engine.evaluation.assessment import ScoredRows
 from engine.explain.expression import Mark
 from engine.explain.notation import decimals, percent
+from engine.playback.first_weights import first_weights
 from engine.playback.frames import Picture, Probe
 from gui.tab.context import TabContext
 from gui.tab.panels.chart import LOSS, SCORES, WEIGHTS, Chart
@@ -101,7 +102,10 @@ class ProgressCard(Card):
         return titles
 
     def probes(self) -> list[Probe]:
-        return self.table.probes() if self.chooser.value == STEPS else []
+        probes = self.table.probes() if self.chooser.value == STEPS else []
+        if self._takes_weights and self._context.dataset.by_hand:
+            probes.append(Probe(first_weights))  # for the table of weights, wherever it is shown
+        return probes
 
     def _mirror(self) -> None:
         name = self._context.view.chart

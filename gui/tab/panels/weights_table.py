@@ -1,4 +1,7 @@
-"""All the weights at the playhead, in a table. Typing or pasting in it starts a run from the changed weights."""
+"""All the weights, in a table. Typing or pasting in it starts a run from the changed weights.
+
+They are those at the playhead. By hand they are the first weights, since those are what an exercise gives.
+"""
 
 from bisect import bisect_right
 from itertools import accumulate
@@ -17,6 +20,7 @@ from engine.core.weight_blocks import WeightBlock
 from engine.errors import InputError
 from engine.explain.expression import Mark
 from engine.explain.notation import figure
+from engine.playback.first_weights import first_weights
 from engine.playback.frames import Origin, Picture
 from engine.tables.typed_numbers import AmbiguousNumberError, write_number
 from gui.tab.context import TabContext
@@ -174,14 +178,17 @@ class WeightsTable(QWidget):
             self.model.show([], np.empty(0))
             self._hint.setText("There are no weights until the learner can train.")
             return
-        step, weights, blocks = picture.step, picture.weights, self.model.blocks
+        step, blocks, by_hand = picture.step, self.model.blocks, picture.job.dataset.by_hand
+        weights = picture.answer(first_weights) if by_hand and step.index else picture.weights
+        if weights is None:
+            return
         if step.run is not self._run:
             self._run, blocks = step.run, list(roles.weight_blocks(step.model, len(weights)))
         if self._is_ahead_of(picture):
             return
         self.model.show(blocks, weights)
         scaled = "" if step.run.schema.preparation.scaling.is_identity else ", for standardised inputs"
-        when = f"After {step.run.units.step} {step.index:,}" if step.index else "First weights"
+        when = f"After {step.run.units.step} {step.index:,}" if step.index and not by_hand else "First weights"
         self._hint.setText(f"{when}{scaled}. {_HOW}")
         self._follow_spotlight()
 
@@ -257,7 +264,10 @@ class WeightsTable(QWidget):
         if picture is None or len(weights) != len(picture.weights):
             return
         before = context.job.origin
-        context.continue_from(title, picture, weights)
+        if context.dataset.by_hand:
+            context.use_first_weights(title, picture, weights)
+        else:
+            context.continue_from(title, picture, weights)
         if context.job.origin is not before:
             self._typed = context.job.origin
             self.model.show(self.model.blocks, weights)

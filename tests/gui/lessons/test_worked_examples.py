@@ -28,6 +28,7 @@ FIGURES = {
     "svm": ["0 + 0.25 = 0.25", "= 0.5\n", "/ 2 = −2", "2.828"],
     "knn": ["3.162", "2.236", "1.414", "1.732", "Class red wins"],
     "least-squares": ["= 2.5", "= 3.5", "4 / 5 = 0.8", "ŷ = 1.5 + 0.8·x"],
+    "lasso": ["/ 5 = 0.6", "ŷ = 2 + 0.6·x"],
 }
 GALLERY = {example.path.stem: example for example in worked_examples(EXAMPLES)}
 
@@ -229,6 +230,15 @@ def knn(student):
 def least_squares(student):
     student.paste_table(books.FOUR_POINTS)
     student.pick("solver", "Exact")
+    student.key(Key.Key_End)
+
+
+def lasso(student):
+    student.paste_table(books.FOUR_POINTS)
+    student.pick("solver", "Exact")
+    student.type("alpha", "1")
+    student.press("More settings")
+    student.type("l1_ratio", "1")
     student.key(Key.Key_End)
 
 

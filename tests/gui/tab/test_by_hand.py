@@ -124,3 +124,14 @@ def test_a_click_on_a_link_goes_to_its_cell_and_leaves_the_keys_to_the_window(us
     assert np.isclose(user.enter("3/4").weights[1], 0.75)
     user.key(Key.Key_Escape, times=2)
     assert not table.isVisible()
+
+
+def test_by_hand_the_table_holds_the_first_weights_and_the_playhead_stays(user):
+    open_pasted(user, "a\tb\ty\n3\t3\t1\n4\t3\t1\n1\t1\t0")
+    user.set("learning_rate", "1")
+    user.press("Edit weights")
+    user.paste("0 0 -1")
+    assert user.key(Key.Key_Right).weights.tolist() == [3, 3, 0]
+    assert user.tab.progress.weights.model.weights.tolist() == [0, 0, -1]
+    picture = user.enter("-1")
+    assert picture.step.index == 1 and picture.weights.tolist() == [2, 3, 0]
