@@ -118,7 +118,7 @@ class Student:
         QTest.mouseClick(menu, Qt.MouseButton.LeftButton)
         view = menu.view()
         place = view.visualRect(menu.model().index(menu.findText(text), 0)).center()
-        self.user.qtbot.wait(QApplication.doubleClickInterval() + 20)  # Qt ignores a click that comes sooner
+        self.user.qtbot.wait(round(1.5 * QApplication.doubleClickInterval()))  # Qt ignores a click that comes sooner
         QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=place)
         self.user.window.activateWindow()
         self.user.settle()
