@@ -68,7 +68,7 @@ class NodeSearch:
                 seed = child_seed(seed, child - self.tree.left[self.tree.parent[child]])
             shuffle_inputs(seed, inputs, np.empty(width, np.uint64))
         inputs = self.grower.features[inputs]
-        first_usable = next((place for place, each in enumerate(inputs) if len(self.scan(each).cuts)), width)
+        first_usable = next((place for place, each in enumerate(inputs.tolist()) if len(self.scan(each).cuts)), width)
         return inputs[: (first_usable // at_once + 1) * at_once].tolist()
 
     @property

@@ -198,7 +198,7 @@ class _Round:
         """How the vote of the trees up to this one does on the training points."""
         run, count = self.run, len(self.weights)
         totals = run.totals(self.position + 1, run.prepared)
-        wrong = np.count_nonzero(totals.argmax(axis=0) != run.problem.target)
+        wrong = int(np.count_nonzero(totals.argmax(axis=0) != run.problem.target))
         more: dict[str, Callable[[int], Entry]] = {
             "Σ α for its class": lambda at: totals[run.problem.target[at], at],
             "largest Σ α": lambda at: totals[:, at].max(),
