@@ -133,11 +133,12 @@ def _rectangles(scene: Scene, tree: Tree, grid: Grid) -> tuple[Floats | None, tu
         return None if grid.axes is None else boxes(tree, grid), grid.axes
     across, up = dataset.projection.across, dataset.projection.up
     axes = preparation.first_feature(across), None if up is None else preparation.first_feature(up)
-    places = [
-        {label: place for place, label in enumerate(dataset.inputs.labels(column) or ())}
-        for column in range(len(preparation.names))
-    ]
-    bands = np.array([places[each.source].get(each.level or "", 0) for each in preparation.features], float)
+    bands = np.zeros((2, len(preparation.features)))
+    for source, first in zip((across, up), axes, strict=True):
+        if source is not None and first is not None and (labels := dataset.inputs.labels(source)):
+            edges = np.concatenate([[-np.inf], np.arange(1, len(labels)) - 0.5, [np.inf]])
+            for column, label in enumerate(preparation.levels[source] or (), first):
+                bands[:, column] = edges[labels.index(label) :][:2]
     return multiway_boxes(tree, grid.origin, axes, bands), axes
 
 

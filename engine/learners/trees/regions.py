@@ -84,7 +84,7 @@ def multiway_boxes(tree: Tree, origin: Floats, axes: Sequence[int | None], bands
     """As `boxes`, for a multiway tree, whose nodes are rectangles even where an axis shows labels.
 
     `axes` are the first prepared columns of the inputs on show, and `origin` has the values of the others. `bands`
-    gives each label's column its place along an axis.
+    gives each label's column the two edges of its band along an axis, shaped (2, columns).
     """
     assert tree.branches is not None
     sides, level = np.zeros((4, len(tree))), np.array([0])
@@ -95,8 +95,8 @@ def multiway_boxes(tree: Tree, origin: Floats, axes: Sequence[int | None], bands
         feature, threshold, branch = tree.feature[parents], tree.threshold[parents], level - tree.left[parents]
         by_label = tree.branches[parents] > 0
         column = feature + branch * by_label
-        low = np.where(by_label, bands[column] - 0.5, np.where(branch, threshold, -np.inf))
-        high = np.where(by_label, bands[column] + 0.5, np.where(branch, np.inf, threshold))
+        low = np.where(by_label, bands[0, column], np.where(branch, threshold, -np.inf))
+        high = np.where(by_label, bands[1, column], np.where(branch, np.inf, threshold))
         met = np.where(by_label, origin[column] > HAS_LABEL, (origin[column] > threshold) == branch)
         own = sides[:, parents]
         for axis, shown in enumerate(axes):

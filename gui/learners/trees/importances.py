@@ -40,9 +40,7 @@ class ImportancePage(Diagram, Page):
         heading = "Each input's share of all the impurity removed" if shares.any() else "No impurity is removed yet"
         write(painter, QRectF(0, 2, area.width(), 18), heading, colours.muted, 12, LEFT)
         preparation, fitting = self.picture.step.run.schema.preparation, max(int(area.height() - 30) // 20, 2)
-        shares = np.bincount([feature.source for feature in preparation.features], shares).astype(
-            float
-        )
+        shares = np.bincount([feature.source for feature in preparation.features], shares).astype(float)
         # Bars keep their places while all of them fit.
         shown = np.arange(len(shares)) if len(shares) <= fitting else np.argsort(-shares, kind="stable")[: fitting - 1]
         bars = [(preparation.names[i], shares[i]) for i in shown]

@@ -57,6 +57,10 @@ class TreeView(LearnerView):
     def probes(self) -> list[Probe]:
         return [Probe(growing_tree)]
 
+    def suits_labels(self, picture: Picture) -> bool:
+        shown = picture.answer(growing_tree)
+        return shown is not None and shown.boxes is not None
+
     def draw_under(self, painter: QPainter, picture: Picture) -> None:
         shown, canvas = picture.answer(growing_tree), self.canvas
         if shown is None:

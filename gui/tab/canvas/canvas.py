@@ -44,7 +44,8 @@ class Canvas(DataCanvas):
         dataset, picture = self.context.dataset, self.context.picture
         if picture and picture.shows_stored:
             return _BARE
-        return self.guest or (_BARE if dataset.projection.is_banded(dataset) else self.overlay)
+        misleads = dataset.projection.is_banded(dataset) and not (picture and self.overlay.suits_labels(picture))
+        return self.guest or (_BARE if misleads else self.overlay)
 
     @property
     def rings_mistakes(self) -> bool:

@@ -25,6 +25,10 @@ class Overlay:
     rings_mistakes = False
     draws_boundary = True  # the thin line between classes
 
+    def suits_labels(self, picture: Picture) -> bool:
+        """Whether its marks are true where an axis shows labels."""
+        return False
+
     def surface(self, picture: Picture) -> Surface | None:
         """What to paint behind the points."""
         return picture.answer(surface)

@@ -1,5 +1,7 @@
 """The Tree and Ensemble tabs, by mouse and keys."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -7,6 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from engine.data.inputs import as_inputs
 from engine.data.presets import Recipe, generate
 from engine.explain.expression import Mark
 from engine.learners.trees.ensemble.pictures import close_up, ensemble_importances, gallery, row_marks, tree_chart
@@ -15,6 +18,7 @@ from engine.pictures.surface import LEVELS, surface
 from gui.learners.trees.diagram import TreeDiagram
 from gui.learners.trees.ensemble_view import EnsembleView
 from gui.learners.trees.view import TreeView
+from tests.engine.learners.trees.test_textbook_trees import PLAY, WEATHER
 
 
 @pytest.fixture
@@ -211,3 +215,27 @@ def test_with_room_a_large_tree_opens_on_its_top_levels_and_folds(tree, qtbot):
     assert cards() == top
     press("Fold this branch")
     assert cards() == {0}
+
+
+def test_a_branch_for_each_label_on_the_canvas_and_in_the_table_of_gains(tree):
+    labelled = replace(
+        generate(Recipe("blobs", 14, 0.1)).resplit(0, 0),
+        inputs=as_inputs({"outlook": WEATHER["outlook"], "humidity": WEATHER["humidity"], "n": np.arange(14.0) % 2}),
+        target=(np.array(PLAY) == "yes") * 1,
+        recipe=None,
+    )
+    tree.tab.context.edit_data("Weather", labelled)
+    tree.tab.canvas.fit()
+    tree.set("splits", "One a label")
+    tree.set("criterion", "Entropy")
+    tree.key(Qt.Key.Key_Home)
+    shown = tree.key(Qt.Key.Key_Right).answer(growing_tree)
+    assert shown.cuts(np.array([0]), tree.tab.canvas.shown)[0][:, 0].tolist() == [0.5, 1.5]
+    tree.hover(tree.tab.canvas, tree.spot((1.45, 0.5)))
+    assert tree.tab.context.spotlight.pointed == Mark("node", 2)
+    found, page = tree.press("Gains").answer(gains), tree.tab.view.gains_page
+    assert [round(each.gain, 4) for each in found.columns[:2]] == [0.2467, 0.1518]
+    page.grab()
+    assert [curve.name for _, curve, _ in page.plotted] == ["n"]
+    tree.hover(page, page.hotspots[1].rect.center())
+    assert tree.tab.context.spotlight.pointed == found.columns[1].mark

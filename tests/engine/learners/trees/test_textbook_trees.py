@@ -144,7 +144,7 @@ def test_a_multiway_tree_is_saved_whole_and_refused_if_damaged():
 def test_each_label_has_its_band_on_the_canvas():
     model = ID3.fit(WEATHER, PLAY)
     preparation, prepared = model.schema.preparation, model.prepare(WEATHER)
-    bands = np.concatenate([np.arange(len(levels)) for levels in preparation.levels])
+    bands = np.concatenate([np.arange(len(levels)) for levels in preparation.levels]) + np.array([[-0.5], [0.5]])
     left, right, bottom, top = multiway_boxes(model.tree, prepared[0], (0, 6), bands)[:, model.tree.leaves]
     for row in prepared[np.array(WEATHER["wind"]) == "weak"]:
         x, y = row[:3].argmax(), row[6:8].argmax()
