@@ -3,11 +3,13 @@
 from PySide6.QtGui import QPainter
 
 from engine.learners.logistic import LogisticRegression
+from engine.learners.logistic.path import LogisticPath
 from engine.learners.logistic.pictures import SURE, sure_lines
 from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, polyline
 from gui.learners.logistic.sigmoid import SigmoidPage
 from gui.learners.logistic.weights import WeightsPage
+from gui.learners.path import PathPage
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.cost import CostPage
@@ -25,7 +27,8 @@ class LogisticView(LearnerView):
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
         self.sigmoid, self.weights, self.cost = SigmoidPage(context, canvas), WeightsPage(context), CostPage(context)
-        self.pages = self.sigmoid, self.weights, self.cost
+        self.path = PathPage(context, LogisticPath())
+        self.pages = self.sigmoid, self.weights, self.cost, self.path
 
     def probes(self) -> list[Probe]:
         return [Probe(sure_lines, (self.canvas.shown,))]

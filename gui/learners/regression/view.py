@@ -10,9 +10,11 @@ from engine import Regression
 from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.learners.regression.algorithm import RegressionRun
+from engine.learners.regression.path import RegressionPath
 from engine.learners.regression.pictures import COMPARED_DEGREES, compared_curves, exact_curve, grips, sums
 from engine.playback.frames import END, START, Picture, Probe
 from gui.drawing.strokes import LEFT, RIGHT, pen, polyline, segments, write
+from gui.learners.path import PathPage
 from gui.learners.regression.residuals import ResidualsPage
 from gui.learners.regression.squares import SquaresPage, sum_colour
 from gui.learners.regression.terms import TermsPage
@@ -34,7 +36,8 @@ class RegressionView(LearnerView):
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
         self.squares = SquaresPage(context)
-        self.pages = self.squares, TermsPage(context), CostPage(context), ResidualsPage(context)
+        self.path = PathPage(context, RegressionPath())
+        self.pages = self.squares, TermsPage(context), CostPage(context), self.path, ResidualsPage(context)
         self._learner = context.learner
         context.changed.connect(self._show_exact_fit)
 
