@@ -23,7 +23,7 @@ from gui.widgets.theme import class_colour, magnification, theme, translucent
 from gui.work.client import Client
 
 _KINDS = {"Ridge": 0.0, "Net": 0.5, "Lasso": 1.0}
-_LINE, _WIDEST_NAME, _RIGHT, _SNAP = 14, 130, 44, 4  # pixels
+_LINE, _WIDEST_NAME, _RIGHT, _SNAP = 14, 130, 50, 4  # pixels
 _MOST_NAMED, _MOST_DRAWN = 12, 100
 
 
@@ -88,7 +88,7 @@ class PathPage(Diagram, Page):
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(area, flags, self._refusal or "Working out the path…")
             return
-        left = min(max(7 * max(map(len, path.names)) + 14, 76), _WIDEST_NAME, area.width() / 3)
+        left = min(max(7 * max(map(len, path.names)) + 14, 88), _WIDEST_NAME, area.width() / 3)
         self._span = left, area.width() - _RIGHT
         height, width = area.height() - 2 * _LINE - 14, self._span[1] - left
         upper = QRectF(left, _LINE + 2, width, 0.62 * height)
@@ -119,9 +119,10 @@ class PathPage(Diagram, Page):
         def up(value: Any) -> Any:
             return panel.bottom() - 5 - (value - low) / (high - low or 1.0) * (panel.height() - 10)
 
-        for value in low, high:
+        clear_of_ends = low < 0 < high and min(up(low) - up(0), up(0) - up(high)) > _LINE
+        for value in (low, 0.0, high) if clear_of_ends else (low, high):
             label = QRectF(panel.right() + 4, up(value) - 8, _RIGHT - 4, 16)
-            write(painter, label, figure(value, 2 if low <= 0 else 3), theme().muted, 11, LEFT)
+            write(painter, label, figure(value, 2 if low <= 0 or abs(value) < 0.1 else 3), theme().muted, 11, LEFT)
         return up
 
     def _draw_weights(self, painter: QPainter, path: PenaltyPath, panel: QRectF) -> None:

@@ -42,6 +42,7 @@ SAMPLES = (
     SampleTable("Iris", "3 species from 4 measurements", "iris.csv", "species", "R. A. Fisher, 1936"),
     SampleTable("Wine", "3 cultivars from 13 measurements", "wine.csv", "cultivar", "M. Forina and others"),
     SampleTable("Penguins", "3 species, with text and gaps", "penguins.csv", "species", "Horst, Hill and Gorman"),
+    SampleTable("Cars", "miles per gallon from 7 inputs", "cars.csv", "mpg", "R. Quinlan, 1993"),
     SampleTable("Penguin mass", "a regression on 7 inputs", "penguins.csv", "body_mass_g", "Horst, Hill and Gorman"),
     SampleTable(
         "Digits", "pictures of 8 by 8 pixels", "digits.csv", "digit", "E. Alpaydin and C. Kaynak", pictures=True
