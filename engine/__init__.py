@@ -18,6 +18,8 @@ from .learners.trees.forest import RandomForest as RandomForest
 from .learners.trees.adaboost import AdaBoost as AdaBoost
 from .learners.trees.boosting import GradientBoosting as GradientBoosting
 from .learners.bayes import NaiveBayes as NaiveBayes
+from .learners.bayes.discriminants import LDA as LDA
+from .learners.bayes.discriminants import QDA as QDA
 from .learners.svm import SVM as SVM
 from .learners.knn import KNN as KNN
 # isort: on

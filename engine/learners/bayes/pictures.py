@@ -18,8 +18,8 @@ from .likelihoods import LOG_ROOT_TWO_PI, Bells, Counts
 from .model import BayesModel
 
 RINGS = (1, 2)  # in deviations
-_ALONG_A_BELL = np.linspace(-3.6, 3.6, 49)
-_CIRCLE = np.column_stack([function(np.linspace(0, 2 * np.pi, 65)) for function in (np.cos, np.sin)])
+ALONG_A_BELL = np.linspace(-3.6, 3.6, 49)
+CIRCLE = np.column_stack([function(np.linspace(0, 2 * np.pi, 65)) for function in (np.cos, np.sin)])
 _NEEDLE = 100  # a bell this many times narrower than its axis is cut off, or it would flatten the others
 _MOST_LEVELS = 8
 _MOST_WORDS, _MOST_WORD_LISTS = 45, 60
@@ -37,8 +37,8 @@ class BellCurves:
 
     @classmethod
     def of(cls, source: int, bells: Bells, top: float) -> "BellCurves":
-        values = bells.means[:, None] + bells.deviations[:, None] * _ALONG_A_BELL
-        densities = np.exp(-(_ALONG_A_BELL**2) / 2 - LOG_ROOT_TWO_PI) / bells.deviations[:, None]
+        values = bells.means[:, None] + bells.deviations[:, None] * ALONG_A_BELL
+        densities = np.exp(-(ALONG_A_BELL**2) / 2 - LOG_ROOT_TWO_PI) / bells.deviations[:, None]
         densities[:, [0, -1]] = 0  # or a needle, cut off all along its length, would never reach the ground
         return cls(source, bells, values, np.minimum(densities / top, 1.0), top)
 
@@ -184,7 +184,7 @@ def footprint(scene: Scene, viewport: Viewport) -> Footprint:
         radii = np.column_stack([across.bells.deviations, up.bells.deviations])
         rings = []
         for centre, radius, r in zip(centres, radii, correlations(scene.step.model, *axes), strict=True):
-            tilted = _CIRCLE @ np.array([[1, r], [0, math.sqrt(max(1 - r * r, 0))]])
+            tilted = CIRCLE @ np.array([[1, r], [0, math.sqrt(max(1 - r * r, 0))]])
             rings.append([centre + ring * radius * tilted for ring in RINGS])
         return Footprint((across, up), rings, centres)
     only = across or up

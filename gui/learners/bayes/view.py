@@ -1,4 +1,4 @@
-"""Naive Bayes on the canvas: each class's bells along the axes, and the ellipses that they make."""
+"""Naive Bayes and the discriminants on the canvas: each class's bells along the axes, and the ellipses that they make."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,14 @@ from PySide6.QtGui import QPainter
 from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.learners.bayes import NaiveBayes
+from engine.learners.bayes.discriminants import LDA, QDA
+from engine.learners.bayes.discriminants.pictures import projection
 from engine.learners.bayes.pictures import Footprint, footprint
 from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, segments
+from gui.learners.bayes.covariances import CovariancesPage
 from gui.learners.bayes.likelihoods import LikelihoodsPage
+from gui.learners.bayes.projection import ProjectionPage
 from gui.learners.bayes.shapes import CROWD, distance_to, draw_outline, fill_outline, is_lit
 from gui.learners.bayes.words import WordsPage
 from gui.tab.canvas.canvas import Canvas
@@ -20,22 +24,23 @@ from gui.tab.view import LearnerView
 from gui.widgets.theme import class_colour, theme, translucent
 
 _BELL_HEIGHT = 48  # pixels
-_GRIP = 5
+_GRIP, _TICK = 5, 7
 
 
 class NaiveBayesView(LearnerView):
     title = "Naive Bayes"
     heading = "What each class looks like"
-    learners = (NaiveBayes(),)
+    learners = (NaiveBayes(), LDA(), QDA())
     opens_finished = True
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
         self.likelihoods, self.words = LikelihoodsPage(context), WordsPage(context)
-        self.pages = self.likelihoods, self.words
+        self.projection, self.covariances = ProjectionPage(context), CovariancesPage(context)
+        self.pages = self.likelihoods, self.words, self.projection, self.covariances
 
     def probes(self) -> list[Probe]:
-        return [Probe(footprint, (self.canvas.shown,))]
+        return [Probe(footprint, (self.canvas.shown,)), Probe(projection)]
 
     def bells(self, found: Footprint) -> Iterator[tuple[int, int, Floats]]:
         """Each bell's input, class and pixels. They stand on the bottom and left edges."""
@@ -57,6 +62,7 @@ class NaiveBayesView(LearnerView):
             draw_outline(painter, self.canvas.to_pixels(inner), class_ids[label], lit, 2 if roomy and outer else 1)
             for ring in outer if roomy or lit else ():
                 draw_outline(painter, self.canvas.to_pixels(ring), class_ids[label], False, 1)
+        self._draw_projection(painter, picture)
         bells = list(self.bells(found))
         # On paper first, or a bell over another class's ground would turn muddy.
         for _, _, pixels in bells if roomy else ():
@@ -66,6 +72,21 @@ class NaiveBayesView(LearnerView):
             if roomy or lit:
                 fill_outline(painter, pixels, translucent(class_colour(class_ids[label]), 0.4))
             draw_outline(painter, pixels, class_ids[label], lit, 1.6 if roomy else 1)
+
+    def _draw_projection(self, painter: QPainter, picture: Picture) -> None:
+        """LDA's first direction, with a tick where each training point falls on it."""
+        found = picture.answer(projection)
+        if found is None or found.line is None:
+            return
+        (centre, step), along = found.line, found.places[:, :1]
+        ends = self.canvas.to_pixels(centre + np.array([[along.min() - 1], [along.max() + 1]]) * step)
+        segments(painter, ends[:1], ends[1:], pen(theme().ink, 1.2, dashed=True))
+        across, up = ends[1] - ends[0]
+        tick = np.array([-up, across]) * _TICK / (np.hypot(across, up) or 1.0)
+        feet, class_ids = self.canvas.to_pixels(centre + along * step), picture.step.run.problem.class_ids
+        for label, class_id in enumerate(class_ids):
+            own = feet[found.labels == label]  # neighbouring classes take opposite sides, so neither hides the other
+            segments(painter, own, own + (tick if label % 2 else -tick), pen(class_colour(class_id)))
 
     def draw_over(self, painter: QPainter, picture: Picture) -> None:
         found = picture.answer(footprint)
@@ -92,4 +113,6 @@ class NaiveBayesView(LearnerView):
             return ""
         if found.centres is None:
             return "lines: mean ± σ"
-        return "ellipses: σ and 2σ" if len(found.rings) <= CROWD else "ellipses: σ"
+        ellipses = "ellipses: σ and 2σ" if len(found.rings) <= CROWD else "ellipses: σ"
+        projected = picture.answer(projection)
+        return f"{ellipses}    dashed: projection" if projected and projected.line is not None else ellipses

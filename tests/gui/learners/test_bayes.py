@@ -112,3 +112,34 @@ def test_word_counts_get_a_page_of_the_words_that_tell_most(user):
     ]
     user.hover(page, page.hotspots[3].rect.center())
     assert user.tab.context.spotlight.pointed == user.picture.explanation.formulas[1].mark
+
+
+def test_the_same_points_get_upright_shared_and_free_ellipses(user):
+    user.preset("moons")
+    own = [np.cov(own_points(user, label).T, bias=True) for label in (0, 1)]
+    pooled = np.average(own, axis=0, weights=[len(own_points(user, label)) for label in (0, 1)])
+    for method, covariances in ("Naive Bayes", own * np.eye(2)), ("QDA", own), ("LDA", [pooled] * 2):
+        found = user.pick(user.tab.form.method, method).answer(footprint)
+        user.window.grab()
+        for centre, rings, covariance in zip(found.centres, found.rings, covariances, strict=True):
+            gaps = rings[0] - centre
+            np.testing.assert_allclose(np.vecdot(gaps @ np.linalg.inv(covariance), gaps), 1, rtol=1e-6)
+
+
+def test_ldas_projection_parts_the_classes_as_its_boundary_does(user):
+    user.preset("unbalanced")
+    model, page = user.pick(user.tab.form.method, "LDA").step.model, user.tab.view.projection
+    predicted = model.predict(user.dataset.coordinates[page.found.rows])
+    assert page.isVisible() and ((page.found.places[:, 0] > page.found.boundary) == (predicted == "B")).all()
+    furthest = page.found.places[:, 0].argmax()
+    user.hover(page, user.spot(page.found.places[furthest], page))
+    assert user.tab.context.spotlight.pointed == Mark("row", page.found.rows[furthest])
+
+
+def test_a_class_of_one_point_is_singular_until_it_is_shrunk(user):
+    user.pick(user.tab.form.method, "QDA")
+    user.press("+")
+    user.press("Point")
+    user.click_at((3, -3))
+    assert user.notices == ["singular"]
+    assert user.press("Use shrinkage 0.1").step.model.predict([(3.1, -3.1)]) == ["C"] and not user.notices
