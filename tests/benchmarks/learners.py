@@ -8,7 +8,7 @@ import sys
 from statistics import geometric_mean
 
 import numpy as np
-from sklearn import ensemble, linear_model, naive_bayes, neighbors, neural_network, svm, tree
+from sklearn import discriminant_analysis, ensemble, linear_model, naive_bayes, neighbors, neural_network, svm, tree
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
@@ -50,6 +50,8 @@ def families(table):
         "AdaBoost": (engine.AdaBoost(), ensemble.AdaBoostClassifier()),
         "Boosting": (engine.GradientBoosting(), ensemble.GradientBoostingClassifier()),
         "Bayes": (engine.NaiveBayes(), naive_bayes.GaussianNB()),
+        "LDA": (engine.LDA(), discriminant_analysis.LinearDiscriminantAnalysis()),
+        "QDA": (engine.QDA(), discriminant_analysis.QuadraticDiscriminantAnalysis()),
         "SVM": (engine.SVM(), scaled(svm.SVC())),
         "kNN": (engine.KNN(), scaled(neighbors.KNeighborsClassifier())),
     }

@@ -26,6 +26,7 @@ _NUMBERED, _NAMED, _LARGEST = 40, 13, 130  # the width of a cell
 class CovariancesPage(PriorsPage):
     id = "covariances"
     title = "Covariances"
+    enough_room = 900, 460
     hint = "A cell is shaded by how strongly its two inputs move together within a class."
 
     def __init__(self, context: TabContext) -> None:

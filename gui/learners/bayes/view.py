@@ -1,4 +1,4 @@
-"""Naive Bayes and the discriminants on the canvas: each class's bells along the axes, and the ellipses that they make."""
+"""Naive Bayes and the discriminants on the canvas: each class's bells along the axes, and its ellipses."""
 
 from collections.abc import Iterator
 

@@ -19,13 +19,14 @@ from gui.tab.context import TabContext
 from gui.widgets.theme import class_colour, theme
 
 # In pixels:
-_LINE, _TITLE, _GAP, _RATIO = 21, 24, 18, 52
+_LINE, _TITLE, _GAP, _RATIO = 21, 24, 14, 44
 _NARROWEST, _LOWEST = 150, 110  # of a class's list
 
 
 class WordsPage(PriorsPage):
     id = "words"
     title = "Words"
+    enough_room = 900, 460
     hint = "How many times as likely each word is in its class as in the others."
 
     def __init__(self, context: TabContext) -> None:
@@ -68,7 +69,7 @@ class WordsPage(PriorsPage):
         write(painter, title, name, align=LEFT, bold=True)
         if not words:
             write(painter, title.translated(-16, _TITLE), "No word speaks for it yet.", colours.muted, align=LEFT)
-        names = min(0.38 * panel.width(), 170)
+        names = min(0.48 * panel.width(), 170)
         for rank, word in enumerate(words[: int((panel.height() - _TITLE) // _LINE)]):
             line = QRectF(panel.left(), title.bottom() + rank * _LINE, panel.width(), _LINE)
             mark = Mark("likelihood", (word.column, label))

@@ -38,6 +38,7 @@ def _where(dataset: Dataset, found: Neighbourhood) -> str:
 class VotesPage(Diagram, Page):
     id = "neighbours"
     title = "Neighbours"
+    enough_room = 900, 420
     hint = "Move over the canvas to ask anywhere. Click with Why? to hold a place."
 
     def __init__(self, context: TabContext) -> None:

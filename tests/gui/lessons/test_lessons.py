@@ -13,6 +13,7 @@ from gui.files.recovery import abandoned_copies
 from gui.lessons.actions import SHIPPED
 from gui.lessons.pointing import controls_of
 from gui.tables.sources import SAMPLES
+from gui.widgets.theme import RESOURCES
 from tests.gui.files.test_documents import ROOT, answer, dialog, finish, save_as, shortcut, type_name
 from tests.gui.user import LEFT
 
@@ -50,7 +51,7 @@ def open_screen(user):
 
 def test_every_lesson_plays_to_its_end_and_each_check_fails_before_its_action_and_passes_after(user):
     screen, lessons = open_screen(user), user.window.lessons
-    assert len(screen.tiles) == 12
+    assert len(screen.tiles) == len(list((RESOURCES / "lessons").glob("*.fitlesson"))) > 12
     for tile in screen.tiles:
         tap(tile)
         panel, visit = lessons.panel, lessons.panel.visit

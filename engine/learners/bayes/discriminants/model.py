@@ -117,4 +117,5 @@ class DiscriminantModel(GenerativeModel):
         classes = f"for {len(self.priors)} classes"
         if self.means is None:
             return f"Discriminants {classes}, with only priors so far"
-        return f"{'Linear' if self.is_linear else 'Quadratic'} discriminants {classes} of {counted(len(self.columns), 'input')}"
+        kind = "Linear" if self.is_linear else "Quadratic"
+        return f"{kind} discriminants {classes} of {counted(len(self.columns), 'input')}"

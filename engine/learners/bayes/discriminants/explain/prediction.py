@@ -12,6 +12,7 @@ from ...explain.priors import priors_section
 from ...explain.tables import class_names, class_symbol, cross_table, each_class
 from ..model import DiscriminantModel
 from . import scores
+from .scores import SIGMA
 
 
 @roles.explain_prediction.register
@@ -52,7 +53,7 @@ class Scores:
                 sections.append(
                     Section("The covariances from training", scores.for_each_class(model, self._covariance))
                 )
-                rule = Rule("g = x − μ,  u = Σ⁻¹ g,  d² = g · u", "the squared Mahalanobis distance")
+                rule = Rule(f"g = x − μ,  u = {SIGMA}⁻¹ g,  d² = g · u", "the squared Mahalanobis distance")
                 sections.append(Section("Distances", [rule, *scores.for_each_class(model, self._distance)]))
         return [*sections, Section("Scores", each_class(model, "δ", self._score)), self.posterior.section()]
 
@@ -88,7 +89,7 @@ class Scores:
             rule = "w · (x − c) + b" if origin.any() else "w · x + b"
             work = products(weights[label], model.used(self.prepared) - origin, most=4) + biases[label]
         elif model.means is not None:
-            rule += " − ½ · ln det Σ − ½ · d²"
+            rule += f" − ½ · ln det {SIGMA} − ½ · d²"
             work = (
                 work - Number(0.5) * model.factors[label].log_determinant - Number(0.5) * self._squared_distance(label)
             )

@@ -14,6 +14,7 @@ from ...explain.tables import class_names, class_symbol, cross_table, each_class
 from ..covariance import within
 from ..model import DiscriminantModel
 
+SIGMA = literal("Σ")  # a covariance, which must not be typeset as a sum
 _MOST_OPEN_CLASSES = 3
 _MOST_NAMED = 6
 
@@ -52,7 +53,7 @@ def for_each_class(model: DiscriminantModel, blocks: Callable[[int], list[Block]
 def covariance_table(model: DiscriminantModel, matrix: int) -> ValueTable:
     assert model.covariances is not None
     covariance = within(model.covariances[matrix], model.columns)
-    return matrix_table("Σ", used_names(model), lambda i, j: covariance[i, j])
+    return matrix_table(SIGMA, used_names(model), lambda i, j: covariance[i, j])
 
 
 def inverse_blocks(model: DiscriminantModel, matrix: int) -> list[Block]:
@@ -60,27 +61,33 @@ def inverse_blocks(model: DiscriminantModel, matrix: int) -> list[Block]:
     assert model.covariances is not None
     factor, names = model.factors[matrix], used_names(model)
     entries, log, inverse = within(model.covariances[matrix], model.columns), factor.log_determinant, factor.inverse
-    logarithm = Formula("ln det Σ", log)
+    logarithm = Formula(f"ln det {SIGMA}", log)
     blocks: list[Block]
     if len(names) == 1:
-        blocks = [Formula("Σ⁻¹", inverse[0, 0], work=1 / Number(entries[0, 0]))]
-        logarithm = Formula("ln det Σ", log, work=ln(entries[0, 0]))
+        blocks = [Formula(f"{SIGMA}⁻¹", inverse[0, 0], work=1 / Number(entries[0, 0]))]
+        logarithm = Formula(f"ln det {SIGMA}", log, work=ln(entries[0, 0]))
     elif len(names) == 2 and abs(log) < 200:
         determinant = math.exp(log)
 
         def cell(i: int, j: int) -> Formula:
             top = entries[1 - i, 1 - j] if i == j else -entries[0, 1]
-            rule = f"Σ{subscript(11 * (2 - i))} / det Σ" if i == j else "−Σ₁₂ / det Σ"
+            rule = f"{SIGMA}{subscript(11 * (2 - i))} / det {SIGMA}" if i == j else f"−{SIGMA}₁₂ / det {SIGMA}"
             return Formula(
-                f"(Σ⁻¹){subscript(10 * i + j + 11)}", inverse[i, j] if top else 0.0, rule, Number(top) / determinant
+                f"({SIGMA}⁻¹){subscript(10 * i + j + 11)}",
+                inverse[i, j] if top else 0.0,
+                rule,
+                Number(top) / determinant,
             )
 
         work = Number(entries[0, 0]) * entries[1, 1] - Number(entries[0, 1]) ** 2
-        blocks = [Formula("det Σ", determinant, "Σ₁₁ · Σ₂₂ − Σ₁₂²", work), matrix_table("Σ⁻¹", names, cell)]
-        logarithm = Formula("ln det Σ", log, work=ln(determinant))
+        blocks = [
+            Formula(f"det {SIGMA}", determinant, f"{SIGMA}₁₁ · {SIGMA}₂₂ − {SIGMA}₁₂²", work),
+            matrix_table(f"{SIGMA}⁻¹", names, cell),
+        ]
+        logarithm = Formula(f"ln det {SIGMA}", log, work=ln(determinant))
     else:
         method = "The inverse is found by Cholesky's method, which is too long to write out. Σ times it is I."
-        blocks = [method, matrix_table("Σ⁻¹", names, lambda i, j: inverse[i, j])]
+        blocks = [method, matrix_table(f"{SIGMA}⁻¹", names, lambda i, j: inverse[i, j])]
     return blocks if model.is_linear else [*blocks, logarithm]
 
 
@@ -102,13 +109,13 @@ def linear_blocks(model: DiscriminantModel) -> list[Block]:
         work = ln(model.priors[label]) - Number(0.5) * products(means[label], weights[label])
         return Formula(f"b for {class_symbol(model, label)}", biases[label], work=work, mark=Mark("class", label))
 
-    blocks: list[Block] = ["The classes share Σ, so their squares of x cancel, and each score δ is linear."]
+    blocks: list[Block] = [f"The classes share {SIGMA}, so their squares of x cancel, and each score δ is linear."]
     if origin.any():
         blocks += [
             "The classes lie far from 0. To keep the digits, x and μ are from here on measured from their centre c.",
             cross_table(("input", "", "c"), names, ["c"], lambda i, _: origin[i]),
         ]
-    rule = Rule("δ = w · x + b,  w = Σ⁻¹ μ,  b = ln P(class) − ½ · μ · w")
+    rule = Rule(f"δ = w · x + b,  w = {SIGMA}⁻¹ μ,  b = ln P(class) − ½ · μ · w")
     return [*blocks, rule, *each_class_and(model, "w", names, weight), *each_class(model, "b", bias)]
 
 

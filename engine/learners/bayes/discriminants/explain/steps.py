@@ -18,8 +18,9 @@ from ...explain.tables import MOST_LINES, class_names, class_symbol, cross_table
 from ..algorithm import MEANS, WIDENING, DiscriminantRun
 from ..model import DiscriminantModel
 from . import scores
+from .scores import SIGMA
 
-_MOST_ON_CARD = 6
+_MOST_ON_CARD = 9
 _MOST_WORKED_INPUTS = 3  # with more, a matrix's entries are only in its table
 
 
@@ -111,7 +112,7 @@ class CovarianceStep:
             Section("Rows and means", [sizes_table(run), means]),
             Section("Sums of products", [rule, *self._each_class(lambda k: self._entries("S", self._products, k))]),
             Section(
-                "Covariance", [self._rule(), *self._each_matrix(lambda k: self._entries("Σ", self._covariance, k))]
+                "Covariance", [self._rule(), *self._each_matrix(lambda k: self._entries(SIGMA, self._covariance, k))]
             ),
             Section("Shrinkage", self._shrinkage() if run.learner.shrinkage else []),
             Section("A singular covariance", self._widening() if self.found.singular else []),
@@ -120,7 +121,7 @@ class CovarianceStep:
             ),
         ]
         if not self.pools:
-            rule = Rule("δ = ln P(class) − ½ · ln det Σ − ½ · (x − μ)^T Σ⁻¹ (x − μ)", "the largest wins")
+            rule = Rule(f"δ = ln P(class) − ½ · ln det {SIGMA} − ½ · (x − μ)^T {SIGMA}⁻¹ (x − μ)", "the largest wins")
             return [*sections, Section("The scores", [rule])]
         sections.append(Section("The scores", scores.linear_blocks(model)))
         if self._has_boundary:
@@ -183,17 +184,17 @@ class CovarianceStep:
 
     def _rule(self) -> Rule:
         if self.pools:
-            return Rule(f"Σ = (S₁ + … + S_K) / {self._divisor(0)[0]}", "the K classes have m rows in all")
-        return Rule("Σ = S / (n − 1)" if self.run.learner.ddof else "Σ = S / n", "the class has n rows")
+            return Rule(f"{SIGMA} = (S₁ + … + S_K) / {self._divisor(0)[0]}", "the K classes have m rows in all")
+        return Rule(f"{SIGMA} = S / (n − 1)" if self.run.learner.ddof else f"{SIGMA} = S / n", "the class has n rows")
 
     def _covariance(self, matrix: int, i: int, j: int) -> Formula:
         (symbol, divisor), result = self._divisor(matrix), self.found.measured[matrix, i, j]
         if not self.pools:
             work = Number(self.run.products[matrix, i, j]) / divisor
-            return Formula(self._name("Σ", i, j, matrix), result, f"S / {symbol}", work, Mark("class", matrix))
+            return Formula(self._name(SIGMA, i, j, matrix), result, f"S / {symbol}", work, Mark("class", matrix))
         parts = np.array([self._sum_of_products(label, i, j) for label in range(len(self.run.sizes))])
         work = summed(parts, lambda label: Mark("class", label)) / divisor
-        return Formula(self._name("Σ", i, j, None), result, f"pooled S / {symbol}", work)
+        return Formula(self._name(SIGMA, i, j, None), result, f"pooled S / {symbol}", work)
 
     def _shrinkage(self) -> list[Block]:
         run, found, share = self.run, self.found, self.run.learner.shrinkage
@@ -204,7 +205,7 @@ class CovarianceStep:
             if i == j:
                 target = Number(share) * found.levels[matrix]
                 work += target * units[i] if scaled else target
-            return Formula(self._name("Σ", i, j, None), found.shrunk[matrix, i, j], work=work, assigns=True)
+            return Formula(self._name(SIGMA, i, j, None), found.shrunk[matrix, i, j], work=work, assigns=True)
 
         def blocks(matrix: int) -> list[Block]:
             variances = found.measured[matrix].diagonal()
@@ -213,11 +214,13 @@ class CovarianceStep:
                     "ν", found.levels[matrix], remark="with no spread of its own, it takes that of all rows"
                 )
             else:
-                rule = "mean of (Σᵢᵢ / Dᵢᵢ)" if scaled else "mean of Σᵢᵢ"
+                rule = f"mean of ({SIGMA}ᵢᵢ / Dᵢᵢ)" if scaled else f"mean of {SIGMA}ᵢᵢ"
                 level = Formula("ν", found.levels[matrix], rule, summed(variances / units) / len(units))
-            return [level, *self._entries("Σ", entry, matrix)]
+            return [level, *self._entries(SIGMA, entry, matrix)]
 
-        opening: list[Block] = [Rule(f"Σ ← (1 − s) · Σ + s · ν · {'D' if scaled else 'I'}", f"s = {in_full(share)}")]
+        opening: list[Block] = [
+            Rule(f"{SIGMA} ← (1 − s) · {SIGMA} + s · ν · {'D' if scaled else 'I'}", f"s = {in_full(share)}")
+        ]
         if scaled:
             opening += self._variances()
         return [*opening, *self._each_matrix(blocks)]
@@ -227,6 +230,8 @@ class CovarianceStep:
         return ["D has each input's variance over all rows on its diagonal, or 1 for a constant input.", table]
 
     def _widening(self) -> list[Block]:
-        rule = Rule(f"Σ ← Σ + {figure(WIDENING)} · D", "just enough for an inverse; shrinkage is the better remedy")
+        rule = Rule(
+            f"{SIGMA} ← {SIGMA} + {figure(WIDENING)} · D", "just enough for an inverse; shrinkage is the better remedy"
+        )
         widened = self._each_matrix(lambda matrix: [scores.covariance_table(self.model, matrix)])
         return [why_singular(self.run), rule, *self._variances(), *widened]
