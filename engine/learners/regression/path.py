@@ -22,6 +22,10 @@ def weights_along(moments: Moments, alphas: Floats, l1_ratio: float) -> Floats:
     for place, alpha in enumerate(alphas.tolist()):
         pause_point()
         l1, l2 = split_penalty(alpha, l1_ratio)
+        if place > 1:  # the path is nearly straight between the places where a weight leaves 0, so carry it on
+            onward = (alpha - alphas[place - 1]) / (alphas[place - 1] - alphas[place - 2])
+            w = w + onward * (w - slopes[place - 2])
+            pull = moments.xy - moments.xx @ w
         if not sweep_until_settled(moments.xx, pull, w, l1 * ones, l2, sweeps):
             w = moments.minimum(l1, l2, w)
             pull = moments.xy - moments.xx @ w

@@ -55,7 +55,6 @@ class Regression(Learner[RegressionModel]):
         "Solver",
         "Descent reads all rows for each step, and SGD a batch. Exact takes one step. Automatic descends up to "
         "degree 3, or by coordinates with an L1 penalty, and ends exactly.",
-        purpose="optimizer",
     )
     learning_rate: float | None = setting(
         None,
