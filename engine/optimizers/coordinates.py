@@ -20,7 +20,7 @@ from .soft_threshold import soft_threshold
 
 MOST_SWEEPS = 50  # before a run goes straight to the minimum: it crawls where inputs are alike
 _WORK_AT_ONCE = 10_000_000
-_SETTLED = 1e-6  # the largest move of a sweep, as a share of the largest weight, each in its own scale
+_SETTLED = 1e-7  # the largest move of a sweep, as a share of the largest weight, each in its own scale
 _JITTER = 1e-12  # of the diagonal, so that columns which repeat each other can be solved for
 
 
