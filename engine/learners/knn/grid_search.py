@@ -14,7 +14,18 @@ from ...arrays import Floats, Ints, IntVector, Matrix, OutIntMatrix, OutIntVecto
 from ...compiled import compiled
 from ...data.grid import Grid
 from ...pausing import chunks, pause_point
-from .search import CELLS_AT_ONCE, NO_KEY, POWERS, Index, distinct_rows, extended, key_of, lengths, rooted
+from .search import (
+    CELLS_AT_ONCE,
+    MANY_NEIGHBOURS,
+    NO_KEY,
+    POWERS,
+    Index,
+    distinct_rows,
+    extended,
+    key_of,
+    lengths,
+    rooted,
+)
 
 _WORK_AT_ONCE = 300_000  # points looked at between pause points
 
@@ -49,12 +60,13 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
     points, labels, xs, ys, power, row_mask, stack, candidates, unanimous, keys = search
     k, work = keys.shape[1], 0
     best, furthest = np.empty(k, np.int64), np.empty(len(points), np.int64)
+    spare = np.empty(len(points) if k >= MANY_NEIGHBOURS else 0, np.int64)
     while waiting and work < _WORK_AT_ONCE:
         waiting -= 1
         left, right, low, high = stack[waiting, 0], stack[waiting, 1], stack[waiting, 2], stack[waiting, 3]
         start, stop = stack[waiting, 4], stack[waiting, 5]
         x0, x1, y0, y1 = xs[left], xs[right], ys[low], ys[high]
-        work += (stop - start) * (1 + k // 50)
+        work += (stop - start) * (1 + min(k, MANY_NEIGHBOURS) // 50)
 
         # The k points whose distance to the rectangle's furthest corner is least.
         best[k - 1] = NO_KEY
@@ -63,12 +75,14 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
             x, y = points[row, 0], points[row, 1]
             key = key_of(_length(max(x - x0, x1 - x), max(y - y0, y1 - y), points[row, 2], power), row, row_mask)
             furthest[i - start] = key
-            if key < best[k - 1]:
+            if k < MANY_NEIGHBOURS and key < best[k - 1]:
                 j = min(i - start, k - 1)
                 while j > 0 and best[j - 1] > key:
                     best[j] = best[j - 1]
                     j -= 1
                 best[j] = key
+        if k >= MANY_NEIGHBOURS:
+            _select(furthest, stop - start, spare, best)
         if left == right and low == high:
             for j in range(k):
                 keys[low * len(xs) + left, j] = best[j]
@@ -101,6 +115,37 @@ def search_rectangles(search: PlaneSearch, waiting: int) -> int:
     return waiting
 
 
+def _select(keys: Ints, count: int, spare: Ints, least: Ints) -> None:
+    """Fill `least` with the least of the first `count` keys, in no order but with the largest of them last.
+
+    It is quickselect, in which every key is written to both sides of the pivot so that the loop has no branch.
+    """
+    for i in range(count):
+        spare[i] = keys[i]
+    done, last = 0, len(least) - 1
+    while True:
+        pivot, below = spare[(last - done + count // 2) // 2], 0
+        for i in range(count):
+            below += spare[i] < pivot
+        kept = 0
+        if done + below > last:
+            for i in range(count):
+                key = spare[i]
+                spare[kept] = key
+                kept += key < pivot
+        else:
+            for i in range(count):
+                key = spare[i]
+                least[done], spare[kept] = key, key
+                done += key < pivot
+                kept += key > pivot
+            least[done] = pivot
+            if done == last:
+                return
+            done += 1
+        count = kept
+
+
 def _length(across: float, up: float, above: float, power: float) -> float:
     return rooted(extended(extended(extended(0.0, across, power), above, power), up, power), power)
 
@@ -125,7 +170,11 @@ def grid_neighbours(index: Index, grid: Grid, count: int, labels: Ints | None) -
     while waiting := search_rectangles(search, waiting):
         pause_point()
     cells = np.flatnonzero(unanimous < 0)
-    return GridNeighbours(unanimous.ravel(), cells, keys.take(cells, axis=0))
+    keys = keys.take(cells, axis=0)
+    if count >= MANY_NEIGHBOURS:
+        for some in chunks(len(keys), CELLS_AT_ONCE // count):
+            keys[some].sort(axis=1)
+    return GridNeighbours(unanimous.ravel(), cells, keys)
 
 
 def _flattened(index: Index, grid: Grid) -> tuple[Floats, Floats, Floats] | None:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from ...arrays import Floats, Ints, IntVector, Layout, Matrix, OutIntMatrix
-from ...compiled import compiled
+from ...compiled import allocates_nothing, compiled
 from ...lazy import lazy
 from ...pausing import chunks
 
@@ -18,6 +18,7 @@ POWERS = {"euclidean": 2.0, "manhattan": 1.0, "chebyshev": np.inf}
 TREE_WIDTH = 7  # with more inputs than this, a KD-tree is slower than trying every row
 CELLS_AT_ONCE = 200_000
 NO_KEY = 2**63 - 1  # further than any neighbour
+MANY_NEIGHBOURS = 100  # from here on, selecting and then sorting beats inserting each in its place
 _POINTS_AT_ONCE = 1024
 _BLOCK = 64  # rows that are ruled out together
 _UNDERFLOW = 1e-30  # more than a 32-bit float loses on tiny numbers
@@ -75,16 +76,29 @@ def scan(
                 continue
             for j in range(np.uint64(start), np.uint64(stop)):
                 if bounds[i, j] <= reach:
-                    row, total = pool[j], 0.0
-                    for column in range(points.shape[1]):
-                        total = extended(total, abs(points[row, column] - queries[i, column]), power)
-                    key, place = key_of(rooted(total, power), row, row_mask), k - 1
+                    key, place = _measured(queries, i, points, pool[j], power, row_mask), k - 1
                     if key < nearest[i, place]:
                         while place > 0 and nearest[i, place - 1] > key:
                             nearest[i, place] = nearest[i, place - 1]
                             place -= 1
                         nearest[i, place] = key
                         reach = _reach(nearest[i, k - 1], row_mask, unit)
+
+
+@compiled(work=lambda queries, points, power, row_mask, rows: rows.size * points.shape[1])
+def measure(queries: Matrix, points: Matrix, power: float, row_mask: int, rows: OutIntMatrix) -> None:
+    """Replace each query's `rows` by their keys."""
+    for i in range(len(queries)):
+        for j in range(rows.shape[1]):
+            rows[i, j] = _measured(queries, i, points, rows[i, j], power, row_mask)
+
+
+@allocates_nothing
+def _measured(queries: Floats, query: int, points: Floats, row: int, power: float, row_mask: int) -> int:
+    total = 0.0
+    for column in range(points.shape[1]):
+        total = extended(total, abs(points[row, column] - queries[query, column]), power)
+    return key_of(rooted(total, power), row, row_mask)
 
 
 def _reach(key: int, row_mask: int, unit: float) -> Any:
@@ -181,11 +195,11 @@ class Index:
     def _pooled_points(self) -> Floats:
         return self.points if len(self._pool) == len(self.points) else self.points[self._pool]
 
-    def _bounds(self, queries: Floats) -> Iterator[tuple[slice, Floats]]:
+    def _bounds(self, queries: Floats, at_once: int) -> Iterator[tuple[slice, Floats]]:
         """For `scan`: a few rows of the pool at a time, so that their bounds stay in the processor's cache."""
         squared = self._with_squares(queries) if self.metric == "euclidean" else None
-        space = np.empty(len(queries) * _POINTS_AT_ONCE, np.float32)
-        for some in chunks(len(self._pool), _POINTS_AT_ONCE):
+        space = np.empty(len(queries) * at_once, np.float32)
+        for some in chunks(len(self._pool), at_once):
             bounds = space[: len(queries) * (some.stop - some.start)].reshape(len(queries), some.stop - some.start)
             if squared is not None:
                 np.matmul(squared, self._columns[:, some], out=bounds)
@@ -202,9 +216,17 @@ class Index:
 
     def _by_scanning(self, queries: Floats, count: int) -> Ints:
         nearest, power, unit = np.full((len(queries), count), NO_KEY), POWERS[self.metric], self._extent[1]
-        for part in chunks(len(queries), min(160, 8000 // self.points.shape[1] + 4, 4000 // count)):
+        many, queries_at_once = count >= MANY_NEIGHBOURS, min(160, 8000 // self.points.shape[1] + 4, 4000 // count)
+        for part in chunks(len(queries), queries_at_once):
             block = np.ascontiguousarray(queries[part])
-            for some, bounds in self._bounds(block):
+            for some, bounds in self._bounds(block, 16 * count if many else _POINTS_AT_ONCE):
+                if many and not some.start:
+                    # Begin with the rows of the least bounds, so that few are left to insert.
+                    likely = bounds.argpartition(count - 1, axis=1)[:, :count]
+                    nearest[part] = self._pool[likely]
+                    measure(block, self.points, power, self.row_mask, nearest[part])
+                    nearest[part].sort(axis=1)
+                    np.put_along_axis(bounds, likely, np.nan, axis=1)  # which is within no reach
                 scan(block, self.points, self._pool[some], bounds, unit, power, self.row_mask, nearest[part])
         return nearest
 
