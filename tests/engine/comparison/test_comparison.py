@@ -286,6 +286,8 @@ def test_rows_set_aside_for_stopping_early_are_compared_and_marked_too(preset):
 def test_every_switch_and_choice_can_be_compared(learner):
     for task in learner.tasks:
         dataset = points("moons" if task == "classification" else "sine", 30)
+        # No value is below 0, as some choices take the inputs to be counts.
+        dataset = replace(dataset, inputs=replace(dataset.inputs, values=np.abs(dataset.inputs.values)))
         for setting in pinning.offered(learner.for_task(task)):
             for value in {Flag: (True, False), Choice: setting.kind.options()}.get(type(setting.kind), ()):
                 with suppress(InputError):  # not every value suits the task
