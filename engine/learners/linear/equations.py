@@ -52,7 +52,8 @@ class Equations:
             return by_hand
 
         def solved(j: int) -> Row:
-            left = Formula(f"left side {j + 1}", self.row(j) @ self.solution, work=products(self.row(j), self.solution))
+            row = self.row(j)
+            left = Formula(f"left side {j + 1}", float(row @ self.solution), work=products(row, self.solution))
             return Row((Rule(self.unknowns[j]), self.solution[j], left, self.right(j).result), self.mark(j))
 
         return [

@@ -33,7 +33,9 @@ class LogisticPath(PathRule):
         return float(np.abs(slopes).max()), float(terms.var(axis=0).max()) * len(terms) / 4
 
     def solve(self, run: LogisticRun, strengths: Floats) -> Floats:
-        shares, w, found = run.penalised.reshape(run.shape)[:, :1] / len(run.inputs), np.zeros(run.shape), []
+        shares = run.penalised.reshape(run.shape)[:, :1] / len(run.inputs)
+        w: Floats = np.zeros(run.shape)
+        found = []
         for strength in strengths.tolist():
             l1, l2 = split_penalty(strength, run.learner.l1_ratio)
             w = penalised_minimum(run.inputs, run.targets, run.head, l1 * shares, l2 * shares, w, _TOLERANCE)

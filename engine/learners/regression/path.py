@@ -18,7 +18,8 @@ def weights_along(moments: Moments, alphas: Floats, l1_ratio: float) -> Floats:
         values, vectors = np.linalg.eigh(moments.xx)
         return moments.with_intercept((moments.xy @ vectors / (values.clip(0) + alphas[:, None])) @ vectors.T)
     slopes, ones = np.empty((len(alphas), len(moments.xy))), np.ones(len(moments.xy))
-    w, pull, sweeps = np.zeros(len(moments.xy)), moments.xy.copy(), sweeps_at_once(moments.xx)
+    w: Floats = np.zeros(len(moments.xy))
+    pull, sweeps = moments.xy.copy(), sweeps_at_once(moments.xx)
     for place, alpha in enumerate(alphas.tolist()):
         pause_point()
         l1, l2 = split_penalty(alpha, l1_ratio)

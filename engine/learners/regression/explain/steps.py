@@ -78,7 +78,7 @@ def _explain_exact_fit(run: RegressionRun, before: DescentState, after: DescentS
 def _explain_descent(run: RegressionRun, before: DescentState, after: DescentState, focus: Mark | None) -> Explanation:
     slopes, cost = Slopes(run, before), parts.cost_formulas(run, after)
     columns, chosen = slopes.names, descent.focused_weight(run, before, after, focus)
-    shown = (0, chosen or 1) if len(columns) >= _EXPLAINED_WEIGHTS else range(len(columns) + 1)
+    shown: Sequence[int] = (0, chosen or 1) if len(columns) >= _EXPLAINED_WEIGHTS else range(len(columns) + 1)
     if run.learner.method == "adam" or run.schedule.l1:  # one weight's lines fill the card
         shown = (chosen,)
     lines = [line for j in shown for line in (slopes.slope(j), *slopes.update(after, j))]
