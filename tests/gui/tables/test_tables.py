@@ -13,7 +13,7 @@ from gui.tables.preview_models import INPUT, KIND, TARGET
 from gui.tables.sources import SAMPLES
 from tests.gui.user import CONTROL, LEFT
 
-IRIS, _, PENGUINS, MASS, DIGITS = SAMPLES
+IRIS, _, PENGUINS, CARS, MASS, DIGITS = SAMPLES
 
 
 def done(user):
@@ -204,3 +204,12 @@ def test_a_second_table_of_the_same_name_comes_into_view(user):
         paste(user, "x\ty\n" + "".join(f"{start + i * 0.7:.1f}\t{i * i / 2}\n" for i in range(9)))
         accept(user)
         assert user.dataset.inputs.values[0, 0] == start and user.tab.canvas.shown.holds(user.dataset.coordinates)
+
+
+def test_the_cars_sample_has_a_path_with_its_columns_names(user):
+    sample(user, CARS, "Regression")
+    user.press("Path")
+    page = user.tab.view.path
+    user.wait_until(lambda: page.path is not None)
+    assert len(user.dataset) == 392 and {"weight", "year", "origin = USA"} <= set(page.path.names)
+    assert page.path.choices is not None

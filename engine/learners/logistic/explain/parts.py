@@ -172,9 +172,13 @@ class Slopes:
                 return f"{rule} + λ / m", work + Number(run.schedule.l2) / rows
             return rule, work
 
-        rules = ["H holds the second derivatives of J, with the weights counted from 0 in the order above."]
+        penalty = "a penalised weight's own entry also gets λ / m" if run.schedule.l2 else ""
+        rules: list[Block] = [
+            "H holds the second derivatives of J, with the weights counted from 0 in the order above.",
+            Rule("H_jk = mean(p · (1 − p) · term_j · term_k)", penalty),
+        ]
         if units > 1:
-            rules.append("Where two weights belong to different classes, p′ is the probability of the second.")
+            rules.append("Where two weights belong to different classes, −p′ of the second takes the place of 1 − p.")
         return newton_sections(self.before, after, run.hessian(self.before.parameters), run.order, rules, entry)
 
     def sections(self, chosen: int) -> list[Section]:
