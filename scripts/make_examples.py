@@ -138,6 +138,10 @@ ALL = [
         "lasso", "The lasso", "A penalty of α = 1 shrinks the slope to 0.6. From α = 4 it is exactly 0.",
         OURS, FOUR_POINTS, "Regression", {"solver": "exact", "alpha": 1.0, "l1_ratio": 1.0}, beside=BESIDE_CANVAS,
     ),
+    Example(
+        "lda", "Linear discriminant analysis", "Two means and one pooled variance put the boundary at x = 5.",
+        OURS, TWO_GROUPS, "LDA", {}, beside=BESIDE_CANVAS,
+    ),
 ]  # fmt: skip
 
 

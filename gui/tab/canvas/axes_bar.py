@@ -14,8 +14,8 @@ _MEDIANS = -1
 
 
 class AxesBar(QWidget):
-    def __init__(self, context: DataContext) -> None:
-        super().__init__()
+    def __init__(self, context: DataContext, parent: QWidget) -> None:
+        super().__init__(parent)  # without one, showing it would open a window and take the keyboard
         self._context = context
         self.across, self.up = self._menus = Menu("Across"), Menu("Up")
         self._choices: tuple[dict[int, str], dict[int, str]] = {}, {}

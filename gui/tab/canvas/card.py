@@ -39,7 +39,7 @@ class CanvasCard(Card):
         self.legend = Caption()
         self._shown_classes: object = None
         self._source: str | None = None
-        self.key, self.axes = ClassKey(), AxesBar(context)
+        self.key, self.axes = ClassKey(), AxesBar(context, self)
         self.key.chosen.connect(self._choose_class)
         self.key.made_positive.connect(partial(choose_positive, context))
         self._top, self._second = row(self.tools, 4, self.key, self.classes, spacing=2, grow=self.key), row()

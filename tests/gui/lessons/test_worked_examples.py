@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.document.files import load
 from engine.document.worked_examples import worked_examples
+from engine.explain.expression import Mark
 from engine.explain.lines import as_text
 from gui.files.actions import EXAMPLES
 from scripts import make_examples as books
@@ -29,6 +30,7 @@ FIGURES = {
     "knn": ["3.162", "2.236", "1.414", "1.732", "Class red wins"],
     "least-squares": ["= 2.5", "= 3.5", "4 / 5 = 0.8", "ŷ = 1.5 + 0.8·x"],
     "lasso": ["/ 5 = 0.6", "ŷ = 2 + 0.6·x"],
+    "lda": ["1.667", "= 5   the boundary"],
 }
 GALLERY = {example.path.stem: example for example in worked_examples(EXAMPLES)}
 
@@ -69,6 +71,17 @@ def test_steps_copies_the_books_table(user):
     places = [titles.index(name) for name in ("w₁", "w₂", "b")]
     passed = [weights for weights, _ in groupby(tuple(int(row[place]) for place in places) for row in rows)]
     assert passed == [(3, 3, 1), (2, 2, 0), (1, 1, -1), (0, 0, -2), (3, 3, -1), (2, 2, -2), (1, 1, -3)]
+
+
+def test_a_weight_of_an_example_is_typed_over_on_its_working_page(user):
+    user.window.files.open_example(GALLERY["backpropagation-3-2-1"])
+    user.wait_until(lambda: user.dataset.source)
+    user.settle()
+    diagram = user.tab.view.network.diagram
+    diagram.grab()
+    user.click(diagram, next(spot for spot in diagram.hotspots if spot.mark == Mark("weight", 1)).rect.center())
+    assert user.enter("1/4").step.index == 1
+    assert "1 · 0.25 + 0 · 0.1 + 1 · 0.2 + 0.2 = 0.65" in as_text(user.tab.working.shown.lines)
 
 
 class Student:
@@ -239,6 +252,13 @@ def lasso(student):
     student.type("alpha", "1")
     student.press("More settings")
     student.type("l1_ratio", "1")
+    student.key(Key.Key_End)
+
+
+def lda(student):
+    student.tab("Naive Bayes")
+    student.paste_table(books.TWO_GROUPS)
+    student.choose(student.user.tab.form.method, "LDA")
     student.key(Key.Key_End)
 
 
