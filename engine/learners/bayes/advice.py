@@ -14,6 +14,7 @@ from ...picking import spaced
 from ..logistic import LogisticRegression
 from ..mlp import MLP
 from .algorithm import BayesRun, WordRun
+from .discriminants import LDA
 from .likelihoods import Bells, Counts
 from .model import BayesModel
 
@@ -106,6 +107,6 @@ def _correlated(run: BayesRun, model: BayesModel) -> Iterator[Notice]:
             "correlated",
             f"{one} and {other} move together within the classes (r = {figure(strongest, 2)}), "
             "but naive Bayes counts them as separate evidence.",
-            (Remedy("Try logistic regression", learner=LogisticRegression),),
+            (Remedy("Try logistic regression", learner=LogisticRegression), Remedy("Try LDA", learner=LDA)),
             suspected=True,
         )

@@ -27,7 +27,7 @@ class CovariancesPage(PriorsPage):
     id = "covariances"
     title = "Covariances"
     enough_room = 900, 460
-    hint = "A cell is shaded by how strongly its two inputs move together within a class."
+    hint = "Shaded by the correlation within a class."
 
     def __init__(self, context: TabContext) -> None:
         super().__init__("Covariances", context.spotlight)

@@ -26,6 +26,7 @@ from gui.widgets.theme import class_colour, theme, translucent
 
 _TITLE, _TICKS, _PAGER, _GAP = 20, 17, 140, 16  # pixels
 _PANEL_WIDTH, _PANEL_HEIGHT = 290, 165  # the least, where there are more than two each way
+_LOWEST_PANEL = 64
 _ROOMY_PLOT = 190  # pixels high: the bells are labelled with their numbers
 _LABELLED_BAR = 34  # pixels wide
 _MOST_HISTOGRAMS = 4
@@ -60,7 +61,8 @@ class LikelihoodsPage(PriorsPage):
     def _most_panels(self) -> tuple[int, int]:
         """Across and down."""
         width, height = self.room
-        return max(width // _PANEL_WIDTH, 2), max((height - PRIORS_HEIGHT) // _PANEL_HEIGHT, 2)
+        height -= PRIORS_HEIGHT
+        return max(width // _PANEL_WIDTH, 2), max(height // _PANEL_HEIGHT, 2) if height >= 2 * _LOWEST_PANEL else 1
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -101,7 +103,7 @@ class LikelihoodsPage(PriorsPage):
         for slot, profile in enumerate(shown):
             line, place = divmod(slot, across)
             panel = QRectF(place * (width + _GAP), PRIORS_HEIGHT + line * height, width, height)
-            plot = panel.adjusted(0, _TITLE, 0, -_TICKS)
+            plot = QRectF(panel.left(), panel.top() + _TITLE, width, max(height - _TITLE - _TICKS, 8))
             learned = profile.source < len(picture.step.model.likelihoods)
             title = QRectF(panel.left(), panel.top() + 2, width, _TITLE - 2)
             self._draw_title(painter, title, picture, profile, learned)
@@ -208,7 +210,7 @@ class LikelihoodsPage(PriorsPage):
         model, class_ids, colours = picture.step.model, picture.step.run.problem.class_ids, theme()
         slot, queries = plot.width() / len(profile.names), self._queries(picture)
         width = min(0.8 * slot / len(class_ids), 26 if plot.height() < _ROOMY_PLOT / 2 else 56)
-        labelled = width >= _LABELLED_BAR
+        labelled = width >= _LABELLED_BAR and plot.height() >= _ROOMY_PLOT / 2
         for level, name in enumerate(profile.names):
             middle = plot.left() + (level + 0.5) * slot
             if learned and any(profile.counts.levels_of(query[None]) == profile.levels[level] for query in queries):

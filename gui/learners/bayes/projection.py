@@ -27,7 +27,7 @@ class ProjectionPage(Plot, Page):
 
     id = "projection"
     title = "Projection"
-    hint = "The points along the directions that best part the classes, in deviations within a class."
+    hint = "Along the directions that best part the classes."
 
     def __init__(self, context: TabContext) -> None:
         super().__init__("Projection")
@@ -62,7 +62,8 @@ class ProjectionPage(Plot, Page):
             draw_outline(painter, outline, class_ids[label], self._spotlight.lights(Mark("class", label)), 2)
         pixels = self.to_pixels(found.places)
         draw_points(painter, pixels, class_ids[found.labels], radius=3.2 if self.area.height() < 400 else 4.5)
-        draw_rings(painter, pixels[np.isin(found.rows, list(self._spotlight.lit("row")))], 8, colours.ink, 2)
+        lit = [row for row in self._spotlight.lit("row") if isinstance(row, int)]
+        draw_rings(painter, pixels[np.isin(found.rows, lit)], 8, colours.ink, 2)
         if found.boundary is not None:
             x = float(self.to_pixels(np.array([found.boundary, 0]))[0])
             segments(painter, np.array([[x, 0]]), np.array([[x, self.area.height()]]), pen(colours.ink, 1.4))

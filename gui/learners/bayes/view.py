@@ -79,10 +79,10 @@ class NaiveBayesView(LearnerView):
         if found is None or found.line is None:
             return
         (centre, step), along = found.line, found.places[:, :1]
-        ends = self.canvas.to_pixels(centre + np.array([[along.min() - 1], [along.max() + 1]]) * step)
-        segments(painter, ends[:1], ends[1:], pen(theme().ink, 1.2, dashed=True))
-        across, up = ends[1] - ends[0]
-        tick = np.array([-up, across]) * _TICK / (np.hypot(across, up) or 1.0)
+        middle, further = self.canvas.to_pixels(np.array([centre, centre + step]))
+        unit = (further - middle) / (np.hypot(*(further - middle)) or 1.0)
+        reach, tick = unit * (self.canvas.area.width() + self.canvas.area.height()), unit[::-1] * (-_TICK, _TICK)
+        segments(painter, (middle - reach)[None], (middle + reach)[None], pen(theme().ink, 1.2, dashed=True))
         feet, class_ids = self.canvas.to_pixels(centre + along * step), picture.step.run.problem.class_ids
         for label, class_id in enumerate(class_ids):
             own = feet[found.labels == label]  # neighbouring classes take opposite sides, so neither hides the other

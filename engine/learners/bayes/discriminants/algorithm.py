@@ -94,7 +94,7 @@ class DiscriminantRun(GenerativeRun[DiscriminantModel]):
         def singular(columns: Ints) -> list[int]:
             return [i for i, covariance in enumerate(shrunk) if is_singular(within(covariance, columns))]
 
-        columns = np.arange(len(units))
+        columns: Ints = np.arange(len(units))
         if not singular(columns):
             return Covariances(measured, levels, shrunk, columns, [], shrunk)
         # An input that the others fix in every row, as a category's last level is, tells nothing new.

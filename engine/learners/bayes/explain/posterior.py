@@ -12,6 +12,7 @@ from ....picking import leading
 from ..generative import GenerativeModel
 from .tables import class_symbol, each_class
 
+_LARGEST_WRITTEN = 1e6  # larger scores would need too many digits to show their differences
 _MOST_CLASSES = 4  # on the short card
 
 
@@ -69,6 +70,8 @@ class Posterior:
     def _power(self, label: int) -> Expression:
         if np.isneginf(self.scores[label]):
             return Number(0.0, Mark("class", label))
+        if abs(self.scores.max()) > _LARGEST_WRITTEN:
+            return exp(Number(self.scores[label] - self.scores.max(), Mark("class", label)))
         return exp(Number(self.scores[label], Mark("class", label)) - self.scores.max())
 
     def _verdict(self) -> str:

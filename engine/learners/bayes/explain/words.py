@@ -127,7 +127,7 @@ class WordFactors(Factors):
         if self.has_negatives:
             blocks.append("A count below 0 is taken as 0.")
         if self.names:
-            names = [_word(model, word) for word in self.words]
+            names = [_word(model, word) for word in self.words.tolist()]
             counts = model.words.counts[:, self.words]
             table = cross_table(("word", "class", "count"), names, class_names(model), lambda i, k: counts[k, i])
             blocks.append(Details("The counts from training", lambda: [table]))

@@ -56,7 +56,7 @@ class Vote:
 
         def row(place: int) -> Row:
             label = labels[place]
-            cells = self.model.class_name(label), np.count_nonzero(self.targets == label), self._share(label)
+            cells = self.model.class_name(label), int(np.count_nonzero(self.targets == label)), self._share(label)
             return Row(cells, chosen=label == winner)
 
         if len(labels) <= MOST_LINES:
