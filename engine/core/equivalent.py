@@ -58,8 +58,8 @@ def polynomial(degree: int, standardize: bool) -> list[Call]:
 
 
 def column_order(preparation: Preparation) -> list[int]:
-    """The prepared columns as the script has them: numbers first, then each category's sorted levels."""
-    keys = [(each.level is not None, each.source, each.level or "") for each in preparation.features]
+    """The prepared columns as the script has them: numbers, then each category's sorted levels, then words."""
+    keys = [(each.is_word, each.level is not None, each.source, each.level or "") for each in preparation.features]
     return sorted(range(len(keys)), key=keys.__getitem__)
 
 

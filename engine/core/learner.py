@@ -86,6 +86,7 @@ class Learner(Generic[M]):
         """Learn from the rows `X` and their targets `y`, and return the finished model.
 
         `X` is a 2-D array, a list of rows, a dict of columns or a data frame. `y` has one class or number for each row.
+        A column of sentences becomes word counts.
         `positive` is the one of two classes that weights and scores refer to; by default it is the later one.
         With `fill_labels`, a missing value in a text column becomes the column's most common label.
         The learner itself does not change. Bad input raises `InputError`.
@@ -177,7 +178,7 @@ class Learner(Generic[M]):
         if positive is not None:
             problem = problem.with_positive(positive)
         if fill_labels:
-            problem = replace(problem, inputs=replace(problem.inputs, fill_labels=True))
+            problem = replace(problem, inputs=problem.inputs.with_labels_filled(True))
         self._check(problem)
         if problem.target.ndim == 2 and not self.several_targets:
             return replace(problem, target=problem.target[:, 0])

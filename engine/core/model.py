@@ -24,6 +24,7 @@ from . import roles
 from .losses import Loss, half_squared_error, misclassified
 
 _MOST_INPUTS_ACROSS = 6
+_LONGEST_CELL = 80  # characters
 Status = Literal["converged", "max_iter", "diverged"]
 
 _AGREEMENT = 1e-9
@@ -114,7 +115,7 @@ class Model(ABC):
 
     def _matched(self, given: Inputs) -> Inputs:
         preparation = self.schema.preparation
-        return in_training_terms(given, preparation.names, preparation.named, preparation.levels)
+        return in_training_terms(given, preparation.given_names, preparation.named, preparation.given_levels)
 
     def predict(self, X: Any) -> Array:
         """The predicted class or number for each row of `X`, which may take any form that `fit` accepts."""
@@ -125,7 +126,7 @@ class Model(ABC):
         """The outputs at every (x, y), shaped (len(ys), len(xs), ...). A model of one input needs no `ys`."""
         preparation = self.schema.preparation
         width = len(preparation.features)
-        if any(preparation.levels) or width > 2 or (width == 2 and ys is None):
+        if any(preparation.levels) or preparation.derivation or width > 2 or (width == 2 and ys is None):
             raise InputError("A grid needs a model of one or two numeric inputs, and values for each.")
         across, up = _axis(xs), _axis([0.0] if ys is None else ys)
         centre, scale = preparation.scaling.centre, preparation.scaling.scale
@@ -151,7 +152,7 @@ class Model(ABC):
         preparation, reason = model.schema.preparation, roles.explain_prediction(model, model.prepare(row)[0])
 
         def sections() -> list[Section]:
-            return [_example_section(row, preparation.explain(row)), *reason.working().sections]
+            return [_example_section(row, preparation), *reason.working().sections]
 
         return preparation.explain(row, most), replace(reason, sections=sections)
 
@@ -206,19 +207,23 @@ def _largest(outputs: Floats) -> Array:
     return outputs[:, 1] > outputs[:, 0] if outputs.shape[1] == 2 else outputs.argmax(axis=1)
 
 
-def _example_section(row: Inputs, preparing: list[Formula]) -> Section:
+def _example_section(row: Inputs, preparation: Preparation) -> Section:
     def value(position: int) -> Entry:
         column = input_column(row, position, row.dates)
         given = column.values[0]
-        return given if column.kind == "number" and not np.isnan(given) else column.spell(given) or "missing"
+        if column.kind == "number" and not np.isnan(given):
+            return given
+        text = column.spell(given) or "missing"
+        return text if len(text) <= _LONGEST_CELL else f"{' '.join(text[:_LONGEST_CELL].split())}…"
 
-    count = len(row.names)
+    count, preparing = len(row.names), preparation.explain(row)
     blocks: list[Block]
     if count <= _MOST_INPUTS_ACROSS:
         names = [literal(name) if row.named else name for name in row.names]
         blocks = [ValueTable.of(names, [Row([value(position) for position in range(count)])])]
     else:
         blocks = [ValueTable(("input", "value"), count, lambda position: Row((row.names[position], value(position))))]
+    blocks += preparation.word_notes(row)
     if len(preparing) <= _MOST_INPUTS_ACROSS:
         return Section("The example", [*blocks, *preparing])
     return Section("The example", [*blocks, Details("How each input is prepared", lambda: preparing)])

@@ -68,7 +68,7 @@ class Start:
     def suits(self, problem: Problem, layout: tuple[int, ...]) -> bool:
         old, new = self.schema.classes, problem.classes
         same_classes = old is new if old is None or new is None else np.array_equal(old, new)
-        return self.layout == layout and same_classes and self.schema.preparation.names == problem.inputs.names
+        return self.layout == layout and same_classes and self.schema.preparation.is_for(problem.inputs)
 
 
 S = TypeVar("S", bound=State)

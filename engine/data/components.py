@@ -23,11 +23,11 @@ class Components:
 
     @classmethod
     def fit(cls, inputs: Inputs, rows: Ints, standardize: bool) -> "Components":
-        """The components of these rows. Text columns are ignored, and a missing number counts as its column's mean."""
+        """The components of these rows. Only plain numbers count, and a missing one is taken as its column's mean."""
         width = len(inputs.names)
         if not len(rows):
             return cls(np.zeros(width), np.eye(width, 2), np.eye(2, width), (0.0, 0.0))
-        numeric = np.array([levels is None for levels in inputs.levels])
+        numeric = inputs.plain_numbers
         values = inputs.values[rows[:: stride(len(rows) * width, _MOST_CELLS)]] * numeric
         gaps = np.isnan(values)
         if gaps.any():

@@ -8,15 +8,17 @@ import numpy as np
 from ..arrays import Array, Flags, Floats
 from ..lazy import lazy
 from .components import Components
+from .filling import usual_value
 from .inputs import Inputs
 from .original import Original
 from .other_targets import OtherTargets
-from .preparation import usual_value
 from .problem import Problem
 from .projection import Projection
 from .sharing import shared
 from .split import split
 from .tasks import CLASSIFICATION, REGRESSION
+from .treatments import Gaps
+from .word_components import WordComponents
 
 MOST_ROWS_BY_HAND = 30  # a table this short is likely to be an exercise from a book
 
@@ -108,14 +110,23 @@ class Dataset:
         return Components.fit(self.inputs, np.flatnonzero(~self.is_test), standardize=self.picture_shape is None)
 
     @lazy
+    def word_components(self) -> WordComponents:
+        return WordComponents.fit(self.training_inputs())
+
+    @lazy
     def usual_row(self) -> Floats:
-        """Each input's median, or its commonest label (NaN for the missing label), among the training rows."""
-        training = self.inputs.values[~self.is_test]
-        row = np.array(list(map(usual_value, training.T, self.inputs.levels)))
-        for position in () if self.inputs.fill_labels else self.inputs.texts_with_gaps:
+        """Each input's median, or its commonest label, among the training rows.
+
+        It is NaN for the missing label, and for sentences.
+        """
+        inputs, training = self.inputs, self.inputs.values[~self.is_test]
+        kinds: list[Gaps] = ["median" if levels is None else "commonest" for levels in inputs.levels]
+        row = np.array(list(map(usual_value, training.T, kinds)))
+        for position in inputs.texts_with_gaps:
             column = training[:, position]
-            if np.isnan(column).sum() > (column == row[position]).sum():
+            if inputs.gap_code(position) is not None and np.isnan(column).sum() > (column == row[position]).sum():
                 row[position] = np.nan
+        row[list(inputs.sentences)] = np.nan
         return row
 
     @lazy
@@ -128,7 +139,7 @@ class Dataset:
 
     def with_labels_filled(self, fill: bool) -> "Dataset":
         """Whether a gap in a text input takes the commonest label, or is a label of its own."""
-        return replace(self, inputs=replace(self.inputs, fill_labels=fill))
+        return replace(self, inputs=self.inputs.with_labels_filled(fill))
 
     def unit(self, name: str) -> str:
         """Such as % or kg, if the table had it on the numbers of this column."""
@@ -160,11 +171,14 @@ class Dataset:
             return replace(plain, is_test=earlier)
         return plain.resplit(self.test_share, self.split_seed)
 
+    def training_inputs(self) -> Inputs:
+        key = np.packbits(self.is_test).tobytes(), self.dates
+        return shared(self.inputs, key, lambda: replace(self.inputs.take(~self.is_test), dates=self.dates))
+
     def training_problem(self) -> Problem:
         """The only way from a data set to a learner. It holds nothing of the test rows."""
         rows = np.flatnonzero(~self.is_test)
-        key = np.packbits(self.is_test).tobytes(), self.dates
-        inputs = shared(self.inputs, key, lambda: replace(self.inputs.take(rows), dates=self.dates))
+        inputs = self.training_inputs()
         target = self.all_targets[rows]
         if self.classes is None:
             names = self.target_names if self.other_targets else ()

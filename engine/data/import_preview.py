@@ -11,6 +11,7 @@ from .dataset import MOST_ROWS_BY_HAND, Dataset
 from .importing import ImportPlan, build_dataset, opening_projection, picture_shape, plan_notes
 from .table_summary import TableSummary
 from .tasks import CLASSIFICATION, REGRESSION
+from .treatments import AS_LABELS, AS_NUMBERS, AS_WORDS, Treatment
 
 _BY_HAND = (
     "With {}, it opens “By hand”, as in a book: every row trains, in this order, unscaled and with no penalty. "
@@ -31,6 +32,7 @@ class ImportChoices:
     positive: tuple[str, str] | None = None  # a target's name, and its positive class
     other_targets: frozenset[str] | None = None  # further numbers to predict; None leaves it to the columns' names
     by_hand: bool | None = None  # None leaves it to the number of rows
+    treatments: Mapping[str, Treatment] = field(default_factory=dict)  # of the inputs that already had one
 
     @classmethod
     def behind(cls, dataset: Dataset) -> "ImportChoices":
@@ -46,6 +48,7 @@ class ImportChoices:
             positive=(target, dataset.classes[positive]) if dataset.classes and positive is not None else None,
             other_targets=frozenset(dataset.target_names) - {target},
             by_hand=dataset.by_hand,
+            treatments={name: inputs.treatment(position) for position, name in enumerate(inputs.names)},
         )
 
     def with_inputs(self, names: set[str], wanted: bool) -> "ImportChoices":
@@ -82,11 +85,11 @@ class ImportPreview:
         draft = cls(table_summary, plan, proposal.left_out, notes=table.notes, candidates=proposal.candidates)
         try:
             dataset = _with_choices(build_dataset(table, plan, source, share, seed), import_choices)
+            dataset = dataset.with_by_hand(by_hand)
+            notes = [*plan_notes(table, dataset), *table.notes]
         except InputError as error:
             return replace(draft, refusal=str(error))
-        notes = [*plan_notes(table, dataset), *table.notes]
         if by_hand:
-            dataset = dataset.with_by_hand(True)
             dataset = replace(dataset, projection=opening_projection(dataset))
             notes.insert(0, _BY_HAND.format(counted(len(dataset), "row")))
         dataset.coordinates  # noqa: B018  (worked out now, off the window's thread)
@@ -95,8 +98,8 @@ class ImportPreview:
 
 
 def _with_choices(dataset: Dataset, import_choices: ImportChoices) -> Dataset:
-    if import_choices.fill_labels:
-        dataset = dataset.with_labels_filled(True)
+    if import_choices.fill_labels != dataset.inputs.fill_labels:
+        dataset = dataset.with_labels_filled(import_choices.fill_labels)
     for position, name in enumerate(dataset.classes or ()):
         if (dataset.target_name, name) == import_choices.positive:
             return replace(dataset, positive=position)
@@ -114,4 +117,8 @@ def _plan(table: Table, proposal: Proposal, import_choices: ImportChoices, by_ha
     if task == CLASSIFICATION or table.kinds[target] == "text":
         task, others = CLASSIFICATION, ()
     inputs = tuple(name for name in table.columns if name in wanted and name not in (target, *others))
-    return ImportPlan(target, task, inputs, None if others else shape, others)
+    wanted_as = {**dict.fromkeys(proposal.sentences, AS_WORDS), **import_choices.treatments}
+    treatments = {
+        name: each for name, each in wanted_as.items() if name in inputs and each not in (AS_NUMBERS, AS_LABELS)
+    }
+    return ImportPlan(target, task, inputs, None if others else shape, others, treatments)

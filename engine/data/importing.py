@@ -1,8 +1,8 @@
 """Building a data set from a table and the user's choice of target and inputs."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ..picking import leading, stride
 from ..tables import Table
 from ..tables.cells import as_text
 from ..tables.profiles import MOST_CLASSES
-from ..tables.wording import quoted
+from ..tables.wording import listed, quoted
 from .columns import Column, table_column
 from .dataset import Dataset
 from .inputs import Inputs, check_size
@@ -23,7 +23,10 @@ from .original import Original
 from .other_targets import MOST_TARGETS, OtherTargets
 from .preparation import check_cells
 from .projection import Projection
+from .slices import axis_inputs
 from .tasks import CLASSIFICATION
+from .treatments import GAP_PHRASES, NUMBER_GAPS, Treatment
+from .vocabulary import MOST_WORDS
 
 _MOST_INPUTS_BY_COLUMNS = 30  # a wider table opens on its principal components
 _CELLS_AT_ONCE = 300_000
@@ -37,6 +40,7 @@ class ImportPlan:
     inputs: tuple[str, ...]
     picture_shape: tuple[int, int] | None = None
     other_targets: tuple[str, ...] = ()  # further numbers to predict
+    treatments: Mapping[str, Treatment] = field(default_factory=dict)  # by input, where it is not the default
 
     @property
     def targets(self) -> tuple[str, ...]:
@@ -58,10 +62,13 @@ def build_dataset(table: Table, plan: ImportPlan, source: str, share: float = 0.
     kept = np.flatnonzero(~np.isnan(target.values))
     others = _other_targets(table, plan, target)
     columns = [table_column(table, name) for name in plan.inputs]
-    check_cells(len(kept), sum(1 if column.levels is None else len(column.levels) for column in columns))
+    sentences = {name for name, treatment in plan.treatments.items() if treatment.words}
+    check_cells(
+        len(kept), sum(1 if each.levels is None or each.name in sentences else len(each.levels) for each in columns)
+    )
     if target.levels is None:
         check_size(target.values[:, None], [quoted(plan.target)])
-    inputs = gather(columns)
+    inputs = gather(columns).treated(plan.treatments)
     used = {name: name for name in (*plan.inputs, *plan.targets)}
     dataset = Dataset(
         inputs if len(kept) == len(table) else inputs.take(kept),
@@ -149,14 +156,23 @@ def plan_notes(table: Table, dataset: Dataset) -> list[str]:
         notes.append(f"{left_out} Export data includes such rows, with predictions.")
     parts = chunks(len(inputs), _CELLS_AT_ONCE // len(inputs.names))
     gaps = sum((np.isnan(inputs.values[rows]).sum(axis=0) for rows in parts), np.zeros(len(inputs.names), int))
-    in_texts = int(gaps[list(inputs.texts_with_gaps)].sum())
-    if in_numbers := int(gaps.sum()) - in_texts:
-        notes.append(f"Filled in: {counted(in_numbers, 'missing number')}, with the training median.")
-    if in_texts and inputs.fill_labels:
-        notes.append(f"Filled in: {counted(in_texts, 'missing label')}, with the commonest in training.")
-    elif in_texts:
-        notes.append(f"Kept: {counted(in_texts, 'missing label')}, as a label of its own, {quoted(MISSING_LABEL)}.")
-    if texts := list(filter(None, map(inputs.labels, range(len(inputs.names))))):
+    numbers = [position for position, levels in enumerate(inputs.levels) if levels is None]
+
+    def missing(positions: Sequence[int], kind: str) -> int:
+        return sum(int(gaps[position]) for position in positions if inputs.treatment(position).gaps == kind)
+
+    for kind in NUMBER_GAPS:
+        if count := missing(numbers, kind):
+            notes.append(f"Filled in: {counted(count, 'missing number')}, with {GAP_PHRASES[kind]}.")
+    if count := missing(inputs.categories, "commonest"):
+        notes.append(f"Filled in: {counted(count, 'missing label')}, with the commonest in training.")
+    if count := missing(inputs.categories, "label"):
+        notes.append(f"Kept: {counted(count, 'missing label')}, as a label of its own, {quoted(MISSING_LABEL)}.")
+    if inputs.sentences:
+        names = listed([inputs.names[position] for position in inputs.sentences])
+        words = counted(len(dataset.word_components.derivation.word_names), "word")
+        notes.append(f"Counted: {words} in {names}, the commonest in the training rows (up to {MOST_WORDS:,}).")
+    if texts := list(filter(None, map(inputs.labels, inputs.categories))):
         made = counted(sum(map(len, texts)), "column")
         notes.append(f"Encoded: {counted(len(texts), 'text input')}, as {made} of 0 and 1, one for each label.")
     return notes
@@ -165,12 +181,15 @@ def plan_notes(table: Table, dataset: Dataset) -> list[str]:
 def opening_projection(dataset: Dataset) -> Projection:
     """The first axes to show: the inputs that say most about the target in the training rows, numbers first."""
     width, classifies = len(dataset.inputs.names), dataset.classes is not None
+    if dataset.inputs.sentences:
+        across, up, *_ = *axis_inputs(dataset), None, None  # for when the user leaves the components
+        return Projection(across or 0, up if classifies else None, "components")
     if width == 1:
         return Projection(0, None, "strip" if classifies else "columns")
     if width == 2 and classifies:
         return Projection()
     numeric = np.array([levels is None for levels in dataset.inputs.levels])
-    if classifies and numeric.sum() > _MOST_INPUTS_BY_COLUMNS:
+    if classifies and dataset.inputs.plain_numbers.sum() > _MOST_INPUTS_BY_COLUMNS:
         return Projection(kind="components")
     best = leading(np.where(numeric, _relevance(dataset), -1)).tolist()
     return Projection(*sorted(best[:2])) if classifies else Projection(best[0], None)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from functools import lru_cache
@@ -11,12 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Array, Floats
+from ..arrays import Array, Flags, Floats
 from ..errors import InputError
 from ..explain.notation import subscript
 from ..lazy import lazy
 from ..pausing import pause_point
+from ..tables.sentences import are_sentences
 from .labels import MISSING_LABEL
+from .treatments import AS_LABELS, AS_NUMBERS, AS_WORDS, Treatment
 
 LARGEST_VALUE = 1e100  # squares and their sums stay finite
 
@@ -30,7 +32,7 @@ class Inputs:
     levels: tuple[Levels, ...]  # None for a column of numbers
     named: bool = True  # the names are the user's, so columns can be matched by them
     dates: tuple[str, ...] = ()  # the columns whose numbers are seconds since 1970, for wording only
-    fill_labels: bool = False  # a gap in a text column takes the commonest label, and is no label of its own
+    treatments: Mapping[str, Treatment] = field(default_factory=dict)  # by name; `treatment` gives the defaults
 
     @classmethod
     def of_numbers(cls, values: Floats, names: tuple[str, ...] | None = None) -> "Inputs":
@@ -59,22 +61,76 @@ class Inputs:
             check_size(self.values, [f"Input “{name}”" for name in self.names])
         return self
 
+    def treatment(self, position: int) -> Treatment:
+        chosen, is_text = self.treatments.get(self.names[position]), self.levels[position] is not None
+        if chosen is None:
+            return AS_LABELS if is_text else AS_NUMBERS
+        return chosen.suiting(is_text)
+
+    def treated(self, treatments: Mapping[str, Treatment]) -> "Inputs":
+        """With these treatments for the named columns."""
+        return replace(self, treatments={**self.treatments, **treatments}) if treatments else self
+
+    @lazy
+    def sentences(self) -> tuple[int, ...]:
+        """The positions of the text columns whose words are counted."""
+        return tuple(i for i, name in enumerate(self.names) if name in self.treatments and self.treatment(i).words)
+
+    @lazy
+    def logged(self) -> tuple[int, ...]:
+        """The positions of the columns whose logarithm is taken."""
+        return tuple(i for i, name in enumerate(self.names) if name in self.treatments and self.treatment(i).logarithm)
+
+    @lazy
+    def categories(self) -> tuple[int, ...]:
+        """The positions of the text columns whose cells are labels."""
+        return tuple(i for i, levels in enumerate(self.levels) if levels and i not in self.sentences)
+
+    @lazy
+    def plain_numbers(self) -> Flags:
+        """Which columns are numbers that a learner sees as they are, or only standardised."""
+        return np.array([levels is None and i not in self.logged for i, levels in enumerate(self.levels)], bool)
+
+    @lazy
+    def are_word_counts(self) -> bool:
+        """Whether there are sentences, and every other column can pass for a count too."""
+        return bool(self.sentences) and not self.logged and not (self.values < 0).any()
+
+    def with_sentences_found(self) -> "Inputs":
+        """With word counts for each text column that reads like sentences, unless it already has a treatment."""
+        found = {}
+        for name, column, texts in zip(self.names, self.values.T, self.levels, strict=True):
+            if not texts or name in self.treatments:
+                continue
+            if are_sentences(name, texts, int((~np.isnan(column)).sum()), len(self.names) == 1):
+                found[name] = AS_WORDS
+        return self.treated(found)
+
+    @property
+    def fill_labels(self) -> bool:
+        """Whether the gaps of every category take its commonest label."""
+        positions = self.texts_with_gaps or self.categories
+        return bool(positions) and all(self.treatment(i).gaps == "commonest" for i in positions)
+
+    def with_labels_filled(self, fill: bool) -> "Inputs":
+        return self.treated({self.names[i]: Treatment("commonest" if fill else "label") for i in self.categories})
+
     @lazy
     def texts_with_gaps(self) -> tuple[int, ...]:
-        """The positions of the text columns in which some label is missing."""
-        return tuple(i for i, levels in enumerate(self.levels) if levels and np.isnan(self.values[:, i]).any())
+        """The positions of the categories in which some label is missing."""
+        return tuple(i for i in self.categories if np.isnan(self.values[:, i]).any())
 
     def labels(self, position: int) -> Levels:
         """A column's levels, and then the missing label if the column's gaps count as one."""
         levels = self.levels[position]
-        if levels is None or self.fill_labels or position not in self.texts_with_gaps or MISSING_LABEL in levels:
+        if levels is None or position not in self.texts_with_gaps or MISSING_LABEL in levels:
             return levels
-        return (*levels, MISSING_LABEL)
+        return (*levels, MISSING_LABEL) if self.treatment(position).gaps == "label" else levels
 
     def gap_code(self, position: int) -> int | None:
         """The position among `labels` that a gap in this column has. None if gaps are filled, or there are none."""
-        labels = self.labels(position) or ()
-        return labels.index(MISSING_LABEL) if MISSING_LABEL in labels and not self.fill_labels else None
+        labels = self.labels(position) or () if self.treatment(position) == AS_LABELS else ()
+        return labels.index(MISSING_LABEL) if MISSING_LABEL in labels else None
 
     def take(self, rows: Any) -> "Inputs":
         return replace(self, values=self.values[rows])
@@ -140,6 +196,8 @@ def in_seconds(column: Array) -> Floats:
 
 
 def _as_array(values: Any) -> Array:
+    if isinstance(values, list | tuple) and values and isinstance(values[0], str):
+        return np.array(values, dtype=object)  # as text, NumPy would give every cell the room of the longest
     try:
         array = np.asarray(unmasked(values))
     except ValueError:

@@ -40,6 +40,7 @@ class Problem:
         inputs = as_inputs(X)
         if inputs is not X:
             check_labels(inputs)
+            inputs = inputs.with_sentences_found()
         name = y.name if isinstance(getattr(y, "name", None), str) else "y"
         rows = np.arange(len(inputs))
         if not classify:

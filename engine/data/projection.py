@@ -1,15 +1,16 @@
 """The projection of a data set onto the two axes of the canvas."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from ..arrays import Floats
 from ..explain.notation import percent
+from .filling import usual_value
 from .grid import Grid
-from .inputs import Inputs
-from .preparation import Preparation, usual_value
+from .inputs import Inputs, Levels
+from .preparation import Preparation
 
 if TYPE_CHECKING:
     from .dataset import Dataset
@@ -25,7 +26,7 @@ class Projection:
     """What the canvas's axes show: two inputs, one input and the target, or two principal components.
 
     One input with classes on the upright axis is a "strip". Inputs that are not shown are held at their training
-    medians, or at the values of the row `through`.
+    medians, or at the values of the row `through`. Where there are sentences, the components are of their word counts.
     """
 
     across: int = 0
@@ -44,13 +45,22 @@ class Projection:
 
     def is_slice(self, dataset: "Dataset") -> bool:
         """Whether the data has inputs that the canvas does not show."""
-        return len(dataset.inputs.names) > (len(self.columns) or 2)
+        return len(dataset.inputs.names) > (len(self.columns) or 2) or bool(dataset.inputs.sentences)
+
+    def shows_words(self, dataset: "Dataset") -> bool:
+        return self.kind == "components" and bool(dataset.inputs.sentences)
 
     def is_banded(self, dataset: "Dataset") -> bool:
-        """Whether an axis shows a text input. The canvas is then not a plane in the space of prepared inputs."""
-        return any(dataset.inputs.levels[column] is not None for column in self.columns)
+        """Whether an axis shows labels, or numbers whose logarithm is taken.
+
+        The canvas is then not a plane in the space of prepared inputs.
+        """
+        return not all(dataset.inputs.plain_numbers[column] for column in self.columns)
 
     def titles(self, dataset: "Dataset") -> tuple[str, str]:
+        if self.shows_words(dataset):
+            first, second = map(percent, dataset.word_components.components.shares)
+            return f"first component of the word counts ({first})", f"second component of the word counts ({second})"
         if self.kind == "components":
             first, second = map(percent, dataset.components.shares)
             return f"first principal component ({first})", f"second principal component ({second})"
@@ -88,18 +98,26 @@ class Projection:
                 widths[:, axis] = _NUMBER_SPREAD * _steps(places[:, axis])
         return widths
 
-    def places_of(self, dataset: "Dataset", values: Floats, heights: Floats) -> Floats:
+    def places_of(
+        self, dataset: "Dataset", values: Floats, heights: Floats, levels: tuple[Levels, ...] | None = None
+    ) -> Floats:
         """The exact places of rows on the canvas. `heights` are used where an axis shows the target.
 
         A missing value lies on the missing label, or at the value that is filled in for it.
+        Rows with sentences of their own need their `levels`.
         """
+        if self.shows_words(dataset):
+            inputs = dataset.inputs
+            return dataset.word_components.places(replace(inputs, values=values, levels=levels or inputs.levels))
         if self.kind == "components":
             return dataset.components.places(values)
         places = np.column_stack([values[:, self.across], heights if self.up is None else values[:, self.up]])
         for axis, column in enumerate(self.columns):
             if (gaps := np.isnan(places[:, axis])).any():
                 training, own = dataset.inputs.values[~dataset.is_test, column], dataset.inputs.gap_code(column)
-                places[gaps, axis] = usual_value(training, dataset.inputs.levels[column]) if own is None else own
+                places[gaps, axis] = (
+                    usual_value(training, dataset.inputs.treatment(column).gaps) if own is None else own
+                )
         return places
 
     def anchor(self, dataset: "Dataset") -> Floats:
@@ -116,6 +134,8 @@ class Projection:
         """The examples that places on the canvas, shaped (places, 2), stand for."""
         inputs, anchor = dataset.inputs, self.anchor(dataset)
         values = np.tile(anchor, (len(places), 1))
+        if self.shows_words(dataset):
+            return dataset.word_components.with_sentences_at(replace(inputs, values=values), places)
         if self.kind == "components":
             values += (places - dataset.components.places(anchor[None])) @ dataset.components.directions
         for axis, column in enumerate(self.columns):
@@ -129,6 +149,10 @@ class Projection:
         centre, scale = preparation.scaling.centre, preparation.scaling.scale
         base = preparation.apply(self.rows_at(dataset, np.zeros((1, 2))))[0]
         ys = np.zeros(1) if self.shows_curve else ys
+        if self.shows_words(dataset):
+            means, across, up = dataset.word_components.plane(preparation)
+            is_word = [feature.is_word for feature in preparation.features]
+            return Grid(np.where(is_word, (means - centre) / scale, base), across / scale, up / scale, xs, ys)
         if self.kind == "components" or self.is_banded(dataset):
             directions: Floats = np.zeros((2, len(dataset.inputs.names)))
             if self.kind == "components":
@@ -136,10 +160,16 @@ class Projection:
             else:
                 directions[range(len(self.columns)), self.columns] = 1.0
             numeric = [feature.level is None for feature in preparation.features]
-            across, up = directions[:, [feature.source for feature in preparation.features]] * numeric / scale
-            return Grid(base, across, up, xs, ys)
-        first = preparation.first_feature(self.across)
-        second = None if self.up is None else preparation.first_feature(self.up)
+            positions = [preparation.given_positions[feature.source] for feature in preparation.features]
+            across, up = directions[:, positions] * numeric / scale
+            steps = [xs, ys]
+            for each in preparation.derivation.logarithms if preparation.derivation else ():
+                if each.position in self.columns:
+                    axis = self.columns.index(each.position)
+                    steps[axis] = each.apply(steps[axis]) - each.apply(np.zeros(1))
+            return Grid(base, across, up, steps[0], steps[1])
+        first = preparation.feature_of(self.across)
+        second = None if self.up is None else preparation.feature_of(self.up)
         heights = ys if second is None else (ys - centre[second]) / scale[second]
         return Grid.along(base, (first, second), (xs - centre[first]) / scale[first], heights)
 

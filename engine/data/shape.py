@@ -10,17 +10,22 @@ from .dataset import Dataset
 @dataclass(frozen=True)
 class Shape:
     rows: int
-    width: int  # a text input counts once for each of its labels
+    width: int  # a text input counts once for each of its labels, or for each word of its vocabulary
     classes: int  # 0 for regression
     is_one_number: bool
     targets: int = 1
+    are_word_counts: bool = False
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Shape":
         training, inputs = ~dataset.is_test, dataset.inputs
         width = sum(
-            1 if levels is None else len(np.unique(column[training]))
-            for column, levels in zip(inputs.values.T, inputs.levels, strict=True)
+            1 if levels is None else len(np.unique(inputs.values[training, position]))
+            for position, levels in enumerate(inputs.levels)
+            if position not in inputs.sentences
         )
+        if inputs.sentences:
+            width += len(dataset.word_components.derivation.word_names)
         classes = 0 if dataset.classes is None else len(np.unique(dataset.target[training])) or len(dataset.classes)
-        return cls(int(training.sum()), width, classes, inputs.is_one_number, len(dataset.target_names))
+        rows, targets = int(training.sum()), len(dataset.target_names)
+        return cls(rows, width, classes, inputs.is_one_number, targets, inputs.are_word_counts)

@@ -23,6 +23,7 @@ from .inputs import Inputs
 from .labels import sorted_labels, with_other_class
 from .other_targets import MOST_TARGETS
 from .projection import Projection
+from .treatments import AS_NUMBERS
 
 TYPED = "Typed table"
 
@@ -48,7 +49,7 @@ def column_at(dataset: Dataset, position: int) -> Column:
     return target_columns(dataset)[position - len(dataset.inputs.names)]
 
 
-def _as_table(dataset: Dataset) -> Dataset:
+def as_own_table(dataset: Dataset) -> Dataset:
     """A preset or a drawing has fixed columns, so it becomes a table of its own."""
     if dataset.source is not None:
         return dataset
@@ -62,13 +63,18 @@ def _reprojected(dataset: Dataset) -> Dataset:
     return replace(dataset, projection=Projection(0, 1 if dataset.classes else None))
 
 
+def _with_sentences_placed(dataset: Dataset, before: Dataset) -> Dataset:
+    """Sentences cannot have an axis, so the axes are chosen again when they come or go."""
+    return dataset if dataset.inputs.sentences == before.inputs.sentences else _reprojected(dataset)
+
+
 # Cells
 
 
 def with_cells(dataset: Dataset, top: int, left: int, block: Sequence[Sequence[str]]) -> Dataset:
     """The data with a block of typed cells at this row and column. The table grows to hold them."""
     if not len(dataset):
-        dataset = _as_table(dataset)
+        dataset = as_own_table(dataset)
     for _ in range(left + max(map(len, block)) - len(column_names(dataset))):
         dataset = with_input(dataset, len(dataset.inputs.names))
     dataset = _with_rows(dataset, top + len(block) - len(dataset))
@@ -92,8 +98,11 @@ def with_cells(dataset: Dataset, top: int, left: int, block: Sequence[Sequence[s
         positive = None if dataset.positive is None else dataset.classes[dataset.positive]
         kept = target.levels.index(positive) if positive in target.levels else None
         dataset = replace(dataset, classes=target.levels, positive=kept)
-    dataset = replace(dataset, inputs=replace(dataset.inputs, levels=tuple(levels)))
-    return edited(dataset, values, target.values, dataset.is_test)
+    typed = replace(dataset, inputs=replace(dataset.inputs, levels=tuple(levels)))
+    typed = edited(typed, values, target.values, dataset.is_test)
+    if _is_free(typed):
+        typed = replace(typed, inputs=typed.inputs.with_sentences_found())
+    return _with_sentences_placed(typed, dataset)
 
 
 def _with_rows(dataset: Dataset, more: int) -> Dataset:
@@ -204,9 +213,11 @@ def _all_inputs(dataset: Dataset) -> list[Column]:
 
 def _with_inputs(dataset: Dataset, columns: Sequence[Column]) -> Dataset:
     """The data with these inputs, which are as `_all_inputs` gives them."""
-    dataset, names = _as_table(dataset), tuple(column.name for column in columns)
+    dataset, names = as_own_table(dataset), tuple(column.name for column in columns)
     values = np.column_stack([column.values for column in columns])
-    every = replace(dataset.inputs, names=names, values=values, levels=tuple(each.levels for each in columns))
+    treatments = {name: each for name, each in dataset.inputs.treatments.items() if name in names}
+    levels = tuple(each.levels for each in columns)
+    every = replace(dataset.inputs, names=names, values=values, levels=levels, treatments=treatments)
     original = dataset.original
     if original:
         original = replace(original, unlabelled=every.take(slice(len(dataset), None)))
@@ -257,7 +268,8 @@ def with_other_kind(dataset: Dataset, position: int) -> Dataset:
         columns[position] = replace(numbers, values=np.array([numbers.read(text)[0] for text in texts], float)[codes])
     if dataset.original:  # the way in which the file wrote it no longer holds
         dataset = replace(dataset, original=dataset.original.respelt(old.name, columns[position].kind))
-    return _with_inputs(dataset, columns)
+    dataset = replace(dataset, inputs=dataset.inputs.treated({old.name: AS_NUMBERS}))
+    return _with_sentences_placed(_with_inputs(dataset, columns), dataset)
 
 
 def with_other_role(dataset: Dataset, position: int) -> Dataset:
@@ -288,12 +300,14 @@ def renamed(dataset: Dataset, position: int, name: str) -> Dataset:
         raise InputError("A column needs a name.")
     if name in _names_in_use(dataset):
         raise InputError(f"There is already a column called {quoted(name)}.")
+    inputs = dataset.inputs
     columns = [replace(each, name=name) if each.name == old else each for each in _all_inputs(dataset)]
     if others := dataset.other_targets:
         others = replace(others, names=tuple(name if each == old else each for each in others.names))
     dataset = replace(
         dataset,
         target_name=name if old == dataset.target_name else dataset.target_name,
+        inputs=inputs.treated({name: inputs.treatments[old]}) if old in inputs.treatments else inputs,
         other_targets=others,
         dates=tuple(name if each == old else each for each in dataset.dates),
         original=dataset.original and dataset.original.renamed(old, name),

@@ -16,15 +16,17 @@ from ..data.presets import PRESETS
 from ..data.problem import MOST_CLASSES
 from ..data.projection import Projection
 from ..data.tasks import CLASSIFICATION
+from ..data.treatments import LABEL_GAPS, NUMBER_GAPS, Treatment
 from ..errors import InputError
 from ..pausing import pause_point
 from ..storage.entry import Entry, too_new
 from ..storage.plain import pack
 from ..tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from .originals import read_original, write_original
+from .originals import read_original, read_texts, write_original, write_texts
 
 _KEYS = ("inputs", "named", "target", "split", "preset", "axes", "source", "dates", "picture", "sampled_from", "rows")
 _KEYS_SINCE_FORMAT_2 = ("missing_labels", "table")
+_COLUMN_KEYS = ("name", "levels", "gaps", "logarithm", "words")
 _LARGEST_SEED = Seed().high
 _LARGEST_NOISE = 1000
 
@@ -87,7 +89,17 @@ def _as_tree(dataset: Dataset) -> dict[str, Any]:
 
 
 def _write_columns(inputs: Inputs) -> list[dict[str, Any]]:
-    return [{"name": name, "levels": levels} for name, levels in zip(inputs.names, inputs.levels, strict=True)]
+    columns = []
+    for position, (name, levels) in enumerate(zip(inputs.names, inputs.levels, strict=True)):
+        column: dict[str, Any] = {"name": name, "levels": levels}
+        if position in inputs.sentences:
+            column |= {"levels": write_texts(levels or ()), "words": True}
+        elif name in inputs.treatments or (levels and inputs.treatments):
+            column["gaps"] = inputs.treatment(position).gaps
+        if position in inputs.logged:
+            column["logarithm"] = True
+        columns.append(column)
+    return columns
 
 
 def write_examples(examples: Examples) -> dict[str, Any]:
@@ -155,13 +167,30 @@ def _read_other_targets(entry: Entry, rows: int, classes: tuple[str, ...] | None
 
 
 def _read_inputs(entry: Entry) -> Inputs:
-    columns = [column.only("name", "levels") for column in entry["inputs"].up_to(MAX_COLUMNS, "columns", least=1)]
+    columns = [column.only(*_COLUMN_KEYS) for column in entry["inputs"].up_to(MAX_COLUMNS, "columns", least=1)]
     names = tuple(column["name"].text() for column in columns)
     entry["inputs"].require(len(set(names)) == len(names), "columns with different names")
-    levels = tuple(column.get("levels").maybe(Entry.names) for column in columns)
+    levels = tuple(map(_read_levels, columns))
     values = _read_rows(entry["rows"], names, levels)
-    fill = any(levels) and entry.get("missing_labels", "fill").one_of(("keep", "fill")) == "fill"
-    return Inputs(names, values, levels, entry.get("named", True).flag(), fill_labels=fill)
+    inputs = Inputs(names, values, levels, entry.get("named", True).flag())
+    if any(levels) and entry.get("missing_labels", "fill").one_of(("keep", "fill")) == "fill":
+        inputs = inputs.with_labels_filled(True)
+    treated = [position for position, column in enumerate(columns) if column.value.keys() - {"name", "levels"}]
+    return inputs.treated({names[i]: _read_treatment(columns[i], levels[i] is not None) for i in treated})
+
+
+def _read_levels(column: Entry) -> Levels:
+    if column.get("words", False).flag():
+        return tuple(read_texts(column["levels"]).tolist())
+    return column.get("levels").maybe(Entry.names)
+
+
+def _read_treatment(column: Entry, is_text: bool) -> Treatment:
+    choices = LABEL_GAPS if is_text else NUMBER_GAPS
+    gaps = column.get("gaps", choices[0]).one_of(choices)
+    treatment = Treatment(gaps, column.get("logarithm", False).flag(), column.get("words", False).flag())
+    column.require(treatment == treatment.suiting(is_text), "treated in a way that suits its kind")
+    return treatment
 
 
 def _read_rows(rows: Entry, names: tuple[str, ...], levels: tuple[Levels, ...]) -> Floats:
@@ -198,8 +227,9 @@ def _read_axes(entry: Entry, dataset: Dataset) -> Projection:
     kind = entry.get("kind", "columns").one_of(("columns", "strip", "components"))
     across, up = entry["across"].whole(0, last), entry["up"].maybe(lambda given: given.whole(0, last))
     if kind == "components":
-        entry.require(last > 0, "columns, as there is only one input")
+        entry.require(last > 0 or dataset.inputs.sentences, "columns, as there is only one input")
     else:
+        entry.require(not {across, up} & set(dataset.inputs.sentences), "inputs that are not sentences")
         entry.require(across != up, "two different inputs")
         is_strip = up is None and dataset.classes is not None
         entry["kind"].require((kind == "strip") == is_strip, "strip for classes along one input, and only then")

@@ -1,5 +1,6 @@
 """Reading and writing an `Original`: a table's unused columns and rows, and how the table was written."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, get_args
 
@@ -37,6 +38,16 @@ def write_original(original: Original) -> dict[str, Any]:
             "values": original.unlabelled.values,
         },
     }
+
+
+def write_texts(texts: Sequence[str]) -> list[str] | dict[str, Array]:
+    """A list, or arrays if the texts are long."""
+    return list(texts) if sum(map(len, texts)) <= _MOST_LISTED else _packed(np.array(texts, object))
+
+
+def read_texts(entry: Entry) -> Array:
+    is_list = isinstance(entry.value, list)
+    return _read_cells(entry, len(entry.value if is_list else entry["lengths"].array("i", None)))
 
 
 def _parts(cells: Array) -> Any:

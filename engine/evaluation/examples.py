@@ -42,7 +42,8 @@ def read_examples(read: Callable[[Options], Table], dataset: Dataset) -> Example
         column = replace(table_column(table, name), name=trained.name)
         if trained.levels is not None:
             column = _in_terms_of(column, trained)
-            if unseen := (column.levels or ())[len(trained.levels) :]:
+            unseen = (column.levels or ())[len(trained.levels) :]
+            if unseen and dataset.inputs.names.index(trained.name) in dataset.inputs.categories:
                 notes.append(unseen_note(name, unseen))
         columns.append(column)
     inputs = replace(gather(columns), named=dataset.inputs.named)

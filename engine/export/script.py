@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from ..core import roles
-from ..core.equivalent import Equivalent, class_order, usable_labels
+from ..core.equivalent import class_order, usable_labels
 from ..core.learner import Learner
 from ..core.run import Run
-from ..core.source import PANDAS, Call, Code, Writer, comment
-from ..data.labels import MISSING_LABEL
+from ..core.source import Call, Code, Writer, comment
 from ..playback.frames import Job
 from .script_data import Rows, as_csv, from_csv, inline
+from .script_preparation import preparing_notes, preparing_steps
 
 MOST_INLINE_CELLS = 5000  # from the window, more go into a CSV file beside the script
 
@@ -100,7 +100,7 @@ def _program(
     learner: Learner[Any], run: Run[Any, Any], rows: Rows, writer: Writer, data: str, data_notes: list[str]
 ) -> Program:
     equivalent = roles.sklearn_equivalent(learner, run)
-    steps = [*_preparation(rows, equivalent), *equivalent.steps, equivalent.estimator]
+    steps = [*preparing_steps(rows, run.schema.preparation, equivalent), *equivalent.steps, equivalent.estimator]
     keywords = dict(equivalent.fit_keywords)
     if len(steps) > 1:
         keywords = {f"{equivalent.estimator.name.lower()}__{name}": value for name, value in keywords.items()}
@@ -108,7 +108,7 @@ def _program(
     if run.start and not keywords:
         notes.append("Fitscope's run went on from earlier weights. This one starts afresh.")
     model = [f"{writer.write(equivalent.definition)}\n\n"] if equivalent.definition else []
-    model += [*map(comment, notes), *_name_categories(rows)]
+    model += [*map(comment, notes), *map(comment, preparing_notes(rows.inputs, run.schema.preparation))]
     model.append(writer.write(Call("pipeline.make_pipeline", *steps) if len(steps) > 1 else steps[0], "model = "))
     score = "R2" if run.problem.classes is None else "accuracy"  # not every console can print "²"
     sides = {"Training": ("X", "y")}
@@ -151,39 +151,3 @@ def _positive_scores(rows: Rows, run: Run[Any, Any], writer: Writer, sides: dict
             call = Call(f"metrics.{score}_score", Code(y), predicted, pos_label=Code("positive"), zero_division=np.nan)
             lines.append(writer.write(Call("print", f"{side} {score}:", call)))
     return lines
-
-
-def _name_categories(rows: Rows) -> list[str]:
-    inputs = rows.inputs
-    texts = [f"{i} ({inputs.names[i]!r})" for i, levels in enumerate(inputs.levels) if levels]
-    return [comment(f"Columns of text: {', '.join(texts)}.")] if texts else []
-
-
-def _preparation(rows: Rows, equivalent: Equivalent) -> list[Call]:
-    """Fill gaps and encode categories. Columns are picked by position, so that plain rows can be predicted too."""
-    inputs = rows.inputs
-    gaps = np.isnan(inputs.values)
-    empty = np.asarray((gaps if rows.is_test is None else gaps[~rows.is_test]).all(axis=0))
-
-    def filler(columns: list[int], **options: Any) -> list[Call]:
-        kept = {"keep_empty_features": True} if empty[columns].any() else {}
-        return [Call("impute.SimpleImputer", **options, **kept)] if gaps[:, columns].any() else []
-
-    numbers = [i for i, levels in enumerate(inputs.levels) if not levels]
-    texts = [i for i, levels in enumerate(inputs.levels) if levels]
-    for_numbers = filler(numbers, strategy="median")
-    if not texts:
-        return for_numbers
-    if equivalent.numbers_levels:
-        encoder = Call("preprocessing.OrdinalEncoder", handle_unknown="use_encoded_value", unknown_value=-1)
-    else:
-        encoder = Call("preprocessing.OneHotEncoder", handle_unknown="ignore", sparse_output=False)
-    how = {"strategy": "most_frequent"} if inputs.fill_labels else {"strategy": "constant", "fill_value": MISSING_LABEL}
-    for_texts = [*filler(texts, **how, missing_values=Code("pd.NA", (PANDAS,))), encoder]
-    for_numbers += equivalent.number_steps
-    parts = [
-        (Call("pipeline.make_pipeline", *steps) if len(steps) > 1 else steps[0] if steps else "passthrough", columns)
-        for steps, columns in ((for_numbers, numbers), (for_texts, texts))
-        if columns
-    ]
-    return [Call("compose.make_column_transformer", *parts)]

@@ -17,8 +17,10 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 import numpy as np
 
 from ..core.model import Schema
+from ..data.derivation import Derivation
 from ..data.preparation import Preparation
 from ..data.scaling import Scaling
+from ..data.treatments import Gaps
 from ..data.viewport import Viewport
 from ..pausing import pause_point
 from .entry import Entry
@@ -137,6 +139,10 @@ def _write_schema(schema: Schema) -> dict[str, Any]:
         "classes": None if schema.classes is None else schema.classes.tolist(),
         "target": schema.target_name,
     }
+    if preparation.derivation:
+        tree["derivation"] = write_part(preparation.derivation)
+    if preparation.gaps:
+        tree["gaps"] = list(preparation.gaps)
     return {**tree, "constants": list(preparation.constants)} if preparation.constants else tree
 
 
@@ -148,6 +154,10 @@ def _read_schema(entry: Entry) -> Schema:
     entry["scales"].require((scaling.scale > 0).all(), "above 0")
     constants = tuple(each.whole(0, len(names) - 1) for each in entry.get("constants", []).each())
     fills = entry["fills"].numbers(len(names))
-    preparation = Preparation(names, entry["named"].flag(), levels, fills, scaling, constants=constants)
+    derivation = read_part(entry.get("derivation"), Derivation | None)
+    gaps = read_part(entry.get("gaps", []), tuple[Gaps, ...])
+    preparation = Preparation(names, entry["named"].flag(), levels, fills, scaling, (), constants, derivation, gaps)
+    entry.require(len(preparation.given_positions) == len(names), "of one column for each input and word")
+    entry.require(len(gaps) in (0, preparation.first_word), "of one way to fill gaps for each input")
     classes = entry["classes"].maybe(lambda given: np.array(given.names()))
     return Schema(preparation, classes, entry["target"].text(), flat_target=True)

@@ -10,6 +10,7 @@ from ..explain.notation import ROUNDING_ERROR
 from ..pausing import pause_point
 from .column_names import ColumnName
 from .labels import label_counts
+from .sentences import are_sentences
 from .table import Table
 
 MOST_CLASSES = 50
@@ -31,6 +32,7 @@ class Profile:
     is_counter: bool = False  # its flaw is that its whole numbers seem to identify rows
     is_whole: bool = False
     levels: frozenset[object] = frozenset()  # of a class
+    has_sentences: bool = False
 
 
 def profile(table: Table, name: str, is_first: bool) -> Profile:
@@ -60,7 +62,9 @@ def _text_profile(table: Table, name: str) -> Profile:
         flaw = LIKE_A_NAME
     elif distinct > _MOST_INPUT_LABELS:
         flaw = f"It has {distinct:,} different labels, too many to learn from well."
-    return Profile(ColumnName.of(name), distinct, True, flaw, levels=frozenset(() if flaw else counts))
+    sentences = are_sentences(name, list(counts), present, is_only_input=len(table.columns) == 2)
+    levels: frozenset[object] = frozenset(() if flaw else counts)
+    return Profile(ColumnName.of(name), distinct, True, flaw, levels=levels, has_sentences=sentences)
 
 
 def _sameness(distinct: int) -> str | None:

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Array
 from ..errors import InputError
 from .profiles import profile
+from .roles import FREE_TEXT
 from .table import Table
 from .targets import ranked_targets
 from .wording import quoted
@@ -26,6 +27,7 @@ class Proposal:
 
     `candidates` are the likeliest targets, the best first, whichever one was asked for.
     `doubts` gives a sentence for each input that was kept although it may only name or number the rows.
+    `sentences` are the columns that are best learned from by counting their words.
     """
 
     target: str
@@ -34,6 +36,7 @@ class Proposal:
     left_out: dict[str, str]
     candidates: tuple[str, ...] = ()
     doubts: dict[str, str] = field(default_factory=dict)
+    sentences: tuple[str, ...] = ()
 
 
 def propose(table: Table, target: str | None = None, *, as_given: bool = False) -> Proposal:
@@ -54,7 +57,9 @@ def propose(table: Table, target: str | None = None, *, as_given: bool = False) 
         target = candidates[0]
     table.column(target)
     others = {name: each for name, each in profiles.items() if name != target}
-    left_out = {name: each.flaw for name, each in others.items() if each.flaw}
+    sentences = tuple(name for name, each in others.items() if each.has_sentences and name not in results)
+    counted = {name for name in sentences if table.declared.left_out.get(name, FREE_TEXT) == FREE_TEXT}
+    left_out = {name: each.flaw for name, each in others.items() if each.flaw and name not in counted}
     doubts = {}
     if as_given:
         barred = {*results, *table.declared.left_out}
@@ -68,7 +73,7 @@ def propose(table: Table, target: str | None = None, *, as_given: bool = False) 
             del left_out[counters[-1]]
     task: Task = "classification" if profiles[target].is_class else "regression"
     inputs = tuple(name for name in others if name not in left_out)
-    return Proposal(target, task, inputs, left_out, candidates, doubts)
+    return Proposal(target, task, inputs, left_out, candidates, doubts, sentences)
 
 
 def several_targets(table: Table, target: str, numbered: bool) -> tuple[str, ...]:
