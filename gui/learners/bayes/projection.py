@@ -46,6 +46,7 @@ class ProjectionPage(Plot, Page):
                 f"{n} discriminant ({percent(s)})" for n, s in zip(("first", "second"), found.shares, strict=False)
             ]
             self.set_titles(*(titles if len(titles) == 2 else ("discriminant", "prior × density")))
+            self.axis("left").setStyle(showValues=len(titles) == 2)  # the strips under the bells have no density
             self.show_range(Viewport(*found.extent))
         self.redraw()
 

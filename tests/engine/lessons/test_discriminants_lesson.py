@@ -1,8 +1,13 @@
 """What the lesson on discriminants says in words is true of the real runs."""
 
-import numpy as np
+from dataclasses import replace
 
+import numpy as np
+import pytest
+
+from engine.lessons.figures import Situation
 from engine.lessons.files import load_lesson
+from engine.playback.frames import END
 from tests.engine.document.samples import defaults
 from tests.engine.lessons.test_claims import value
 from tests.engine.lessons.test_format import ROOT, situation
@@ -28,8 +33,11 @@ def test_only_qda_tells_classes_apart_by_their_tilt():
     assert np.ptp(model.means, axis=0).max() < 0.2 and model.covariances[:, 0, 1].prod() < 0
 
 
-def test_shrinkage_helps_with_few_points():
-    old, new = before_and_after(PAGES[2])
+@pytest.mark.parametrize("shrinkage", [0.5, 0.6, 1.0])
+def test_any_shrinkage_that_passes_helps_with_few_points(shrinkage):
+    stage = PAGES[2].stage
+    job = replace(stage.job, learner=stage.job.learner.changed(shrinkage=shrinkage))
+    old, new = situation(stage), Situation.replayed("", job, END, stage.view)
     assert value(new, "fresh_accuracy") > value(old, "fresh_accuracy") + 0.05
 
 

@@ -72,3 +72,13 @@ def test_classes_of_one_input_get_a_band(user):
     user.settle()
     found = user.hover(user.tab.canvas, user.spot((0.5, 0.5))).answer(neighbourhood)
     np.testing.assert_allclose(found.outline[:, 0] - found.place[0], [-found.distances[-1], found.distances[-1]])
+
+
+def test_with_room_a_long_list_of_neighbours_folds_into_readable_columns(user):
+    user.set("n_neighbors", "51")
+    user.tab.panes.enlarge("inside")
+    user.settle()
+    page = user.tab.view.votes
+    page.grab()
+    lines = [spot.rect for spot in page.hotspots if spot.mark]
+    assert len(lines) == 51 and len({rect.left() for rect in lines}) > 1 and lines[0].height() >= 13

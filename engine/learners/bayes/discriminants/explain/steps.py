@@ -82,18 +82,20 @@ class CovarianceStep:
     def __init__(self, run: DiscriminantRun, model: DiscriminantModel) -> None:
         self.run, self.model, self.found, self.pools = run, model, run.covariances, run.learner.pools
         self.names = scores.input_names(model)
+        self.measured = "C" if run.learner.shrinkage else SIGMA  # Σ is always what the model uses
 
     def explain(self, labels: list[int]) -> Explanation:
         run, matrices = self.run, [0] if self.pools else labels
         pairs = self._pairs(min(len(self.names), 2))[: max(_MOST_ON_CARD // len(matrices), 1)]
-        formulas = [self._covariance(matrix, i, j) for matrix in matrices for i, j in pairs]
+        entry = self._shrunk if run.learner.shrinkage else self._covariance
+        formulas = [entry(matrix, i, j) for matrix in matrices for i, j in pairs]
         if self.pools:
             sentence = "The classes pool their spread into one covariance Σ, so the boundaries are straight."
         else:
             sentence = "Each class gets its own covariance Σ, so the boundaries can curve."
             sentence += classes_shown(labels, len(run.sizes))
         if run.learner.shrinkage:
-            sentence += f" It is then shrunk {in_full(run.learner.shrinkage)} of the way to a round one."
+            sentence += f" It is the measured C, shrunk {in_full(run.learner.shrinkage)} of the way to a round one."
         if self.found.singular:
             sentence += " " + why_singular(run)
         if self._has_boundary and len(self.model.columns) == 1:
@@ -112,7 +114,8 @@ class CovarianceStep:
             Section("Rows and means", [sizes_table(run), means]),
             Section("Sums of products", [rule, *self._each_class(lambda k: self._entries("S", self._products, k))]),
             Section(
-                "Covariance", [self._rule(), *self._each_matrix(lambda k: self._entries(SIGMA, self._covariance, k))]
+                "Covariance",
+                [self._rule(), *self._each_matrix(lambda k: self._entries(self.measured, self._covariance, k))],
             ),
             Section("Shrinkage", self._shrinkage() if run.learner.shrinkage else []),
             Section("A singular covariance", self._widening() if self.found.singular else []),
@@ -184,28 +187,32 @@ class CovarianceStep:
 
     def _rule(self) -> Rule:
         if self.pools:
-            return Rule(f"{SIGMA} = (S₁ + … + S_K) / {self._divisor(0)[0]}", "the K classes have m rows in all")
-        return Rule(f"{SIGMA} = S / (n − 1)" if self.run.learner.ddof else f"{SIGMA} = S / n", "the class has n rows")
+            return Rule(f"{self.measured} = (S₁ + … + S_K) / {self._divisor(0)[0]}", "the K classes have m rows in all")
+        return Rule(f"{self.measured} = S / {'(n − 1)' if self.run.learner.ddof else 'n'}", "the class has n rows")
 
     def _covariance(self, matrix: int, i: int, j: int) -> Formula:
         (symbol, divisor), result = self._divisor(matrix), self.found.measured[matrix, i, j]
         if not self.pools:
             work = Number(self.run.products[matrix, i, j]) / divisor
-            return Formula(self._name(SIGMA, i, j, matrix), result, f"S / {symbol}", work, Mark("class", matrix))
+            return Formula(
+                self._name(self.measured, i, j, matrix), result, f"S / {symbol}", work, Mark("class", matrix)
+            )
         parts = np.array([self._sum_of_products(label, i, j) for label in range(len(self.run.sizes))])
         work = summed(parts, lambda label: Mark("class", label)) / divisor
-        return Formula(self._name(SIGMA, i, j, None), result, f"pooled S / {symbol}", work)
+        return Formula(self._name(self.measured, i, j, None), result, f"pooled S / {symbol}", work)
+
+    def _shrunk(self, matrix: int, i: int, j: int) -> Formula:
+        learner, found = self.run.learner, self.found
+        work = (1 - Number(learner.shrinkage)) * found.measured[matrix, i, j]
+        if i == j:
+            target = Number(learner.shrinkage) * found.levels[matrix]
+            work += target * self.run.variances[i] if learner.scaled_shrinkage else target
+        label, mark = (None, None) if self.pools else (matrix, Mark("class", matrix))
+        return Formula(self._name(SIGMA, i, j, label), found.shrunk[matrix, i, j], work=work, mark=mark)
 
     def _shrinkage(self) -> list[Block]:
         run, found, share = self.run, self.found, self.run.learner.shrinkage
         units, scaled = run.unit_variances, run.learner.scaled_shrinkage
-
-        def entry(matrix: int, i: int, j: int) -> Formula:
-            work = (1 - Number(share)) * found.measured[matrix, i, j]
-            if i == j:
-                target = Number(share) * found.levels[matrix]
-                work += target * units[i] if scaled else target
-            return Formula(self._name(SIGMA, i, j, None), found.shrunk[matrix, i, j], work=work, assigns=True)
 
         def blocks(matrix: int) -> list[Block]:
             variances = found.measured[matrix].diagonal()
@@ -214,12 +221,12 @@ class CovarianceStep:
                     "ν", found.levels[matrix], remark="with no spread of its own, it takes that of all rows"
                 )
             else:
-                rule = f"mean of ({SIGMA}ᵢᵢ / Dᵢᵢ)" if scaled else f"mean of {SIGMA}ᵢᵢ"
+                rule = "mean of (Cᵢᵢ / Dᵢᵢ)" if scaled else "mean of Cᵢᵢ"
                 level = Formula("ν", found.levels[matrix], rule, summed(variances / units) / len(units))
-            return [level, *self._entries(SIGMA, entry, matrix)]
+            return [level, *self._entries(SIGMA, self._shrunk, matrix)]
 
         opening: list[Block] = [
-            Rule(f"{SIGMA} ← (1 − s) · {SIGMA} + s · ν · {'D' if scaled else 'I'}", f"s = {in_full(share)}")
+            Rule(f"{SIGMA} = (1 − s) · C + s · ν · {'D' if scaled else 'I'}", f"s = {in_full(share)}")
         ]
         if scaled:
             opening += self._variances()
