@@ -57,7 +57,9 @@ def scaling_blocks(run: Run[Any, Any]) -> list[Block]:
         return []
 
     def row(i: int) -> Row:
-        return Row((Rule(preparation.symbols[i]), Rule(literal(features[i].name)), scaling.centre[i], scaling.scale[i]))
+        return Row(
+            (Rule(preparation.quoted_symbols[i]), Rule(literal(features[i].name)), scaling.centre[i], scaling.scale[i])
+        )
 
     table = ValueTable(("z", "x", "mean", "sd"), len(features), row)
     rule = Rule("z = (x − mean) / sd", "with the mean and standard deviation of the training rows")

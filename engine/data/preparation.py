@@ -9,12 +9,12 @@ from ..arrays import Flags, Floats
 from ..errors import InputError
 from ..explain.expression import Number
 from ..explain.formula import Formula
-from ..explain.notation import literal, subscript
+from ..explain.notation import literal, without_quoting
 from ..lazy import lazy
 from ..pausing import chunks, pause_point
 from .derivation import Derivation
 from .filling import medians, usual_value
-from .inputs import Inputs, Levels
+from .inputs import Inputs, Levels, default_names
 from .labels import MISSING_LABEL
 from .scaling import CELLS_AT_ONCE, Scaling, is_constant
 from .sharing import shared
@@ -134,16 +134,19 @@ class Preparation:
 
     @lazy
     def symbols(self) -> tuple[str, ...]:
-        """What the arithmetic calls each prepared column: z if it is standardised, else its name."""
-        if self.scaling.is_identity:
-            return tuple(feature.term for feature in self.features)
-        count = len(self.features)
-        return ("z",) if count == 1 else tuple(f"z{subscript(i + 1)}" for i in range(count))
+        """What the arithmetic calls each prepared column: Age, or z(Age) once standardised. x₁ becomes z₁."""
+        return tuple(map(without_quoting, self.quoted_symbols))
 
     @lazy
     def quoted_symbols(self) -> tuple[str, ...]:
         """`symbols` for use inside mathematics, where the user's own words must stay text."""
-        return tuple(map(self._quoted, self.features)) if self.scaling.is_identity else self.symbols
+        if self.scaling.is_identity:
+            return tuple(map(self._quoted, self.features))
+        unnamed = set(default_names(len(self.given_names)))
+        return tuple(
+            "z" + feature.name.removeprefix("x") if feature.name in unnamed else f"z({literal(feature.name)})"
+            for feature in self.features
+        )
 
     def _quoted(self, feature: Feature) -> str:
         return literal(feature.term) if self.named or feature.level is not None or feature.is_word else feature.term
@@ -211,7 +214,7 @@ class Preparation:
                 lines.append(Formula(term, encoded[i], remark="training never saw this example's label"))
             if not self.scaling.is_identity:
                 work = (Number(encoded[i]) - self.scaling.centre[i]) / self.scaling.scale[i]
-                lines.append(Formula(self.symbols[i], prepared[i], f"({term} − mean) / sd", work))
+                lines.append(Formula(self.quoted_symbols[i], prepared[i], f"({term} − mean) / sd", work))
         return lines
 
     def word_notes(self, row: Inputs) -> list[str]:

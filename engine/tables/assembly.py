@@ -183,7 +183,7 @@ def _read_columns(
     columns = {}
     for index, name in zip(kept, names, strict=True):
         month_years = options.get("month_years", like.get(name, {}).get("month_years"))
-        columns[index] = classify(name, raws[index], kinds.get(name), month_years)
+        columns[index] = classify(name, raws[index], kinds.get(name), month_years, options.get("fractions"))
     return columns, body.notes() + notes
 
 

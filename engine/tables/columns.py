@@ -29,6 +29,8 @@ _INFINITE = re.compile(r"[-+]?(?:inf|infinity|∞)", re.IGNORECASE)
 _LEADING_ZERO = re.compile(r"0[0-9]+")
 _TWO_CAPITALS = re.compile(r"[A-Z]{2}")
 _IN_QUOTES = re.compile("b?'[^']*'|‘[^‘’]*’")
+_FRACTION = re.compile(r"([-+−]?)(0|[1-9][0-9]{0,2}) ?/ ?([1-9][0-9]{0,2})")
+_MOST_ROWS_WITH_FRACTIONS = 30  # as in an exercise from a book
 _REGIONS = frozenset(["EU", "EMEA", "APAC", "LATAM", "ASIA", "MENA", "ANZ"])
 _DAY_NUMBER = re.compile(r"[0-9]{5}(?:[.,][0-9]+)?")
 _DAY_NUMBER_OF_1970 = 25_569
@@ -59,14 +61,21 @@ class ParsedColumn:
         self.notes.append(f"In {quoted(self.name)}, {rest}")
 
 
-def classify(name: str, raw: RawColumn, kind: Kind | None, month_years: bool | None) -> ParsedColumn:
-    """Decide a column's kind, unless `kind` gives it. `month_years` says whether Jan-15 is in 2015."""
+def classify(
+    name: str, raw: RawColumn, kind: Kind | None, month_years: bool | None, fractions: bool | None
+) -> ParsedColumn:
+    """Decide a column's kind, unless `kind` gives it.
+
+    `month_years` says whether Jan-15 is in 2015, and `fractions` whether 1/3 is a number.
+    """
     column = ParsedColumn(name, raw)
     if kind == "text" or (kind is None and _is_plainly_text(raw)):
         return column
     missing = np.array(_each(is_missing_value, raw.words), bool)
+    if fractions is None:
+        fractions = kind == "number" or (kind is None and _are_fractions(name, raw, missing))
     attempts: list[tuple[Kind, Callable[[str], Readings | None]]] = [
-        ("number", _read_number),
+        ("number", _read_number_or_fraction if fractions else _read_number),
         ("date", _read_chosen_date if kind else read_date),
     ]
     months = [] if kind == "number" else _month_dates(raw)
@@ -110,6 +119,27 @@ def classify(name: str, raw: RawColumn, kind: Kind | None, month_years: bool | N
                 f"Set its kind to {attempt} to count those as missing."
             )
     return column
+
+
+def _are_fractions(name: str, raw: RawColumn, missing: Flags) -> bool:
+    """Whether a short column holds fractions. With no sign or plain number among them, only the user can tell."""
+    if len(raw.values) > _MOST_ROWS_WITH_FRACTIONS:
+        return False
+    words = [word for word in compress(raw.words, ~missing) if _read_number(word) is None]
+    if not words or not all(map(_FRACTION.fullmatch, words)):
+        return False
+    if raw.number_count or len(words) < (~missing).sum() or not all(word[0].isdigit() for word in words):
+        return True
+    question = f"In {quoted(name)}, is {quoted(words[0])} a fraction, or a label such as a day and month?"
+    choices = Interpretation("A fraction", {"fractions": True}), Interpretation("A label", {"fractions": False})
+    raise AmbiguityError(question, name, words[0], choices)
+
+
+def _read_number_or_fraction(word: str) -> Readings | None:
+    if not (match := _FRACTION.fullmatch(word)):
+        return _read_number(word)
+    value = int(match[2]) / int(match[3]) * (1 if match[1] in ("", "+") else -1)
+    return Readings(value, value)
 
 
 def _month_dates(raw: RawColumn) -> list[str]:

@@ -27,6 +27,7 @@ class Options(TypedDict, total=False):
     quoted_breaks: bool | None
     row_names: bool | None
     month_years: bool | None
+    fractions: bool | None
     decimal: str | None
     day_first: bool | None
     kinds: Mapping[str, Kind] | None

@@ -75,7 +75,7 @@ def _are_class_codes(name: ColumnName, levels: Floats, rows: int) -> bool:
     """Whether these whole numbers stand for classes. A few codes may be unused, as in 1, 2, 3, 5, 6, 7."""
     count, span = len(levels), levels[-1] - levels[0] + 1
     if count == 2:
-        return rows > 2
+        return rows > 2 or levels.tolist() == [-1, 1]
     if count > MOST_CLASSES or name.says_amount:
         return False
     # LIBSVM's format calls every target a label, so a name alone does not settle a long or scattered list.

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
-from .profiles import profile
+from .profiles import Profile, profile
 from .roles import FREE_TEXT
 from .table import Table
 from .targets import ranked_targets
@@ -18,6 +18,7 @@ Task = Literal["classification", "regression"]
 
 SIDES = ("training", "test")
 _MOST_CANDIDATES = 4
+_MOST_UNIQUE_LABELS = 4  # in more rows than this, a label for each row is a name
 _NUMBERED_TARGET = re.compile(r"(t|y|o|d|target|output|out)[ _]?[0-9₀-₉]+", re.IGNORECASE)
 
 
@@ -42,7 +43,7 @@ class Proposal:
 def propose(table: Table, target: str | None = None, *, as_given: bool = False) -> Proposal:
     """A task and inputs for `target`, or for the likeliest target.
 
-    With `as_given`, no column is left out for looking like an id or for being constant, as a book's x may.
+    With `as_given`, a column may be constant or count up, as a book's x may, unless it plainly names the rows.
     """
     if len(table.columns) < 2:
         raise InputError("The table has only one column. Learning needs a target and at least one input.")
@@ -62,7 +63,9 @@ def propose(table: Table, target: str | None = None, *, as_given: bool = False) 
     left_out = {name: each.flaw for name, each in others.items() if each.flaw and name not in counted}
     doubts = {}
     if as_given:
+        usable = [name for name in others if name not in left_out]
         barred = {*results, *table.declared.left_out}
+        barred |= {name for name in left_out if usable and _names_rows(table, name, others[name], usable)}
         kept = [name for name in left_out if name not in barred and others[name].distinct]
         doubts = {name: left_out[name] for name in kept if others[name].distinct > 1 and len(others) > 1}
         left_out = {name: reason for name, reason in left_out.items() if name not in kept}
@@ -74,6 +77,14 @@ def propose(table: Table, target: str | None = None, *, as_given: bool = False) 
     task: Task = "classification" if profiles[target].is_class else "regression"
     inputs = tuple(name for name in others if name not in left_out)
     return Proposal(target, task, inputs, left_out, candidates, doubts, sentences)
+
+
+def _names_rows(table: Table, name: str, column: Profile, usable: list[str]) -> bool:
+    """Whether a book's column only names its rows, as Day does with D1 to D14 or 1 to 14 beside columns of labels."""
+    if table.kinds[name] == "text":
+        return column.distinct == len(table) > _MOST_UNIQUE_LABELS or column.name.says_id
+    beside_labels = len(name) > 2 and all(table.kinds[other] == "text" for other in usable)
+    return column.is_counter and (column.name.says_id or beside_labels)
 
 
 def several_targets(table: Table, target: str, numbered: bool) -> tuple[str, ...]:

@@ -129,15 +129,16 @@ class TreePicture:
 def _rectangles(scene: Scene, tree: Tree, grid: Grid) -> tuple[Floats | None, tuple[int, int | None] | None]:
     """The nodes' boxes on the canvas, and the inputs along it."""
     preparation, dataset = scene.run.schema.preparation, scene.dataset
-    if tree.branches is None or dataset.projection.kind == "components":
+    logged = set(dataset.inputs.logged) & set(dataset.projection.columns)
+    if tree.branches is None or dataset.projection.kind == "components" or logged:
         return None if grid.axes is None else boxes(tree, grid), grid.axes
     across, up = dataset.projection.across, dataset.projection.up
-    axes = preparation.first_feature(across), None if up is None else preparation.first_feature(up)
+    axes = preparation.feature_of(across), None if up is None else preparation.feature_of(up)
     bands = np.zeros((2, len(preparation.features)))
     for source, first in zip((across, up), axes, strict=True):
         if source is not None and first is not None and (labels := dataset.inputs.labels(source)):
             edges = np.concatenate([[-np.inf], np.arange(1, len(labels)) - 0.5, [np.inf]])
-            for column, label in enumerate(preparation.levels[source] or (), first):
+            for column, label in enumerate(preparation.given_levels[source] or (), first):
                 bands[:, column] = edges[labels.index(label) :][:2]
     return multiway_boxes(tree, grid.origin, axes, bands), axes
 

@@ -146,7 +146,9 @@ class UnitDiagram(Diagram):
         learned = sample is not None and sample.row is not None
         before = picture.step.before.weights[:, unit] if learned and picture.step.before else after
         pitch = min((area.height() - 16) / len(shown), 104)
-        radius, x = min(_RADIUS, pitch / 2 - 3), max(area.width() * 0.13, 56)
+        radius, symbols = min(_RADIUS, pitch / 2 - 3), run.schema.preparation.symbols
+        longest = max(len(symbols[i]) for i in shown if i < len(symbols))
+        x = max(area.width() * 0.13, 56, min(7 * longest + radius + 5, area.width() * 0.27))  # room for the names
         largest = np.abs(before).max() or 1.0
         if len(features) > most:
             write(
@@ -171,7 +173,7 @@ class UnitDiagram(Diagram):
             self._node(painter, QPointF(x, y), text, self.spotlight.lights(point_mark), radius)
             self.hotspots.append(Hotspot(around(x, y, 2 * radius, 2 * radius), point_mark))
             name = QRectF(0, y - 9, x - radius - 5, 18)
-            write(painter, name, "bias" if is_bias else run.schema.preparation.symbols[i], colours.muted, 13, RIGHT)
+            write(painter, name, "bias" if is_bias else symbols[i], colours.muted, 13, RIGHT)
             self.hotspots.append(Hotspot(name, tip="" if is_bias else features[i].name))
 
             changed = after[i] != before[i]

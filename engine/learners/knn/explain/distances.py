@@ -104,7 +104,7 @@ def _work(point: Floats, example: Floats, metric: str, mark: Mark) -> Expression
 def distances_section(found: Neighbours) -> Section:
     """The distance to every stored point, in the order of the rows."""
     examples, preparation = found.model.examples, found.model.schema.preparation
-    count, symbols = len(examples.points), preparation.symbols
+    count, symbols = len(examples.points), preparation.quoted_symbols
     width = len(symbols) if len(symbols) <= _MOST_INPUT_COLUMNS else 0
     asked = set(found.positions.tolist())
 

@@ -44,7 +44,7 @@ def explain_step(run: KNNRun, before: State | None, after: State, focus: Mark | 
 
 def _example_section(run: KNNRun) -> Section:
     position, _, left_out = run.example
-    symbols, values = run.schema.preparation.symbols, run.prepared[position]
+    symbols, values = run.schema.preparation.quoted_symbols, run.prepared[position]
     voters = "It is left out of its own vote." if left_out else "All points vote in the end, so it is not left out."
     blocks: list[Block] = [f"The example is point {row_name(run, position)}. {voters}", *scaling_blocks(run)]
     if len(symbols) <= MOST_INPUT_COLUMNS:

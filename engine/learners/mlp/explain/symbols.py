@@ -1,7 +1,7 @@
 """What the working calls a network's neurons, net inputs, errors and weights. Depth 0 is the layer of inputs."""
 
 from ....explain.expression import Mark
-from ....explain.notation import literal, subscript
+from ....explain.notation import subscript
 from ....lazy import lazy
 from ..extras import extended_names
 from ..model import NetworkModel
@@ -21,10 +21,7 @@ class Symbols:
     @lazy
     def given_inputs(self) -> list[str]:
         """Those that come from the data, without any extra ones."""
-        preparation = self._model.schema.preparation
-        if preparation.named and preparation.scaling.is_identity:
-            return [literal(name) for name in preparation.symbols]
-        return list(preparation.symbols)
+        return list(self._model.schema.preparation.quoted_symbols)
 
     @lazy
     def inputs(self) -> list[str]:

@@ -7,7 +7,7 @@ import numpy as np
 from ....arrays import Floats
 from ....explain.expression import Expression, Mark, Number, sqrt, total
 from ....explain.formula import Formula
-from ....explain.notation import figure, in_full, literal, subscript, weight_symbol
+from ....explain.notation import figure, in_full, subscript, weight_symbol
 from ....explain.sums import products, shortened
 from ....explain.working import Block, Details, Row, Rule, ValueTable
 from ..kernels import Kernel, Linear, Polynomial, Radial
@@ -50,9 +50,7 @@ def w_symbol(model: SVMModel) -> str:
 def input_columns(model: SVMModel) -> list[str]:
     """The titles of the inputs in a table of support vectors. There are none if they would make it too wide."""
     preparation = model.schema.preparation
-    if len(preparation.symbols) > _MOST_INPUT_COLUMNS:
-        return []
-    return [literal(name) if preparation.named and not is_scaled(model) else name for name in preparation.symbols]
+    return list(preparation.quoted_symbols) if len(preparation.features) <= _MOST_INPUT_COLUMNS else []
 
 
 def folded(title: str, is_large: bool, blocks: Callable[[], Sequence[Block]]) -> Sequence[Block]:
@@ -106,7 +104,7 @@ def weight_blocks(model: SVMModel, kernel: Linear, machine: Machine) -> list[Blo
 
     def weight(i: int) -> Formula:
         work = weighted(model, machine.betas, vectors[:, i] - kernel.origin[i], lambda k: Mark("row", int(rows[k])))
-        given = ("z" if is_scaled(model) else "x") + subscript(i + 1)
+        given = preparation.quoted_symbols[i]
         given = f"({given} − first point's)" if kernel.origin[i] else given
         return Formula(w + subscript(i + 1), normal[i], f"Σ {signed(model)} · {given}", work)
 
