@@ -97,7 +97,7 @@ class BayesRun(NaiveRun[BayesModel]):
 
     def __init__(self, learner: NaiveBayes, problem: Problem) -> None:
         super().__init__(learner, problem)
-        self.binary_inputs = _binary_inputs(problem) if learner.count_binary else frozenset()
+        self.binary_inputs = _binary_inputs(self) if learner.count_binary else frozenset()
         self._fitted: list[Likelihood] = []
         if not learner.var_smoothing:
             self.finish()  # a bell with no width is refused at once
@@ -146,13 +146,16 @@ class BayesRun(NaiveRun[BayesModel]):
         return BayesModel(**self.shared_fields(state), likelihoods=self._likelihoods(state))
 
 
-def _binary_inputs(problem: Problem) -> frozenset[int]:
-    """The numeric inputs that hold both 0 and 1, and nothing else but gaps."""
+def _binary_inputs(run: BayesRun) -> frozenset[int]:
+    """The sources that hold both 0 and 1, and nothing else but gaps. Any word counts as present or absent."""
 
     def is_binary(values: Floats) -> Flags:
         return (values == 0) | (values == 1) | np.isnan(values)
 
-    inputs, found = problem.inputs, set()
+    inputs, preparation = run.problem.inputs, run.schema.preparation
+    if preparation.derivation:
+        inputs = preparation.derivation.other_columns(inputs)
+    found = set(range(preparation.first_word, len(preparation.names)))
     # Nearly every other column shows what it is in its first rows, which spares a pass over it.
     for source in np.flatnonzero(is_binary(inputs.values[:8]).all(axis=0)).tolist():
         pause_point()
@@ -164,4 +167,6 @@ def _binary_inputs(problem: Problem) -> frozenset[int]:
 
 @roles.begin.register
 def begin(learner: NaiveBayes, problem: Problem, start: Start | None) -> BayesRun | WordRun:
+    if problem.inputs.are_word_counts:
+        learner = learner.for_words()
     return WordRun(learner, problem) if learner.counts_words else BayesRun(learner, problem)

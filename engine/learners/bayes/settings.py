@@ -34,6 +34,7 @@ class NaiveBayes(Learner[NaiveModel]):
 
     A number's likelihood is a normal curve (a bell), and a category's is a smoothed share of the class's rows.
     With the multinomial or Bernoulli `distribution`, each input is the count of a word in a document.
+    Sentences are counted into words first, and are multinomial by default.
     """
 
     title = "Naive Bayes"
@@ -100,8 +101,13 @@ class NaiveBayes(Learner[NaiveModel]):
         return learner.changed(alpha=max(learner.alpha, LEAST_ALPHA))
 
     def for_shape(self, shape: Shape) -> "NaiveBayes":
-        return self if len(self.priors or ()) == shape.classes else self.changed(priors=None)
+        learner = self.for_words() if shape.are_word_counts else self
+        return learner if len(self.priors or ()) == shape.classes else learner.changed(priors=None)
+
+    def for_words(self) -> "NaiveBayes":
+        """Counts of words have no bells, so they are multinomial unless Bernoulli was chosen."""
+        return self if self.counts_words else self.changed(distribution="multinomial")
 
     def for_table(self, shape: Shape) -> "NaiveBayes":
         """Smooth a wide table more: an input that is constant in a class would otherwise rule that class out."""
-        return self.with_defaults(var_smoothing=0.01) if shape.width > 40 else self
+        return self.with_defaults(var_smoothing=0.01) if shape.width > 40 and not shape.are_word_counts else self
