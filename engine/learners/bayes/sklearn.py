@@ -27,13 +27,15 @@ def equivalent(learner: NaiveBayes, run: BayesRun | WordRun) -> Equivalent:
     notes = ["Standardising makes the smoothing a share of each input's own variance, as in Fitscope."]
     if not (any(levels) or run.binary_inputs or learner.ddof):
         return Equivalent(bells, [SCALER], notes)
-    # The script's columns are the numbers, and then the categories.
+    # The script's columns are the numbers, then the categories, and then any words.
     likelihoods = run.model(run.finish()).likelihoods
-    numeric = list(enumerate(each for each, seen in zip(likelihoods, levels, strict=True) if seen is None))
+    first_word = run.schema.preparation.first_word
+    sources = sorted(range(len(levels)), key=lambda source: (source >= first_word, levels[source] is not None))
+    numeric = [(i, likelihoods[source]) for i, source in enumerate(sources) if levels[source] is None]
     columns = {
         "numbers": [i for i, each in numeric if isinstance(each, Bells) and not each.constant],
         "binary": [i for i, each in numeric if not isinstance(each, Bells)],
-        "categories": list(range(len(numeric), len(levels))),
+        "categories": [i for i, source in enumerate(sources) if levels[source] is not None],
     }
     counts = Call("naive_bayes.CategoricalNB", alpha=learner.alpha)
     mixed = Call("MixedNB", bells, counts, **columns, **named(learner, ddof=0))

@@ -19,7 +19,6 @@ from engine.data.table_summary import TableSummary
 from engine.document.datasets import read_dataset, write_dataset
 from engine.document.workspace import suited
 from engine.evaluation.examples import predictions, read_examples
-from engine.pictures.why import Query
 from engine.storage.entry import Entry
 from engine.tables import read_pasted, read_table, write_csv
 from engine.tables.sentences import are_sentences
@@ -63,7 +62,8 @@ def test_mannings_example_pasted_into_the_window():
     assert dataset.by_hand and not any("never saw" in note for note in examples.notes)
     chance = predictions(fitted(NaiveBayes(), dataset), examples.inputs, dataset)[-1]
     assert chance.values[0] == pytest.approx(0.000301 / (0.000301 + 0.000135), abs=1e-3)
-    assert np.isfinite(Query.of_example(dataset, examples.inputs, "new")).all()
+    place = dataset.projection.places_of(dataset, examples.inputs.values, np.zeros(1), examples.inputs.levels)
+    assert np.isfinite(place).all()
 
 
 @pytest.mark.parametrize("most", [2000, 40, 3])
@@ -113,7 +113,11 @@ def test_sentences_with_gaps_beside_other_columns(learner, least):
     X = {"body": [None, *texts[1:]], "kind": ["a", "b"] * 40, "size": np.arange(80) % 7 + least, "text": texts[::-1]}
     scope = {}
     exec(sklearn_script(learner, X, y), scope)
-    np.testing.assert_allclose(scope["model"].predict_proba(scope["X"]), learner.fit(X, y).predict_proba(X), atol=5e-3)
+    np.testing.assert_allclose(
+        scope["model"].predict_proba(scope["X"]),
+        learner.fit(X, y).predict_proba(X),
+        atol=1e-6 if isinstance(learner, NaiveBayes) else 5e-3,
+    )
 
 
 @every_learner
