@@ -1,10 +1,15 @@
-"""Pinning learners to the Compare tab."""
+"""Pinning learners to the Compare tab, and keeping runs on a tab's Cost view."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from ..comparison import pinning
+from ..comparison.kept_runs import way_down
+from ..core.learner import Learner
 from .workspace import Pin, Workspace
+
+MOST_KEPT_RUNS = 7
 
 
 def with_pins(workspace: Workspace, pins: Sequence[Pin]) -> Workspace:
@@ -21,3 +26,15 @@ def compared(workspace: Workspace, task: str) -> tuple[Pin, ...]:
     return workspace.pins or tuple(
         Pin(tab, pinning.neutral(learner)) for tab, learner in learners.items() if task in learner.tasks
     )
+
+
+def kept_runs(workspace: Workspace, tab: str) -> tuple[Learner[Any], ...]:
+    """The ways down that are kept for the tab's present learner."""
+    return tuple(way for way in workspace.kept_runs.get(tab, ()) if type(way) is type(workspace.learners[tab][0]))
+
+
+def with_kept_runs(workspace: Workspace, tab: str, learners: Sequence[Learner[Any]]) -> Workspace:
+    """The workspace in which the tab keeps just these runs. Only their descent settings are kept."""
+    ways = tuple(dict.fromkeys(map(way_down, learners)))
+    others = {other: kept for other, kept in workspace.kept_runs.items() if other != tab}
+    return replace(workspace, kept_runs={**others, tab: ways} if ways else others)

@@ -12,6 +12,7 @@ from ..data.tasks import CLASSIFICATION, TASKS
 from ..data.viewport import Viewport
 from ..errors import InputError
 from ..experiments.record import ExperimentRecord
+from ..optimizers.settings import descent_settings
 from ..playback.frames import END, Job, Position
 from ..playback.stepping import Unit
 from ..playback.stored import StoredModel
@@ -19,6 +20,7 @@ from ..storage.entry import Entry, too_new
 from ..storage.plain import ArrayStore, pack, unpack
 from .datasets import read_dataset, read_examples, write_dataset, write_examples
 from .origins import read_origin, write_origin
+from .pins import MOST_KEPT_RUNS, with_kept_runs
 from .view_state import ViewState
 from .views import read_view, write_view
 from .workspace import Pin, Settings, Workspace
@@ -92,7 +94,7 @@ def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | Non
     data_settings: dict[tuple[str, str], Settings] = {}
     before_by_hand: dict[tuple[str, str], Settings] = {}
     for tab, each in tabs.items():
-        each.only("learners", "data_settings", "before_by_hand", "origins", "place")
+        each.only("learners", "data_settings", "before_by_hand", "origins", "kept_runs", "place")
         learners[tab] = _read_learners(each.get("learners", []), learners[tab])
         data_settings |= _read_settings_by_task(each.get("data_settings", {}), learners[tab])
         before_by_hand |= _read_settings_by_task(each.get("before_by_hand", {}), learners[tab])
@@ -106,6 +108,9 @@ def snapshot_from_data(data: Any, defaults: Workspace, stored_bytes: Array | Non
     workspace = Workspace(
         datasets, learners, origins, pins, data_settings, examples, line_up, projected, before_by_hand
     )
+    for tab, each in tabs.items():
+        listed_runs = each.get("kept_runs", []).up_to(MOST_KEPT_RUNS, "kept runs")
+        workspace = with_kept_runs(workspace, tab, [read_learner(run, learners[tab]) for run in listed_runs])
     places = {tab: _read_place(each["place"], workspace, tab) for tab, each in tabs.items() if "place" in each.value}
     tab = entry.get("tab", next(iter(learners))).one_of(learners)
     task = entry.get("task", CLASSIFICATION).one_of(TASKS)
@@ -135,6 +140,8 @@ def _write_tab(workspace: Workspace, tab: str, place: TabPlace | None) -> dict[s
                 listed.append({"name": title, "settings": dict(by_learner[title, task])})
     if origins := {task: write_origin(origin) for (owner, task), origin in workspace.origins.items() if owner == tab}:
         tree["origins"] = origins
+    if tab in workspace.kept_runs:
+        tree["kept_runs"] = [_write_kept_run(way) for way in workspace.kept_runs[tab]]
     if place:
         tree["place"] = _write_place(place.suited_to(workspace.job(tab, place.job.dataset.task)))
     return tree
@@ -142,6 +149,10 @@ def _write_tab(workspace: Workspace, tab: str, place: TabPlace | None) -> dict[s
 
 def write_learner(learner: Learner[Any]) -> dict[str, Any]:
     return {"name": learner.title, "settings": {each.name: getattr(learner, each.name) for each in learner.settings()}}
+
+
+def _write_kept_run(way: Learner[Any]) -> dict[str, Any]:
+    return {"name": way.title, "settings": {each.name: getattr(way, each.name) for each in descent_settings(way)}}
 
 
 def _read_pin(entry: Entry, defaults: Workspace) -> Pin:

@@ -45,6 +45,7 @@ class Workspace:
     line_up: tuple[str, ...] = ()  # the tabs whose learners Compare shows until the user pins or unpins one
     projected: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the projector's settings, by learner
     before_by_hand: Mapping[tuple[str, str], Settings] = field(default_factory=dict)  # `data_settings` to go back to
+    kept_runs: Mapping[str, tuple[Learner[Any], ...]] = field(default_factory=dict)  # on the Cost view, by tab
 
     def choices(self, tab: str, preferred: str | None = None) -> list[Learner[Any]]:
         """The tab's learners as they run: on the preferred task if they can, and with its data's settings."""

@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..explain.notation import amount, figure
 from ..learners.logistic import LogisticRegression
 from ..learners.regression import Regression
-from ..pictures.landscape import Terrain, sample_terrain
+from ..pictures.terrain import PlotShape, Terrain, sample_terrain
 from .experiment import Experiment, TextbookCase
 from .report import Report, Result, Trace, spread_over
 from .trainer import Trainer
@@ -124,7 +124,7 @@ class Race(Experiment):
             raise InputError(report.results[0].refusal)
         if isinstance(run, WeightedRun):
             routes = [(trace.weights, trace.costs) for trace in traces if trace.weights is not None]
-            terrain = sample_terrain(run, routes, aspect=1.2)
+            terrain = sample_terrain(run, routes, PlotShape(1.2))
             paths = tuple(_path(terrain, result.trace) for result in report.results)
             report = replace(report, terrain=terrain, paths=paths)
         yield _with_finding(report)

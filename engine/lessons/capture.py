@@ -5,11 +5,12 @@ from hashlib import sha256
 from typing import Any
 
 from ..core.learner import Learner
-from ..document.pins import compared
+from ..document.pins import compared, kept_runs
 from ..document.snapshot import Snapshot, snapshot_to_data
 from ..document.view_state import ViewState
 from ..document.workspace import Workspace
 from ..errors import InputError
+from ..optimizers.settings import descent_settings
 from ..playback.frames import END, START, Position
 from ..storage.plain import as_text
 from .points import write_data
@@ -39,6 +40,8 @@ def capture(snapshot: Snapshot, view: ViewState) -> tuple[Keys, dict[str, str]]:
     keys |= brief
     if screen == "Compare" and (pins := compared(workspace, snapshot.task)):
         keys["pins"] = [_learner_keys(pin.tab, pin.learner, workspace) for pin in pins]
+    if ways := kept_runs(workspace, tab):
+        keys["kept_runs"] = [{each.name: _plain(getattr(w, each.name)) for each in descent_settings(w)} for w in ways]
     if place := None if screen else snapshot.places.get(tab):
         keys |= {"playhead": _playhead(place.playhead), "unit": place.unit}
         if place.viewport:

@@ -11,6 +11,7 @@ from ..core.settings import Setting
 from ..data.dataset import Dataset
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..data.viewport import Viewport
+from ..document.pins import MOST_KEPT_RUNS, with_kept_runs
 from ..document.snapshot import Snapshot, TabPlace, snapshot_from_data
 from ..document.view_state import BESIDE_WORKING, FEWEST_DIGITS, INSIDE, JUDGE, MOST_DIGITS_SHOWN, TOOL_IDS, ViewState
 from ..document.workspace import Pin, Workspace
@@ -25,7 +26,7 @@ from .spelling import known, one_or_more, with_keys
 Keys = dict[str, Any]
 NONE = "none"  # TOML has no null
 SCREENS = ("Compare", "Experiments")
-_OF_A_LEARNER = ("learner", "settings", "view", "switches", "select", "unit")
+_OF_A_LEARNER = ("learner", "settings", "view", "switches", "select", "unit", "kept_runs")
 _OF_THE_VIEW = ("chart", "judge", "tool", "truth", "why", "experiment", "enlarge", "working", "digits")
 _KEYS = ("tab", "screen", "task", "pins", "playhead", "canvas", *DATA_KEYS, *_OF_A_LEARNER, *_OF_THE_VIEW)
 
@@ -80,6 +81,8 @@ class StageReader:
         same_split = not keys.keys() & {"preset", "points", "seed", "test_share"}
         workspace = workspace.with_dataset(dataset, same_split).with_learner(tab, learner)
         workspace = replace(workspace, line_up=())  # a page has only the pins that it names
+        kept = scene.get("kept_runs", []).up_to(MOST_KEPT_RUNS, "kept runs")
+        workspace = with_kept_runs(workspace, tab, [_with_settings(learner, each) for each in kept])
         if "pins" in keys:
             listed = scene["pins"].up_to(MOST_PINS, "pins")
             given = (with_keys(pin, ("tab", "learner", "settings"), "pin key") for pin in listed)
@@ -109,12 +112,16 @@ def _read_learner(entry: Entry, workspace: Workspace) -> tuple[str, Learner[Any]
     tab = known(entry["tab"].text(), workspace.learners, "tab")
     learners = {learner.title: learner for learner in workspace.learners[tab]}
     learner = learners[known(entry.get("learner", next(iter(learners))).text(), learners, "learner on this tab")]
+    return tab, _with_settings(learner, entry.get("settings", {}))
+
+
+def _with_settings(learner: Learner[Any], entry: Entry) -> Learner[Any]:
     settings = {setting.name: setting for setting in learner.settings()}
-    given = with_keys(entry.get("settings", {}), settings, f"setting of {learner.title}").value
+    given = with_keys(entry, settings, f"setting of {learner.title}").value
     learner = learner.restored(**{name: _setting_value(settings[name], value) for name, value in given.items()})
     for task in learner.tasks:
         learner.for_task(task)
-    return tab, learner
+    return learner
 
 
 def _setting_value(setting: Setting, value: Any) -> Any:

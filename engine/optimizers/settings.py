@@ -4,8 +4,31 @@ from collections.abc import Mapping
 from typing import Any
 
 from ..core.kinds import Choice, Real, Whole
-from ..core.settings import setting
+from ..core.settings import Setting, setting
 from .descent import SOLVERS
+
+_OF_THE_DESCENT = ("solver", "learning_rate", "batch_size", "momentum", "shuffle")
+
+
+def descent_settings(learner: Any) -> list[Setting]:
+    """The learner's settings that choose the way down, and change neither the cost nor the first weights."""
+    return [each for each in learner.settings() if each.name in _OF_THE_DESCENT]
+
+
+def has_solvers(learner: Any) -> bool:
+    return any(each.name == "solver" for each in descent_settings(learner))
+
+
+def method_name(learner: Any) -> str:
+    """What the books call the learner's way down, such as Batch, Stochastic or Momentum."""
+    if not has_solvers(learner):
+        return learner.title
+    if learner.solver not in ("gd", "sgd"):
+        return next(each for each in learner.settings() if each.name == "solver").kind.write(learner.solver)
+    if learner.solver == "gd" or learner.batch_size is None:
+        return "Momentum" if learner.momentum else "Batch"
+    name = "Stochastic" if learner.batch_size == 1 else "Mini-batch"
+    return f"{name} + momentum" if learner.momentum else name
 
 
 def takes_batches(learner: Any) -> bool:

@@ -1,182 +1,194 @@
-"""The cost landscape around a run's path: over its two parameters, or on a slice through its two main directions."""
+"""The Cost view's picture: a terrain, with the paths of the tab's run and of the runs that are kept beside it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..core.run import WeightedRun
-from ..data.viewport import Viewport
-from ..explain.notation import counted
+from ..arrays import Floats
+from ..core.learner import Learner
+from ..core.run import State, WeightedRun
+from ..errors import InputError
 from ..optimizers.descent import DescentRun
-from ..pausing import pause_point
 from ..picking import stride, strided_to_end
 from ..playback.frames import Scene
-from .contours import contours
-from .surface import LEVELS
+from ..playback.recording import Recording
+from .paths import PathSoFar, Track
+from .penalty import has_penalty_picture, penalty_terrain
+from .terrain import MOST_NUMBERS, SECONDS, PlotShape, Terrain, sample_terrain
 
-_SECONDS = 0.25  # to spend on the costs
-_MOST_NUMBERS = 4_000_000  # in the sampled path
-_MOST_TRUE_STEPS, _MOST_WHILE_MOVING = 200, 24
-_REPLAY_WORK = 20_000_000  # rows times parameters, for the true steps of one picture
-
-
-@dataclass(frozen=True, eq=False)
-class Terrain:
-    """The cost over a plane of parameters, as shades and contour lines."""
-
-    origin: Floats
-    directions: Floats  # (2, parameters)
-    titles: tuple[str, str]
-    caption: str
-    viewport: Viewport
-    shades: Ints  # rows go up; stronger is costlier
-    lines: Floats
-
-    def place_of(self, parameters: Floats) -> Floats:
-        return (parameters - self.origin) @ self.directions.T
-
-    def parameters_at(self, place: Floats) -> Floats:
-        return self.origin + place @ self.directions
+# Seconds for one picture, at rest and while it moves.
+_TERRAIN_SECONDS = {False: SECONDS, True: 0.02}
+_TRAINING_SECONDS = {False: 0.4, True: 0.004}
+_OUTLINE = 60  # steps of each run that the terrain is framed by
 
 
 @dataclass(frozen=True, eq=False)
-class Landscape(Terrain):
-    """A terrain with one run's path."""
+class RunPosition:
+    """One run at the playhead's epoch."""
 
-    steps: Ints
-    path: Floats  # (steps, 2)
-    losses: Floats  # on the training rows, at those steps
+    path: PathSoFar
+    whole: Floats  # samples of all that is known of its path, the future included
+    cost: float  # what the run minimises, for the weights here
+    epoch: float  # less than the playhead's if the run has ended, or is `behind`
+    ending: str | None  # the run's status, if this is its last step
+    behind: bool  # it has not been trained as far as the playhead yet
+    rate: float | None
+    takes_batches: bool
 
 
 @dataclass(frozen=True, eq=False)
 class LandscapePosition:
     """The playhead's place in a landscape."""
 
-    landscape: Landscape
-    path: Floats  # the sampled steps so far, ending here
-    losses: Floats  # along it
-    trail: Floats  # each of the latest steps, ending here; the whole path if the samples leave none out
-    lead_in: Floats  # the sampled steps before the trail, ending where it begins
-    cost: float  # what the terrain's heights measure, for the weights here
+    landscape: Terrain
+    own: RunPosition
+    kept: list[RunPosition | str]  # or the reason why that run cannot be drawn
+    losses: Floats  # on the training rows, at the sampled steps so far and then here
+    best: Floats  # the place of the lowest of those
     cost_name: str
     downhill: Floats | None  # minus the gradient that the next step uses
     batch: int | None  # the rows of that gradient, unless it is of them all
 
 
-def walk(scene: Scene, aspect: float) -> LandscapePosition | None:
-    """The playhead's place in the landscape, for a plot of this `aspect`. None until the run's path is known."""
-    run = scene.run
+class _KnownTerrain(NamedTuple):
+    terrain: Terrain
+    tracks: list[Track]
+    framing: Hashable  # all else that it was made for
+    rough: bool  # it was made in a hurry
+
+
+def walk(
+    scene: Scene,
+    aspect: float,
+    kept: tuple[Learner[Any], ...] = (),
+    covered: float = 0.0,
+    whole_cost: bool = False,
+    _attempt: int = 0,
+) -> LandscapePosition | None:
+    """The playhead's place in the landscape, for a plot of this `aspect`. None until the run's path is known.
+
+    `kept` are other ways down the same cost, and their key has `covered` that share of the plot's width. While one
+    is `behind`, ask again with another `_attempt`.
+    Without `whole_cost`, a penalty on two weights is drawn apart from the error.
+    """
+    run, state = scene.run, scene.step.state
     assert isinstance(run, WeightedRun)
-    if scene.settled:
-        scene.remember(walk, (scene.timeline.frontier.index, aspect), lambda: _landscape(scene, run, aspect))
-    if walk not in scene.memory:
+    apart = has_penalty_picture(run) and not whole_cost
+    if not (scene.settled or apart or walk in scene.memory):
         return None
-    landscape: Landscape = scene.memory[walk][1]
-    state = scene.step.state
-    past = landscape.steps < state.index
-    path = np.vstack([landscape.path[past], landscape.place_of(run.weights(state))])
-    trail = path if len(path) > state.index else _true_steps(scene, run, landscape)
-    lead_in = np.vstack([landscape.path[landscape.steps <= state.index - len(trail)], trail[0]])
-    cost, name = scene.assessment.train.loss, scene.assessment.loss_name
-    downhill = batch = None
-    losses = np.append(landscape.losses[past], cost)
+    own: Track = scene.remember(Track, None, lambda: Track(scene.timeline))
+    others = _kept_tracks(scene, kept, own)
+    tracks = list(dict.fromkeys([own, *(each for each in others if isinstance(each, Track))]))
+    _train(scene, tracks)
+    terrain = _terrain(scene, tracks, PlotShape(aspect, covered), apart)
+
+    positions = {track: _position(scene, own, track, terrain) for track in tracks}
+    losses, best = _losses_so_far(scene, run)
+    name, downhill, batch = scene.assessment.loss_name, None, None
     if isinstance(run, DescentRun):
-        cost, name = run.objective(state), run.cost_name
-        if not state.stopped:
-            downhill = -landscape.directions @ run.gradient_after(state)
-            batch = len(run.batch_after(state)) if run.steps_per_epoch > 1 else None
-    return LandscapePosition(landscape, path, losses, trail, lead_in, cost, name, downhill, batch)
+        name = run.cost_name
+        if not (state.stopped or apart):
+            downhill = -terrain.directions @ run.gradient_after(state)
+            batch = len(run.batch_after(state)) if run.takes_batches else None
+    found = [each if isinstance(each, str) else positions[each] for each in others]
+    return LandscapePosition(terrain, positions[own], found, losses, terrain.place_of(best), name, downhill, batch)
 
 
-def _true_steps(scene: Scene, run: WeightedRun[Any, Any], landscape: Landscape) -> Floats:
-    """The places of the steps up to the playhead, as many as can be replayed at once."""
-    known: dict[int, Floats] = scene.remember(_true_steps, landscape, dict)
-    work = len(landscape.origin) * len(run.prepared) // run.steps_per_epoch
-    count = min(_MOST_WHILE_MOVING if scene.hurried else _MOST_TRUE_STEPS, _REPLAY_WORK // work + 1)
-    steps = range(max(scene.step.index - count, 0), scene.step.index + 1)
-    state = None
-    for index in steps:
-        if index in known:
-            state = None
-            continue
-        pause_point()
-        state = scene.timeline.state(index) if state is None else run.advance(state, 1)
-        known[index] = landscape.place_of(run.weights(state))
-    for index in known.keys() - steps:
-        del known[index]
-    return np.array([known[index] for index in steps])
+def _kept_tracks(scene: Scene, kept: tuple[Learner[Any], ...], own: Track) -> list[Track | str]:
+    known: dict[Learner[Any], Track | str] = scene.remember(_kept_tracks, None, dict)
+    for learner in known.keys() - kept:
+        del known[learner]
+    for learner in kept:
+        if learner not in known:
+            known[learner] = own if learner == scene.job.learner else _begin(scene, learner, own)
+    return [known[learner] for learner in kept]
 
 
-def _landscape(scene: Scene, run: WeightedRun[Any, Any], aspect: float) -> Landscape:
+def _begin(scene: Scene, learner: Learner[Any], own: Track) -> Track | str:
+    """A run from the same start, or the reason why there is none."""
+    problem = scene.remember(_begin, None, scene.dataset.training_problem)
+    try:
+        track = Track(Recording(replace(scene.job, learner=learner), problem).timeline)
+    except InputError as error:
+        return str(error)
+    if track.run.layout != own.run.layout or len(track.run.problem) != len(own.run.problem):
+        return "It scales the inputs in another way or learns from other rows, so its cost is not this one."
+    return track
+
+
+def _step_at(index: int, of: Track, track: Track) -> int:
+    """The last step that `track` has finished when the other is at step `index`. Both have read as many rows."""
+    return index * track.run.steps_per_epoch // of.run.steps_per_epoch
+
+
+def _train(scene: Scene, tracks: list[Track]) -> None:
+    """Take the kept runs towards the playhead and, for a new terrain, on to their ends. They share the time."""
+    own, others = tracks[0], tracks[1:]
+    known: _KnownTerrain | None = scene.memory.get(walk)
+    ahead = known is None or known.tracks != tracks or (known.rough and not scene.hurried)
+    for track in others:
+        goal = track.run.limit if ahead else _step_at(scene.step.index, own, track)
+        track.timeline.grow(goal, perf_counter() + _TRAINING_SECONDS[scene.hurried] / len(others))
+    for track in tracks:
+        track.record_first_steps(scene.hurried)
+
+
+def _terrain(scene: Scene, tracks: list[Track], shape: PlotShape, apart: bool) -> Terrain:
+    """It is kept until what it frames changes. One that was made in a hurry is made again at rest."""
+    run, framing = tracks[0].run, (shape, None if apart else scene.timeline.frontier.index)
+    known: _KnownTerrain | None = scene.memory.get(walk)
+    if known:
+        suits = (known.tracks, known.framing) == (tracks, framing) and (scene.hurried or not known.rough)
+        if suits or not (scene.settled or apart):
+            return known.terrain
+    seconds = _TERRAIN_SECONDS[scene.hurried]
+    terrain: Terrain
+    if apart:
+        assert isinstance(run, DescentRun)
+        terrain = penalty_terrain(run, shape, seconds)
+    elif len(tracks) == 1:
+        terrain = sample_terrain(run, [_charted_route(scene, run)], shape, seconds)
+    else:
+        outlines = [track.outline(_OUTLINE) for track in tracks]
+        terrain = sample_terrain(run, [(path, run.costs(path)) for path in outlines], shape, seconds)
+    scene.memory[walk] = _KnownTerrain(terrain, tracks, framing, scene.hurried)
+    return terrain
+
+
+def _charted_route(scene: Scene, run: WeightedRun[Any, Any]) -> tuple[Floats, Floats]:
+    """The weights and costs at the steps of the loss curve, whose losses are known already."""
     assert scene.curves is not None
     size = len(run.weights(scene.step.state))
-    picked = strided_to_end(len(scene.curves), stride(len(scene.curves) * size, _MOST_NUMBERS))
-    steps, losses = scene.curves.steps[picked], scene.curves.train_loss[picked]
-    path = np.array([run.weights(scene.timeline.state(int(index))) for index in steps])
+    picked = strided_to_end(len(scene.curves), stride(len(scene.curves) * size, MOST_NUMBERS))
+    path = np.array([run.weights(scene.timeline.state(int(index))) for index in scene.curves.steps[picked]])
     penalties = [run.penalty(parameters) for parameters in path] if isinstance(run, DescentRun) else 0.0
-    terrain = sample_terrain(run, [(path, losses + penalties)], aspect)
-    return Landscape(**vars(terrain), steps=steps, path=terrain.place_of(path), losses=losses)
+    return path, scene.curves.train_loss[picked] + penalties
 
 
-def sample_terrain(run: WeightedRun[Any, Any], routes: Sequence[tuple[Floats, Floats]], aspect: float) -> Terrain:
-    """The run's cost around paths, each shaped (steps, parameters) and given with the losses along it."""
-    # A run that diverges is framed by its beginning, and among others by no more than its way down.
-    growth = 10 if len(routes) == 1 else 1.5
-    ordered = sorted(routes, key=lambda route: -np.nan_to_num(route[1][-1], nan=np.inf))  # the lowest end comes last
-    framed = np.vstack(
-        [
-            path[(losses <= max(growth * losses[0], 1)) | (np.arange(len(path)) < 1 + (len(routes) == 1))]
-            for path, losses in ordered
-        ]
-    )
-    size = framed.shape[1]
-    runs, whose = ("run", "the run's") if len(routes) == 1 else ("runs", "the runs'")
-
-    directions: Floats
-    if size == 2:
-        origin, directions, titles = np.zeros(2), np.eye(2), (run.weight_name(0), run.weight_name(1))
-        scaled = not run.schema.preparation.scaling.is_identity
-        caption = "The weights act on the standardised input." if scaled else "The cost of every pair of weights."
-    else:
-        origin = framed[-1]
-        titles = f"main direction of the {runs}", "second direction"
-        directions, share = _main_directions(framed - origin)
-        caption = f"A slice of {counted(size, 'weight')}, holding {share:.0%} of {whose} movement."
-    places = (framed - origin) @ directions.T
-    middle = (places.min(axis=0) + places.max(axis=0)) / 4 + places[-1] / 2
-    high = 1.3 * float((np.abs(places - middle) / (aspect or 1.0, 1)).max()) or 1.0
-    wide = high * (aspect or 1.0)
-    viewport = Viewport(middle[0] - wide, middle[0] + wide, middle[1] - high, middle[1] + high)
-
-    def costs(cells: int) -> tuple[Floats, Floats, Floats]:
-        xs, ys = viewport.axes(cells)
-        rows = [run.costs(origin + xs[:, None] * directions[0] + y * directions[1]) for y in ys]
-        return xs, ys, np.nan_to_num(np.array(rows), nan=1e300, posinf=1e300)
-
-    began = perf_counter()
-    costs(4)
-    seconds_a_cell = (perf_counter() - began) / 16 + 1e-9
-    xs, ys, heights = costs(int(np.clip(np.sqrt(_SECONDS / seconds_a_cell), 8, 56)))
-    # On a square-root scale, a bowl's rings are evenly spaced.
-    floor, rim = heights.min(), np.quantile(heights, 0.97)
-    start = ordered[-1][1][0]
-    if len(routes) > 1 and start > floor:  # far walls would leave all the paths on what looks like a flat floor
-        rim = min(rim, floor + 3 * (start - floor))
-    depth = np.sqrt(np.clip((heights - floor) / (rim - floor or 1.0), 0, 1))
-    lines = contours(xs, ys, depth, np.arange(1, 10) / 10)
-    shades = (depth * (LEVELS - 1)).astype(np.uint8)
-    return Terrain(origin, directions, titles, caption, viewport, shades, lines)
+def _position(scene: Scene, own: Track, track: Track, terrain: Terrain) -> RunPosition:
+    run, timeline = track.run, track.timeline
+    wanted = _step_at(scene.step.index, own, track)
+    index = min(wanted, timeline.frontier.index)
+    path = track.up_to(index, terrain, scene.hurried)
+    state: State = timeline.state(index)
+    cost, rate, takes_batches = scene.assessment.train.loss, None, False
+    if timeline is not scene.timeline or isinstance(run, DescentRun):
+        cost = track.cost_at(state)
+    if isinstance(run, DescentRun):
+        rate, takes_batches = getattr(run.schedule.optimizer, "rate", None), run.takes_batches
+    ending, behind = state.status if run.ended(state) else None, index < wanted and not timeline.finished
+    whole = track.samples(terrain)[1]
+    return RunPosition(path, whole, cost, index / run.steps_per_epoch, ending, behind, rate, takes_batches)
 
 
-def _main_directions(offsets: Floats) -> tuple[Floats, float]:
-    """The two directions that hold most of these offsets, and their share."""
-    padded = np.vstack([offsets, np.zeros((2, offsets.shape[1]))])
-    _, sizes, directions = np.linalg.svd(padded, full_matrices=False)
-    directions = np.vstack([directions, np.zeros(offsets.shape[1])])[:2]
-    directions *= np.where(directions @ offsets[0] > 0, -1.0, 1.0)[:, None]  # the run goes left to right
-    squares = np.square(sizes / sizes[0]) if sizes.any() else np.ones(1)  # scaled first, or they may underflow
-    return directions, float(squares[:2].sum() / squares.sum())
+def _losses_so_far(scene: Scene, run: WeightedRun[Any, Any]) -> tuple[Floats, Floats]:
+    """The losses of the sampled steps before the playhead and of its own, and the weights that have the lowest."""
+    steps, losses = np.array([scene.step.index]), np.array([scene.assessment.train.loss])
+    if scene.curves is not None:
+        past = scene.curves.steps < scene.step.index
+        steps, losses = np.append(scene.curves.steps[past], steps), np.append(scene.curves.train_loss[past], losses)
+    best = int(steps[losses.argmin()])
+    return losses, scene.remember(_losses_so_far, best, lambda: run.weights(scene.timeline.state(best)))

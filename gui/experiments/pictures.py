@@ -17,9 +17,9 @@ from engine.explain.notation import amount
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.layer import exporting
 from gui.drawing.markers import draw_points
+from gui.drawing.runs import run_colour
 from gui.drawing.strokes import LEFT, RIGHT, box, pen, polyline, shaded_image, signed_image, write
 from gui.experiments.charts import RESULT, Opener, lit_result
-from gui.experiments.traces import run_colour
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import font, theme, translucent
 

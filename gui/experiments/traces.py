@@ -12,24 +12,14 @@ from engine.experiments.race import RaceReport, time_unit
 from engine.experiments.report import Report
 from engine.experiments.seeds import validation_score, validation_score_name
 from engine.explain.notation import figure
-from gui.drawing.markers import CIRCLE, class_shape, stamp
+from gui.drawing.markers import CIRCLE, stamp
+from gui.drawing.runs import draw_run_marker, run_colour
 from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, write
 from gui.experiments.charts import ResultChart, draw_glow, lit_result
-from gui.tab.cost import draw_terrain
+from gui.tab.cost_marks import draw_terrain
 from gui.widgets.theme import theme, translucent
 
-# Neither the classes' colours nor the purple of validation. None is the theme's ink.
-_RUN_COLOURS = ("#c8437f", None, "#0f9aa8", "#b8621b", "#6b8e23", "#4763c9", "#7f8a9b", "#8c564b")
 _REACH = 14  # pixels
-
-
-def run_colour(position: int) -> str:
-    return _RUN_COLOURS[position % len(_RUN_COLOURS)] or theme().ink
-
-
-def _draw_marker(painter: QPainter, pixel: Floats, position: int) -> None:
-    """Each run has its own shape as well as its own colour."""
-    stamp(painter, pixel[None], class_shape(position), 5, run_colour(position), theme().card, 1.0)
 
 
 class _LineChart(ResultChart):
@@ -53,7 +43,7 @@ class _LineChart(ResultChart):
             polyline(painter, line, pen(colour, 1.8))
             if dotted:
                 stamp(painter, line, CIRCLE, 1.8, colour, colour, 0.5)
-            _draw_marker(painter, line[-1], position)
+            draw_run_marker(painter, line[-1], position)
 
 
 def _distance(pixel: Floats, line: Floats) -> float:
@@ -97,7 +87,7 @@ class CostCurves(_LineChart):
         width = 7 * max(map(len, names)) + 26
         box(painter, QRectF(right - width, 0, width, 18 * len(names) + 4), translucent(theme().card, 0.85))
         for position, name in enumerate(names):
-            _draw_marker(painter, np.array([right - 9, 18 * position + 11]), position)
+            draw_run_marker(painter, np.array([right - 9, 18 * position + 11]), position)
             write(painter, QRectF(0, 18 * position + 2, right - 20, 18), name, align=RIGHT)
 
 
@@ -160,7 +150,7 @@ class SeedEnds(_LineChart):
         for position, (pixel,) in self.lines(report).items():
             if position == lit:
                 draw_glow(painter, pixel)
-            _draw_marker(painter, pixel, position)
+            draw_run_marker(painter, pixel, position)
             rect = around(pixel[0], pixel[1] - 15, 46, 14)
             if not any(rect.intersects(other) for other in labelled):
                 write(painter, rect, report.results[position].label, theme().muted, 11)

@@ -44,6 +44,7 @@ class Player(Playhead):
         self.stored: StoredModel | None = None  # a file's model at the goal, until the user moves on
         self.speed = 10.0  # units a second
         self._speed_chosen = False
+        self.eases_in = False  # whether a run without epochs, too, begins slowly
         self._unit: Unit = "step"
         self._probes = probes
         self._focus: Mark | None = None
@@ -222,7 +223,7 @@ class Player(Playhead):
 
     def _pace(self) -> float:
         """Until the user chooses a speed, playing gathers it gradually, as the first samples change the most."""
-        if self._speed_chosen or self.unit != "step" or not (self.run and self.run.units.epoch):
+        if self._speed_chosen or self.unit != "step" or not (self.run and (self.run.units.epoch or self.eases_in)):
             return self.speed
         return min(self.speed, 4 + 0.8 * self.position.step)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from engine.pictures.landscape import _main_directions
+from engine.pictures.terrain import _main_directions
 
 
 @pytest.mark.parametrize("scale", [1e-300, 1.0, 1e200])

@@ -75,10 +75,10 @@ def test_only_scaled_weights_have_a_tilde(learner, standardize):
 def test_the_cost_view_and_the_arithmetic_give_one_j(learner, preset, step):
     picture = play(learner, preset_dataset(preset, 0), Position(step), probes=(Probe(walk, (1.0,)),)).picture
     cost, found = picture.explanation.formulas[-1], picture.answer(walk)
-    assert (cost.name, cost.result) == (found.cost_name, found.cost) == ("J", picture.step.loss)
+    assert (cost.name, cost.result) == (found.cost_name, found.own.cost) == ("J", picture.step.loss)
     assert "J" not in picture.assessment.loss_name and cost.rule.startswith(picture.assessment.loss_name)
     assert cost.work.numbers()[0] == pytest.approx(picture.assessment.train.loss)
-    assert picture.assessment.train.loss < found.cost
+    assert picture.assessment.train.loss < found.own.cost
 
 
 def test_the_cost_view_has_every_step_near_the_playhead():
@@ -86,11 +86,12 @@ def test_the_cost_view_has_every_step_near_the_playhead():
     picture = play(learner, dataset, Position(9), probes=(Probe(walk, (1.0,)),)).picture
     found, run = picture.answer(walk), picture.step.run
     true = [run.first().parameters, *(run.advance(run.first(), count).parameters for count in range(1, 10))]
-    np.testing.assert_allclose(found.trail, found.landscape.place_of(np.array(true)), atol=1e-12)
+    np.testing.assert_allclose(found.own.path.trail, found.landscape.place_of(np.array(true)), atol=1e-12)
     assert found.batch == 1
     late = play(learner, dataset, END, probes=(Probe(walk, (1.0,)),)).picture.answer(walk)
-    assert len(late.trail) == 201 and (late.lead_in[-1] == late.trail[0]).all()
-    np.testing.assert_allclose(late.trail[-1], late.path[-1])
+    path = late.own.path
+    assert len(path.trail) == 201 and (path.lead_in[-1] == path.trail[0]).all()
+    np.testing.assert_allclose(path.head, late.own.whole[-1])
 
 
 def test_a_cost_on_a_standardised_target_says_so():

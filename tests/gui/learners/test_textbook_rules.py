@@ -18,7 +18,7 @@ def test_the_delta_rule_goes_down_a_smooth_surface(user):
     user.press("Weight space")
     picture = user.key(Qt.Key.Key_End)
     walk = user.tab.view.pages[1].walk
-    assert (walk.cost_name, walk.cost) == ("half MSE", pytest.approx(picture.step.loss))
+    assert (walk.cost_name, walk.own.cost) == ("half MSE", pytest.approx(picture.step.loss))
     assert walk.losses[-1] < walk.losses[0] / 2 and len(np.unique(walk.landscape.shades)) > 20
 
 
