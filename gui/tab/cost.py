@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from engine.arrays import Floats
 from engine.explain.notation import amount, figure
@@ -12,17 +12,18 @@ from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import class_shape, stamp
 from gui.drawing.plot import Plot
 from gui.drawing.runs import draw_run_marker, run_colour
-from gui.drawing.strokes import LEFT, RIGHT, arrow, disc, pen, point, polyline, write
+from gui.drawing.strokes import arrow, box, disc, pen, point, polyline, write
 from gui.tab.context import TabContext
 from gui.tab.cost_marks import Labels, draw_path, draw_penalty, draw_terrain, near_pixels
-from gui.tab.kept_runs import KeptRuns, ShownRun, draw_key, remover_of
+from gui.tab.kept_runs import KeptRuns, ShownRun, draw_key, key_columns, remover_of
 from gui.tab.switches import Switch
 from gui.tab.view import Page
 from gui.widgets.basics import holder, row
-from gui.widgets.theme import magnification, theme, translucent
+from gui.widgets.theme import font, magnification, theme, translucent
 
 _STAR = class_shape(5)
 _ARROW = 46  # pixels
+_ROOM_FOR_LABELS = 170  # pixels of height; in less, they would hide the paths, and the key has to do
 _ENOUGH_ROOM = 620, 330  # in a larger plot, lines and type are magnified
 
 
@@ -40,9 +41,7 @@ class CostPage(Plot, Page):
         self._attempt = 0
         self._pointed: int | None = None  # a row of the key
         self.kept = KeptRuns(context)
-        self.whole_cost = Switch(
-            context, "whole_cost", "Whole J", "The contours of the error and the penalty together."
-        )
+        self.whole_cost = Switch(context, "whole_cost", "Whole J", "Contours of the error plus the penalty.")
         self.offer = holder(row(self.whole_cost, self.kept, spacing=10))
         self.whole_cost.hide()
         self.box.setAspectLocked(True)  # so that the gradient crosses the contours at a right angle
@@ -55,8 +54,10 @@ class CostPage(Plot, Page):
         return magnification(self.area.width(), self.area.height(), _ENOUGH_ROOM)
 
     def probes(self) -> list[Probe]:
-        aspect = round(self.area.width() / self.area.height(), 1)
-        return [Probe(walk, (aspect, self.kept.learners, self.whole_cost.isChecked(), self._attempt))]
+        area, kept = self.area, self.kept
+        key = sum(key_columns(kept.names, area, self._scale)) if kept.ways else 0.0
+        aspect, covered = round(area.width() / area.height(), 1), round(min(key / area.width(), 0.5), 2)
+        return [Probe(walk, (aspect, kept.learners, covered, self.whole_cost.isChecked(), self._attempt))]
 
     def show_picture(self, picture: Picture | None) -> None:
         found = picture.answer(walk) if picture else None
@@ -115,18 +116,12 @@ class CostPage(Plot, Page):
 
         labels = Labels(painter, self.area, scale)
         if self.runs:
-            self.key_rows = draw_key(painter, self.runs, found.cost_name, self.area, scale, self._key_on_left(found))
+            self.key_rows = draw_key(painter, self.runs, found.cost_name, self.area, scale)
             labels.taken += self.key_rows
         self._draw_labels(labels, found)
         self._draw_notes(painter, notes, at_foot=bool(self.runs))
         if not self.runs and len(found.own.path.lead_in) > 1:
             self._draw_notes(painter, ["bold: every step; thin: samples"], at_foot=True)
-
-    def _key_on_left(self, found: LandscapePosition) -> bool:
-        """Whether the paths keep further from the top left corner than from the top right."""
-        pixels = near_pixels(self, np.vstack([found.own.whole[:20], found.own.whole[-1]]))
-        left, right = (np.hypot(*(pixels - (x, 0)).T).min() for x in (0, self.area.width()))
-        return bool(left >= right)
 
     def _draw_labels(self, labels: Labels, found: LandscapePosition) -> None:
         terrain = found.landscape
@@ -135,7 +130,7 @@ class CostPage(Plot, Page):
             labels.write(near_pixels(self, terrain.solution), f"{terrain.name} ({weights})", theme().ink)
             if terrain.unpenalised is not None:
                 labels.write(near_pixels(self, terrain.unpenalised), terrain.surface.unpenalised_name, theme().ink)
-        for run in self.runs:
+        for run in self.runs if self.area.height() > _ROOM_FOR_LABELS else ():
             if isinstance(run.found, RunPosition):
                 labels.write(near_pixels(self, run.found.path.head), run.name, run_colour(run.style))
 
@@ -162,16 +157,20 @@ class CostPage(Plot, Page):
             return pointed.found
         if pointed and pointed.found.ending and pointed.found.ending != "max_iter":
             return f"{pointed.name} {pointed.found.ending} at epoch {figure(pointed.found.epoch)}"
+        if any(run.behind for run, _ in self._drawn()):
+            return f"{epoch}: some runs are still catching up"
         if found.own.ending and any(not run.ending for run, _ in self._drawn()):
-            return f"{epoch}: this run ends. Click another in the key to go on"
-        return f"{epoch}: each run has read the rows as often"
+            return f"{epoch}. To play on, click a longer run's name"
+        return f"{epoch} of every run"
 
     def _draw_notes(self, painter: QPainter, notes: list[str], at_foot: bool) -> None:
         size, area = round(11 * self._scale), self.area
         for line, note in enumerate(notes):
             top = area.height() - 3 - 1.4 * size * (line + 1) if at_foot else 3 + 1.4 * size * line
-            rect = QRectF(6, top, area.width() - 12, 1.4 * size)
-            write(painter, rect, note, size=size, align=LEFT if self.runs else RIGHT)
+            width = min(QFontMetricsF(font(size)).horizontalAdvance(note) + size, area.width() - 6)
+            rect = QRectF(area.width() - width - 3, top, width, 1.4 * size)
+            box(painter, rect, translucent(theme().card, 0.7))
+            write(painter, rect, note, size=size)
 
     def _pointed_run(self) -> ShownRun | None:
         return self.runs[self._pointed] if self._pointed is not None and self._pointed < len(self.runs) else None

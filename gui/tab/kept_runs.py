@@ -45,7 +45,7 @@ class KeptRuns(QWidget):
         self._context, self._client = context, Client(context.pacer, self)
         self.ways: tuple[Learner[Any], ...] = ()
         self.learners: tuple[Learner[Any], ...] = ()  # the tab's learner, going down in each of those ways
-        self._names: list[str] = []
+        self.names: list[str] = []  # of those, and then of the tab's own run if it is none of them
         self.keep = _button("Keep run", self._keep, "Keep this path. Then change the solver or its rate, and compare.")
         self.five = _button(
             "Five solvers", self._find_five, "Batch, stochastic, momentum, Adam and Newton, from the same start."
@@ -62,7 +62,7 @@ class KeptRuns(QWidget):
         if learners != self.learners:
             context.player.refresh()
         self.ways, self.learners = ways, learners
-        self._names = run_names(ways if own in ways else (*ways, own))
+        self.names = run_names(ways if own in ways else (*ways, own))
         context.player.eases_in = bool(ways)  # the runs differ most in their first steps
         self.keep.setEnabled(own not in ways and len(ways) < MOST_KEPT_RUNS)
         self.five.setVisible(has_solvers(context.learner))
@@ -70,11 +70,11 @@ class KeptRuns(QWidget):
 
     def shown(self, walk: LandscapePosition) -> list[ShownRun]:
         """The kept runs, and then the tab's own if it is none of them. Empty if no run is kept."""
-        if not self.ways or tuple(walk.kept) != tuple(dict.fromkeys(self.learners)):
+        if not self.ways or len(walk.kept) != len(self.ways):
             return []
-        found = [walk.kept[learner] for learner in self.learners]
-        runs = [ShownRun(self._names[i], i + 1, found[i], way, found[i] is walk.own) for i, way in enumerate(self.ways)]
-        return [*runs, *(ShownRun(name, 0, walk.own, None, True) for name in self._names[len(runs) :])]
+        found = walk.kept
+        runs = [ShownRun(self.names[i], i + 1, found[i], way, found[i] is walk.own) for i, way in enumerate(self.ways)]
+        return [*runs, *(ShownRun(name, 0, walk.own, None, True) for name in self.names[len(runs) :])]
 
     def _set(self, title: str, ways: Sequence[Learner[Any]]) -> None:
         document = self._context.document
@@ -118,24 +118,24 @@ def _figures(run: ShownRun, cost_name: str) -> tuple[str, str]:
     rate = f"η {figure(found.rate)}" if found.rate else ""
     if found.ending == "diverged":
         return rate, "diverged"
-    return rate, f"at epoch {int(found.epoch):,}" if found.behind else f"{cost_name} {amount(found.cost, 3)}"
+    return rate, "behind" if found.behind else f"{cost_name} {amount(found.cost, 3)}"
 
 
-def draw_key(
-    painter: QPainter, runs: Sequence[ShownRun], cost_name: str, area: QRectF, scale: float, on_left: bool
-) -> list[QRectF]:
-    """A row for each run, in a top corner. Returns the rows, each of which ends in a square that removes its run."""
+def key_columns(names: Sequence[str], area: QRectF, scale: float) -> tuple[float, float, float, float, float]:
+    """The widths of the marker, name, rate, cost and ×. In a small plot the paths need the room more than figures."""
+    size, room = round(11 * scale), area.width() / scale
+    metrics = QFontMetricsF(font(size, True))
+    name = min(max(map(metrics.horizontalAdvance, names)) + size / 2, 0.3 * area.width())
+    return 1.5 * size, name, 5.2 * size * (room > 620), 5.2 * size * (room > 440), 1.5 * size
+
+
+def draw_key(painter: QPainter, runs: Sequence[ShownRun], cost_name: str, area: QRectF, scale: float) -> list[QRectF]:
+    """A row for each run, at the top right. Returns the rows, each of which ends in a square that removes its run."""
     colours, size = theme(), round(11 * scale)
-    metrics, height = QFontMetricsF(font(size, True)), 1.5 * size
     figures = [_figures(run, "J" if cost_name.startswith("J") else "cost") for run in runs]
-    rates = max(metrics.horizontalAdvance(rate) for rate, _ in figures) + size / 2
-    costs = metrics.horizontalAdvance("at epoch 000")
-    if area.width() < 520 * scale:  # the paths need the room more
-        rates = 0.0
-    names = max(metrics.horizontalAdvance(run.name) for run in runs) + size
-    names = max(min(names, 0.7 * area.width() - 2 * height - rates - costs), 3 * size)
-    width = 2 * height + names + rates + costs
-    left = 3 if on_left else area.width() - width - 3
+    widths = key_columns([run.name for run in runs], area, scale)
+    (height, names, rates, costs, _), width = widths, sum(widths)
+    left = area.width() - width - 3
     box(painter, QRectF(left, 3, width, height * len(runs) + 4), translucent(colours.card, 0.85))
     rows = [QRectF(left, 5 + height * line, width, height) for line in range(len(runs))]
     for run, rect, (rate, cost) in zip(runs, rows, figures, strict=True):
@@ -143,10 +143,19 @@ def draw_key(
             box(painter, rect, colours.chosen)
         draw_run_marker(painter, np.array([left + height / 2, rect.center().y()]), run.style, 4 * scale)
         name = QRectF(left + height, rect.top(), names, height)
-        write(painter, name, run.name, run_colour(run.style), size, LEFT, True)
+        write(
+            painter,
+            name,
+            run.name,
+            colours.faint if isinstance(run.found, str) else run_colour(run.style),
+            size,
+            LEFT,
+            True,
+        )
         if rates:
             write(painter, QRectF(name.right(), rect.top(), rates, height), rate, colours.muted, size, LEFT)
-        write(painter, QRectF(name.right() + rates, rect.top(), costs, height), cost, None, size, RIGHT)
+        if costs:
+            write(painter, QRectF(name.right() + rates, rect.top(), costs, height), cost, None, size, RIGHT)
         if run.way is not None and not exporting():
             write(painter, remover_of(rect), "×", colours.muted, size + 2)
     return rows

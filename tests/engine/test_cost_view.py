@@ -20,6 +20,7 @@ from engine.lessons.capture import capture
 from engine.lessons.stage import StageReader
 from engine.pictures.landscape import walk
 from engine.pictures.penalty import PenaltyTerrain
+from engine.playback.frame_server import FrameServer
 from engine.playback.frames import END, Job, Origin, Position, Probe
 from tests.engine.document.samples import defaults
 from tests.engine.playing import play
@@ -28,10 +29,13 @@ LINE, MOONS = preset_dataset("line"), preset_dataset("moons")
 
 
 def walked(learner, dataset, ways=(), goal=END, origin=None, whole_cost=False):
-    kept = tuple(descending_like(learner, way) for way in ways)
-    return play(learner, dataset, goal, origin, probes=(Probe(walk, (1.5, kept, 0.0, whole_cost)),)).picture.answer(
-        walk
-    )
+    """As the window does, it asks again while any run is behind."""
+    kept, server = tuple(descending_like(learner, way) for way in ways), FrameServer()
+    for attempt in range(100):
+        probe = Probe(walk, (1.5, kept, 0.0, whole_cost, attempt))
+        found = play(learner, dataset, goal, origin, server, probes=(probe,)).picture.answer(walk)
+        if not any(run.behind for run in found.kept if not isinstance(run, str)):
+            return found
 
 
 def table(X, y, classes=None):

@@ -23,9 +23,8 @@ def squared_error(run: RegressionRun) -> ErrorSurface:
     def errors(parameters: Floats) -> Floats:
         offsets = parameters - fit.weights
         slopes = offsets[:, 1:]
-        return (
-            lowest + (np.einsum("ij,ij->i", slopes @ covariances, slopes) + (offsets[:, 0] + slopes @ means) ** 2) / 2
-        )
+        mean_errors = offsets[:, 0] + slopes @ means
+        return lowest + (np.einsum("ij,ij->i", slopes @ covariances, slopes) + mean_errors**2) / 2
 
     names = [feature.term for feature in run.schema.preparation.features]
     if len(names) == 1:

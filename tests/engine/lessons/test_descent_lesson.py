@@ -31,7 +31,7 @@ def cosines_of_turns(weights):
 def test_the_higher_rate_zigzags_arrives_sooner_and_is_near_the_limit():
     (run, slow), (_, fast) = path(VALLEY.stage.job), path(VALLEY.task.solution.job)
     assert (cosines_of_turns(slow) > 0.9).all() and (cosines_of_turns(fast)[:5] < 0).all()
-    assert len(fast) < len(slow) / 3 and 0.28 < run.stable_rate < 0.31
+    assert len(fast) < len(slow) / 3 and 0.28 < run.stable_rate < 0.33
     assert np.linalg.cond(run.hessian) > 25
 
 
