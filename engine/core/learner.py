@@ -12,8 +12,9 @@ from ..data.shape import Shape
 from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
 from . import roles
+from .kinds import Real
 from .run import M, Run, Start, Step
-from .settings import Purpose, Setting, declared
+from .settings import Purpose, Setting, declared, setting
 
 SCALINGS = ("standardize", "standardize_target")
 
@@ -31,24 +32,39 @@ class Learner(Generic[M]):
     # Settings that restart a run, but keep the weights that the user typed or continued from.
     weights_outlast: ClassVar[tuple[str, ...]] = SCALINGS
 
+    decision_threshold: float | None = setting(
+        None,
+        Real(-1e100, 1e100, suggested=(0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9), none="Usual"),
+        "Kept threshold",
+        "Of two classes, the positive one is predicted where its probability, or else its score, reaches this. "
+        "Raising it finds fewer positive rows, with fewer false alarms. Training does not use it.",
+        when=lambda learner: learner.decision_threshold is not None and learner.current_task == CLASSIFICATION,
+    )
+
     def __init_subclass__(cls) -> None:
         """Add the list of settings to the class's docstring, for `help`."""
         super().__init_subclass__()
         # `dataclass` has not run yet, so the class's own fields are still plain attributes.
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
         inherited = {field.name: field for field in fields(cls)}
-        entries = [_help_entry(name, field) for name, field in (inherited | own).items()]
+        entries = [_help_entry(name, field) for name, field in (inherited | own).items() if cls._has(name)]
         cls.__doc__ = "\n".join([cleandoc(cls.__doc__ or ""), "", "Settings", "--------", *entries])
 
     def __post_init__(self) -> None:
-        for setting in self.settings():
-            object.__setattr__(self, setting.name, setting.check(getattr(self, setting.name)))
+        for each in self.settings():
+            object.__setattr__(self, each.name, each.check(getattr(self, each.name)))
+
+    @classmethod
+    def _has(cls, name: str) -> bool:
+        """Whether this field is one of the learner's settings. Only a classifier has a threshold."""
+        return name != "decision_threshold" or CLASSIFICATION in cls.tasks
 
     @classmethod
     @cache
     def settings(cls) -> tuple[Setting, ...]:
         """The declarations of all the learner's settings, in order."""
-        return declared(cls)
+        threshold, *own = declared(cls)
+        return tuple(each for each in (*own, threshold) if cls._has(each.name))
 
     @classmethod
     def setting_for(cls, purpose: Purpose) -> Setting | None:
@@ -57,8 +73,8 @@ class Learner(Generic[M]):
 
     def value_for(self, purpose: Purpose, default: Any = None) -> Any:
         """The value of the setting that has this purpose, or `default` if the learner has none."""
-        setting = self.setting_for(purpose)
-        return getattr(self, setting.name) if setting else default
+        found = self.setting_for(purpose)
+        return getattr(self, found.name) if found else default
 
     def settings_to_vary(self) -> list[Setting]:
         """The settings that apply now and have several values to try, with `main_settings` first."""
@@ -68,7 +84,10 @@ class Learner(Generic[M]):
     def begin(self, problem: Problem, start: Start | None = None) -> Run[Any, M]:
         """A new run on a problem. A learner with weights goes on from those of `start`, if that is given."""
         self._check(problem)
-        return roles.begin(self, problem, start)
+        run = roles.begin(self, problem, start)
+        if self.decision_threshold is not None and problem.class_count:
+            run.schema = replace(run.schema, threshold=self.decision_threshold)
+        return run
 
     def _check(self, problem: Problem) -> None:
         if problem.target.size > len(problem) and not self.several_targets:
@@ -76,6 +95,8 @@ class Learner(Generic[M]):
             raise InputError(f"{sentence} Choose one of them, or use the MLP, which predicts several.")
         if problem.class_count and len(problem) == 1 and not self.learns_from_one_row:
             problem.refuse_one_class()
+        if self.decision_threshold is not None and problem.class_count > 2:
+            raise InputError(f"A kept threshold needs two classes, but there are {problem.class_count}.")
 
     def takes(self, shape: Shape) -> bool:
         """Whether data of this shape has few enough targets, and enough rows, for the learner."""
@@ -186,9 +207,9 @@ class Learner(Generic[M]):
 
 
 def _help_entry(name: str, field: Field[Any]) -> str:
-    setting = field.metadata["setting"]
-    values = setting.kind.expected() + (f", or None ({setting.kind.none})" if setting.kind.none else "")
-    text = f"{setting.label}. {setting.help} It must be {values}."
+    declaration, kind = field.metadata["setting"], field.metadata["setting"].kind
+    values = kind.expected() + (f", or None ({kind.none})" if kind.none else "")
+    text = f"{declaration.label}. {declaration.help} It must be {values}."
     return f"{name} = {field.default!r}\n" + fill(text, 88, initial_indent="    ", subsequent_indent="    ")
 
 

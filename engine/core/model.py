@@ -22,6 +22,7 @@ from ..lazy import lazy
 from ..pausing import chunks
 from . import roles
 from .losses import Loss, half_squared_error, misclassified
+from .threshold import against_threshold, explain_threshold
 
 _MOST_INPUTS_ACROSS = 6
 _LONGEST_CELL = 80  # characters
@@ -38,6 +39,14 @@ class Schema:
     classes: Array | None
     target_name: str
     flat_target: bool  # the targets were given as a plain list
+    threshold: float | None = None  # the learner's `decision_threshold`, if there are two classes
+
+    def decide(self, outputs: Floats) -> Array:
+        """The position in `classes` that is predicted, for each row of a model's outputs."""
+        outputs = against_threshold(outputs, self.threshold)
+        if outputs.shape[-1] == 2:  # `argmax` is slow on such short rows
+            return (outputs[..., 1] > outputs[..., 0]).astype(int)
+        return outputs.argmax(axis=-1)
 
     def unscaled(self) -> "Schema":
         """For a model that takes its inputs in the user's units."""
@@ -62,7 +71,8 @@ class Model(ABC):
     def compute(self, prepared: Floats) -> Floats:
         """Shaped (rows, outputs): one probability or score a class, or the values in the user's units.
 
-        The first largest output is the predicted class, so a model breaks ties by nudging its winner.
+        Unless a threshold is kept, the first largest output is the predicted class, so a model breaks ties by nudging
+        its winner.
         """
 
     @abstractmethod
@@ -120,7 +130,7 @@ class Model(ABC):
     def predict(self, X: Any) -> Array:
         """The predicted class or number for each row of `X`, which may take any form that `fit` accepts."""
         outputs = self.outputs(self.prepare(X))
-        return self._as_given(outputs) if self.classes is None else self.classes.take(_largest(outputs))
+        return self._as_given(outputs) if self.classes is None else self.classes.take(self.schema.decide(outputs))
 
     def predict_grid(self, xs: Any, ys: Any = None) -> Floats:
         """The outputs at every (x, y), shaped (len(ys), len(xs), ...). A model of one input needs no `ys`."""
@@ -150,6 +160,9 @@ class Model(ABC):
         """How at most `most` inputs are prepared, and the learner's own explanation, whose working has them all."""
         model = self.explainer(row)
         preparation, reason = model.schema.preparation, roles.explain_prediction(model, model.prepare(row)[0])
+        if self.schema.threshold is not None:
+            score, names = self.compute(self.prepare(row))[0, 1], (self.class_name(0), self.class_name(1))
+            reason = explain_threshold(reason, score, self.schema.threshold, names, isinstance(self, ProbabilityModel))
 
         def sections() -> list[Section]:
             return [_example_section(row, preparation), *reason.working().sections]
@@ -200,11 +213,6 @@ class ProbabilityModel(Model):
         if self.classes is None:
             raise InputError("A regression predicts numbers, so it has no class probabilities.")
         return self.outputs(self.prepare(X))
-
-
-def _largest(outputs: Floats) -> Array:
-    """The position of each row's first largest output. `argmax` is slow on rows as short as two."""
-    return outputs[:, 1] > outputs[:, 0] if outputs.shape[1] == 2 else outputs.argmax(axis=1)
 
 
 def _example_section(row: Inputs, preparation: Preparation) -> Section:

@@ -11,7 +11,8 @@ from ..tables.wording import listed, quoted
 from .columns import Column, input_columns, table_column
 from .dataset import Dataset
 from .derivation import Logarithm
-from .importing import gather, opening_projection
+from .importing import gather
+from .opening import opening_projection
 from .original import Original
 from .preparation import Preparation, check_cells, least_width
 from .table_editing import as_own_table, with_other_kind

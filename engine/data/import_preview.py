@@ -8,7 +8,8 @@ from ..explain.notation import counted
 from ..tables import Table
 from ..tables.proposal import Proposal, propose, several_targets
 from .dataset import MOST_ROWS_BY_HAND, Dataset
-from .importing import ImportPlan, build_dataset, opening_projection, picture_shape, plan_notes
+from .importing import ImportPlan, build_dataset, picture_shape, plan_notes
+from .opening import opening_projection
 from .table_summary import TableSummary
 from .tasks import CLASSIFICATION, REGRESSION
 from .treatments import AS_LABELS, AS_NUMBERS, AS_WORDS, Treatment

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Ints
 from ..errors import InputError
 from ..explain.notation import counted
 from ..pausing import chunks, pause_point
-from ..picking import leading, stride
 from ..tables import Table
 from ..tables.cells import as_text
 from ..tables.profiles import MOST_CLASSES
@@ -19,16 +18,14 @@ from .columns import Column, table_column
 from .dataset import Dataset
 from .inputs import Inputs, check_size
 from .labels import MISSING_LABEL, sorted_labels, with_other_class
+from .opening import opening_projection
 from .original import Original
 from .other_targets import MOST_TARGETS, OtherTargets
 from .preparation import check_cells
-from .projection import Projection
-from .slices import axis_inputs
 from .tasks import CLASSIFICATION
 from .treatments import GAP_PHRASES, NUMBER_GAPS, Treatment
 from .vocabulary import MOST_WORDS
 
-_MOST_INPUTS_BY_COLUMNS = 30  # a wider table opens on its principal components
 _CELLS_AT_ONCE = 300_000
 _SMALLEST_PICTURE = 6  # pixels a side
 
@@ -176,32 +173,3 @@ def plan_notes(table: Table, dataset: Dataset) -> list[str]:
         made = counted(sum(map(len, texts)), "column")
         notes.append(f"Encoded: {counted(len(texts), 'text input')}, as {made} of 0 and 1, one for each label.")
     return notes
-
-
-def opening_projection(dataset: Dataset) -> Projection:
-    """The first axes to show: the inputs that say most about the target in the training rows, numbers first."""
-    width, classifies = len(dataset.inputs.names), dataset.classes is not None
-    if dataset.inputs.sentences:
-        across, up, *_ = *axis_inputs(dataset), None, None  # for when the user leaves the components
-        return Projection(across or 0, up if classifies else None, "components")
-    if width == 1:
-        return Projection(0, None, "strip" if classifies else "columns")
-    if width == 2 and classifies:
-        return Projection()
-    numeric = np.array([levels is None for levels in dataset.inputs.levels])
-    if classifies and dataset.inputs.plain_numbers.sum() > _MOST_INPUTS_BY_COLUMNS:
-        return Projection(kind="components")
-    best = leading(np.where(numeric, _relevance(dataset), -1)).tolist()
-    return Projection(*sorted(best[:2])) if classifies else Projection(best[0], None)
-
-
-def _relevance(dataset: Dataset) -> Floats:
-    """The share of each input's variance that goes with the target."""
-    rows = np.flatnonzero(~dataset.is_test)
-    rows = rows[:: stride(len(rows) * len(dataset.inputs.names), _CELLS_AT_ONCE)]
-    values, target = dataset.inputs.values[rows], dataset.target[rows]
-    means = np.nansum(values, axis=0) / np.maximum((~np.isnan(values)).sum(axis=0), 1)
-    centred = np.nan_to_num(values - means)
-    guides = (target - target.mean())[:, None] if dataset.classes is None else target[:, None] == np.unique(target)
-    guides = guides / np.maximum(np.linalg.norm(guides, axis=0), 1e-300)
-    return np.square(guides.T @ centred).sum(axis=0) / np.maximum(np.square(centred).sum(axis=0), 1e-300)

@@ -1,6 +1,6 @@
 """The projection of a data set onto the two axes of the canvas."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -27,12 +27,16 @@ class Projection:
 
     One input with classes on the upright axis is a "strip". Inputs that are not shown are held at their training
     medians, or at the values of the row `through`. Where there are sentences, the components are of their word counts.
+
+    With `rows`, the canvas shows the Rows picture instead, and these axes serve only the learners' small pictures.
     """
 
     across: int = 0
     up: int | None = 1
     kind: Literal["columns", "strip", "components"] = "columns"
     through: int | None = None
+    rows: bool = False
+    colour: str | None = field(default=None, compare=False)  # the column that colours the dots of Rows; it moves none
 
     @property
     def shows_curve(self) -> bool:

@@ -18,9 +18,9 @@ from ..tables.wording import listed, quoted
 from .columns import Column, input_column, input_columns, target_column, target_columns
 from .dataset import MOST_ROWS_BY_HAND, Dataset
 from .editing import edited
-from .importing import opening_projection
 from .inputs import Inputs
 from .labels import sorted_labels, with_other_class
+from .opening import opening_projection
 from .other_targets import MOST_TARGETS
 from .projection import Projection
 from .treatments import AS_NUMBERS

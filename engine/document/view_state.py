@@ -45,6 +45,7 @@ class ViewState:
     truth: bool = False  # whether the preset's true boundary or curve is drawn
     why: tuple[float, float] | None = None  # the place whose prediction is explained
     selected: Mark | None = None
+    threshold: float | None = None  # one that is being tried on Rows or ROC, and has not been kept
     experiment: str | None = None  # on the Experiments tab
     working: str | None = None  # while the Working page is open, what is beside it: one of BESIDE_WORKING
     digits: int = DIGITS  # significant ones, in the working

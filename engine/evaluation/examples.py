@@ -136,7 +136,7 @@ def predictions(model: Model, inputs: Inputs, dataset: Dataset) -> list[Column]:
     name = f"predicted {dataset.target_name}"
     classes = tuple(map(str, model.classes))
     chances = [Column(f"P({label})", outputs[:, i]) for i, label in enumerate(classes)]
-    best = np.where(np.isnan(outputs).any(axis=1), np.nan, outputs.argmax(axis=1))
+    best = np.where(np.isnan(outputs).any(axis=1), np.nan, model.schema.decide(outputs))
     return [Column(name, best, classes), *(chances if isinstance(model, ProbabilityModel) else ())]
 
 

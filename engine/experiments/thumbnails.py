@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..core.run import Run, State
+from ..core.threshold import against_threshold
 from ..data.dataset import Dataset
 from ..data.viewport import Viewport
 from ..pausing import pause_point
@@ -45,7 +46,8 @@ class ThumbnailFrame:
     def outputs(self, run: Run[Any, Any], state: State) -> Floats:
         pause_point()
         with np.errstate(all="ignore"):
-            return plane_outputs(run, state, self._dataset, self._xs, self._ys)
+            outputs = plane_outputs(run, state, self._dataset, self._xs, self._ys)
+        return against_threshold(outputs, run.schema.threshold)
 
     def surface(self, outputs: Floats, class_ids: Ints, decisive_gap: float) -> Surface:
         xs, ys = self._xs, self._ys

@@ -9,6 +9,7 @@ import numpy as np
 from ..core import roles
 from ..core.equivalent import class_order, usable_labels
 from ..core.learner import Learner
+from ..core.model import ProbabilityModel
 from ..core.run import Run
 from ..core.source import Call, Code, Writer, comment
 from ..playback.frames import Job
@@ -117,6 +118,8 @@ def _program(
         data += "\n\n" + comment("The same split as in Fitscope. For a fresh one, use train_test_split.")
         data += "\nX_train, y_train = X[~is_test], y[~is_test]\nX_test, y_test = X[is_test], y[is_test]"
     model.append(writer.write(Call("model.fit", *map(Code, sides["Training"]), **keywords)))
+    if run.schema.threshold is not None:
+        model += _kept_threshold(rows, run, writer)
     scores = [f'print("{side} {score}:", model.score({X}, {y}))' for side, (X, y) in sides.items()]
     if rows.target.size > len(rows.target):
         scores.append(comment("Those are means over the targets. Fitscope scores one target at a time."))
@@ -135,15 +138,32 @@ def _program(
     return Program(title, writer.imports(), {heading: "\n".join(lines) for heading, lines in sections.items()})
 
 
+def _positive_label(rows: Rows, run: Run[Any, Any]) -> Any:
+    return rows.target[run.problem.rows[run.problem.target.argmax()]]
+
+
+def _kept_threshold(rows: Rows, run: Run[Any, Any], writer: Writer) -> list[str]:
+    """Lines that make the fitted `model` predict by the learner's threshold."""
+    is_probability = isinstance(run.model(run.first()), ProbabilityModel)
+    wrapped = Call(
+        "model_selection.FixedThresholdClassifier",
+        Code("model"),
+        threshold=run.schema.threshold,
+        pos_label=_positive_label(rows, run),
+        response_method="predict_proba" if is_probability else "decision_function",
+    )
+    note = comment("The threshold that was kept in Fitscope. The fitted estimator is now model.estimator.")
+    return ["", note, writer.write(wrapped, "model = ")]
+
+
 def _positive_scores(rows: Rows, run: Run[Any, Any], writer: Writer, sides: dict[str, tuple[str, str]]) -> list[str]:
     """Lines that print precision and recall, where the positive class is not the one that scikit-learn takes."""
-    label = rows.target[run.problem.rows[run.problem.target.argmax()]]
     lines = [
         comment(
             "The positive class, as in Fitscope. scikit-learn puts it first in model.classes_, so its probability is "
             "predict_proba(X)[:, 0], and Fitscope's weights and scores are -coef_ and -decision_function(X)."
         ),
-        writer.write(label, "positive = "),
+        writer.write(_positive_label(rows, run), "positive = "),
     ]
     for side, (X, y) in sides.items():
         for score in ("precision", "recall"):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Ints
+from ..data.dataset import Dataset
 from ..playback.frames import Scene
 from .surface import LEVELS, signed_shades
 
@@ -27,6 +28,13 @@ class PixelGallery:
     signed: bool = False
 
 
+def picture_of_row(dataset: Dataset, row: int) -> Ints:
+    """The shades of a row whose inputs are pixels, from its palest to its darkest."""
+    assert dataset.picture_shape is not None
+    values = np.nan_to_num(dataset.inputs.values[row]).reshape(dataset.picture_shape)
+    return ((values[::-1] - values.min()) / (np.ptp(values) or 1.0) * (LEVELS - 1)).astype(int)
+
+
 def mistakes(scene: Scene) -> PixelGallery | None:
     """Pictures of the misclassified rows, with test rows first. None unless the inputs are pixels."""
     dataset, model = scene.dataset, scene.step.model
@@ -39,7 +47,7 @@ def mistakes(scene: Scene) -> PixelGallery | None:
         for i in np.flatnonzero(side.wrong)[: MOST_TILES - len(tiles)]:
             row = int(side.rows[i])
             ink = np.nan_to_num((values[row] - low) / (high - low or 1.0)).reshape(dataset.picture_shape)
-            actual, guess = dataset.classes[dataset.target[row]], model.class_name(side.outputs[i].argmax())
+            actual, guess = dataset.classes[dataset.target[row]], model.class_name(model.schema.decide(side.outputs[i]))
             tested = bool(dataset.is_test[row])
             tip = f"Row {row + 1:,} ({'test' if tested else 'training'}) is {actual}, but was taken for {guess}."
             tiles.append(PixelTile((ink[::-1] * (LEVELS - 1)).astype(int), f"{actual} → {guess}", tip, row, tested))

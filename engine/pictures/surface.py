@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..core.run import Run, State
+from ..core.threshold import against_threshold
 from ..data.dataset import Dataset, Recipe
 from ..data.grid import Grid
 from ..data.presets import PRESETS
@@ -135,6 +136,7 @@ def surface(scene: Scene, viewport: Viewport, coarse: int) -> Surface:
     if scene.dataset.classes is None:
         shades = value_shades(outputs[..., 0], scene.dataset)
         return Surface(viewport, shades, signed=True, cells=cells, seconds=perf_counter() - began)
+    outputs = against_threshold(outputs, run.schema.threshold)
     shades, heights = class_shades(outputs, run.problem.class_ids, scene.step.model.decisive_gap)
     return Surface(viewport, shades, line=borders(xs, ys, heights), cells=cells, seconds=perf_counter() - began)
 

@@ -15,6 +15,12 @@ _STEPS = (
 )
 
 
+def tick_spacing(rough: float) -> float:
+    """A round distance between ticks that is near `rough`."""
+    decade = 10.0 ** np.floor(np.log10(rough))
+    return float(next(step * decade for step in (1, 2, 5, 10) if step * decade >= rough * 0.8))
+
+
 def number_ticks(values: list[float]) -> list[str]:
     """Short labels for these values, such as 20k, because many zeros would not fit beside an axis."""
     sizes = [abs(value) for value in values if value]

@@ -35,7 +35,7 @@ class Query(tuple[float, float]):
 
     @classmethod
     def of_example(cls, dataset: Dataset, example: Inputs, name: str) -> "Query":
-        query = cls(dataset.projection.places_of(dataset, example.values, np.zeros(1))[0].tolist())
+        query = cls(dataset.projection.places_of(dataset, example.values, np.zeros(1), example.levels)[0].tolist())
         query.example, query.name, query.row = example, name, None
         return query
 
@@ -55,6 +55,7 @@ class Why:
     prepared: Floats
     explanation: Explanation
     heading: str
+    output: float  # the last class's probability or score, or the prediction of the target on show
 
 
 def example_at(scene: Scene, place: tuple[float, float]) -> Inputs:
@@ -71,7 +72,9 @@ def why(scene: Scene, place: tuple[float, float]) -> Why:
     if scene.dataset.projection.shows_curve:
         place = place[0], float(model.predict(row).flat[scene.dataset.shown_target])
     lines, reason = model.explain_in_parts(row, _MOST_PREPARATION_LINES)
-    return Why(place, model.prepare(row)[0], replace(reason, formulas=(*lines, *reason.formulas)), heading)
+    prepared = model.prepare(row)
+    output = float(model.outputs(prepared)[0, -1 if scene.dataset.classes else scene.dataset.shown_target])
+    return Why(place, prepared[0], replace(reason, formulas=(*lines, *reason.formulas)), heading, output)
 
 
 def _verdict(scene: Scene, place: tuple[float, float]) -> str:

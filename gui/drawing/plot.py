@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsGridLayout
 
 from engine.arrays import Floats
 from engine.data.viewport import Viewport
-from engine.pictures.ticks import date_ticks, number_ticks
+from engine.pictures.ticks import date_ticks, number_ticks, tick_spacing
 from gui.drawing.layer import Layer, fill
 from gui.drawing.pointer import PointerEvents
 from gui.drawing.strokes import pen, segments
@@ -70,8 +70,7 @@ class Axis(pg.AxisItem):
         rough = abs(high - low) / max(size / (36 if self.orientation == "left" else 80), 2)
         if not 0 < rough < np.inf:
             return []
-        decade = 10.0 ** np.floor(np.log10(rough))
-        spacing = next(step * decade for step in (1, 2, 5, 10) if step * decade >= rough * 0.8)
+        spacing = tick_spacing(rough)
         return [(max(spacing, 1.0) if self.whole_numbers else spacing, 0.0)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:

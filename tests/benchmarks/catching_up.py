@@ -16,8 +16,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.data.dataset import Dataset
-from engine.data.importing import opening_projection
 from engine.data.inputs import as_inputs
+from engine.data.opening import opening_projection
 from engine.data.presets import default_recipe, generate
 from engine.document.workspace import with_table
 
