@@ -1,5 +1,6 @@
-"""The lines of the Working page: those of a step, of "Why?" or of the scores."""
+"""The lines of the Working page: those of a step, of "Why?", of the scores, or of the page in view."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
 from typing import NamedTuple
@@ -17,12 +18,17 @@ _LEAST_GAP = 0.2  # seconds between two workings of a moving picture; nobody rea
 _GAP_TO_WORK = 30  # the ratio of that time to the time that one takes to make, at least
 
 
+# The heading and working of a page's own figures, given the selection. None while it has no figures to explain.
+PageWorking = Callable[[Scene, Mark | None], tuple[str, Explanation] | None]
+
+
 class Subject(NamedTuple):
-    """What is worked out: the prediction at `place` if there is one, else the scores if asked for, else the step."""
+    """What is worked out: the first there is of the prediction at `place`, the scores, the page and the step."""
 
     place: tuple[float, float] | None = None
     scores: bool = False
     focus: Mark | None = None
+    page: PageWorking | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +60,8 @@ def _explained(scene: Scene, subject: Subject) -> tuple[str, Explanation]:
         return answer.heading, answer.explanation
     if subject.scores:
         return "THE SCORES", explain_scores(scene)
+    if subject.page and (found := subject.page(scene, subject.focus)):
+        return found
     if scene.phase:
         return "THIS STEP", roles.explain_phase(scene.run, scene.step.state, scene.phase, subject.focus)
     return "THIS STEP", scene.step.explain(subject.focus)

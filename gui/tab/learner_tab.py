@@ -152,7 +152,7 @@ class LearnerTab(Tab):
     def _arrange_working(self, beside: str | None) -> None:
         """Give the Working page all the room but that of one picture, or with None give the room back."""
         if self.working is None:
-            self.working = WorkingPage(self.context, self.canvas)
+            self.working = WorkingPage(self.context, self.canvas, self.inside)
             self.working.print_wanted.connect(self.print_wanted)
             self._working_stack.addWidget(self.working)
         was_open, self._beside = bool(self._beside), beside

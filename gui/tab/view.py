@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from PySide6.QtWidgets import QWidget
 
 from engine.core.learner import Learner
+from engine.pictures.working import PageWorking
 from engine.playback.frames import Picture, Probe
 from engine.playback.stepping import Unit
 from gui.tab.canvas.canvas import Canvas
@@ -43,6 +44,10 @@ class Page:
     def probes(self) -> list[Probe]:
         """Asked before every frame. After changing them, call `context.player.refresh()`."""
         return []
+
+    def working(self) -> PageWorking | None:
+        """For a page whose own figures take the step's place on the Working page."""
+        return None
 
     def show_picture(self, picture: Picture | None) -> None:
         """Called after `self.picture` is set. A probe's answer can still be None, just after the page opens."""

@@ -26,6 +26,7 @@ from ...optimizers.descent import DescentRun, DescentState, Optimizer, Schedule,
 from ...optimizers.newton import Newton, newton_direction
 from ...pausing import chunks
 from ..linear.settings import check_count, split_penalty
+from .inference import summary_source
 from .lasso import LogisticCoordinates, centred, data_hessian, penalised_minimum
 from .model import LogisticModel
 from .settings import HIGHEST_DEGREE, LogisticRegression
@@ -148,10 +149,10 @@ class LogisticRun(DescentRun[LogisticModel]):
 
     def model(self, state: DescentState) -> LogisticModel:
         model = self.model_at(state.parameters)
-        if not self.ended(state):
-            return model
-        unbounded = math.isinf(self.learner.C) and all_right(model, self.prepared, self.problem.target)
-        return replace(model, status=state.status, unbounded=unbounded)
+        if ended := self.ended(state):
+            unbounded = math.isinf(self.learner.C) and all_right(model, self.prepared, self.problem.target)
+            model = replace(model, status=state.status, unbounded=unbounded)
+        return model.summarised_by(summary_source(self.learner, self.problem, ended))
 
     def start_at(self, parameters: Floats) -> Start:
         return replace(super().start_at(parameters), scalings=(self.terms,))

@@ -14,13 +14,15 @@ from ...data.grid import Grid
 from ...data.scaling import Scaling
 from ...explain.notation import counted, subscript, weight_symbol
 from ...lazy import lazy
+from ..linear.uncertainty.inference import Summarised
+from ..linear.uncertainty.summary import LogisticSummary
 from .terms import PolynomialTerms
 
 UNBOUNDED = "with no penalty the weights would grow for ever"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class LogisticModel(ProbabilityModel):
+class LogisticModel(Summarised[LogisticSummary], ProbabilityModel):
     """A fitted logistic regression. `weights` and `bias` give it in the user's units."""
 
     terms: PolynomialTerms

@@ -5,6 +5,7 @@ import math
 from ...core import roles
 from ...core.equivalent import Equivalent, named, polynomial
 from ...core.source import Call
+from ..linear.uncertainty.summary import NOT_IN_SKLEARN
 from .algorithm import LogisticRun
 from .settings import SOLVERS, LogisticRegression
 
@@ -26,5 +27,7 @@ def equivalent(learner: LogisticRegression, run: LogisticRun) -> Equivalent:
         notes.append("scikit-learn always starts from weights of 0.")
     if math.isinf(learner.C):
         notes.append("With no penalty, separable classes have no best weights, so the two stop at different ones.")
+        if run.problem.class_count == 2:
+            notes.append(NOT_IN_SKLEARN)
     estimator = Call("linear_model.LogisticRegression", **options)
     return Equivalent(estimator, polynomial(learner.degree, learner.standardize), notes)

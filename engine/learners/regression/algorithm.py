@@ -25,6 +25,7 @@ from ...pausing import chunks
 from ..linear.settings import check_count, split_penalty
 from .basis import Basis
 from .batches import BatchRule, descend
+from .inference import summary_source
 from .lasso import LeastSquaresCoordinates, Moments, elastic_net
 from .least_squares import Solution, exact_residuals, least_squares
 from .model import RegressionModel, weight_letter
@@ -253,7 +254,7 @@ class RegressionRun(DescentRun[RegressionModel]):
             extent=self._extent,
             spread=self._spread,
             refined=self._best_coefficients if state.parameters is self.best_weights else None,
-        )
+        ).summarised_by(summary_source(self.learner, self.problem, self.ended(state)))
 
     def start_at(self, parameters: Floats) -> Start:
         return replace(super().start_at(parameters), scalings=(self.basis.columns,))

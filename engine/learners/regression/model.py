@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 from ...arrays import Floats
-from ...core.model import Model
 from ...data.scaling import Scaling
 from ...explain.notation import DIGITS, YEAR, figure, power, rounded, subscript, weight_symbol
 from ...lazy import lazy
+from ..linear.uncertainty.inference import Summarised
+from ..linear.uncertainty.summary import LeastSquaresSummary
 from .basis import Basis, powers
 
 
@@ -19,7 +20,7 @@ def weight_letter(basis: Basis) -> str:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class RegressionModel(Model):
+class RegressionModel(Summarised[LeastSquaresSummary]):
     """A fitted polynomial or plane. `coefficients` and `equation()` give it in the user's units."""
 
     basis: Basis

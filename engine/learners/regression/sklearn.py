@@ -3,6 +3,7 @@
 from ...core import roles
 from ...core.equivalent import Equivalent, polynomial
 from ...core.source import Call
+from ..linear.uncertainty.summary import NOT_IN_SKLEARN
 from .algorithm import RegressionRun
 from .settings import Regression
 
@@ -10,7 +11,7 @@ from .settings import Regression
 @roles.sklearn_equivalent.register
 def equivalent(learner: Regression, run: RegressionRun) -> Equivalent:
     if not learner.degree:
-        return Equivalent(Call("dummy.DummyRegressor"), notes=["A polynomial of degree 0 is the mean."])
+        return Equivalent(Call("dummy.DummyRegressor"), notes=["A polynomial of degree 0 is the mean.", NOT_IN_SKLEARN])
     estimator = Call("linear_model.LinearRegression")
     notes = ["This is the exact fit, which gradient descent was heading for."] if run.rate else []
     if learner.alpha and learner.l1_ratio:
@@ -24,4 +25,6 @@ def equivalent(learner: Regression, run: RegressionRun) -> Equivalent:
     elif learner.degree > 3 or not run.standardize:
         # Its default takes columns that are only nearly alike, or of very different sizes, for the same.
         estimator = Call("linear_model.LinearRegression", tol=1e-14)
+    if not learner.alpha:
+        notes.append(NOT_IN_SKLEARN)
     return Equivalent(estimator, polynomial(learner.degree, run.standardize), notes)

@@ -1,4 +1,4 @@
-"""A bar for each weight: terms down, and a column a class where there are more than two."""
+"""The Terms page: a bar for each weight, with a column a class if there are many, or the standard errors."""
 
 from functools import partial
 
@@ -8,11 +8,14 @@ from PySide6.QtGui import QPainter, QResizeEvent
 
 from engine.explain.expression import Mark
 from engine.explain.notation import figure
+from engine.learners.linear.uncertainty.pictures import summary_working
+from engine.learners.logistic.explain.summary import explain_summary
 from engine.learners.logistic.pictures import weight_table
 from engine.playback.frames import Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.markers import draw_class
 from gui.drawing.strokes import LEFT, RIGHT, around, box, write
+from gui.learners.linear.summary_page import SummaryPage, end_switch
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import signed_colour, theme, translucent
@@ -22,9 +25,28 @@ _ROOM_FOR_FIGURES = 72
 _MOST_CLASSES = 10
 
 
-class WeightsPage(Diagram, Page):
-    id = "terms"
-    title = "Terms"
+class TermsPage(SummaryPage):
+    def __init__(self, context: TabContext) -> None:
+        self.bars = WeightBars(context)
+        super().__init__(context, self.bars, partial(summary_working, explain_summary))
+        self.errors = end_switch(
+            context, "standard_errors", "Standard errors", "Show the table of standard errors, tests and intervals."
+        )
+        self.confidence = end_switch(
+            context, "confidence_band", "Confidence band", "Shade where the boundary may be, with 95% confidence."
+        )
+        self.add_controls(self.errors, self.confidence)
+
+    @property
+    def wants_table(self) -> bool:
+        return self.errors.isChecked()
+
+    @property
+    def wants_summary(self) -> bool:
+        return self.errors.isChecked() or self.confidence.isChecked()
+
+
+class WeightBars(Diagram, Page):
     enough_room = 600, 360
 
     def __init__(self, context: TabContext) -> None:

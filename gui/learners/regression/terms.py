@@ -1,30 +1,49 @@
-"""Every coefficient of a fit to several inputs, as the equation is too long to read."""
+"""Every coefficient of a fit: with its standard error where that is valid, and else alone."""
+
+from functools import partial
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.explain.expression import Mark
 from engine.explain.notation import counted, figure
+from engine.learners.linear.uncertainty.pictures import summary_working
+from engine.learners.regression.explain.summary import explain_summary
+from engine.playback.frames import Picture
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.strokes import LEFT, RIGHT, box, write
+from gui.learners.linear.summary_page import SummaryPage, end_switch
 from gui.tab.context import TabContext
 from gui.tab.view import Page
+from gui.widgets.basics import label
 from gui.widgets.theme import theme
 
 _LINE, _NARROWEST, _FIGURE = 18, 200, 70  # pixels
 
 
-class TermsPage(Diagram, Page):
-    id = "terms"
-    title = "Terms"
+class TermsPage(SummaryPage):
+    def __init__(self, context: TabContext) -> None:
+        super().__init__(context, _Coefficients(context), partial(summary_working, explain_summary))
+        self.confidence = end_switch(
+            context, "confidence_band", "confidence", "Draw where the true curve may be, with 95% confidence."
+        )
+        self.prediction = end_switch(
+            context, "prediction_band", "prediction", "Draw where 95% of new points are expected to fall."
+        )
+        self.add_controls(label("Bands", "muted"), self.confidence, self.prediction)
+
+    def show_picture(self, picture: Picture | None) -> None:
+        super().show_picture(picture)
+        for switch in (self.confidence, self.prediction):
+            switch.setEnabled(picture is None or picture.job.dataset.projection.shows_curve)
+
+
+class _Coefficients(Diagram, Page):
     enough_room = 600, 360
     hint = "What one more unit of an input adds to ŷ, with the others held still."
 
     def __init__(self, context: TabContext) -> None:
         super().__init__("Coefficients", context.spotlight)
-
-    def suits(self, context: TabContext) -> bool:
-        return not context.dataset.inputs.is_one_number
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         terms = self.picture.step.model.named_coefficients() if self.picture else []

@@ -15,6 +15,7 @@ from engine.learners.regression.pictures import COMPARED_DEGREES, compared_curve
 from engine.playback.frames import END, START, Picture, Probe
 from gui.drawing.strokes import LEFT, RIGHT, pen, polyline, segments, write
 from gui.learners.path import PathPage
+from gui.learners.regression.bands import UncertaintyOverlay
 from gui.learners.regression.residuals import ResidualsPage
 from gui.learners.regression.squares import SquaresPage, sum_colour
 from gui.learners.regression.terms import TermsPage
@@ -37,7 +38,9 @@ class RegressionView(LearnerView):
         super().__init__(context, canvas)
         self.squares = SquaresPage(context)
         self.path = PathPage(context, RegressionPath())
-        self.pages = self.squares, TermsPage(context), CostPage(context), self.path, ResidualsPage(context)
+        self.terms, self.residuals = TermsPage(context), ResidualsPage(context)
+        self.pages = self.squares, self.terms, CostPage(context), self.path, self.residuals
+        self._uncertainty = UncertaintyOverlay(canvas, self.terms, self.residuals)
         self._learner = context.learner
         context.changed.connect(self._show_exact_fit)
 
@@ -50,7 +53,7 @@ class RegressionView(LearnerView):
     def probes(self) -> list[Probe]:
         probes, shown = [Probe(sums)], (self.canvas.shown,)
         if self.context.dataset.projection.shows_curve:
-            probes += [Probe(exact_curve, shown), Probe(grips)]
+            probes += [Probe(exact_curve, shown), Probe(grips), *self._uncertainty.probes()]
             if self.squares.compare.isChecked():
                 probes.append(Probe(compared_curves, shown))
         return probes
@@ -58,6 +61,7 @@ class RegressionView(LearnerView):
     def draw_under(self, painter: QPainter, picture: Picture) -> None:
         if not picture.job.dataset.projection.shows_curve:
             return
+        self._uncertainty.draw(painter, picture)
         self._draw_gaps(painter, picture)
         exact = picture.answer(exact_curve)
         if exact is not None:
@@ -103,7 +107,8 @@ class RegressionView(LearnerView):
         segments(painter, starts, stops, pen(translucent(colour, 0.75)))
 
     def legend(self, picture: Picture) -> str:
-        return "dashed: the exact fit" if picture.answer(exact_curve) is not None else ""
+        exact = "dashed: the exact fit" if picture.answer(exact_curve) is not None else ""
+        return f"{self._uncertainty.legend(picture)}   {exact}".strip()
 
     def mark_at(self, place: Floats, picture: Picture) -> Mark | None:
         """A residual stands for its point."""

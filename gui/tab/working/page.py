@@ -25,6 +25,7 @@ from engine.playback.frames import Job, Picture, Probe
 from gui.drawing.sheet.strips import Action, AskForRow, Toggle, TurnTo
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
+from gui.tab.panels.inside import InsideCard
 from gui.tab.working.reader import Reader
 from gui.widgets.basics import Caption, Card, button, column, configured, holder, label, row
 from gui.widgets.fields import WholeNumberBox
@@ -46,9 +47,9 @@ class WorkingPage(Card):
     view_id, view_title = WORKING, "Working"
     print_wanted = Signal()
 
-    def __init__(self, context: TabContext, canvas: Canvas) -> None:
+    def __init__(self, context: TabContext, canvas: Canvas, inside: InsideCard) -> None:
         super().__init__()
-        self._context, self._canvas = context, canvas
+        self._context, self._canvas, self._inside = context, canvas, inside
         self._options = WorkingOptions()  # but for the digits, which are the view state's
         self._kind: object = None  # of the working on show; another kind starts at the top, with all closed
         self.shown: ShownWorking | None = None
@@ -80,7 +81,8 @@ class WorkingPage(Card):
         if not view.working:
             return []
         scores = view.card == JUDGE and not place
-        subject = Subject(place, scores, None if place or scores else view.selected)
+        page = self._inside.page.working() if view.card == INSIDE else None
+        subject = Subject(place, scores, None if place or scores else view.selected, page)
         return [Probe(working_lines, (subject, replace(self._options, digits=view.digits)), sees_stored=scores)]
 
     def _mirror(self) -> None:
@@ -101,7 +103,8 @@ class WorkingPage(Card):
         if shown is None or shown is old:
             return
         self.shown = shown
-        kind = type(picture.job.learner), picture.job.dataset.task, shown.subject.scores, shown.subject.place is None
+        subject, job = shown.subject, picture.job
+        kind = type(job.learner), job.dataset.task, subject.scores, subject.place is None, subject.page
         if kind != self._kind:
             self._kind = kind
             self._use(WorkingOptions())

@@ -60,7 +60,7 @@ def test_a_third_class_is_shown_against_the_rest(user):
 
 def test_a_weight_can_be_followed_and_changed(user):
     user.press("Terms")
-    page = user.tab.view.weights
+    page = user.tab.view.terms.bars
     user.click(page, page.hotspots[2].rect.center())
     assert "b̃ ← b̃" in user.words
     user.enter("5")
@@ -70,7 +70,7 @@ def test_a_weight_can_be_followed_and_changed(user):
 def test_many_terms_show_the_largest(user):
     user.press("Terms")
     user.set("degree", "8")
-    page, sizes = user.tab.view.weights, np.abs(user.picture.weights[:-1])
+    page, sizes = user.tab.view.terms.bars, np.abs(user.picture.weights[:-1])
     page.grab()
     shown = [spot.mark.key for spot in page.hotspots][:-1]
     assert set(shown) == set(np.argsort(-sizes)[: len(shown)]) and "of 44 terms" in page.hint

@@ -1,0 +1,1 @@
+"""How sure an unpenalised linear model can be of its coefficients: standard errors, tests and intervals."""
