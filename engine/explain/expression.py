@@ -200,6 +200,8 @@ class FunctionCall(Expression):
         yield Token(")", "operator")
 
     def size(self) -> float:
+        if self.function is math.sqrt and (root := self.value(17)):  # it does not magnify its argument's error
+            return self.arguments[0].size() / root
         return abs(self.value(17)) * max(1.0, *(argument.size() for argument in self.arguments))
 
     def operands(self) -> list[Number]:

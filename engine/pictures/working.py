@@ -14,6 +14,7 @@ from .score_working import explain_scores
 from .why import why
 
 OPENING = (-1,)  # the place of the sentence, before the first section
+_STEP = "THIS STEP"
 _LEAST_GAP = 0.2  # seconds between two workings of a moving picture; nobody reads faster
 _GAP_TO_WORK = 30  # the ratio of that time to the time that one takes to make, at least
 
@@ -39,6 +40,10 @@ class ShownWorking:
     explanation: Explanation
     lines: tuple[Line, ...]  # the first is the sentence
 
+    @property
+    def is_of_step(self) -> bool:
+        return self.heading == _STEP
+
 
 def working_lines(scene: Scene, subject: Subject, options: WorkingOptions) -> ShownWorking:
     """While the picture moves quickly, the same answer is given again for a moment."""
@@ -63,5 +68,5 @@ def _explained(scene: Scene, subject: Subject) -> tuple[str, Explanation]:
     if subject.page and (found := subject.page(scene, subject.focus)):
         return found
     if scene.phase:
-        return "THIS STEP", roles.explain_phase(scene.run, scene.step.state, scene.phase, subject.focus)
-    return "THIS STEP", scene.step.explain(subject.focus)
+        return _STEP, roles.explain_phase(scene.run, scene.step.state, scene.phase, subject.focus)
+    return _STEP, scene.step.explain(subject.focus)

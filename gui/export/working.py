@@ -1,4 +1,4 @@
-"""The export of the working: a range of steps, or "Why?" or the scores, as a PDF, on paper, as text or as LaTeX."""
+"""The export of the working: a range of steps, or what the page shows, as a PDF, on paper, as text or as LaTeX."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -69,7 +69,7 @@ class WorkingKind(WrittenKind):
         picture, digits, rows = frame.picture, tab.context.view.digits, self.rows.value()
         assert picture is not None
         shown = tab.working.shown if tab.working and tab.context.view.working else None
-        is_step = not (tab.canvas.why_place or (shown and shown.subject.scores))
+        is_step = not (tab.canvas.why_place or (shown and not shown.is_of_step))
         for box in (self.first, self.last):
             self.form.setRowVisible(box, is_step)
         notes = [f"The whole working, to {digits} digits."]

@@ -68,7 +68,9 @@ def leverage(scene: Scene) -> Leverage | Notice:
     shown = np.union1d(spaced(len(places), MOST_IN_A_CLOUD), extremes)
     widest, up = min(2.0 ** np.ceil(np.log2(1.05 * found.leverages.max())), 1.0), _reach(places[:, 1])
     viewport = Viewport(0.0, 1.03 * widest, -up, up)
-    cloud = Cloud(scene.dataset, found.problem.rows[shown], places[shown], ("leverage", "standardised residual"), viewport)
+    cloud = Cloud(
+        scene.dataset, found.problem.rows[shown], places[shown], ("leverage", "standardised residual"), viewport
+    )
     h = np.linspace(0, widest, 81)[1:]
     contours = {d: np.column_stack([h, np.sqrt(d * len(found.weights) * (1 - h) / h)]) for d in COOKS_LEVELS}
     at = int(distances.argmax())

@@ -38,8 +38,12 @@ class LogisticView(LearnerView):
         self.pages = self.sigmoid, self.terms, self.cost, self.path
 
     def probes(self) -> list[Probe]:
-        asked = [sure_lines, boundary_band] if self.terms.confidence.isChecked() else [sure_lines]
-        return [Probe(function, (self.canvas.shown,)) for function in asked]
+        dataset, shown = self.context.dataset, (self.canvas.shown,)
+        probes = [] if dataset.projection.is_banded(dataset) else [Probe(sure_lines, shown)]
+        return [*probes, Probe(boundary_band, shown)] if self.terms.confidence.isChecked() else probes
+
+    def suits_labels(self, picture: Picture) -> bool:
+        return picture.answer(sure_lines) is None
 
     def draw_under(self, painter: QPainter, picture: Picture) -> None:
         if isinstance(band := picture.answer(boundary_band), BoundaryBand):

@@ -34,8 +34,10 @@ class TermsPage(SummaryPage):
 
     def show_picture(self, picture: Picture | None) -> None:
         super().show_picture(picture)
-        for switch in (self.confidence, self.prediction):
-            switch.setEnabled(picture is None or picture.job.dataset.projection.shows_curve)
+        if picture:
+            dataset = picture.job.dataset
+            for switch in (self.confidence, self.prediction):
+                switch.setEnabled(dataset.projection.shows_curve and not dataset.projection.is_banded(dataset))
 
 
 class _Coefficients(Diagram, Page):

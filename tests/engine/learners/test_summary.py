@@ -155,7 +155,7 @@ def test_bands_leverage_and_pull():
 @pytest.mark.parametrize("name", ["Norris", "Pontius", "Longley", "Wampler1", "Wampler2"])
 def test_nist(name, outside_data):
     certified = json.loads((outside_data / "nist" / "certified.json").read_text())[name]
-    table = pd.read_csv(outside_data / "nist" / f"{name}.csv", float_precision="round_trip").to_numpy(float)
+    table = pd.read_csv(outside_data / "nist" / f"{name}.csv").to_numpy(float)
     X, y, degree = table[:, :-1], table[:, -1], certified["degree"]
     summary = Regression(degree=degree).fit(X, y).summary()
     assert_allclose(summary.coefficients, certified["coefficients"], 1e-9)
@@ -209,7 +209,9 @@ def test_collinear_inputs_are_named():
     X, y = mixed()
     assert "“c” can be worked out from “a” and “b”" in refusal(Regression().fit(X.assign(c=X.a - 2 * X.b), y)).sentence
     assert "“c” never varies" in refusal(FREE.fit(X.assign(c=0.3), y > 0)).sentence
-    assert "“copy = r” can be worked out from “side = r”" in refusal(Regression().fit(X.assign(copy=X.side), y)).sentence
+    assert (
+        "“copy = r” can be worked out from “side = r”" in refusal(Regression().fit(X.assign(copy=X.side), y)).sentence
+    )
     reason = refusal(Regression(degree=3).fit([0, 1] * 5, y[:10]))
     assert "“x²” can be worked out from “x”" in reason.sentence and reason.remedies[0].changes == {"degree": 1}
 
@@ -277,7 +279,9 @@ def test_later_changes_to_the_arrays_do_not_reach_the_table():
 
 
 def test_fitting_does_not_load_scipy():
-    code = "import sys, engine; engine.Regression().fit([1, 2, 3], [1, 3, 2]); assert 'scipy.special' not in sys.modules"
+    code = (
+        "import sys, engine; engine.Regression().fit([1, 2, 3], [1, 3, 2]); assert 'scipy.special' not in sys.modules"
+    )
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[3])
 
 

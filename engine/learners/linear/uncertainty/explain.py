@@ -167,7 +167,9 @@ class TableWorking:
             self.terms_table(("estimate", "SE", letter, "p"), lambda j: (*known(j), statistic(j), p_value(j))),
         ]
         intervals: list[Block] = [
-            Formula(critical, summary.critical_value, remark=f"{summary.level_text} of that distribution is this near 0"),
+            Formula(
+                critical, summary.critical_value, remark=f"{summary.level_text} of that distribution is this near 0"
+            ),
             f"An interval made in this way holds the true coefficient in {summary.level_text} of samples. {about}",
             *ends(self.chosen),
             self.terms_table(("estimate", "SE", "low", "high"), lambda j: (*known(j), *ends(j))),

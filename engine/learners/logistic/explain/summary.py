@@ -50,13 +50,15 @@ def _sections(inference: Inference[LogisticSummary], focus: Mark | None) -> list
                 working.rows_table(("y", "s", "π", "v", "L"), cells),
             ],
         ),
-        Section("Standard errors", [*working.matrix_blocks(inverse, variances), *working.errors_blocks(inverse, error)]),
+        Section(
+            "Standard errors", [*working.matrix_blocks(inverse, variances), *working.errors_blocks(inverse, error)]
+        ),
         *working.test_sections("the standard normal distribution, nearly enough if there are many rows"),
         Section(
             "The whole fit",
             [
                 Formula("deviance", summary.deviance, "−2 · ΣL", -2 * summed(logs, working.row_mark)),
-                "With the intercept alone, π is the share of the rows whose y is 1. There are m₁ of them, and m₀ others.",
+                "With the intercept alone, π is m₁ / m, where m₁ rows have y = 1 and m₀ rows have y = 0.",
                 Formula("null deviance", summary.null_deviance, "−2 · (m₁ · ln(m₁ / m) + m₀ · ln(m₀ / m))", null),
             ],
         ),

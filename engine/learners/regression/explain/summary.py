@@ -114,7 +114,9 @@ class _Working(TableWorking):
             h, r, mark = fit.leverages[at], fit.standardised_residuals[at], self.row_mark(at)
             work = None
             if self.is_line:
-                work = 1 / Number(self.table.rows) + (Number(self.x[at], mark) - self.x.mean()) ** 2 / self.squares.sum()
+                work = (
+                    1 / Number(self.table.rows) + (Number(self.x[at], mark) - self.x.mean()) ** 2 / self.squares.sum()
+                )
             leverage = Formula("h", h, self._leverage_rule, work, mark)
             if h == 1:
                 return [fit.residuals[at], leverage, "–", "–"]
