@@ -73,7 +73,17 @@ def differences(learners: Sequence[Learner[Any]]) -> list[Setting]:
 
 
 def is_race(learners: Sequence[Learner[Any]]) -> bool:
-    return len(set(map(type, learners))) == 1 and len(differences(learners)) == 1
+    """Whether they differ in one setting, and in nothing else but what follows from it."""
+    if len(set(map(type, learners))) != 1:
+        return False
+
+    def decides(name: str) -> bool:
+        try:
+            return all(learners[0].changed(**{name: getattr(each, name)}) == each for each in learners)
+        except InputError:
+            return False
+
+    return any(decides(setting.name) for setting in differences(learners))
 
 
 def titles(learners: Sequence[Learner[Any]], mixed_units: bool = False) -> list[str]:
@@ -108,8 +118,9 @@ def suggested_values(setting: Setting) -> str:
 
 def race(learner: Learner[Any], setting: Setting, typed: str) -> list[Learner[Any]]:
     """The learner once for each typed value. All else, the seed included, stays as it is."""
-    # A list's own values have commas between them, and a bare comma may be a decimal mark.
-    gap = ";" if isinstance(setting.kind, Several) else r";|,\s"
+    # A list's own values have commas between them, and a bare comma may be a decimal mark. One in brackets
+    # is part of a name.
+    gap = ";" if isinstance(setting.kind, Several) else r";|,\s(?![^(]*\))"
     named = {written(setting, value).casefold(): value for value in setting.values_to_try()}
     parts = [part.strip() for part in re.split(gap, typed) if part.strip()]
     check_count(len(parts))

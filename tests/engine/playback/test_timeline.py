@@ -90,7 +90,12 @@ def test_copied_steps_keep_labels_as_text():
         step_rows_text
     )
     rows = [line.split("\t") for line in text.splitlines()]
-    assert len(rows) == 31 and {row[rows[0].index("unit")] for row in rows[1:]} <= {"'=1+1", "'@b", "'+c"}
+    assert (
+        len(rows) == 31 and "sum for =1+1" in rows[0] and not any(cell.startswith(("=", "@", "+")) for cell in rows[0])
+    )
+    dataset = replace(dataset, inputs=replace(dataset.inputs, names=("=1+1", "@b"), named=True))
+    picture = play(Perceptron(max_iter=1), dataset, probes=(Probe(step_rows_text, (1, 1)),)).picture
+    assert picture.answer(step_rows_text).split("\t")[2:4] == ["'=1+1", "'@b"]
 
 
 def test_a_slow_replay_shows_the_nearest_checkpoint_first(monkeypatch):
