@@ -26,6 +26,7 @@ class Learner(Generic[M]):
     title: ClassVar[str]
     tasks: ClassVar[tuple[str, ...]] = (CLASSIFICATION,)  # with two, there is a `task` setting
     several_targets: ClassVar[bool] = False
+    made_for_words: ClassVar[bool] = False  # a table of sentences opens on it
     learns_from_one_row: ClassVar[bool] = False  # even of classes, though one row shows only one class
     # The settings that most decide how closely the model follows its data, the most important first.
     main_settings: ClassVar[tuple[str, ...]] = ()
