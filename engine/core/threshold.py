@@ -38,7 +38,7 @@ def explain_threshold(
         *earlier, last = usual.working().sections
         rule = Rule(f"class = {literal(positive)} if {symbol} ≥ {limit}, else {literal(negative)}")
         deciding = Section("The kept threshold", ["This rule takes the place of the usual one.", rule, line, verdict])
-        return [*earlier, replace(last, title=f"{last.title}, by the usual rule"), deciding]
+        return [*earlier, Section(f"{last.title}, by the usual rule", last.blocks), deciding]
 
     sentence = f"{verdict} By the usual rule: {usual.sentence[:1].lower()}{usual.sentence[1:]}"
     return replace(usual, sentence=sentence, formulas=(*usual.formulas, line), sections=sections)
