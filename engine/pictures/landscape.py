@@ -20,7 +20,7 @@ from .penalty import has_penalty_picture, penalty_terrain
 from .terrain import MOST_NUMBERS, SECONDS, PlotShape, Terrain, sample_terrain
 
 # Seconds for one picture, at rest and while it moves.
-_TERRAIN_SECONDS = {False: SECONDS, True: 0.02}
+_TERRAIN_SECONDS = {False: SECONDS, True: 0.01}
 _TRAINING_SECONDS = {False: 0.4, True: 0.004}
 _OUTLINE = 60  # steps of each run that the terrain is framed by
 
@@ -174,7 +174,7 @@ def _position(scene: Scene, own: Track, track: Track, terrain: Terrain) -> RunPo
     index = min(wanted, timeline.frontier.index)
     path = track.up_to(index, terrain, scene.hurried)
     state: State = timeline.state(index)
-    cost, rate, takes_batches = scene.assessment.train.loss, None, False
+    cost, rate, takes_batches = scene.assessment.train.loss, None, run.steps_per_epoch > 1
     if timeline is not scene.timeline or isinstance(run, DescentRun):
         cost = track.cost_at(state)
     if isinstance(run, DescentRun):

@@ -79,7 +79,7 @@ def penalty_terrain(run: DescentRun[Any], shape: PlotShape, seconds: float) -> P
         framed = np.array([[-size, -size], [size, size]]) * 1.3
     else:
         size = float(np.hypot(*unpenalised))
-        framed = np.vstack([np.outer([-0.6, 0.6], [size, size]), unpenalised + np.outer([-0.25, 0.25], [size, size])])
+        framed = np.vstack([np.outer([-0.85, 0.85], [size, size]), unpenalised + np.outer([-0.25, 0.25], [size, size])])
     framed = np.vstack([framed, run.first().parameters[positions]])
     viewport = viewport_around((framed.min(axis=0) + framed.max(axis=0)) / 2, framed, shape, 1.05)
 

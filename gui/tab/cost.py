@@ -15,7 +15,7 @@ from gui.drawing.runs import draw_run_marker, run_colour
 from gui.drawing.strokes import arrow, box, disc, pen, point, polyline, write
 from gui.tab.context import TabContext
 from gui.tab.cost_marks import Labels, draw_path, draw_penalty, draw_terrain, near_pixels
-from gui.tab.kept_runs import KeptRuns, ShownRun, draw_key, key_columns, remover_of
+from gui.tab.kept_runs import WHOLE_COST, KeptRuns, ShownRun, draw_key, key_columns, remover_of
 from gui.tab.switches import Switch
 from gui.tab.view import Page
 from gui.widgets.basics import holder, row
@@ -41,17 +41,22 @@ class CostPage(Plot, Page):
         self._attempt = 0
         self._pointed: int | None = None  # a row of the key
         self.kept = KeptRuns(context)
-        self.whole_cost = Switch(context, "whole_cost", "Whole J", "Contours of the error plus the penalty.")
+        self.whole_cost = Switch(context, WHOLE_COST, "Whole J", "Contours of the error plus the penalty.")
         self.offer = holder(row(self.whole_cost, self.kept, spacing=10))
         self.whole_cost.hide()
         self.box.setAspectLocked(True)  # so that the gradient crosses the contours at a right angle
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
+        self.box.sigResized.connect(self._reframe)
         self._ground = self.add_layer(self._draw_ground, cached=True)
         self._paths = self.add_layer(self._draw_paths)
 
     @property
     def _scale(self) -> float:
         return magnification(self.area.width(), self.area.height(), _ENOUGH_ROOM)
+
+    def _reframe(self) -> None:
+        if self.isVisible():
+            self._context.player.refresh()
 
     def probes(self) -> list[Probe]:
         area, kept = self.area, self.kept
@@ -72,6 +77,8 @@ class CostPage(Plot, Page):
         if found:
             self._attempt += any(run.behind for run, _ in self._drawn())
             self.hint = f"{found.landscape.caption} Click to start there."
+            if found.own.ending and any(not run.ending for run, _ in self._drawn()):
+                self.hint = f"To play on, click a longer run's name. {self.hint}"
             self.set_titles(*found.landscape.titles)
             self.show_range(found.landscape.viewport)
         (self._ground if new_ground else self._paths).update()
@@ -118,6 +125,7 @@ class CostPage(Plot, Page):
         if self.runs:
             self.key_rows = draw_key(painter, self.runs, found.cost_name, self.area, scale)
             labels.taken += self.key_rows
+        labels.keep_clear_of(near_pixels(self, np.array([run.path.head for run, _ in drawn])))
         self._draw_labels(labels, found)
         self._draw_notes(painter, notes, at_foot=bool(self.runs))
         if not self.runs and len(found.own.path.lead_in) > 1:
@@ -126,6 +134,8 @@ class CostPage(Plot, Page):
     def _draw_labels(self, labels: Labels, found: LandscapePosition) -> None:
         terrain = found.landscape
         if isinstance(terrain, PenaltyTerrain):
+            points = [each for each in (terrain.solution, terrain.unpenalised) if each is not None]
+            labels.keep_clear_of(near_pixels(self, np.array(points)))
             weights = ", ".join(figure(weight, 3) for weight in terrain.solution)
             labels.write(near_pixels(self, terrain.solution), f"{terrain.name} ({weights})", theme().ink)
             if terrain.unpenalised is not None:
@@ -159,8 +169,6 @@ class CostPage(Plot, Page):
             return f"{pointed.name} {pointed.found.ending} at epoch {figure(pointed.found.epoch)}"
         if any(run.behind for run, _ in self._drawn()):
             return f"{epoch}: some runs are still catching up"
-        if found.own.ending and any(not run.ending for run, _ in self._drawn()):
-            return f"{epoch}. To play on, click a longer run's name"
         return f"{epoch} of every run"
 
     def _draw_notes(self, painter: QPainter, notes: list[str], at_foot: bool) -> None:

@@ -12,10 +12,11 @@ from engine.pictures.penalty import PenaltyTerrain
 from engine.pictures.terrain import Terrain
 from gui.drawing.markers import CIRCLE, stamp
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import box, disc, pen, point, polyline, segments, shaded_image, write
+from gui.drawing.strokes import around, box, disc, pen, point, polyline, segments, shaded_image, write
 from gui.widgets.theme import font, theme, translucent
 
 _FAR = 9999  # pixels
+_FEW_STEPS = 30  # with more, dots would clog a noisy path
 _PENALTY_COLOUR = "#0f9aa8"
 
 
@@ -44,7 +45,7 @@ def draw_path(painter: QPainter, plot: Plot, run: RunPosition, colour: str, scal
     for part in run.path.opening, run.path.trail:
         pixels = _visible_steps(plot, part)
         polyline(painter, pixels, pen(colour, (1.3 if run.takes_batches else 2.2) * scale))
-        if not run.takes_batches:
+        if not run.takes_batches or len(pixels) <= _FEW_STEPS:
             long = np.hypot(*np.diff(pixels, axis=0).T) > 8 * scale
             stamp(painter, pixels[1:][long], CIRCLE, 2.4 * scale, colour, colour, 0.5)
 
@@ -69,6 +70,10 @@ class Labels:
     def __init__(self, painter: QPainter, area: QRectF, scale: float) -> None:
         self._painter, self._area, self._scale = painter, area, scale
         self.taken: list[QRectF] = []
+
+    def keep_clear_of(self, pixels: Floats) -> None:
+        side = 12 * self._scale
+        self.taken += [around(x, y, side, side) for x, y in pixels.tolist()]
 
     def write(self, pixel: Floats, text: str, colour: str) -> None:
         """The label of a point outside the picture is at its edge."""

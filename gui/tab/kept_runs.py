@@ -16,7 +16,7 @@ from engine.document.pins import MOST_KEPT_RUNS, kept_runs, with_kept_runs
 from engine.explain.notation import amount, figure
 from engine.optimizers.settings import has_solvers
 from engine.pictures.landscape import LandscapePosition, RunPosition
-from engine.playback.frames import Job
+from engine.playback.frames import START, Frame, Job
 from gui.drawing.layer import exporting
 from gui.drawing.runs import draw_run_marker, run_colour
 from gui.drawing.strokes import LEFT, RIGHT, box, write
@@ -24,6 +24,8 @@ from gui.tab.context import TabContext
 from gui.widgets.basics import configured, flat_button, row, tooltip
 from gui.widgets.theme import font, theme, translucent
 from gui.work.client import Client
+
+WHOLE_COST = "whole_cost"  # the switch that shows the error and a penalty as one cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +53,9 @@ class KeptRuns(QWidget):
             "Five solvers", self._find_five, "Batch, stochastic, momentum, Adam and Newton, from the same start."
         )
         self.clear = _button("Clear", partial(self._set, "Clear the kept runs", ()), "Remove all the kept runs.")
-        self.setLayout(row(self.keep, self.five, self.clear, spacing=10))
+        self.setLayout(row(self.clear, self.keep, self.five, spacing=10))  # so that no button moves under the pointer
+        self._to_play: Job | None = None
+        context.player.framed.connect(self._play_when_known)
         context.document.changed.connect(self._mirror)
         self._mirror()
 
@@ -100,8 +104,20 @@ class KeptRuns(QWidget):
         if job == context.job and context.document.tab == context.tab:
             workspace = context.document.workspace.with_learner(context.tab, descending_like(job.learner, ways[0]))
             context.document.edit("Keep five solvers", with_kept_runs(workspace, context.tab, ways))
+            context.set_switch(WHOLE_COST, True)  # which is what they go down
             context.player.to_start()
-            context.player.play()
+            self._to_play = context.job
+
+    def _play_when_known(self, frame: Frame) -> None:
+        """The speed is suited to the run's length, so playing waits for that."""
+        if self._to_play is None:
+            return
+        player = self._context.player
+        if self._to_play != player.job or player.goal != START:
+            self._to_play = None
+        elif player.up_to_date and not frame.busy:
+            self._to_play = None
+            player.play()
 
 
 def _button(text: str, action: Callable[[], None], help: str) -> QToolButton:
@@ -110,7 +126,7 @@ def _button(text: str, action: Callable[[], None], help: str) -> QToolButton:
     return result
 
 
-def _figures(run: ShownRun, cost_name: str) -> tuple[str, str]:
+def _figures(run: ShownRun, symbol: str) -> tuple[str, str]:
     """Its rate, and its cost or whatever matters more."""
     found = run.found
     if isinstance(found, str):
@@ -118,7 +134,7 @@ def _figures(run: ShownRun, cost_name: str) -> tuple[str, str]:
     rate = f"η {figure(found.rate)}" if found.rate else ""
     if found.ending == "diverged":
         return rate, "diverged"
-    return rate, "behind" if found.behind else f"{cost_name} {amount(found.cost, 3)}"
+    return rate, "behind" if found.behind else f"{symbol}{amount(found.cost, 3)}"
 
 
 def key_columns(names: Sequence[str], area: QRectF, scale: float) -> tuple[float, float, float, float, float]:
@@ -126,13 +142,13 @@ def key_columns(names: Sequence[str], area: QRectF, scale: float) -> tuple[float
     size, room = round(11 * scale), area.width() / scale
     metrics = QFontMetricsF(font(size, True))
     name = min(max(map(metrics.horizontalAdvance, names)) + size / 2, 0.3 * area.width())
-    return 1.5 * size, name, 5.2 * size * (room > 620), 5.2 * size * (room > 440), 1.5 * size
+    return 1.5 * size, name, 5.2 * size * (room > 620), 6 * size * (room > 440), 1.5 * size
 
 
 def draw_key(painter: QPainter, runs: Sequence[ShownRun], cost_name: str, area: QRectF, scale: float) -> list[QRectF]:
     """A row for each run, at the top right. Returns the rows, each of which ends in a square that removes its run."""
     colours, size = theme(), round(11 * scale)
-    figures = [_figures(run, "J" if cost_name.startswith("J") else "cost") for run in runs]
+    figures = [_figures(run, "J " if cost_name.startswith("J") else "") for run in runs]
     widths = key_columns([run.name for run in runs], area, scale)
     (height, names, rates, costs, _), width = widths, sum(widths)
     left = area.width() - width - 3
@@ -143,15 +159,8 @@ def draw_key(painter: QPainter, runs: Sequence[ShownRun], cost_name: str, area: 
             box(painter, rect, colours.chosen)
         draw_run_marker(painter, np.array([left + height / 2, rect.center().y()]), run.style, 4 * scale)
         name = QRectF(left + height, rect.top(), names, height)
-        write(
-            painter,
-            name,
-            run.name,
-            colours.faint if isinstance(run.found, str) else run_colour(run.style),
-            size,
-            LEFT,
-            True,
-        )
+        colour = colours.faint if isinstance(run.found, str) else run_colour(run.style)
+        write(painter, name, run.name, colour, size, LEFT, True)
         if rates:
             write(painter, QRectF(name.right(), rect.top(), rates, height), rate, colours.muted, size, LEFT)
         if costs:

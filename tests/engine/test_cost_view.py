@@ -35,7 +35,8 @@ def walked(learner, dataset, ways=(), goal=END, origin=None, whole_cost=False):
         probe = Probe(walk, (1.5, kept, 0.0, whole_cost, attempt))
         found = play(learner, dataset, goal, origin, server, probes=(probe,)).picture.answer(walk)
         if not any(run.behind for run in found.kept if not isinstance(run, str)):
-            return found
+            break
+    return found
 
 
 def table(X, y, classes=None):

@@ -28,6 +28,9 @@ class InsideCard(Card):
         offers = [page.offer for page in pages if page.offer]
         footer = holder(row(self._hint, *offers, grow=self._hint))
         footer.setFixedHeight(26)
+        for page in pages[1:]:
+            if page.offer:
+                page.offer.hide()
         heading = OptionalLabel(title.upper(), "heading")
         top = row(heading, self.chooser, grow=heading)
         self._column = column(top, self._stack, footer, spacing=2, grow=self._stack)

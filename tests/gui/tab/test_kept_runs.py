@@ -9,6 +9,7 @@ from gui.tab.kept_runs import remover_of
 
 def open_cost(user, tab):
     user.open_tab(tab)
+    assert not any(page.offer.isVisible() for page in user.tab.view.pages[1:] if page.offer)
     user.press("Cost")
     return user.tab.inside.page
 
