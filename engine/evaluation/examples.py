@@ -38,15 +38,14 @@ def read_examples(read: Callable[[Options], Table], dataset: Dataset) -> Example
     table = read({"like": like, "kinds": kinds, "header": first.has_header})
     columns = []
     notes = [note.partition(" Set its kind")[0] for note in table.notes]  # here the kinds are settled
-    for name, trained in known.items():
+    for position, (name, trained) in enumerate(known.items()):
         column = replace(table_column(table, name), name=trained.name)
-        if trained.levels is not None:
+        if trained.levels is not None and position not in dataset.inputs.sentences:
             column = _in_terms_of(column, trained)
-            unseen = (column.levels or ())[len(trained.levels) :]
-            if unseen and dataset.inputs.names.index(trained.name) in dataset.inputs.categories:
+            if unseen := (column.levels or ())[len(trained.levels) :]:
                 notes.append(unseen_note(name, unseen))
         columns.append(column)
-    inputs = replace(gather(columns), named=dataset.inputs.named)
+    inputs = replace(gather(columns), named=dataset.inputs.named, treatments=dataset.inputs.treatments)
     if gaps := int(np.isnan(inputs.values).sum()):
         notes.append(f"Treated as in the training rows: {counted(gaps, 'missing cell')}.")
     if not table.has_header:

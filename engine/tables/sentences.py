@@ -43,7 +43,8 @@ def are_sentences(name: str, texts: Sequence[str], rows: int, is_only_input: boo
         return is_only_input and length >= 4
     if length >= 7 or (length >= 3 and is_lower_case) or not _LIKELY_TEXT.isdisjoint(title.words):
         return True
-    return is_only_input and length >= 2 and (is_lower_case or _share_words(sample))
+    shortest = 2 if len(texts) > 3 else 2.5  # "very low" and "very high" are labels
+    return is_only_input and length >= shortest and (is_lower_case or _share_words(sample))
 
 
 def _share_words(texts: Sequence[str]) -> bool:

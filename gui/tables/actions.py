@@ -108,8 +108,11 @@ class TableActions(QObject):
         self.client.cancel()
 
     def _use(self, dataset: Dataset) -> None:
-        document = self._document
-        tab = fitting_tab(document.workspace, document.tab, dataset.task, Shape.of(dataset))
+        document, shape = self._document, Shape.of(dataset)
+        workspace, preferred = document.workspace, document.tab
+        if shape.are_word_counts and dataset.source != self._dataset.source:
+            preferred = next((tab for tab in workspace.learners if workspace.learner(tab).made_for_words), preferred)
+        tab = fitting_tab(workspace, preferred, dataset.task, shape)
         if tab is None:
             Question(self._window, "The table was not opened", f"No tab can do {dataset.task}.")
             return

@@ -25,12 +25,14 @@ class NetworkLayout:
     corner = 0.0  # the radius of a neuron's corners
     thinnest_link = 1.0
 
-    def __init__(self, sizes: tuple[int, ...], width: float, height: float) -> None:
+    def __init__(self, sizes: tuple[int, ...], width: float, height: float, name_width: float = 0) -> None:
+        """`name_width` is that of the longest name beside an input. It gets up to a quarter of the diagram."""
         self.sizes, self.body = sizes, QRectF(0, TOP, width, max(height - TOP - BOTTOM, 20))
-        self.xs = np.linspace(66, width - 46, len(sizes))
-        self.gap = float(self.xs[1] - self.xs[0])
         most = max((size for size in sizes if size <= MOST_THUMBNAILS), default=1)
-        self.side = max(min(44, self.body.height() / most - 3, self.gap * 0.45) // 1, 6)
+        side = min(44, self.body.height() / most - 3)
+        self.xs = np.linspace(max(66, min(name_width + side / 2 + 5, width / 4)), width - 46, len(sizes))
+        self.gap = float(self.xs[1] - self.xs[0])
+        self.side = max(min(side, self.gap * 0.45) // 1, 6)
 
     def is_large(self, depth: int) -> bool:
         return self.sizes[depth] > MOST_THUMBNAILS

@@ -11,7 +11,7 @@ from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.explain.notation import counted, figure
 from engine.learners.mlp.model import NetworkModel
-from engine.learners.mlp.pictures import NetworkPicture, insides, network_numbers
+from engine.learners.mlp.pictures import MOST_THUMBNAILS, NetworkPicture, insides, network_numbers
 from engine.pictures.surface import signed_shades
 from engine.playback.frames import Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
@@ -87,11 +87,13 @@ class NetworkDiagram(Diagram):
         self._laid_out_for: object = None
         self._numbers: NumberPainter | None = None  # while drawing a diagram that has them
 
-    def _lay_out(self, sizes: tuple[int, ...], area: QRectF, numbered: bool) -> None:
+    def _lay_out(self, model: NetworkModel, area: QRectF, numbered: bool) -> None:
+        sizes = model.architecture.sizes
         room = sizes, area.width(), area.height()
-        if self._laid_out_for != (room, numbered):
-            self._laid_out_for, roomy = (room, numbered), NumberedLayout(*room)
-            self.places = roomy if numbered and roomy.fits else NetworkLayout(*room)
+        name_width = 6.2 * max(map(len, model.input_names)) if sizes[0] <= MOST_THUMBNAILS else 0
+        if self._laid_out_for != (room, numbered, name_width):
+            self._laid_out_for, roomy = (room, numbered, name_width), NumberedLayout(*room)
+            self.places = roomy if numbered and roomy.fits else NetworkLayout(*room, name_width)
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         picture = self._page.picture
@@ -100,7 +102,7 @@ class NetworkDiagram(Diagram):
             return
         model: NetworkModel = picture.step.model
         numbers = picture.answer(network_numbers)
-        self._lay_out(model.architecture.sizes, area, numbers is not None)
+        self._lay_out(model, area, numbers is not None)
         self._draw_phase(painter, picture)
         keys = self.spotlight.lit("weight") or picture.explanation.marked("weight")
         lit = [key for key in keys if isinstance(key, int) and key < len(model.parameters)]
