@@ -83,8 +83,8 @@ class SummaryTable(Diagram):
 
     def _widths(self, width: float, table: list[list[str]]) -> list[float]:
         """Of the columns that there is room for. The intervals are the first to go."""
-        metrics = QFontMetrics(font(_SIZE, True))
-        name, *needed = (metrics.horizontalAdvance(max(cells, key=len)) + _GAP for cells in zip(*table, strict=True))
+        metrics = QFontMetrics(font(_SIZE))
+        name, *needed = (max(map(metrics.horizontalAdvance, cells)) + _GAP for cells in zip(*table, strict=True))
         if min(name, _LEAST_NAME) + sum(needed) > width:
             needed = needed[: _WITHOUT_INTERVALS - 1]
         spare = max(width - name - sum(needed), 0) / len(needed)
@@ -95,9 +95,10 @@ class SummaryTable(Diagram):
         if (shown := self.shown) is None:
             return
         colours, width, notes = theme(), area.width() - 8, self._notes(area.width(), shown)
-        rows, widths = self._rows_in(area, shown), self._widths(width, shown.table)
-        height = min((area.height() - _NOTE_LINE * len(notes) - 6) / (rows + 1), _MOST_LINE)
+        rows = self._rows_in(area, shown)
         first = min(self.scroll_bar.value(), len(shown.table) - 1 - rows)
+        widths = self._widths(width, [shown.table[0], *shown.table[first + 1 : first + rows + 1]])
+        height = min((area.height() - _NOTE_LINE * len(notes) - 6) / (rows + 1), _MOST_LINE)
 
         def cells(line: QRectF) -> list[QRectF]:
             return [QRectF(4 + sum(widths[:i]), line.top(), each, height) for i, each in enumerate(widths)]

@@ -25,8 +25,9 @@ class UncertaintyOverlay:
     def probes(self) -> list[Probe]:
         """For a canvas that shows a curve."""
         probes, shown = [], (self._canvas.shown,)
-        if self._terms.confidence.isChecked() or self._terms.prediction.isChecked():
-            probes.append(Probe(bands, shown))
+        wanted = self._terms.confidence.isChecked(), self._terms.prediction.isChecked()
+        if any(wanted):
+            probes.append(Probe(bands, (*shown, *wanted)))
         if self._canvas.context.view.page == self._residuals.id and self._residuals.kind == LEVERAGE:
             probes.append(Probe(curve_without_strongest, shown))
         return probes
@@ -34,9 +35,9 @@ class UncertaintyOverlay:
     def draw(self, painter: QPainter, picture: Picture) -> None:
         canvas, colours, found = self._canvas, theme(), picture.answer(bands)
         if isinstance(found, Bands):
-            if self._terms.prediction.isChecked():
+            if found.prediction is not None:
                 self._draw_band(painter, found.prediction, colours.negative, 0.1)
-            if self._terms.confidence.isChecked():
+            if found.confidence is not None:
                 self._draw_band(painter, found.confidence, colours.positive, 0.2)
         if without := picture.answer(curve_without_strongest):
             row, curve = without
@@ -55,12 +56,11 @@ class UncertaintyOverlay:
             polyline(painter, edge, pen(translucent(colour, 0.6)))
 
     def legend(self, picture: Picture) -> str:
-        found, parts = picture.answer(bands), []
+        found, without = picture.answer(bands), picture.answer(curve_without_strongest)
+        parts = [f"red dashes: without row {without[0] + 1:,}"] if without else []
         if isinstance(found, Notice):
             parts.append(no_band(found))
         elif found:
-            names = {"pink: confidence": self._terms.confidence, "grey: prediction": self._terms.prediction}
-            parts.append("95% bands, " + ", ".join(name for name, switch in names.items() if switch.isChecked()))
-        if without := picture.answer(curve_without_strongest):
-            parts.append(f"red dashes: without row {without[0] + 1:,}")
+            names = {"pink: 95% confidence": found.confidence, "grey: 95% prediction": found.prediction}
+            parts += [name for name, edges in names.items() if edges is not None]
         return "   ".join(parts)

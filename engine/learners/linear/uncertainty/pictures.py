@@ -35,10 +35,10 @@ class ShownSummary:
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    """Each is shaped (2, places, 2): its lower edge, and its upper one."""
+    """Each is shaped (2, places, 2): its lower edge, and its upper one. One that was not asked for is None."""
 
-    confidence: Floats
-    prediction: Floats
+    confidence: Floats | None
+    prediction: Floats | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +97,7 @@ def places_across(viewport: Viewport) -> Floats:
     return np.linspace(viewport.left, viewport.right, BAND_CELLS)
 
 
-def bands(scene: Scene, viewport: Viewport) -> Bands | Notice:
+def bands(scene: Scene, viewport: Viewport, confidence: bool, prediction: bool) -> Bands | Notice:
     """Round a least-squares curve: for the true mean of y at each x, and for one new y."""
     found = inference_at(scene)
     if isinstance(found, Notice):
@@ -109,7 +109,7 @@ def bands(scene: Scene, viewport: Viewport) -> Bands | Notice:
     def edges(error: Floats) -> Floats:
         return np.stack([np.column_stack([xs, curve + side * summary.critical_value * error]) for side in (-1, 1)])
 
-    return Bands(edges(errors), edges(np.hypot(errors, summary.s)))
+    return Bands(edges(errors) if confidence else None, edges(np.hypot(errors, summary.s)) if prediction else None)
 
 
 def boundary_band(scene: Scene, viewport: Viewport) -> BoundaryBand | Notice:
