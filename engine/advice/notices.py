@@ -12,6 +12,8 @@ from ..core.learner import Learner
 from ..core.run import Run, State
 from ..data.shape import Shape
 from ..errors import InputError
+from ..evaluation.assessment import Assessor
+from ..evaluation.scoring import scoring_of, usual_scoring
 from ..explain.notation import percent
 from ..explain.notice import Notice, Remedy
 from ..playback.frames import Job
@@ -23,8 +25,16 @@ _OVERFITTING_GAP = 0.1  # between the scores on the rows learned from and on tho
 def advise(job: Job, run: Run[Any, Any], state: State, curves: Curves) -> tuple[Notice, ...]:
     """The notices for a run, the worst first. It may fit several models, but it never uses the test rows."""
     unknown = np.full(len(curves), np.nan)
-    trials = Trials(job.dataset)
-    notices = roles.diagnose(run, state, replace(curves, test_loss=unknown, test_score=unknown))
+    curves = replace(curves, test_loss=unknown, test_score=unknown)
+    dataset, usual = job.dataset, usual_scoring(job.dataset.task)
+    if scoring_of(dataset) is not usual:
+        learned = Assessor(run, dataset).train_side(state)
+        # A learner tells from its accuracy or R² how closely it fits. The chosen score then judges the remedies.
+        curves = replace(curves, train_score=np.append(unknown[1:], usual.value(learned.predictions)))
+        if np.isnan(learned.score):
+            dataset = replace(dataset, scoring=None)
+    trials = Trials(dataset)
+    notices = roles.diagnose(run, state, curves)
     checked = (_confirmed(each, job, trials) if each.suspected else _vetted(each, job, trials) for each in notices)
     return tuple(notice for notice in checked if notice is not None)
 
@@ -86,6 +96,13 @@ def _overfitting(job: Job, trials: Trials) -> str | None:
         return None
     if trial.gap < _OVERFITTING_GAP:
         return None
+    scoring = trials.scoring
+    if scoring is not usual_scoring(job.dataset.task):
+        learned, held_out = (scoring.write(trials.score(errors)) for errors in (trial.learned, trial.held_out))
+        return (
+            f"Overfitting: in cross-validation on the training points, the model's {scoring.name} is {learned} on "
+            f"those that it learns from, but {held_out} on those held out (baseline {scoring.write(trials.baseline)})."
+        )
     if job.dataset.classes is None:
         return (
             "Overfitting: in cross-validation on the training points, the model fits those that it learns from "

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from threading import Lock
 from typing import Any
 
@@ -65,16 +66,24 @@ class ValidationQueue:
                 raise outcome
             return so_far.with_fold(outcome, self._parts)
         except InputError as error:
-            return CrossValidation(so_far.scores, complete=True, reason=str(error))
+            return replace(so_far, complete=True, reason=str(error))
 
 
 def ranking(results: Sequence[CrossValidation]) -> list[int]:
     """The positions of the results, the best mean first. Ties keep their order, and those with no mean come last."""
-    means = [round(result.mean, 12) for result in results]
-    return sorted(range(len(means)), key=lambda i: math.inf if math.isnan(means[i]) else -means[i])
+    errors = [round(_error(result), 12) for result in results]
+    return sorted(range(len(errors)), key=lambda i: math.inf if math.isnan(errors[i]) else errors[i])
+
+
+def _error(result: CrossValidation) -> float:
+    return result.scoring.error(result.mean)
 
 
 def too_close_to_call(results: Sequence[CrossValidation]) -> bool:
     """Whether the best mean leads the next by less than the folds of either vary."""
-    top = sorted((each for each in results if not math.isnan(each.mean)), key=lambda each: -each.mean)[:2]
-    return len(top) == 2 and top[0].mean - top[1].mean < max(each.spread for each in top)
+    top = sorted((each for each in results if not math.isnan(each.mean)), key=_error)[:2]
+    return len(top) == 2 and _error(top[1]) - _error(top[0]) < max(each.spread for each in top)
+
+
+def beats_baseline(result: CrossValidation) -> bool:
+    return _error(result) < result.scoring.error(result.baseline) - 1e-12

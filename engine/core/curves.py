@@ -13,7 +13,7 @@ class Curves:
     times: Floats  # in epochs where the run has them, counted on from any run that it continues
     train_loss: Floats
     test_loss: Floats
-    train_score: Floats  # accuracy or R²
+    train_score: Floats  # the data set's chosen score; for a learner's advice, accuracy or R²
     test_score: Floats
     weights: Floats  # (samples, the first few parameters)
 

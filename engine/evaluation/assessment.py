@@ -1,15 +1,18 @@
 """A model's loss and score on a data set's training and test rows."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, Flags, Floats, Ints
-from ..core.losses import Loss
+from ..core.model import Model
 from ..core.run import Run, State
 from ..data.dataset import Dataset
+from ..lazy import lazy
 from ..parallel import overlapping
+from .predictions import Predictions, baseline_predictions
+from .scoring import Scoring, scoring_of
 from .squares import SumsOfSquares, squares
 
 _MANY_ROWS = 1000  # predicting so many spends its time in large NumPy calls
@@ -23,8 +26,15 @@ class ScoredRows:
     target: Array  # positions in the model's classes (−1 for a class that it never saw), or values
     outputs: Floats
     loss: float
-    score: float  # accuracy or R²
     wrong: Flags  # misclassified; none for regression
+    predictions: Predictions
+    scoring: Scoring  # the one chosen for the data set
+    score: float
+    baseline: float  # the score of always answering the training rows' commonest class, or their mean
+
+    @property
+    def why_no_score(self) -> str:
+        return self.scoring.measure(self.predictions).reason if len(self.rows) else "there are no such points"
 
     @property
     def sums(self) -> SumsOfSquares:
@@ -61,50 +71,73 @@ class Assessment:
         return outputs
 
 
+class _Side(NamedTuple):
+    """What is the same for some rows at every step."""
+
+    rows: Ints
+    prepared: Floats
+    target: Array  # as the model's loss takes it
+    actual: Array  # as the data set has it
+    baseline: float
+
+
 class Assessor:
     """Scores any step of a run on a data set. The test rows are prepared only once, for all the steps."""
 
-    def __init__(self, run: Run[Any, Any], dataset: Dataset) -> None:
-        self._run, self._shown = run, dataset.shown_target
-        self._test = self._prepare(dataset, dataset.is_test)
+    def __init__(self, run: Run[Any, Any], dataset: Dataset, learned_from: Dataset | None = None) -> None:
+        """`learned_from` is the run's own data set, if that is another. It decides the score and the baseline."""
+        self._run, self._dataset, self._own = run, dataset, learned_from or dataset
+        self._scoring = scoring_of(self._own)
+        self._test = self._prepare(dataset.is_test)
         self._aside = None
         unused = ~dataset.is_test
         if np.count_nonzero(unused) > len(run.problem):  # never so for fresh points, which are all test rows
             unused[run.problem.rows] = False
-            self._aside = self._prepare(dataset, unused)
+            self._aside = self._prepare(unused)
 
-    def _prepare(self, dataset: Dataset, wanted: Flags) -> tuple[Ints, Floats, Array]:
-        run, rows = self._run, np.flatnonzero(wanted)
+    @lazy
+    def _train(self) -> _Side:
+        return self._with_baseline(self._run.problem.rows, self._run.prepared, self._run.problem.target)
+
+    def _prepare(self, wanted: Flags) -> _Side:
+        run, dataset, rows = self._run, self._dataset, np.flatnonzero(wanted)
         target = dataset.all_targets[rows]
         if dataset.classes is not None:
             position = np.full(len(dataset.classes), -1)
             position[run.problem.class_ids] = np.arange(run.problem.class_count)
             target = position[target]
-        return rows, run.schema.preparation.apply_to(dataset.inputs, wanted), target
+        return self._with_baseline(rows, run.schema.preparation.apply_to(dataset.inputs, wanted), target)
+
+    def _with_baseline(self, rows: Ints, prepared: Floats, target: Array) -> _Side:
+        actual = self._dataset.target[rows]
+        return _Side(rows, prepared, target, actual, self._scoring.value(baseline_predictions(self._own, actual)))
 
     def assess(self, state: State) -> Assessment:
-        run, loss = self._run, self._run.model(state).loss
-        train = self._side(state, loss, run.problem.rows, run.prepared, run.problem.target)
-        aside = self._side(state, loss, *self._aside) if self._aside else None
-        return Assessment(train, self.test_side(state), loss.name, aside)
+        model = self._run.model(state)
+        train = self._scored(state, model, self._train)
+        aside = self._scored(state, model, self._aside) if self._aside else None
+        return Assessment(train, self._scored(state, model, self._test), model.loss.name, aside)
+
+    def train_side(self, state: State) -> ScoredRows:
+        return self._scored(state, self._run.model(state), self._train)
 
     def test_side(self, state: State) -> ScoredRows:
-        return self._side(state, self._run.model(state).loss, *self._test)
+        return self._scored(state, self._run.model(state), self._test)
 
-    def _side(self, state: State, loss: Loss, rows: Ints, prepared: Floats, target: Array) -> ScoredRows:
-        wrong = np.zeros(len(rows), dtype=bool)
-        if not len(rows):
-            return ScoredRows(rows, target, np.empty((0, self._run.problem.class_count or 1)), np.nan, np.nan, wrong)
-        with overlapping(len(rows) >= _MANY_ROWS):
-            outputs = self._run.outputs(state, prepared)
-        if not self._run.problem.class_count:
-            value = loss(outputs, target)
+    def _scored(self, state: State, model: Model, side: _Side) -> ScoredRows:
+        rows, target, problem = side.rows, side.target, self._run.problem
+        outputs, loss = np.empty((0, problem.class_count or 1)), np.nan
+        if len(rows):
+            with overlapping(len(rows) >= _MANY_ROWS):
+                outputs = self._run.outputs(state, side.prepared)
+            # A class that training never saw counts against the score, but has no probability to take a loss of.
+            if not problem.class_count or (known := target >= 0).all():
+                loss = model.loss(outputs, target)
+            elif known.any():
+                loss = model.loss(outputs[known], target[known])
             if target.ndim == 2:  # the loss covers all targets, and the rest is about the one on show
-                target, outputs = target[:, self._shown], outputs[:, [self._shown]]
-            r2 = squares(target, outputs[:, 0]).r2
-            return ScoredRows(rows, target, outputs, value, np.nan if r2 is None else r2, wrong)
-        wrong = outputs.argmax(axis=1) != target
-        known = target >= 0
-        # A class that training never saw counts against the score, but has no probability to take a loss of.
-        value = loss(outputs, target) if known.all() else loss(outputs[known], target[known]) if known.any() else np.nan
-        return ScoredRows(rows, target, outputs, value, 1 - int(np.count_nonzero(wrong)) / len(rows), wrong)
+                target, outputs = side.actual, outputs[:, [self._dataset.shown_target]]
+        predictions = Predictions.of(self._own, side.actual, outputs, problem.class_ids, model)
+        wrong = predictions.predicted != side.actual if problem.class_count else np.zeros(len(rows), dtype=bool)
+        score = self._scoring.value(predictions)
+        return ScoredRows(rows, target, outputs, loss, wrong, predictions, self._scoring, score, side.baseline)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -13,16 +13,16 @@ from ..core.kinds import Seed, Whole
 from ..core.learner import Learner
 from ..core.settings import Setting
 from ..data.dataset import Dataset
-from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
 from ..parallel import in_parallel
 from .assessment import Assessment, Assessor, ScoredRows
+from .predictions import Predictions, baseline_predictions, joined
+from .scoring import ACCURACY, R2, RMSE, TOO_LARGE, Scoring, named_scoring, scoring_of
 from .squares import squares
 
 FOLDS = Setting(
     Whole(2, 1000, suggested=(2, 3, 5, 10)), "Folds", "How many parts the training rows are cut into.", name="folds"
 )
-POOLED = "y does not vary within some fold, so each fold's errors are set against the spread of all training rows."
 _SEED = Setting(Seed(), "Seed", "", name="random_state")
 
 
@@ -49,6 +49,7 @@ def fold_datasets(dataset: Dataset, folds: int) -> Iterator[Dataset]:
         other_targets=dataset.other_targets and dataset.other_targets.take(rows),
         is_test=assigned[rows] < 0,
         original=dataset.original and dataset.original.take(rows),
+        scoring=scoring_of(dataset).id,  # or a class might count as rare in only some folds
     )
     for fold in range(folds):
         held_out = assigned[rows] == fold
@@ -74,65 +75,114 @@ def fit_and_test(learner: Learner[Any], fold: Dataset) -> ScoredRows:
 
 @dataclass(frozen=True)
 class CrossValidation:
-    """One learner's accuracy or R² on each fold so far.
+    """One learner's score on each fold so far, beside the baseline's.
 
-    R² has no value on a fold whose targets do not vary, as when one row is left out. If there is such a fold, every
-    fold is `pooled`: it scores 1 − folds · SSE/SST, with the SST of all the rows. The mean is then exactly the R² of
-    all the out-of-fold predictions together.
+    Some scores lose their meaning on some folds, as when one row is left out. Every fold is then `pooled`, so that the
+    mean is the score of all the out-of-fold predictions together.
+
+    - If the targets do not vary within some fold, a fold's R² is 1 − folds · SSE/SST, with the SST of all the rows.
+    - If some fold lacks a class, and the score needs every class, each fold is given the score of them all.
     """
 
     scores: tuple[float, ...] = ()
     complete: bool = False
     reason: str | None = None  # why there is no mean
     pooled: bool = False
-    squared_errors: tuple[float, ...] = ()  # of a regression: each fold's SSE
-    sizes: tuple[int, ...] = ()  # and its rows
+    scoring: Scoring = ACCURACY
+    baselines: tuple[float, ...] = ()  # each from its own fold's training rows
+    held_out: tuple[Predictions, ...] = field(default=(), compare=False)
 
     @property
     def mean(self) -> float:
-        return math.fsum(self.scores) / len(self.scores) if self.complete and not self.reason else math.nan
+        return self._mean(self.scores) if self.complete and not self.reason else math.nan
+
+    @property
+    def baseline(self) -> float:
+        return self._mean(self.baselines) if self.complete and not self.reason and self.baselines else math.nan
+
+    def _mean(self, scores: Sequence[float]) -> float:
+        if self.pooled and self.scoring is RMSE:
+            return self._root_mean_square(scores)
+        return math.fsum(scores) / len(scores)
+
+    def _root_mean_square(self, errors: Sequence[float]) -> float:
+        """The RMSE of all the rows. A mean of the RMSEs of single rows would be the mean absolute error."""
+        return math.sqrt(np.average(np.square(errors), weights=[len(each) for each in self.held_out]))
+
+    @property
+    def scores_each_fold(self) -> bool:
+        """False if the folds have only the one score of them all."""
+        return not (self.pooled and self.scoring.needs_every_class)
 
     @property
     def spread(self) -> float:
         """The folds' standard deviation."""
-        return math.nan if math.isnan(self.mean) else float(np.std(self.scores))
+        return float(np.std(self.scores)) if self.scores_each_fold and not math.isnan(self.mean) else math.nan
 
     @property
     def rmse(self) -> float:
-        """The mean of the folds' RMSEs or, if they are pooled, the RMSE of all their rows."""
-        if math.isnan(self.mean) or not self.sizes:
+        """For a regression: the mean of the folds' RMSEs or, if they are pooled, the RMSE of all their rows."""
+        if math.isnan(self.mean) or not self.held_out:
             return math.nan
-        if self.pooled:  # a mean of the RMSEs of single rows would be the mean absolute error
-            return math.sqrt(sum(self.squared_errors) / sum(self.sizes))
-        return float(np.sqrt(np.divide(self.squared_errors, self.sizes)).mean())
+        errors = [RMSE.value(each) for each in self.held_out]
+        return self._root_mean_square(errors) if self.pooled else float(np.mean(errors))
 
-    def name(self, task: str) -> str:
-        return "accuracy" if task == CLASSIFICATION else "pooled R²" if self.pooled else "R²"
+    @property
+    def name(self) -> str:
+        return f"pooled {self.scoring.name}" if self.pooled else self.scoring.name
 
-    @np.errstate(all="ignore")
+    @property
+    def summary(self) -> str:
+        """The mean ± the standard deviation."""
+        mean = self.scoring.write(self.mean)
+        return mean if math.isnan(self.spread) else f"{mean} ± {self.scoring.write_spread(self.spread)}"
+
+    @property
+    def why_pooled(self) -> str:
+        if not self.pooled:
+            return ""
+        if self.scoring is R2:
+            return "y does not vary within some fold, so each fold's errors are set against the spread of all training rows."
+        cause = "y does not vary within some fold" if self.scores_each_fold else "Some fold lacks a class"
+        return f"{cause}, so the predictions of all the folds are scored together."
+
     def with_fold(self, held_out: ScoredRows, folds: Sequence[Dataset]) -> "CrossValidation":
         """`held_out` is the next of `folds`, as predicted by a model that did not learn from it."""
-        score = held_out.score
-        pooled = self.pooled if self.scores else _needs_pooling(folds)
-        if pooled:
-            everything = folds[0].target
-            score = 1 - len(folds) * held_out.sums.sse / squares(everything, everything).sst
-        if not math.isfinite(score):
-            raise InputError("Its predictions are too large to score.")
-        result = CrossValidation((*self.scores, score), len(self.scores) + 1 == len(folds), pooled=pooled)
-        if folds[0].classes is not None:
-            return result
-        errors, sizes = (*self.squared_errors, held_out.sums.sse), (*self.sizes, len(held_out.rows))
-        return replace(result, squared_errors=errors, sizes=sizes)
+        return self.with_predictions(held_out.predictions, held_out.scoring, folds)
+
+    @np.errstate(all="ignore")
+    def with_predictions(self, latest: Predictions, scoring: Scoring, folds: Sequence[Dataset]) -> "CrossValidation":
+        pooled = self.pooled if self.scores else _needs_pooling(scoring, folds)
+        done = len(self.scores) + 1
+        result = replace(
+            self, complete=done == len(folds), pooled=pooled, scoring=scoring, held_out=(*self.held_out, latest)
+        )
+        everything = folds[0].target
+        if not result.scores_each_fold:
+            if not result.complete:
+                return replace(result, scores=(math.nan,) * done)
+            guessed = baseline_predictions(replace(folds[0], is_test=np.zeros(len(everything), bool)), everything)
+            score, baseline = scoring.checked(joined(result.held_out)), scoring.value(guessed)
+            return replace(result, scores=(score,) * done, baselines=(baseline,) * done)
+        pair = latest, baseline_predictions(folds[done - 1], latest.actual)
+        if pooled and scoring is R2:
+            sst = squares(everything, everything).sst
+            score, baseline = (1 - len(folds) * squares(each.actual, each.predicted).sse / sst for each in pair)
+            if not math.isfinite(score):
+                raise InputError(TOO_LARGE)
+        else:
+            score, baseline = scoring.checked(latest), scoring.value(pair[1])
+        return replace(result, scores=(*self.scores, score), baselines=(*self.baselines, baseline))
 
 
-def _needs_pooling(folds: Sequence[Dataset]) -> bool:
+def _needs_pooling(scoring: Scoring, folds: Sequence[Dataset]) -> bool:
     first = folds[0]
     if first.classes is not None:
-        return False
-    if not _varies(first.target):
+        classes = len(np.unique(first.target))
+        return scoring.needs_every_class and any(len(np.unique(fold.target[fold.is_test])) < classes for fold in folds)
+    if scoring is R2 and not _varies(first.target):
         raise InputError(f"{first.target_name} is the same in every training row, so R² is undefined.")
-    return not all(_varies(fold.target[fold.is_test]) for fold in folds)
+    return scoring in (R2, RMSE) and not all(_varies(fold.target[fold.is_test]) for fold in folds)
 
 
 def _varies(target: Floats) -> bool:
@@ -148,12 +198,15 @@ def cross_validation(learner: Learner[Any], dataset: Dataset, folds: int) -> Cro
 
 
 def cross_validate(
-    learner: Learner[Any], X: Any, y: Any, folds: int = 5, random_state: int = 0, *, fill_labels: bool = False
+    learner: Learner[Any], X: Any, y: Any, folds: int = 5, random_state: int = 0, *, scoring: str | None = None, fill_labels: bool = False
 ) -> Floats:
-    """The learner's accuracy or R² on each of `folds` parts of the data, after learning from the other parts.
+    """The learner's score on each of `folds` parts of the data, after learning from the other parts.
+
+    `scoring` is "accuracy" (the default), "balanced_accuracy", "precision", "recall", "f1", "roc_auc" or "log_loss" for
+    classes, and "r2" (the default), "rmse" or "mae" for numbers. Of two classes, the later is the positive one.
 
     The rows are shuffled by `random_state`, classes are spread evenly over the folds, and scaling is fitted again in
-    each. If the targets do not vary within some fold, every fold gets a pooled R²: see `CrossValidation`.
+    each. If the score has no meaning on some fold, the folds are pooled: see `CrossValidation`.
     """
     problem = learner.problem(X, y, fill_labels=fill_labels)
     if problem.target.size > len(problem):
@@ -162,4 +215,5 @@ def cross_validate(
     sides = np.zeros(len(problem), dtype=bool)
     seed = _SEED.check(random_state)
     dataset = Dataset(problem.inputs, problem.target.ravel(), classes, sides, problem.target_name, split_seed=seed)
+    dataset = replace(dataset, scoring=named_scoring(scoring, dataset.task).id)
     return np.array(cross_validation(learner, dataset, FOLDS.check(folds)).scores)

@@ -39,7 +39,7 @@ def history_csv(job: Job, last: int, spacing: int, report: Callable[[float], obj
     columns = {"step": np.array(steps)}
     if run.units.epoch:
         columns[run.units.epoch] = np.array(steps) / run.steps_per_epoch
-    measures = seen.loss_name, "R²" if dataset.classes is None else "accuracy"
+    measures = seen.loss_name, seen.train.scoring.name
     names = [f"{side} {measure}" for measure in measures for side in ("train", "test")]
     names += map(run.weight_name, range(len(rows[0]) - len(names)))
     for position, (name, values) in enumerate(zip(names, np.array(rows).T, strict=True)):
