@@ -57,6 +57,7 @@ class Dataset:
     by_hand: bool = False  # every row trains, and learners are set up as the books do
     earlier_split: Flags | None = None  # `is_test` from before `by_hand` was switched on
     other_targets: OtherTargets | None = None  # if a regression has several; `target` is then the one on show
+    scoring: str | None = None  # the id of the score that models are judged by; None leaves it to the data
 
     def __len__(self) -> int:
         return len(self.target)
@@ -148,7 +149,8 @@ class Dataset:
     def learns_like(self, other: "Dataset") -> bool:
         """Whether the two differ only in how they are shown, so that one run serves both."""
         same_rows = self.inputs is other.inputs and self.target is other.target and self.is_test is other.is_test
-        return same_rows and self.positive == other.positive and self.other_targets is other.other_targets
+        judged_alike = self.positive == other.positive and self.scoring == other.scoring
+        return same_rows and judged_alike and self.other_targets is other.other_targets
 
     def lies_like(self, other: "Dataset") -> bool:
         """Whether a picture made for one means anything over the other's points."""

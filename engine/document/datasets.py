@@ -18,6 +18,7 @@ from ..data.projection import Projection
 from ..data.tasks import CLASSIFICATION
 from ..data.treatments import LABEL_GAPS, NUMBER_GAPS, Treatment
 from ..errors import InputError
+from ..evaluation.scoring import scoring_of, scorings_for, usual_scoring, with_usual_scoring
 from ..pausing import pause_point
 from ..storage.entry import Entry, too_new
 from ..storage.plain import pack
@@ -29,6 +30,7 @@ _KEYS_SINCE_FORMAT_2 = ("missing_labels", "table")
 _COLUMN_KEYS = ("name", "levels", "gaps", "logarithm", "words")
 _LARGEST_SEED = Seed().high
 _LARGEST_NOISE = 1000
+_AUTOMATIC = "auto"
 
 
 def write_dataset(dataset: Dataset) -> dict[str, Any]:
@@ -81,6 +83,8 @@ def _as_tree(dataset: Dataset) -> dict[str, Any]:
         tree["missing_labels"] = "fill" if inputs.fill_labels else "keep"
     if dataset.positive is not None:
         tree["target"]["positive"] = dataset.positive
+    if dataset.scoring or scoring_of(dataset) is not usual_scoring(dataset.task):
+        tree["target"]["score"] = dataset.scoring or _AUTOMATIC
     if others := dataset.other_targets:
         tree["target"]["others"] = {"names": others.names, "values": others.values, "place": others.shown}
     if dataset.original:
@@ -129,7 +133,7 @@ def _read_table(entry: Entry, inputs: Inputs) -> Original:
 
 def read_dataset(entry: Entry, task: str) -> Dataset:
     inputs = _read_inputs(entry.only(*_KEYS, *_KEYS_SINCE_FORMAT_2))
-    target = entry["target"].only("name", "classes", "values", "positive", "others")
+    target = entry["target"].only("name", "classes", "values", "positive", "others", "score")
     split = entry["split"].only("test_share", "seed", "exhaustive", "is_test", "by_hand", "earlier")
     if task == CLASSIFICATION:
         classes = tuple(name.text() for name in target["classes"].up_to(MOST_CLASSES, "classes", least=1))
@@ -156,6 +160,9 @@ def read_dataset(entry: Entry, task: str) -> Dataset:
         original=entry.get("table").maybe(lambda given: _read_table(given, inputs)),
         other_targets=target.get("others").maybe(lambda given: _read_other_targets(given, len(inputs), classes)),
     )
+    score = target.get("score").maybe(lambda given: given.one_of((_AUTOMATIC, *scorings_for(task))))
+    if score != _AUTOMATIC:
+        dataset = replace(dataset, scoring=score) if score else with_usual_scoring(dataset)
     recipe = entry.get("preset").maybe(lambda given: _read_recipe(given, dataset))
     return replace(dataset, recipe=recipe, projection=_read_axes(entry["axes"], dataset))
 

@@ -76,8 +76,12 @@ def baseline_predictions(dataset: Dataset, actual: Array) -> Predictions:
     return Predictions(actual, commonest, outputs, class_ids, dataset.classes, dataset.positive_class, True)
 
 
+def commonest_class(dataset: Dataset) -> str:
+    """Among the training rows, of which there must be some."""
+    assert dataset.classes is not None
+    return dataset.classes[np.bincount(dataset.target[~dataset.is_test]).argmax()]
+
+
 def baseline_in_words(dataset: Dataset) -> str:
-    """Such as "always answering no". The data set must have training rows."""
-    if dataset.classes is None:
-        return "always answering the training mean"
-    return f"always answering {dataset.classes[np.bincount(dataset.target[~dataset.is_test]).argmax()]}"
+    """Such as "always answering no"."""
+    return f"always answering {'the mean' if dataset.classes is None else commonest_class(dataset)}"

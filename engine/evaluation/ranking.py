@@ -49,6 +49,12 @@ class Ranking:
         return float(np.trapezoid(up, across))
 
     @property
+    def pairs(self) -> tuple[int, int]:
+        """Of the pairs of a positive and a negative row: in how many the positive scores higher, and how many tie."""
+        negatives = np.diff(self.false_alarms)
+        return int(negatives @ self.hits[:-1]), int(negatives @ np.diff(self.hits))
+
+    @property
     def average_precision(self) -> float:
         recall, precision = self.precision_recall.T
         return float(np.diff(recall) @ precision[1:])

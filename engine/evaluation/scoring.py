@@ -6,7 +6,7 @@ area under the ROC curve is its "ovr" one. Errors are not negated.
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -105,19 +105,19 @@ def _of_classes(name: str, given: Predictions) -> Score:
     return Score(float(ratios[given.positive]))
 
 
-def class_areas(given: Predictions) -> dict[int, float]:
-    """The area under the ROC curve of the positive class, or else of each class against the rest."""
+def class_rankings(given: Predictions) -> dict[int, Ranking]:
+    """The ROC curve of the positive class, or else of each class against the rest."""
     present = np.flatnonzero(np.bincount(given.actual)).tolist()
     if len(present) < 2:
         return {}
     outputs = given.outputs_for_every_class()
     judged = present if given.positive is None else [given.positive]
-    return {each: Ranking.of(outputs[:, each], given.actual == each).area for each in judged}
+    return {each: Ranking.of(outputs[:, each], given.actual == each) for each in judged}
 
 
 def _roc_auc(given: Predictions) -> Score:
-    areas = class_areas(given)
-    return Score(float(np.mean(list(areas.values())))) if areas else Score(None, "the points are all of one class")
+    areas = [ranking.area for ranking in class_rankings(given).values()]
+    return Score(float(np.mean(areas))) if areas else Score(None, "the points are all of one class")
 
 
 def _log_loss(given: Predictions) -> Score:
@@ -208,6 +208,12 @@ def named_scoring(name: str | None, task: str) -> Scoring:
     if not isinstance(name, str) or name not in known:
         raise InputError(f"For {task}, scoring must be one of {', '.join(map(repr, known))}, not {name!r}.")
     return known[name]
+
+
+def with_usual_scoring(dataset: Dataset) -> Dataset:
+    """For a file that names no score, which means accuracy or R² even if a class is rare."""
+    usual = usual_scoring(dataset.task)
+    return dataset if scoring_of(dataset) is usual else replace(dataset, scoring=usual.id)
 
 
 def scoring_of(dataset: Dataset) -> Scoring:

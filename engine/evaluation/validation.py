@@ -141,9 +141,9 @@ class CrossValidation:
     def why_pooled(self) -> str:
         if not self.pooled:
             return ""
-        if self.scoring is R2:
-            return "y does not vary within some fold, so each fold's errors are set against the spread of all training rows."
         cause = "y does not vary within some fold" if self.scores_each_fold else "Some fold lacks a class"
+        if self.scoring is R2:
+            return f"{cause}, so each fold's errors are set against the spread of all training rows."
         return f"{cause}, so the predictions of all the folds are scored together."
 
     def with_fold(self, held_out: ScoredRows, folds: Sequence[Dataset]) -> "CrossValidation":
@@ -198,7 +198,14 @@ def cross_validation(learner: Learner[Any], dataset: Dataset, folds: int) -> Cro
 
 
 def cross_validate(
-    learner: Learner[Any], X: Any, y: Any, folds: int = 5, random_state: int = 0, *, scoring: str | None = None, fill_labels: bool = False
+    learner: Learner[Any],
+    X: Any,
+    y: Any,
+    folds: int = 5,
+    random_state: int = 0,
+    *,
+    scoring: str | None = None,
+    fill_labels: bool = False,
 ) -> Floats:
     """The learner's score on each of `folds` parts of the data, after learning from the other parts.
 

@@ -90,7 +90,8 @@ class HeatMap(Experiment):
         trainer.planned = len(plan) * self.folds + len(corners) + 1
         report = HeatReport(
             measure=trainer.measure,
-            method=f"Each cell is a validation error, by {trainer.folds_in_words(self.folds)}. More purple is worse.",
+            method=f"Each cell is a validation {trainer.measure.noun}, by {trainer.folds_in_words(self.folds)}. "
+            "More purple is worse.",
             results=plan,
             across=across.label,
             up=up.label,
@@ -108,7 +109,9 @@ class HeatMap(Experiment):
             yield report
         final = with_fit_finding(replace(report, estimates=()).with_best_marked())
         best = final.best
-        assert best is not None
+        if best is None:
+            yield final
+            return
         final = final.with_result(best, trainer.with_thumbnail(final.results[best]))
         yield replace(final, pictured=tuple(dict.fromkeys((*corners[:2], best, *corners[2:]))))
 

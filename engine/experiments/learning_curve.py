@@ -69,11 +69,11 @@ def _with_finding(report: Report) -> Report:
     def change(before: float, after: float) -> str:
         if write(before) == write(after):
             return f"stays at {write(after)}"
-        return f"{'falls' if after < before else 'rises'} from {write(before)} to {write(after)}"
+        return f"{'falls' if measure.shown(after) < measure.shown(before) else 'rises'} from {write(before)} to {write(after)}"
 
     words = (
-        f"From {first.title} to {last.title}, the validation error {change(first.validation, last.validation)}, "
-        f"and the training error {change(first.training, last.training)}. "
+        f"From {first.title} to {last.title}, the validation {measure.noun} "
+        f"{change(first.validation, last.validation)}, and the training {measure.noun} {change(first.training, last.training)}. "
     )
     if measure.clearly_above(earlier.validation, last.validation):
         words += f"Validation has still improved since {earlier.title}, so more data would probably help."
@@ -83,4 +83,4 @@ def _with_finding(report: Report) -> Report:
         words += "Hardly any error is left for more data to remove."
     else:
         words += "The curves have met, so more data would add little. What is left is noise, or too simple a model."
-    return replace(report, finding=words, shows_lesson=helped)
+    return replace(report, finding=f"{words} {measure.baseline_words}", shows_lesson=helped)

@@ -10,7 +10,9 @@ from ..arrays import Floats
 from ..core.learner import Learner
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..explain.notation import amount, decimals, percent
+from ..evaluation.predictions import baseline_in_words, baseline_predictions
+from ..evaluation.scoring import ACCURACY, R2, RMSE, SCORINGS, Scoring, scoring_of
+from ..explain.notation import amount, decimals, figure
 from ..lazy import lazy
 from .chart_axes import ChartAxis, whole_percent
 from .thumbnails import Thumbnail
@@ -18,35 +20,67 @@ from .thumbnails import Thumbnail
 
 @dataclass(frozen=True)
 class Measure:
-    """The error that experiments report: the share of rows wrong, or the RMSE."""
+    """What experiments judge by: the chosen score. They work with its error, for which lower is always better.
 
-    counts_mistakes: bool
+    Accuracy is shown as the share of rows wrong and R² as the RMSE, since these are the curves that books draw.
+    """
+
+    counts_mistakes: bool  # the task is classification
     negligible: float  # a difference too small to draw a lesson from
-    baseline: float  # of always giving the commonest class, or the mean
+    baseline: float  # the error of always giving the commonest class, or the mean
+    score_id: str | None = None  # None for the share wrong or the RMSE
+    guess: str = "guessing"  # what the baseline does
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Measure":
-        target = dataset.target[~dataset.is_test]
-        if dataset.classes is not None:
-            return cls(True, 0.015, 1 - int(np.bincount(target).max()) / len(target))
-        spread = float(target.std())
-        return cls(False, 0.01 * spread + 1e-12 * float(np.abs(target).max()), spread)
+    def of(cls, dataset: Dataset, scoring: Scoring | None = None) -> "Measure":
+        target, scoring = dataset.target[~dataset.is_test], scoring or scoring_of(dataset)
+        scoring = RMSE if scoring is R2 else scoring
+        baseline = scoring.error(scoring.value(baseline_predictions(dataset, target)))
+        classify = dataset.classes is not None
+        negligible = 0.015 if classify else 0.01 * baseline + 1e-12 * float(np.abs(target).max())
+        score_id = None if scoring in (ACCURACY, RMSE) else scoring.id
+        return cls(classify, negligible, baseline, score_id, baseline_in_words(dataset))
+
+    @property
+    def scoring(self) -> Scoring:
+        return SCORINGS.get(self.score_id or "", ACCURACY if self.counts_mistakes else RMSE)
 
     @property
     def name(self) -> str:
-        return "share wrong" if self.counts_mistakes else "RMSE"
+        return "share wrong" if self.scoring is ACCURACY else self.scoring.name
+
+    @property
+    def noun(self) -> str:
+        """For after "training" or "validation"."""
+        return self.scoring.name if self.score_id else "error"
+
+    @property
+    def shows_score(self) -> bool:
+        """Whether higher figures on show are better."""
+        return self.score_id is not None and self.scoring.higher_is_better
+
+    def shown(self, error: Any) -> Any:
+        """The figure on show for an error, or for an array of them."""
+        return 1 - error if self.shows_score else error
 
     def write(self, error: float) -> str:
-        return percent(error) if self.counts_mistakes and not np.isnan(error) else amount(error, 3)
+        return self.scoring.write(self.shown(error))
 
     def chart_axis(self, errors: list[float]) -> ChartAxis:
-        """An axis for these errors. A share wrong always reaches 10%, so that small differences look small."""
-        return (
-            ChartAxis.linear([*errors, 0.1], whole_percent) if self.counts_mistakes else ChartAxis.fitting(errors, 0.05)
-        )
+        """An axis for these errors. It is never so short that small differences look large."""
+        ticks = whole_percent if self.scoring.is_share else None
+        if self.shows_score:
+            return ChartAxis.linear([1.0], ticks or (lambda value: figure(value) if value <= 1 + 1e-9 else ""))
+        if self.scoring is ACCURACY:
+            return ChartAxis.linear([*errors, 0.1], ticks)
+        return ChartAxis.fitting(errors, 0.05)
 
     def clearly_above(self, error: float, other: float) -> bool:
         return error - other > max(self.negligible, 0.1 * other)
+
+    @property
+    def baseline_words(self) -> str:
+        return f"The baseline, {self.guess}, has {self.write(self.baseline)}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +108,7 @@ class Result:
     remark: str = ""  # shown under its thumbnail, such as "overfit"
     thumbnail: Thumbnail | None = None
     trace: Trace | None = None
-    score: float | None = None  # the cross-validated accuracy or R², as Judge and Compare give it
+    score: float | None = None  # the cross-validated score, as Judge and Compare give it; R² if the error is RMSE
     pooled_error: float | None = None  # the RMSE of all out-of-fold predictions, where the folds are pooled
 
     @lazy
@@ -135,12 +169,12 @@ class Report:
         result, write = self.results[position], self.measure.write
         parts = [f"{result.title or result.label}.", result.refusal]
         if result.scored:
-            folds = result.errors[:, 1]
+            noun, folds = self.measure.noun, sorted(result.errors[:, 1], key=self.measure.shown)
             parts.append(
-                f"Training error {write(result.training)}; validation error {write(result.validation)}, "
-                f"from {write(folds.min())} to {write(folds.max())} over the folds."
+                f"Training {noun} {write(result.training)}; validation {noun} {write(result.validation)}, "
+                f"from {write(folds[0])} to {write(folds[-1])} over the folds."
             )
-        if result.score is not None and not self.measure.counts_mistakes:
+        if result.score is not None and self.measure.scoring is RMSE:
             name = "Cross-validated" if result.pooled_error is None else "Pooled"
             parts.append(f"{name} R² {decimals(result.score)}.")
         if result.trace:

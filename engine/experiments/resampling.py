@@ -20,12 +20,13 @@ from ..core.settings import Setting
 from ..data.dataset import Dataset, Recipe
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
+from ..evaluation.scoring import usual_scoring
 from ..explain.notation import counted
 from ..learners.regression import Regression
 from ..learners.svm import SVM
 from ..parallel import in_parallel
 from .experiment import Experiment, TextbookCase
-from .report import Report, Result
+from .report import Measure, Report, Result
 from .sweep import NOISY_MOONS
 from .thumbnails import Thumbnail
 from .trainer import Trainer, shuffled_rows, thinned
@@ -136,7 +137,7 @@ class Resampling(Experiment):
         summary = "The shade is their vote" if problem.class_count else "The bold line is their mean"
         trainer.planned = len(heads) * self.count
         report = FanReport(
-            measure=trainer.measure,
+            measure=Measure.of(trainer.dataset, usual_scoring(trainer.dataset.task)),  # no other error splits so
             method=f"Each line is a fit to a random {size:,} of the {len(problem):,} training rows, "
             f"scored on the rest. {summary}.",
             results=(*heads, *singles),

@@ -155,11 +155,12 @@ def _with_finding(report: Report) -> Report:
         return series([f"{title} ({before} to {after})" for title, before, after in errors])
 
     words = []
+    better, worse = ("raises", "cuts") if measure.shows_score else ("cuts", "raises")
     if helped:
-        words.append(f"Scaling cuts the validation error of {changes(helped)}.")
+        words.append(f"Scaling {better} the validation {measure.noun} of {changes(helped)}.")
         words.append("Distances and gradients depend on the size of the numbers.")
     if harmed:
-        words.append(f"It raises that of {changes(harmed)}." if helped else f"Scaling harms {changes(harmed)} here.")
+        words.append(f"It {worse} that of {changes(harmed)}." if helped else f"Scaling harms {changes(harmed)} here.")
     if unmoved:
         names = series([results[i].learner.title for i in sorted(unmoved)])
         words.append(f"{'It' if words else 'Scaling'} makes little or no difference to {names}.")

@@ -12,7 +12,7 @@ from ..data.dataset import Recipe
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..evaluation.validation import FOLDS
-from ..explain.notation import amount, percent
+from ..explain.notation import amount
 from ..learners.mlp import MLP
 from .experiment import Experiment, TextbookCase
 from .report import Measure, Report, Result
@@ -63,12 +63,11 @@ class ManySeeds(Experiment):
 
 
 def validation_score(measure: Measure, result: Result) -> float:
-    """Validation accuracy, or for regression the validation RMSE."""
-    return 1 - result.validation if measure.counts_mistakes else result.validation
+    return measure.scoring.error(result.validation)
 
 
 def validation_score_name(measure: Measure) -> str:
-    return "validation accuracy" if measure.counts_mistakes else "validation RMSE"
+    return f"validation {measure.scoring.name}"
 
 
 def _with_finding(report: Report) -> Report:
@@ -88,7 +87,7 @@ def _with_finding(report: Report) -> Report:
             words += " These are different local minima, or runs cut short on the way to one."
     else:
         words = f"All {len(scored)} seeds end at about the same training cost, {span}."
-    write = percent if measure.counts_mistakes else measure.write
+    write = measure.scoring.write
     if np.ptp(scores) > 1e-12:
         words += (
             f" The {validation_score_name(measure)} runs from {write(scores.min())} to {write(scores.max())}: "
@@ -96,5 +95,6 @@ def _with_finding(report: Report) -> Report:
         )
     else:
         words += f" Each has a {validation_score_name(measure)} of {write(scores[0])}."
+    words += f" The baseline is {write(measure.scoring.error(measure.baseline))}."
     words += " One run alone could mislead you." if lucky else " Luck hardly changes the score here."
     return replace(report, finding=words, shows_lesson=bool(apart and lucky))

@@ -66,7 +66,8 @@ class Sweep(Experiment):
 def with_fit_finding(report: Report) -> Report:
     """Once the best is marked: names the best result, and the worst underfit and overfit if there are any."""
     assert report.best is not None
-    best, write = report.results[report.best], report.measure.write
+    measure = report.measure
+    best, write, noun = report.results[report.best], measure.write, measure.noun
     under, over = (
         max((r for r in report.results if r.remark == remark), key=lambda r: r.validation, default=None)
         for remark in ("underfit", "overfit")
@@ -74,22 +75,32 @@ def with_fit_finding(report: Report) -> Report:
     rivals = [result.validation for result in report.scored() if result is not best]
     tied = any(error < best.validation or write(error) == write(best.validation) for error in rivals)
     beaten = min(rivals, default=best.validation) < 0.999999 * best.validation
-    nearly = ", within 1% of the least" if beaten else ""
+    nearly = f", within 1% of the {'best' if measure.shows_score else 'least'}" if beaten else ""
     rank = "ties for" if tied else "does"
-    words = [f"{best.title} {rank} best, with a validation error of {write(best.validation)}{nearly}."]
+    words = [f"{best.title} {rank} best, with a validation {noun} of {write(best.validation)}{nearly}."]
+    if measure.baseline - best.validation <= measure.negligible:
+        words = [f"Nothing tried here clearly beats {measure.guess}, whose {noun} is {write(measure.baseline)}."]
+        words.append(f"The best validation {noun} is {write(best.validation)}, with {best.title}.")
+        words += _refusals(report)
+        results = tuple(replace(result, remark="") for result in report.results)
+        return replace(report, results=results, best=None, finding=" ".join(words), shows_lesson=False)
     first = next(result for result in report.scored() if result.remark in ("", "best"))
     if first is not best and not tied:
         words.append(f"{first.title} is already about as good, at {write(first.validation)}.")
     if under:
-        words.append(f"{under.title} underfits: even its training error is {write(under.training)}.")
+        words.append(f"{under.title} underfits: even its training {noun} is {write(under.training)}.")
     if over:
         words.append(
-            f"{over.title} overfits: its training error is only {write(over.training)}, "
-            f"but its validation error is {write(over.validation)}."
+            f"{over.title} overfits: its training {noun} is {'' if measure.shows_score else 'only '}{write(over.training)}, "
+            f"but its validation {noun} is {write(over.validation)}."
         )
     if not (under and over):
         missing = "overfits" if under else "underfits" if over else "is clearly worse"
         words.append(f"Nothing tried here {missing} on this data.")
-    if refused := [result for result in report.results if result.refusal]:
-        words.append(f"{len(refused)} of {len(report.results)} could not be fitted. {refused[0].refusal}")
+    words += [measure.baseline_words, *_refusals(report)]
     return replace(report, finding=" ".join(words), shows_lesson=bool(under and over))
+
+
+def _refusals(report: Report) -> list[str]:
+    refused = [result for result in report.results if result.refusal]
+    return [f"{len(refused)} of {len(report.results)} could not be fitted. {refused[0].refusal}"] if refused else []

@@ -14,6 +14,7 @@ from ..core.run import Run, State
 from ..data.dataset import Dataset
 from ..errors import InputError
 from ..evaluation.assessment import ScoredRows
+from ..evaluation.scoring import R2, RMSE, TOO_LARGE
 from ..evaluation.validation import CrossValidation, fit_and_assess, fold_datasets
 from ..lazy import lazy
 from ..optimizers.descent import DescentRun
@@ -85,6 +86,7 @@ class Trainer:
             return self.error(assessment.train), assessment.test
 
         outcomes = in_parallel(fit_fold, product(plan, folds))
+        scoring = R2 if self.measure.scoring is RMSE else self.measure.scoring  # R²'s folds give the RMSE too
         for result in plan:
             errors, scored, refusal = [], CrossValidation(), ""
             for outcome in islice(outcomes, len(folds)):
@@ -93,18 +95,21 @@ class Trainer:
                     if isinstance(outcome, InputError):
                         raise outcome
                     errors.append([outcome[0], self.error(outcome[1])])
-                    scored = scored.with_fold(outcome[1], folds)
+                    scored = scored.with_predictions(outcome[1].predictions, scoring, folds)
                 except InputError as error:
                     refusal = refusal or str(error)
+            if not refusal and not scored.scores_each_fold:
+                errors = [[learned, scoring.error(scored.mean)] for learned, _ in errors]
             if refusal or not np.isfinite(errors).all():
-                yield replace(result, refusal=refusal or "Its predictions are too large to score.")
+                yield replace(result, refusal=refusal or TOO_LARGE)
             else:
-                pooled_error = scored.rmse if scored.pooled else None
+                pooled_error = scored.rmse if scored.pooled and scoring is R2 else None
                 yield replace(result, errors=np.array(errors), score=scored.mean, pooled_error=pooled_error)
 
     @np.errstate(all="ignore")
     def error(self, side: ScoredRows) -> float:
-        return 1 - side.score if self.measure.counts_mistakes else side.rmse
+        scoring = self.measure.scoring
+        return scoring.error(scoring.value(side.predictions))
 
     def fit(self, learner: Learner[Any], dataset: Dataset) -> tuple[Run[Any, Any], State]:
         pause_point()

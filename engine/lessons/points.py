@@ -1,5 +1,6 @@
 """Reading and writing a scene's data in its short forms: a preset, or a list of points."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,12 @@ from ..data.inputs import Inputs
 from ..data.presets import PRESETS, generate
 from ..data.projection import Projection
 from ..errors import InputError
+from ..evaluation.scoring import scoring_of, scorings_for, usual_scoring, with_usual_scoring
 from ..storage.entry import Entry
 from .spelling import known
 
 SOURCES = ("preset", "points", "stored")
-DATA_KEYS = (*SOURCES, "size", "noise", "seed", "test_share", "columns", "add_points")
+DATA_KEYS = (*SOURCES, "size", "noise", "seed", "test_share", "columns", "add_points", "score")
 MOST_POINTS = 10_000
 
 
@@ -43,7 +45,9 @@ def read_data(scene: Entry, fallback: Dataset) -> Dataset:
         cells = point.each(*(2, 2) if dataset.classes is None else (3, 3))
         label = dataset.classes.index(known(cells[2].text(), dataset.classes, "class")) if dataset.classes else 0
         dataset = editing.add_points(dataset, np.array([[cells[0].number(), cells[1].number()]]), label)
-    return dataset
+    if "score" in given:
+        return replace(dataset, scoring=known(scene["score"].text(), scorings_for(dataset.task), "score"))
+    return dataset if "stored" in given else with_usual_scoring(dataset)
 
 
 def _typed(scene: Entry) -> Dataset:
@@ -88,6 +92,8 @@ def write_data(dataset: Dataset) -> dict[str, Any]:
     keys = recipe_keys(dataset)
     if not keys or not 4 <= keys.get("size", 4) <= MOST_POINTS or dataset.test_share > 0.9:
         return {}
+    if scoring_of(dataset) is not usual_scoring(dataset.task):
+        keys["score"] = scoring_of(dataset).id
     again = read_data(Entry(keys), dataset)
     alike = again.classes == dataset.classes and again.projection == dataset.projection
     return keys if alike and same_points(again, dataset) else {}

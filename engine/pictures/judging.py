@@ -11,8 +11,10 @@ from ..data.dataset import Dataset
 from ..data.presets import generate
 from ..data.viewport import Viewport
 from ..evaluation.assessment import Assessor, ScoredRows
+from ..evaluation.predictions import Predictions, baseline_predictions, commonest_class
 from ..evaluation.ranking import Ranking
-from ..evaluation.scores import Score, class_scores, confusion, log_loss, value_scores
+from ..evaluation.scores import Score, class_scores, confusion, value_scores
+from ..evaluation.scoring import LOG_LOSS, Scoring
 from ..playback.frames import Scene
 from .contours import contours
 from .surface import FULL_CELLS, Surface, canvas_outputs, class_shades
@@ -47,57 +49,46 @@ def fresh_points(dataset: Dataset) -> Dataset:
     return replace(fresh, is_test=np.ones(FRESH_ROWS, bool))
 
 
-def _fresh_side(scene: Scene) -> tuple[ScoredRows, Ints] | None:
+def _fresh_side(scene: Scene) -> ScoredRows | None:
     """New points from the preset's own source, which no choice has ever seen."""
     if not has_source(scene.dataset):
         return None
-
-    def draw() -> tuple[Assessor, Ints]:
-        fresh = fresh_points(scene.dataset)
-        return Assessor(scene.run, fresh), fresh.target
-
-    assessor, target = scene.remember(_fresh_side, None, draw)
-    return assessor.test_side(scene.step.state), target
+    dataset = scene.dataset
+    assessor = scene.remember(_fresh_side, None, lambda: Assessor(scene.run, fresh_points(dataset), dataset))
+    return assessor.test_side(scene.step.state)
 
 
-def _scores(scene: Scene, side: ScoredRows, actual: Ints, probabilities: bool) -> dict[str, Score]:
-    classes, class_ids = scene.dataset.classes, scene.run.problem.class_ids
+def _scores(given: Predictions, chosen: Scoring) -> dict[str, Score]:
+    """The usual scores, and the chosen one if it is not among them."""
+    classes, positive = given.classes, given.positive
     if classes is None:
-        return value_scores(side.target, side.outputs[:, 0])
-    counts = confusion(actual, class_ids[side.outputs.argmax(axis=1)], len(classes))
-    positive = scene.dataset.positive_class
+        return value_scores(given.actual, given.predicted)
+    counts = confusion(given.actual, given.predicted, len(classes))
     scores = class_scores(counts, positive, "" if positive is None else classes[positive])
-    no_loss = Score(None, "this model gives scores, not probabilities")
-    return {**scores, "log loss": log_loss(side.outputs, side.target) if probabilities else no_loss}
+    scores[LOG_LOSS.name] = LOG_LOSS.measure(given)
+    return scores if chosen.name in scores else {chosen.name: chosen.measure(given), **scores}
+
+
+def _baseline_scores(dataset: Dataset, side: ScoredRows) -> dict[str, Score]:
+    return _scores(baseline_predictions(dataset, side.predictions.actual), side.scoring)
 
 
 def score_table(scene: Scene, fresh: bool) -> ScoreTable:
-    dataset, problem = scene.dataset, scene.run.problem
+    dataset = scene.dataset
     if dataset.classes is None:
-        guess = np.array([dataset.target[problem.rows].mean()])
         note = "The baseline always predicts the training mean."
         if dataset.other_targets:
             note += f" These scores are for {dataset.target_name}: choose another target under Up."
     else:
-        guess = np.bincount(problem.target, minlength=problem.class_count) / len(problem)
         positive = dataset.positive_class
-        commonest = dataset.classes[problem.class_ids[guess.argmax()]]
-        note = f"The baseline always says {commonest}. Precision, recall and F1 are "
+        note = f"The baseline always says {commonest_class(dataset)}. Precision, recall and F1 are "
         note += "averaged over the classes." if positive is None else f"for {dataset.classes[positive]}."
     train, test = scene.assessment.train, scene.assessment.test
-    sides = {
-        "training": (train, dataset.target[train.rows]),
-        "test": (test, dataset.target[test.rows]),
-        "fresh": _fresh_side(scene) if fresh else None,
-    }
     columns = []
-    for title, found in sides.items():
-        if found and len(found[0].rows):
-            side, actual = found
-            guessed = replace(side, outputs=np.broadcast_to(guess, side.outputs.shape))
-            baseline = scene.remember((score_table, title), None, partial(_scores, scene, guessed, actual, True))
-            scores = _scores(scene, side, actual, isinstance(scene.step.model, ProbabilityModel))
-            columns.append(ScoreColumn(title, len(side.rows), scores, baseline))
+    for title, side in {"training": train, "test": test, "fresh": _fresh_side(scene) if fresh else None}.items():
+        if side and len(side.rows):
+            baseline = scene.remember((score_table, title), None, partial(_baseline_scores, dataset, side))
+            columns.append(ScoreColumn(title, len(side.rows), _scores(side.predictions, side.scoring), baseline))
     return ScoreTable(columns, note)
 
 
@@ -116,7 +107,7 @@ def confusions(scene: Scene) -> tuple[Confusion, ...]:
     """The confusion matrices of the training rows and of the test rows."""
     found = []
     for side in (scene.assessment.train, scene.assessment.test) if scene.dataset.classes else ():
-        actual, predicted = scene.dataset.target[side.rows], scene.run.problem.class_ids[side.outputs.argmax(axis=1)]
+        actual, predicted = side.predictions.actual, side.predictions.predicted
         found.append(
             Confusion(side.rows, actual, predicted, confusion(actual, predicted, len(scene.dataset.classes or ())))
         )

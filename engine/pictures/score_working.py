@@ -8,6 +8,7 @@ from ..arrays import Floats, Ints
 from ..core.model import ProbabilityModel
 from ..evaluation.assessment import ScoredRows
 from ..evaluation.scores import Score, class_scores, log_loss, true_class_probabilities, value_scores
+from ..evaluation.scoring import BALANCED_ACCURACY, ROC_AUC, class_rankings
 from ..explain.explanation import Explanation
 from ..explain.expression import MOST_TERMS, Expression, Mark, Number, absolute, ln, sqrt, total
 from ..explain.formula import Formula
@@ -54,6 +55,10 @@ def _class_sections(scene: Scene, number: int, side: ScoredRows, found: Confusio
     ]
     scores = _averaged(names, counts) if positive is None else _of_one_class(names, counts, positive, number)
     sections = [Section("the confusion matrix", matrix), Section("precision, recall and F1", scores)]
+    if side.scoring is BALANCED_ACCURACY:
+        sections.append(Section(side.scoring.name, _balanced_accuracy(names, counts, side.score)))
+    if side.scoring is ROC_AUC:
+        sections.append(Section(side.scoring.name, _roc_auc(names, side)))
     if isinstance(scene.step.model, ProbabilityModel):
         sections.append(Section("log loss", _log_loss(side, names, found.actual)))
     return sections
@@ -133,6 +138,46 @@ def _averaged(names: Sequence[str], counts: Ints) -> list[Block]:
     for score in _RULES:
         values = [found.result for each in ratios if isinstance(found := each[score], Formula)]
         blocks.append(Formula(literal(score), means[score].value or 0.0, work=total(values) / len(values)))
+    return blocks
+
+
+def _balanced_accuracy(names: Sequence[str], counts: Ints, score: float) -> list[Block]:
+    present = np.flatnonzero(counts.sum(axis=1)).tolist()
+    recalls = [_ratios(names, counts, of)["recall"] for of in present]
+    formulas = [each for each in recalls if isinstance(each, Formula)]
+
+    def row(at: int) -> Row:
+        found, _, missed = _outcomes(counts, present[at])
+        return Row((names[present[at]], float(found), float(missed), formulas[at]))
+
+    mean = summed(np.array([each.result for each in formulas]), lambda at: None) / len(present)
+    return [
+        "This is the mean of the classes' recalls. TP counts a class's rows that are found, and FN those that are not.",
+        ValueTable(("class", "TP", "FN", literal("recall")), len(present), row),
+        Formula(literal(BALANCED_ACCURACY.name), score, work=mean),
+    ]
+
+
+def _roc_auc(names: Sequence[str], side: ScoredRows) -> list[Block]:
+    rankings = list(class_rankings(side.predictions).items())
+    if not rankings:
+        return [f"There is no ROC AUC, as {side.why_no_score}."]
+
+    def row(at: int) -> Row:
+        of, ranking = rankings[at]
+        (ahead, tied), p, n = ranking.pairs, float(ranking.hits[-1]), float(ranking.false_alarms[-1])
+        work = (Number(ahead) + Number(tied) / 2) / (Number(p) * n)
+        area = Formula("AUC", ranking.area, "(ahead + tied / 2) / (P · N)", work)
+        return Row((names[of], p, n, float(ahead), float(tied), area))
+
+    blocks: list[Block] = [
+        "Each of a class's P rows is paired with each of the N other rows. A pair is ahead if the model gives the "
+        "class a higher output in the class's own row, and tied if the two outputs are equal.",
+        ValueTable(("class", "P", "N", "ahead", "tied", "AUC"), len(rankings), row),
+    ]
+    if len(rankings) > 1:
+        mean = summed(np.array([ranking.area for _, ranking in rankings]), lambda at: None) / len(rankings)
+        blocks.append(Formula(literal(ROC_AUC.name), side.score, work=mean))
     return blocks
 
 

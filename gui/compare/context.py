@@ -77,7 +77,10 @@ class CompareContext(DataContext):
         self.document.go_to_screen(COMPARE, task)
 
     def _set_pins(self, title: str, pins: Sequence[Pin]) -> None:
-        self.document.edit(title, replace(self.document.workspace, pins=tuple(pins), line_up=()))
+        """Pins that cannot do this task are out of sight, and stay for the other."""
+        workspace = self.document.workspace
+        unseen = [pin for pin in workspace.pins if self.document.task not in pin.learner.tasks]
+        self.document.edit(title, replace(workspace, pins=(*pins, *unseen)[: pinning.MOST_PINS], line_up=()))
 
     def add(self, title: str, pins: Sequence[Pin], keeps_line_up: bool = True) -> None:
         """Beside those on show, which may be the opening line-up."""
@@ -91,7 +94,7 @@ class CompareContext(DataContext):
     def pin_all(self) -> None:
         workspace, task = self.document.workspace, self.document.task
         pins = [Pin(tab, workspace.learner(tab, task)) for tab in workspace.learners]
-        self.add("Pin all learners", pins, keeps_line_up=False)
+        self.add("Pin all learners", [pin for pin in pins if task in pin.learner.tasks], keeps_line_up=False)
 
     def race(self, pin: Pin, setting: Setting, typed: str) -> None:
         """Raises `InputError`, and changes nothing, if the values will not do."""

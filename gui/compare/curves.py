@@ -7,9 +7,11 @@ from PySide6.QtGui import QFontMetrics, QPainter
 from engine.arrays import Floats
 from engine.comparison.axis import chart_range, fairness
 from engine.comparison.pinning import differences, is_race
+from engine.evaluation.scoring import scoring_of
 from engine.explain.expression import Mark
 from gui.compare.context import CompareContext, pin_colour
 from gui.compare.playhead import ComparePlayhead
+from gui.drawing.baseline import draw_baseline
 from gui.drawing.layer import exporting
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import LEFT, disc, pen, polyline, segments, write
@@ -36,7 +38,7 @@ class CurveChart(Plot):
         self._old: set[int] = set()  # pins whose line is of earlier data
         self._curves = self.add_layer(self._draw_curves, cached=True)
         self._head = self.add_layer(self._draw_playhead)
-        self._place = -1.0
+        self._place, self._baseline = -1.0, np.nan
         self.axis("bottom").whole_numbers = True
         context.spotlight.changed.connect(self._head.update)
         playhead.changed.connect(self._follow_playhead)
@@ -47,7 +49,12 @@ class CurveChart(Plot):
         self.lines = {place: axis.line(*pin.history, subject) for place, pin in pins if pin.history}
         self._old = {place for place, pin in pins if not pin.curves_are_current}
         self.set_titles(axis.title, title)
-        self.show_range(chart_range(axis, list(self.lines.values()), is_score=subject != _COLUMNS[LOSS]))
+        lines, is_score, self._baseline = list(self.lines.values()), False, np.nan
+        if subject != _COLUMNS[LOSS] and self._playhead.results:
+            seen = self._playhead.results[0].assessment
+            side = seen.test if subject == _COLUMNS[TEST] else seen.train
+            is_score, self._baseline = side.scoring.higher_is_better, side.baseline
+        self.show_range(chart_range(axis, [*lines, np.array([[0.0, self._baseline]])], is_score))
         self._curves.update()
 
     def _follow_playhead(self) -> None:
@@ -73,6 +80,7 @@ class CurveChart(Plot):
                 polyline(painter, self.to_pixels(line), pen(colours.glow, 6))
                 polyline(painter, self.to_pixels(line), pen(pin_colour(place), 1.8))
         segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        draw_baseline(painter, self, self._baseline)
         if area.height() > _TALL and not exporting():  # an export has a key of its own
             self._draw_key(painter)
 
@@ -136,7 +144,7 @@ class CurveCard(Card):
             return
         self.subjects.show_value(subject)
         self.view_id, self.view_title = subject, _NAMES[subject]
-        score = "R²" if self._context.dataset.classes is None else "accuracy"
+        score = scoring_of(self._context.dataset).name
         self.chart.show_subject(_COLUMNS[subject], min(losses, default="loss") if subject == LOSS else score)
         if subject == TEST:
             tested = self._context.dataset.is_test.any()

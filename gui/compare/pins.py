@@ -17,8 +17,7 @@ class PinPanel(QWidget):
     def __init__(self, context: CompareContext, playhead: ComparePlayhead) -> None:
         super().__init__()
         self._context, self._playhead = context, playhead
-        self._choices: list[Pin] = []  # every tab's learners, as they are set now
-        self._runners: list[Pin] = []  # those that suit the task
+        self._choices: list[Pin] = []  # every tab's learners that can do the task, as they are set now
         self._settings: list[Setting] = []
         self.add = Menu("Pin a learner")
         self.add.setPlaceholderText("Pin a learner…")
@@ -53,7 +52,7 @@ class PinPanel(QWidget):
         self._context.add(f"Pin {self._choices[place].learner.title}", [self._choices[place]])
 
     def race(self) -> None:
-        runner, setting = self._runners[self.runner.currentIndex()], self._settings[self.setting.currentIndex()]
+        runner, setting = self._choices[self.runner.currentIndex()], self._settings[self.setting.currentIndex()]
         try:
             self._context.race(runner, setting, self.values.text())
         except InputError as error:
@@ -69,23 +68,23 @@ class PinPanel(QWidget):
         if document.screen:
             self.error.hide()
         self.clear.setEnabled(bool(compared(workspace, task)))
-        choices = [Pin(tab, learner) for tab in workspace.learners for learner in workspace.choices(tab, task)]
-        runners = [pin for pin in choices if task in pin.learner.tasks]
-        if (choices, runners) == (self._choices, self._runners):
+        every = (Pin(tab, learner) for tab in workspace.learners for learner in workspace.choices(tab, task))
+        choices = [pin for pin in every if task in pin.learner.tasks]
+        if choices == self._choices:
             return
-        self._choices, self._runners = choices, runners
+        self._choices = choices
         self.add.clear()
         self.add.addItems([pin.learner.title for pin in choices])
         self.add.setCurrentIndex(-1)
         # At first, the learner with the most to vary.
-        richest = max(runners, key=lambda pin: len(pinning.raceable(pin.learner)), default=None)
-        _refill(self.runner, [pin.learner.title for pin in runners], runners.index(richest) if richest else -1)
-        self.start.setEnabled(bool(runners))
+        richest = max(choices, key=lambda pin: len(pinning.raceable(pin.learner)), default=None)
+        _refill(self.runner, [pin.learner.title for pin in choices], choices.index(richest) if richest else -1)
+        self.start.setEnabled(bool(choices))
         self._offer_settings()
 
     def _offer_settings(self) -> None:
         old = self._settings[self.setting.currentIndex()] if self._settings else None
-        self._settings = pinning.raceable(self._runners[self.runner.currentIndex()].learner) if self._runners else []
+        self._settings = pinning.raceable(self._choices[self.runner.currentIndex()].learner) if self._choices else []
         _refill(self.setting, [setting.label for setting in self._settings], 0)
         if self._settings and self._settings[self.setting.currentIndex()] != old:
             self._suggest()

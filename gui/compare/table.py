@@ -8,18 +8,20 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 
 from engine.comparison.comparison import PinState
 from engine.comparison.pinning import description
-from engine.comparison.ranking import ranking, too_close_to_call
+from engine.comparison.ranking import beats_baseline, ranking, too_close_to_call
 from engine.evaluation.assessment import ScoredRows
-from engine.evaluation.validation import FOLDS, POOLED, CrossValidation
+from engine.evaluation.predictions import baseline_in_words
+from engine.evaluation.scoring import scoring_of
+from engine.evaluation.validation import FOLDS, CrossValidation
 from engine.explain.expression import Mark
-from engine.explain.notation import decimals, figure
-from gui.compare.cells import score_text
+from engine.explain.notation import figure
 from gui.compare.context import CompareContext, pin_icon
 from gui.compare.playhead import ComparePlayhead
 from gui.drawing.strokes import LEFT, RIGHT
+from gui.tab.judging.score_menu import ScoreMenu
 from gui.tab.judging.validator import Validator
 from gui.tab.panels.settings_form import SettingRow
-from gui.widgets.basics import Caption, Card, column, configured, label, row, tooltip
+from gui.widgets.basics import STRETCH, Caption, Card, column, configured, label, row, tooltip
 from gui.widgets.theme import font, magnification, theme
 
 TextAndTip = tuple[str, str]
@@ -100,8 +102,11 @@ class ScoreCard(Card):
         self.folds = SettingRow(FOLDS, validator.set_folds, context.complained.emit)
         self.folds.editor.setFixedWidth(56)
         self.folds.setFixedWidth(102)
-        top = row(label("FINISHED MODELS", "heading"), self.note, self.folds, grow=self.note)
-        self.fill(column(top, self.table, spacing=0, grow=self.table), (12, 6, 8, 4))
+        self.score, self.baseline = ScoreMenu(context.document), Caption("muted")
+        top = row(label("FINISHED MODELS", "heading"), STRETCH, self.score, self.folds)
+        self.fill(column(top, self.table, self.baseline, self.note, spacing=0, grow=self.table), (12, 6, 8, 4))
+        context.changed.connect(lambda: self.score.show_score_of(context.dataset))
+        self.score.show_score_of(context.dataset)
         self.setMinimumWidth(450)  # or the models' names would be squeezed out
         self._shown: object = None
         self._rows: list[object] = []
@@ -124,20 +129,22 @@ class ScoreCard(Card):
         self._mirror()
 
     def _side(self, side: ScoredRows) -> TextAndTip:
-        reason = "These rows' targets do not vary." if len(side.rows) else "There are no test rows."
-        tip = reason if math.isnan(side.score) else f"On {len(side.rows):,} rows"
-        return score_text(side.score, self._context.dataset), tip
+        write = side.scoring.write
+        if not math.isnan(side.score):
+            return write(side.score), f"On {len(side.rows):,} rows, where the baseline is {write(side.baseline)}"
+        missing = f"There is no {side.scoring.name}: {side.why_no_score}."
+        return "–", missing if len(side.rows) else "There are no test rows."
 
     def _validation(self, validation: CrossValidation) -> TextAndTip:
-        dataset = self._context.dataset
         if validation.reason:
             return "–", validation.reason
         if not validation.complete:
             return f"{len(validation.scores)} of {self._validator.folds} folds", ""
-        spread = decimals(validation.spread) if dataset.classes is None else f"{100 * validation.spread:.1f}"
-        folds = ", ".join(score_text(score, dataset) for score in validation.scores[:20])
+        if not validation.scores_each_fold:
+            return validation.summary, validation.why_pooled
+        folds = ", ".join(map(validation.scoring.write, validation.scores[:20]))
         tip = f"Folds: {folds}{'…' if len(validation.scores) > 20 else ''}"
-        return f"{score_text(validation.mean, dataset)} ± {spread}", f"{tip}. {POOLED}" if validation.pooled else tip
+        return validation.summary, f"{tip}. {validation.why_pooled}" if validation.pooled else tip
 
     def _words(self, place: int, state: PinState, validation: CrossValidation) -> list[TextAndTip]:
         title, result = (self._context.titles[place], description(self._context.learners[place])), state.result
@@ -181,8 +188,17 @@ class ScoreCard(Card):
         self._rows = rows
         self._follow_zoom()  # more rows may need smaller type
 
+    def _baseline_words(self, scored: list[CrossValidation]) -> str:
+        guess, baseline = baseline_in_words(self._context.dataset), scored[0].scoring.write(scored[0].baseline)
+        words = f"Baseline: {guess} scores {baseline}."
+        if self._validator.complete and (beaten := sum(not beats_baseline(each) for each in scored)):
+            words += f" {beaten} of {len(scored)} {'does' if beaten == 1 else 'do'} no better."
+        return words
+
     def _write_note(self, validations: list[CrossValidation]) -> None:
-        score = next((each for each in validations if each.pooled), CrossValidation()).name(self._context.dataset.task)
+        scored = [each for each in validations if not math.isnan(each.mean)]
+        score = scored[0].name if scored else scoring_of(self._context.dataset).name
+        self.baseline.setText(self._baseline_words(scored) if scored else "")
         if not self._validator.complete:
             self.note.setText(f"{score}; cross-validating…")
         elif validations and all(validation.reason for validation in validations):

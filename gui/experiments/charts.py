@@ -12,6 +12,7 @@ from engine.experiments.chart_axes import ChartAxis, darkness
 from engine.experiments.heat_map import HeatReport
 from engine.experiments.report import Report
 from engine.explain.expression import Mark
+from gui.drawing.baseline import draw_baseline
 from gui.drawing.markers import CIRCLE, class_shape, draw_rings, stamp
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import LEFT, around, box, pen, point, polyline, segments, tint, write
@@ -90,6 +91,14 @@ class ResultChart(Plot):
         )
         segments(painter, starts, ends, pen(theme().grid))
 
+    def error_pixels(self, across: object, errors: object, report: Report) -> Floats:
+        return self.pixels(across, report.measure.shown(np.asarray(errors, dtype=float)))
+
+    def mark_baseline(self, painter: QPainter, report: Report) -> None:
+        measure = report.measure
+        height = float(self.up.place(measure.shown(measure.baseline)))
+        draw_baseline(painter, self, height, f"{measure.guess}: {measure.write(measure.baseline)}")
+
     def _pointed(self, pixel: Floats | None) -> int | None:
         if pixel is None or self.report is None or not self.area.contains(point(pixel)):
             return None
@@ -121,18 +130,21 @@ class ErrorCurves(ResultChart):
         return ChartAxis.of_labels(labels), report.across, report.measure.chart_axis(errors), report.measure.name
 
     def draw(self, painter: QPainter, report: Report) -> None:
-        colours, results = theme(), report.results
+        colours, results, noun = theme(), report.results, report.measure.noun
         if (lit := lit_result(self.spotlight)) is not None:
             self.light_column(painter, lit)
         self.draw_levels(painter)
+        self.mark_baseline(painter, report)
         scored = [i for i, result in enumerate(results) if result.scored]
-        lows, highs = (self.pixels(scored, [end(results[i].errors[:, 1]) for i in scored]) for end in (min, max))
+        lows, highs = (
+            self.error_pixels(scored, [end(results[i].errors[:, 1]) for i in scored], report) for end in (min, max)
+        )
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(translucent(colours.test, 0.12))
         painter.drawPolygon(QPolygonF([point(pixel) for pixel in np.clip([*lows, *highs[::-1]], -5000, 5000)]))
         positions = np.arange(len(results))
-        training = self.pixels(positions, [result.training for result in results])
-        validation = self.pixels(positions, [result.validation for result in results])
+        training = self.error_pixels(positions, [result.training for result in results], report)
+        validation = self.error_pixels(positions, [result.validation for result in results], report)
         for pixels, colour, fill in ((training, colours.ink, colours.ink), (validation, colours.test, colours.card)):
             polyline(painter, pixels, pen(colour, 2))
             stamp(painter, pixels, CIRCLE, 3.6, fill, colour, 1.6)
@@ -143,8 +155,8 @@ class ErrorCurves(ResultChart):
             x, y = validation[report.best]
             stamp(painter, validation[report.best][None], STAR, 8, colours.glow, colours.ink)
             write(painter, around(x, y - 22, 70), report.measure.write(results[report.best].validation), bold=True)
-        entries = [("training error", colours.ink), ("validation error", colours.test)]
-        draw_legend(painter, self.area.width() / 2 - 120, 0, entries)
+        entries = [(f"training {noun}", colours.ink), (f"validation {noun}", colours.test)]
+        draw_legend(painter, self.area.width() / 2 - 90 - 6 * len(noun), 0, entries)
 
 
 class HeatChart(ResultChart):
@@ -195,7 +207,12 @@ class PairChart(ResultChart):
         names = [result.learner.title.replace(" ", "\n") for result in report.results[::2]]
         errors = [result.validation for result in report.results]
         up = report.measure.chart_axis(errors)
-        return ChartAxis.of_labels(names), "", up, f"validation error: {report.measure.name}"
+        title = (
+            f"validation {report.measure.name}"
+            if report.measure.score_id
+            else f"validation error: {report.measure.name}"
+        )
+        return ChartAxis.of_labels(names), "", up, title
 
     def result_at(self, pixel: Floats, report: Report) -> int | None:
         position = int(np.floor(2 * self.to_places(pixel)[0] + 1))
@@ -207,7 +224,8 @@ class PairChart(ResultChart):
         fills = colours.faint, colours.test
         for position, result in enumerate(report.results):
             pair, side = divmod(position, 2)
-            ends = self.pixels([pair - 0.44 + 0.45 * side, pair - 0.01 + 0.45 * side], [result.validation, 0])
+            height = report.measure.shown(result.validation)
+            ends = self.pixels([pair - 0.44 + 0.45 * side, pair - 0.01 + 0.45 * side], [height, 0])
             (left, top), (right, bottom) = ends.tolist()
             if result.scored:
                 bar = QRectF(left, min(top, bottom - 1.5), right - left, max(bottom - top, 1.5))
@@ -216,6 +234,7 @@ class PairChart(ResultChart):
                 write(painter, around((left + right) / 2, top - 10, 60), text, size=11 if right - left > 38 else 10)
             elif result.refusal:
                 write(painter, around((left + right) / 2, bottom - 10, 60), "no fit", colours.warning, 11)
+        self.mark_baseline(painter, report)
         draw_legend(painter, self.area.width() - 210, 0, list(zip(("unscaled", "standardised"), fills, strict=True)))
 
 

@@ -103,7 +103,7 @@ class ResultsPanel(QWidget):
                 self._show_charts(kind, report)
         heading = "THE MODELS ON A SLICE" if self._sliced else "THE MODELS"
         if report is not None and kind not in (Race, Resampling):
-            heading += ", WITH THEIR VALIDATION ERRORS"
+            heading += f", WITH THEIR VALIDATION {report.measure.noun.upper() if report.measure.score_id else 'ERRORS'}"
         self._heading.setText(heading)
         if report is None:
             self.message.setText(progress.refusal)

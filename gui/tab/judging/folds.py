@@ -9,9 +9,9 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from engine.errors import InputError
-from engine.evaluation.validation import FOLDS, POOLED, CrossValidation, assign_folds
+from engine.evaluation.scoring import scoring_of
+from engine.evaluation.validation import FOLDS, CrossValidation, assign_folds
 from engine.explain.expression import Mark
-from engine.explain.notation import figure, percent
 from engine.playback.frames import Picture
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.strokes import LEFT, RIGHT, box, disc, pen, segments, write
@@ -94,28 +94,29 @@ class _Folds(Diagram):
         if result.reason:
             write(painter, area, result.reason, colours.muted)
             return
-        dataset = self._context.dataset
-        classify = dataset.classes is not None
-        text = percent if classify else partial(figure, digits=3)
-        scores, mean = result.scores, result.mean
-        summary = f"fitting fold {len(scores) + 1} of {count}…"
+        scoring = result.scoring if result.scores else scoring_of(self._context.dataset)
+        text, scores = scoring.write, result.scores if result.scores_each_fold else ()
+        summary, aside = f"fitting fold {len(result.scores) + 1} of {count}…", "mean ± standard deviation"
         if result.complete:
-            summary = f"{result.name(dataset.task)} {text(mean)} ± {text(result.spread)}"
-        self.setToolTip(tooltip(POOLED) if result.pooled else "")
+            summary, aside = f"{result.name} {result.summary}", f"baseline {text(result.baseline)}"
+        self.setToolTip(tooltip(result.why_pooled or "The folds' mean ± their standard deviation."))
         write(painter, QRectF(0, 4, area.width(), 24), summary, size=17, align=LEFT, bold=True)
-        write(painter, QRectF(0, 4, area.width() - 4, 24), "mean ± standard deviation", colours.muted, 11, RIGHT)
+        write(painter, QRectF(0, 4, area.width() - 4, 24), aside, colours.muted, 12, RIGHT)
 
         line = min((area.height() - 56) / count, 34)
         blocks, dots = (QRectF(area.width() * left, 36, area.width() * 0.33, line * count) for left in (0.12, 0.51))
-        low = float(np.floor(min([0.9, *scores]) * 10) / 10)
-        for end, value, align in ((dots.left(), low, LEFT), (dots.right() - 60, 1.0, RIGHT)):
+        known = [each for each in (*scores, result.mean, result.baseline) if not np.isnan(each)]
+        low, high = 0.0, max(known, default=0.0) or 1.0
+        if scoring.higher_is_better:
+            low, high = float(np.floor(min([0.9, *known]) * 10) / 10), 1.0
+        for end, value, align in ((dots.left(), low, LEFT), (dots.right() - 60, high, RIGHT)):
             write(painter, QRectF(end, dots.bottom(), 60, 16), text(value), colours.muted, 11, align)
         write(
             painter, QRectF(blocks.left(), blocks.bottom(), blocks.width(), 16), "purple: held out", colours.muted, 11
         )
 
         def along(score: float) -> float:
-            return dots.left() + dots.width() * max(score - low, 0) / (1 - low)
+            return dots.left() + dots.width() * max(score - low, 0) / (high - low)
 
         for fold in range(count):
             band, mark = QRectF(0, 36 + fold * line, area.width(), line), Mark("fold", fold)
@@ -133,6 +134,7 @@ class _Folds(Diagram):
                 write(painter, band.adjusted(6, 0, 0, 0), f"fold {fold + 1}", size=12, align=LEFT)
                 write(painter, band.adjusted(0, 0, -6, 0), "" if score is None else text(score), size=12, align=RIGHT)
             self.hotspots.append(Hotspot(band, mark, partial(self.spotlight.select, mark)))
-        if not np.isnan(mean):
-            ends = np.array([[along(mean), dots.top()], [along(mean), dots.bottom()]])
-            segments(painter, ends[:1], ends[1:], pen(colours.ink, dashed=True))
+        for value, colour in ((result.baseline, colours.faint), (result.mean, colours.ink)):
+            if not np.isnan(value):
+                ends = np.array([[along(value), dots.top()], [along(value), dots.bottom()]])
+                segments(painter, ends[:1], ends[1:], pen(colour, dashed=True))

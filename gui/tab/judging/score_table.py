@@ -1,44 +1,41 @@
 """Every score, for the training and test rows side by side, each beside a baseline."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from engine.evaluation.scores import Score
-from engine.explain.notation import amount, counted, percent
+from engine.evaluation.scoring import R2, SCORINGS
+from engine.explain.notation import amount, counted
 from engine.pictures.judging import FRESH_ROWS, has_source, score_table
 from engine.playback.frames import Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.strokes import LEFT, RIGHT, write
+from gui.drawing.strokes import LEFT, RIGHT, box, write
 from gui.tab.context import TabContext
 from gui.tab.judging.page import JudgingPage
+from gui.tab.judging.score_menu import choose_scoring
 from gui.tab.switches import Switch
 from gui.widgets.basics import STRETCH, column, row
 from gui.widgets.theme import theme
 
+_BY_NAME = {scoring.name: scoring for scoring in SCORINGS.values()}
 MEANINGS = {
-    "accuracy": "The share of points given the right class.",
-    "precision": "Of the points predicted to be a class, the share that really are.",
-    "recall": "Of the points that really are a class, the share that are found.",
-    "F1": "The harmonic mean of precision and recall.",
-    "log loss": "The mean of −ln(the probability given to the right class). Lower is better.",
-    "R²": "1 − SSE / SST. It is 1 for a perfect fit, and negative for one worse than the mean.",
-    "RMSE": "The root of the mean squared error, in the target's units.",
-    "MAE": "The mean size of the errors, in the target's units.",
+    **{name: scoring.meaning for name, scoring in _BY_NAME.items()},
     "half MSE": "Σ(y − ŷ)² / 2m. A cost J adds any penalty to it.",
     "SSE": "Σ(y − ŷ)²",
     "SSR": "Σ(ŷ − ȳ)²",
     "SST": "Σ(y − ȳ)²",
 }
-_SHARES = ("accuracy", "precision", "recall", "F1")
 _NAMES, _ROOM_FOR_BASELINE = 74, 110  # pixels
+_MOST_LETTERS = 10  # in a name, or else it is abbreviated
 
 
 def score_text(name: str, score: Score) -> str:
-    if score.value is not None and name in _SHARES:
-        return percent(score.value)
-    # The limit on probabilities leaves a perfect log loss a hair above 0.
-    return amount(round(score.value, 12) if name == "log loss" and score.value else score.value, 3)
+    if score.value is not None and name in _BY_NAME and name != R2.name:
+        return _BY_NAME[name].write(score.value)
+    return amount(score.value, 3)
 
 
 class ScoresPage(QWidget, JudgingPage):
@@ -69,20 +66,25 @@ class _Table(Diagram):
 
     def __init__(self, context: TabContext, page: ScoresPage) -> None:
         super().__init__("Scores", context.spotlight)
-        self._page = page
+        self._document, self._page = context.document, page
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         table = self._page.picture.answer(score_table) if self._page.picture else None
-        if table is None:
+        if table is None or self._page.picture is None:
             return
+        chosen = self._page.picture.assessment.train.scoring
         colours, names = theme(), list(table.columns[0].model)
         line = min(area.height() / (len(names) + 3), 32)
         width = (area.width() - _NAMES) / max(len(table.columns), 2)
         for place, name in enumerate(names):
             rect = QRectF(0, (place + 2) * line, area.width(), line)
             painter.fillRect(QRectF(0, round(rect.top()), area.width(), 1), colours.grid)
-            write(painter, rect, name, size=13, align=LEFT)
-            self.hotspots.append(Hotspot(rect, tip=MEANINGS[name]))
+            if name == chosen.name:
+                box(painter, rect.adjusted(0, 1, 0, 0), colours.result)
+            shown = _BY_NAME[name].abbreviation if len(name) > _MOST_LETTERS else name
+            write(painter, rect, shown, size=13, align=LEFT)
+            choose = partial(choose_scoring, self._document, _BY_NAME[name]) if name in _BY_NAME else None
+            self.hotspots.append(Hotspot(rect, None, choose, MEANINGS[name]))
         reasons: dict[str, None] = {}
         for place, side in enumerate(table.columns):
             left, tone = _NAMES + place * width, colours.test if side.title == "test" else colours.ink

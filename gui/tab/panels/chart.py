@@ -14,6 +14,7 @@ from engine.data.viewport import Viewport
 from engine.explain.expression import Mark
 from engine.explain.notation import amount
 from engine.playback.frames import Frame, Picture, Position
+from gui.drawing.baseline import draw_baseline
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import LEFT, box, disc, pen, point, polyline, segments, write
 from gui.tab.context import TabContext
@@ -87,7 +88,7 @@ class Chart(Plot):
             if picture:
                 run, origin = picture.step.run, picture.origin
                 self._past = origin.past if origin else None
-                self._kind = picture.assessment.loss_name, run.units.common
+                self._kind = picture.assessment.loss_name, run.units.common, picture.assessment.train.scoring
                 # A limit that is far off would squeeze the curves into a corner.
                 steps = frame.length if frame.finished else min(frame.length, _round_up(2 * frame.reached))
                 self._end = (origin.time if origin else 0.0) + max(steps, 1) / run.steps_per_epoch
@@ -98,15 +99,17 @@ class Chart(Plot):
     def _rescale(self) -> None:
         picture = self._context.picture
         if picture and self.curves is not None:
-            run, classify = picture.step.run, picture.job.dataset.classes is not None
-            title = {LOSS: picture.assessment.loss_name, WEIGHTS: "weight", SCORES: "accuracy" if classify else "R²"}
+            run, scoring = picture.step.run, picture.assessment.train.scoring
+            title = {LOSS: picture.assessment.loss_name, WEIGHTS: "weight", SCORES: scoring.name}
             self.set_titles(run.units.largest, title[self.subject])
             self.axis("bottom").whole_numbers = True
             values = np.concatenate([_table(each, self.subject).ravel() for each in (self.curves, self._past) if each])
+            if self.subject == SCORES:
+                values = np.append(values, picture.assessment.train.baseline)
             values = values[np.isfinite(values)]
             low, high = float(values.min(initial=0.0)), float(values.max(initial=0.0))
             low, high = -_round_up(-low) * (low < 0), _round_up(high)
-            if self.subject == SCORES:
+            if self.subject == SCORES and scoring.higher_is_better:
                 low, high = max(low, -1.0), 1.0
             room = 0.04 * (high - low)
             self.show_range(Viewport(-0.01 * self._end, 1.01 * self._end, low - room, high + room))
@@ -164,6 +167,8 @@ class Chart(Plot):
                 polyline(painter, self._pixels(self.curves, column), pen(colours.glow, 6))
                 polyline(painter, self._pixels(self.curves, column), pen(palette[column], 1.8))
         segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        if self.subject == SCORES:
+            draw_baseline(painter, self, picture.assessment.train.baseline)
         on_right = x < area.width() - 130
         readings = [(*reading, colour) for reading, colour in zip(self._readings(picture), palette, strict=False)]
         readings = [each for each in readings if not math.isnan(each[1])]

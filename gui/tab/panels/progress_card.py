@@ -1,57 +1,21 @@
 """How the run goes: its charts, its table of steps, and the present scores."""
 
-import math
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
-
-from engine.evaluation.assessment import ScoredRows
+from engine.evaluation.scoring import scoring_of
 from engine.explain.expression import Mark
-from engine.explain.notation import decimals, percent
 from engine.playback.first_weights import first_weights
 from engine.playback.frames import Picture, Probe
 from gui.tab.context import TabContext
 from gui.tab.panels.chart import LOSS, SCORES, WEIGHTS, Chart
+from gui.tab.panels.score_label import ScoreLabel
 from gui.tab.panels.steps_table import StepsTable
 from gui.tab.panels.weights_table import WeightsTable, has_weights
-from gui.widgets.basics import STRETCH, Caption, Card, column, configured, flat_button, row
+from gui.widgets.basics import STRETCH, Card, column, configured, flat_button, row
 from gui.widgets.segments import Segments
-from gui.widgets.theme import theme
 
 STEPS, WEIGHT_TABLE = "steps", "weight_table"
 _TITLES = {LOSS: "Loss", WEIGHTS: "Weights", SCORES: "Scores", STEPS: "Steps", WEIGHT_TABLE: "Edit weights"}
-_ROOMY, _NARROW = 92, 71  # a score's width, in pixels
-
-
-class ScoreLabel(QWidget):
-    def __init__(self, side: str) -> None:
-        super().__init__()
-        self._side = side
-        self.figure, self.name = Caption("figure"), Caption()
-        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
-        self._names = "", ""  # in full, and for a narrow window
-        self.setLayout(column(self.figure, self.name, spacing=0))
-
-    def sizeHint(self) -> QSize:
-        return QSize(round(_ROOMY * theme().zoom), super().sizeHint().height())
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(round(_NARROW * theme().zoom), super().sizeHint().height())
-
-    def resizeEvent(self, event: QResizeEvent | None) -> None:
-        full, short = self._names
-        self.name.setText(full if self.name.fontMetrics().horizontalAdvance(full) + 4 < self.width() else short)
-
-    def show_side(self, side: ScoredRows | None, classify: bool) -> None:
-        name = f"{self._side} {'accuracy' if classify else 'R²'}"
-        if side is None or math.isnan(side.score):
-            self.figure.setText("–")
-            name = name if side is None else "y does not vary" if len(side.rows) else "no test points"
-        else:
-            self.figure.setText(percent(side.score) if classify else decimals(side.score))
-        self._names = name, self._side
-        self.resizeEvent(None)
 
 
 class ProgressCard(Card):
@@ -68,7 +32,7 @@ class ProgressCard(Card):
         self._interrupted: str | None = None  # the chart that gave way when a weight was clicked
         self.chooser = Segments({}, "Chart")
         self.chooser.chosen.connect(self.choose)
-        self.train, self.test = ScoreLabel("train"), ScoreLabel("test")
+        self.train, self.test = ScoreLabel("train", context), ScoreLabel("test", context)
         self.copy = configured(flat_button("Copy", "link"), toolTip="Copy every step, for a spreadsheet or a report.")
         self.copy.clicked.connect(lambda: self.table.copy_all())
         top = row(self.chooser, 4, self.copy, 4, STRETCH, self.train, self.test, spacing=0)
@@ -130,9 +94,9 @@ class ProgressCard(Card):
         self._context.player.refresh()
 
     def _show(self, picture: Picture | None) -> None:
-        classify = (picture.job if picture else self._context.job).dataset.classes is not None
-        self.train.show_side(picture.assessment.train if picture else None, classify)
-        self.test.show_side(picture.assessment.test if picture else None, classify)
+        scoring = picture.assessment.train.scoring if picture else scoring_of(self._context.dataset)
+        self.train.show_side(picture.assessment.train if picture else None, scoring)
+        self.test.show_side(picture.assessment.test if picture else None, scoring)
         self.test.setVisible(not self._context.dataset.by_hand)
         now = (len(picture.weights) > 0, has_weights(picture)) if picture else None
         if now and now != (self._charts_weights, self._takes_weights):

@@ -24,7 +24,7 @@ def test_folds_with_a_constant_target_are_pooled_everywhere(folds):
     dataset = Dataset(Inputs.of_numbers(X), Y, None, np.zeros(10, bool), projection=Projection(0, None))
     theirs = cross_val_predict(LinearRegression(), X, Y, cv=PredefinedSplit(assign_folds(dataset, folds)))
     ours, trainer = cross_validation(Regression(), dataset, folds), Trainer(Regression(), dataset)
-    assert ours.name(dataset.task) == "pooled R²" and ours.mean == pytest.approx(r2_score(Y, theirs))
+    assert ours.name == "pooled R²" and ours.mean == pytest.approx(r2_score(Y, theirs))
     assert cross_validate(Regression(), X, Y, folds).tolist() == list(ours.scores)
     queue = ValidationQueue(dataset, folds)
     queue.wanted = [Regression()]
