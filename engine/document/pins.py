@@ -2,11 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from ..comparison import pinning
-from ..comparison.kept_runs import way_down
-from ..core.learner import Learner
 from .workspace import Pin, Workspace
 
 MOST_KEPT_RUNS = 7
@@ -21,20 +18,6 @@ def with_pins(workspace: Workspace, pins: Sequence[Pin]) -> Workspace:
 
 
 def compared(workspace: Workspace, task: str) -> tuple[Pin, ...]:
-    """The pins, or else those of the line-up's learners that can do the task, with their tabs' present settings."""
-    learners = {tab: workspace.learner(tab, task) for tab in workspace.line_up}
-    return workspace.pins or tuple(
-        Pin(tab, pinning.neutral(learner)) for tab, learner in learners.items() if task in learner.tasks
-    )
-
-
-def kept_runs(workspace: Workspace, tab: str) -> tuple[Learner[Any], ...]:
-    """The ways down that are kept for the tab's present learner."""
-    return tuple(way for way in workspace.kept_runs.get(tab, ()) if type(way) is type(workspace.learners[tab][0]))
-
-
-def with_kept_runs(workspace: Workspace, tab: str, learners: Sequence[Learner[Any]]) -> Workspace:
-    """The workspace in which the tab keeps just these runs. Only their descent settings are kept."""
-    ways = tuple(dict.fromkeys(map(way_down, learners)))
-    others = {other: kept for other, kept in workspace.kept_runs.items() if other != tab}
-    return replace(workspace, kept_runs={**others, tab: ways} if ways else others)
+    """The pins, or else the line-up's learners with their tabs' present settings: those that can do the task."""
+    line_up = (Pin(tab, pinning.neutral(workspace.learner(tab, task))) for tab in workspace.line_up)
+    return tuple(pin for pin in workspace.pins or line_up if task in pin.learner.tasks)

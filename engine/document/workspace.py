@@ -86,6 +86,8 @@ class Workspace:
         old = self.datasets[dataset.task]
         if _is_other_data(old, dataset) or (dataset.by_hand and not old.by_hand):
             return self.with_new_data(dataset)
+        if dataset.scoring != old.scoring:  # a preset that is made anew, with more noise say, keeps its score
+            dataset = replace(dataset, scoring=dataset.scoring or old.scoring)
         return self.with_dataset(dataset.with_by_hand(old.by_hand), same_split)._with_untrained_origins_of(self)
 
     def with_edited_table(self, dataset: Dataset) -> "Workspace":

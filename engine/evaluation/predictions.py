@@ -26,7 +26,7 @@ class Predictions:
         """From a model's outputs for rows of this data set."""
         if dataset.classes is None:
             return cls(actual, outputs[:, 0], outputs, class_ids)
-        predicted, are_probabilities = class_ids[outputs.argmax(axis=1)], isinstance(model, ProbabilityModel)
+        predicted, are_probabilities = class_ids[model.schema.decide(outputs)], isinstance(model, ProbabilityModel)
         return cls(actual, predicted, outputs, class_ids, dataset.classes, dataset.positive_class, are_probabilities)
 
     def __len__(self) -> int:

@@ -69,11 +69,13 @@ def _with_finding(report: Report) -> Report:
     def change(before: float, after: float) -> str:
         if write(before) == write(after):
             return f"stays at {write(after)}"
-        return f"{'falls' if measure.shown(after) < measure.shown(before) else 'rises'} from {write(before)} to {write(after)}"
+        falls = measure.shown(after) < measure.shown(before)
+        return f"{'falls' if falls else 'rises'} from {write(before)} to {write(after)}"
 
     words = (
         f"From {first.title} to {last.title}, the validation {measure.noun} "
-        f"{change(first.validation, last.validation)}, and the training {measure.noun} {change(first.training, last.training)}. "
+        f"{change(first.validation, last.validation)}, "
+        f"and the training {measure.noun} {change(first.training, last.training)}. "
     )
     if measure.clearly_above(earlier.validation, last.validation):
         words += f"Validation has still improved since {earlier.title}, so more data would probably help."

@@ -17,6 +17,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..core.kinds import Whole
 from ..core.settings import Setting
+from ..core.threshold import against_threshold
 from ..data.dataset import Dataset, Recipe
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
@@ -167,7 +168,7 @@ class Resampling(Experiment):
             model, class_ids = run.model(state), run.problem.class_ids  # every sample has every class
             with np.errstate(all="ignore"):
                 outputs = model.outputs(run.schema.preparation.apply(dataset.inputs.take(left_out)))
-            plane = frame.outputs(run, state)
+            outputs, plane = against_threshold(outputs, run.schema.threshold), frame.outputs(run, state)
             thumbnail = Thumbnail(frame.surface(plane, class_ids, model.decisive_gap), *frame.points(sample))
             return left_out, outputs, plane, class_ids, thumbnail
 

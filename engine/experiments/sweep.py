@@ -90,8 +90,9 @@ def with_fit_finding(report: Report) -> Report:
     if under:
         words.append(f"{under.title} underfits: even its training {noun} is {write(under.training)}.")
     if over:
+        only = "" if measure.shows_score else "only "
         words.append(
-            f"{over.title} overfits: its training {noun} is {'' if measure.shows_score else 'only '}{write(over.training)}, "
+            f"{over.title} overfits: its training {noun} is {only}{write(over.training)}, "
             f"but its validation {noun} is {write(over.validation)}."
         )
     if not (under and over):

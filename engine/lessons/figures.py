@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Real
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from ..core.settings import Setting, never
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..document.view_state import ViewState, id_in_words
 from ..evaluation.assessment import Assessment, Assessor, ScoredRows
+from ..evaluation.scoring import SCORINGS, Scoring, scoring_of
 from ..evaluation.squares import SumsOfSquares
 from ..evaluation.validation import CrossValidation, cross_validation
 from ..explain.notation import figure, percent
@@ -60,7 +62,7 @@ class Situation:
         """The same new points as on the Scores page."""
         if not has_source(self.job.dataset):
             return None
-        return Assessor(self.step.run, fresh_points(self.job.dataset)).test_side(self.step.state)
+        return Assessor(self.step.run, fresh_points(self.job.dataset), self.job.dataset).test_side(self.step.state)
 
 
 class FigureValue(NamedTuple):
@@ -79,12 +81,18 @@ class Figure:
     task: str | None = None  # the only one that it has a meaning for
     slow: bool = False  # it is measured on a worker
     write: Callable[[Any], str] | None = None
+    in_chosen_score: bool = False  # its style is then that of the data set's score
 
     def read(self, situation: Situation) -> FigureValue:
         value = self.measure(situation) if self.task in (None, situation.job.dataset.task) else None
         if self.write:
             return FigureValue(value, self.write(value))
-        return UNDEFINED if value is None or value != value else FigureValue(value, written(value, self.style))
+        style = _style(scoring_of(situation.job.dataset)) if self.in_chosen_score else self.style
+        return UNDEFINED if value is None or value != value else FigureValue(value, written(value, style))
+
+
+def _style(scoring: Scoring) -> Style:
+    return "share" if scoring.is_share else "number"
 
 
 def written(value: Any, style: Style) -> str:
@@ -109,22 +117,32 @@ def _of_side(side: str, measure: Callable[[ScoredRows], Any], situation: Situati
     return measure(rows) if rows and len(rows.rows) else None
 
 
+def _value(scoring: Scoring, rows: ScoredRows) -> float:
+    return scoring.value(rows.predictions)
+
+
 def _scores(side: str, title: str) -> dict[str, Figure]:
-    kinds: dict[str, tuple[str, Callable[[ScoredRows], Any], Style, str | None]] = {
-        "accuracy": ("accuracy", lambda rows: rows.score, "share", CLASSIFICATION),
-        "mistakes": ("mistakes", lambda rows: int(rows.wrong.sum()), "count", CLASSIFICATION),
-        "loss": ("loss", lambda rows: rows.loss, "number", None),
-        "r2": ("R²", lambda rows: rows.score, "number", REGRESSION),
-        "rmse": ("RMSE", lambda rows: rows.rmse, "number", REGRESSION),
+    def of_side(label: str, measure: Callable[[ScoredRows], Any], style: Style, task: str | None = None) -> Figure:
+        return Figure(f"{title} {label}", partial(_of_side, side, measure), style, task, side == "fresh")
+
+    figures = {
+        each.id: of_side(each.name, partial(_value, each), _style(each), each.task) for each in SCORINGS.values()
     }
-    return {
-        f"{side}_{name}": Figure(f"{title} {label}", partial(_of_side, side, measure), style, task, side == "fresh")
-        for name, (label, measure, style, task) in kinds.items()
-    }
+    figures["mistakes"] = of_side("mistakes", lambda rows: int(rows.wrong.sum()), "count", CLASSIFICATION)
+    figures["loss"] = of_side("loss", lambda rows: rows.loss, "number")
+    for name in ("score", "baseline"):
+        figures[name] = replace(of_side(name, attrgetter(name), "number"), in_chosen_score=True)
+    return {f"{side}_{name}": each for name, each in figures.items()}
 
 
-def _cross_validated(now: Situation) -> CrossValidation:
-    return cross_validation(now.job.learner.finished_at_once(), now.job.dataset, FOLDS)
+def _cross_validated(now: Situation, scoring: Scoring | None = None) -> CrossValidation:
+    dataset = replace(now.job.dataset, scoring=scoring.id) if scoring else now.job.dataset
+    return cross_validation(now.job.learner.finished_at_once(), dataset, FOLDS)
+
+
+def _cross_validated_figure(scoring: Scoring) -> Figure:
+    label = f"Cross-validated {scoring.name}"
+    return Figure(label, lambda now: _cross_validated(now, scoring).mean, _style(scoring), scoring.task, slow=True)
 
 
 def _at(values: Any, position: int | None) -> float | None:
@@ -148,11 +166,14 @@ FIGURES: dict[str, Figure] = {
     **_scores("train", "Training"),
     **_scores("test", "Test"),
     **_scores("fresh", "Fresh-data"),
-    "cv_accuracy": Figure(
-        "Cross-validated accuracy", lambda now: _cross_validated(now).mean, "share", CLASSIFICATION, True
+    **{f"cv_{each.id}": _cross_validated_figure(each) for each in SCORINGS.values()},
+    "cv_score": Figure(
+        "Cross-validated score", lambda now: _cross_validated(now).mean, slow=True, in_chosen_score=True
     ),
-    "cv_r2": Figure("Cross-validated R²", lambda now: _cross_validated(now).mean, "number", REGRESSION, True),
-    "cv_rmse": Figure("Cross-validated RMSE", lambda now: _cross_validated(now).rmse, "number", REGRESSION, True),
+    "cv_baseline": Figure(
+        "Cross-validated baseline", lambda now: _cross_validated(now).baseline, slow=True, in_chosen_score=True
+    ),
+    "score": Figure("Chosen score", lambda now: scoring_of(now.job.dataset).id, "id"),
     "sst": Figure("SST", lambda now: now.sums.sst, "sum", task=REGRESSION),
     "sse": Figure("SSE", lambda now: now.sums.sse, "sum", task=REGRESSION),
     "ssr": Figure("SSR", lambda now: now.sums.ssr, "sum", task=REGRESSION),

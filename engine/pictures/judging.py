@@ -15,6 +15,7 @@ from ..evaluation.predictions import Predictions, baseline_predictions, commones
 from ..evaluation.ranking import Ranking
 from ..evaluation.scores import Score, class_scores, confusion, value_scores
 from ..evaluation.scoring import LOG_LOSS, Scoring
+from ..explain.notation import in_full
 from ..playback.frames import Scene
 from .contours import contours
 from .surface import FULL_CELLS, Surface, canvas_outputs, class_shades
@@ -83,6 +84,8 @@ def score_table(scene: Scene, fresh: bool) -> ScoreTable:
         positive = dataset.positive_class
         note = f"The baseline always says {commonest_class(dataset)}. Precision, recall and F1 are "
         note += "averaged over the classes." if positive is None else f"for {dataset.classes[positive]}."
+        if (threshold := scene.run.schema.threshold) is not None:
+            note += f" The kept threshold is {in_full(threshold)}."
     train, test = scene.assessment.train, scene.assessment.test
     columns = []
     for title, side in {"training": train, "test": test, "fresh": _fresh_side(scene) if fresh else None}.items():
@@ -131,6 +134,8 @@ def _position(scene: Scene, class_id: int | None) -> int:
 def _threshold(scene: Scene, position: int, chosen: float | None) -> float:
     if chosen is not None:
         return chosen
+    if scene.run.schema.threshold is not None:
+        return scene.run.schema.threshold
     if isinstance(scene.step.model, ProbabilityModel):
         return 0.5
     outputs = scene.assessment.train.outputs

@@ -137,7 +137,7 @@ class SeedEnds(_LineChart):
     def chart_axes(self, report: Report) -> tuple[ChartAxis, str, ChartAxis, str]:
         ends = np.array(list(self._ends(report).values())).reshape(-1, 2)
         across = ChartAxis.linear(ends[:, 0], from_zero=False)
-        up = ChartAxis.linear(ends[:, 1], whole_percent if report.measure.counts_mistakes else figure, from_zero=False)
+        up = ChartAxis.linear(ends[:, 1], whole_percent if report.measure.scoring.is_share else figure, from_zero=False)
         return across, "training cost at the end", up, validation_score_name(report.measure)
 
     def lines(self, report: Report) -> dict[int, Floats]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from engine import KNN, MLP, DecisionTree, NaiveBayes, Perceptron, cross_validate
 from engine.data.presets import default_recipe, generate
 from engine.explain.notation import percent
+from gui.shell.registry import VIEWS
 from gui.tables.sources import SAMPLES
 from tests.gui.user import LEFT, PLAIN
 
@@ -64,14 +65,14 @@ def spot(screen, cell, place):
     return screen.grid.cells[cell].plot.topLeft() + QPointF(*screen.canvas.to_pixels(np.array(place)))
 
 
-def test_one_click_pins_all_nine_and_ranks_them_by_cross_validation(user):
+def test_one_click_pins_all_that_can_do_the_task_and_ranks_them_by_cross_validation(user):
     screen = user.window.screen_in_view
     assert screen.invitation.isVisible() and not screen.transport.play.isEnabled()
     user.press("Pin all learners")
-    assert len(screen.context.pins) == 9 and len(screen.grid.cells) == 10
-    assert "predicts numbers" in screen.playhead.pin_states[2].refusal
-    assert column(screen, 0)[-1] == "Regression"
-    means = [float(text.split("%")[0]) for text in column(screen, 1)[:-1]]
+    able = [view for view in VIEWS if "classification" in view.learners[0].tasks]
+    assert len(screen.context.pins) == len(able) and len(screen.grid.cells) == len(able) + 1
+    assert "Regression" not in column(screen, 0)
+    means = [float(text.split("%")[0]) for text in column(screen, 1)]
     assert means == sorted(means, reverse=True)
     dataset = screen.context.dataset
     folds = cross_validate(NaiveBayes(), dataset.inputs.values[~dataset.is_test], dataset.target[~dataset.is_test])
@@ -81,7 +82,7 @@ def test_one_click_pins_all_nine_and_ranks_them_by_cross_validation(user):
 
     user.press("Regression")
     assert user.window.screen_in_view is screen
-    assert sum(pin_state.refusal is None for pin_state in screen.playhead.pin_states) == 6
+    assert [pin_state.refusal for pin_state in screen.playhead.pin_states] == [None] * 5
     assert "R²" in screen.scores.note.text() and "apart" in screen.playhead.state.disagreement.summary
 
 

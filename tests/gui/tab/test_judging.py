@@ -21,9 +21,9 @@ def test_scores_follow_the_playhead_and_add_fresh_data(judging):
     def accuracies():
         return [side.model["accuracy"].value for side in judging.picture.answer(score_table).columns]
 
-    assert accuracies() == pytest.approx(
-        [judging.picture.assessment.train.score, judging.picture.assessment.test.score]
-    )
+    assert [
+        side.model["balanced accuracy"].value for side in judging.picture.answer(score_table).columns
+    ] == pytest.approx([judging.picture.assessment.train.score, judging.picture.assessment.test.score])
     judging.press("Fresh test data")
     finished = accuracies()
     judging.key(Qt.Key.Key_Home)
@@ -68,7 +68,9 @@ def test_folds_are_those_of_the_api_and_follow_edits(judging):
     problem = judging.dataset.training_problem()
     assert (
         list(page.result.scores)
-        == cross_validate(judging.tab.context.learner, problem.inputs, problem.target, 4).tolist()
+        == cross_validate(
+            judging.tab.context.learner, problem.inputs, problem.target, 4, scoring="balanced_accuracy"
+        ).tolist()
     )
     judging.preset("and")
     assert "only one training row" in page.result.reason
