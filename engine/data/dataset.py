@@ -18,6 +18,7 @@ from .sharing import shared
 from .split import split
 from .tasks import CLASSIFICATION, REGRESSION
 from .treatments import Gaps
+from .twins import find_twins
 from .word_components import WordComponents
 
 MOST_ROWS_BY_HAND = 30  # a table this short is likely to be an exercise from a book
@@ -159,7 +160,9 @@ class Dataset:
 
     def resplit(self, share: float, seed: int) -> "Dataset":
         groups = np.zeros(len(self), dtype=int) if self.classes is None else self.target
-        is_test = split(groups, 0.0 if self.exhaustive or self.by_hand else share, seed)
+        is_test = split(
+            groups, 0.0 if self.exhaustive or self.by_hand else share, seed, find_twins(self.inputs, self.target)
+        )
         return replace(self, test_share=share, split_seed=seed, is_test=is_test)
 
     def with_by_hand(self, on: bool) -> "Dataset":

@@ -13,6 +13,8 @@ from ..core.kinds import Seed, Whole
 from ..core.learner import Learner
 from ..core.settings import Setting
 from ..data.dataset import Dataset
+from ..data.split import deal
+from ..data.twins import find_twins
 from ..errors import InputError
 from ..parallel import in_parallel
 from .assessment import Assessment, Assessor, ScoredRows
@@ -34,7 +36,7 @@ def assign_folds(dataset: Dataset, folds: int) -> Ints:
     if dataset.classes is not None:
         rows = rows[np.argsort(dataset.target[rows], kind="stable")]
     assigned = np.full(len(dataset), -1)
-    assigned[rows] = np.arange(len(rows)) % folds
+    assigned[rows] = deal(len(rows), folds, find_twins(dataset.inputs.take(rows), dataset.target[rows]))
     return assigned
 
 
