@@ -95,6 +95,8 @@ class Workspace:
         old = self.datasets[dataset.task]
         if len(old.inputs.names) != len(dataset.inputs.names) or old.source != dataset.source:
             return self.with_new_data(dataset)
+        if old.inputs.sentences != dataset.inputs.sentences:
+            return self.with_new_data(dataset)
         same = (old.inputs.names, old.inputs.levels, old.classes) == (
             dataset.inputs.names,
             dataset.inputs.levels,

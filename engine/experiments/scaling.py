@@ -94,11 +94,11 @@ def _scaling(dataset: Dataset) -> tuple[Scaling, Floats]:
     """Of the numeric inputs, from the training rows, and each input's deviation (0 for text or a constant)."""
     width = len(dataset.inputs.names)
     centre, deviation = np.zeros(width), np.zeros(width)
-    for i, levels in enumerate(dataset.inputs.levels):
+    for i, is_plain in enumerate(dataset.inputs.plain_numbers):
         pause_point()
         column = dataset.inputs.values[~dataset.is_test, i]
         column = column[~np.isnan(column)]
-        if levels is None and len(column) and not is_constant(column.min(), column.max()):
+        if is_plain and len(column) and not is_constant(column.min(), column.max()):
             fitted = Scaling.fit(column[:, None])
             centre[i], deviation[i] = fitted.centre[0], fitted.scale[0]
     return Scaling(centre, np.where(deviation > 0, deviation, 1.0)), deviation
@@ -106,7 +106,9 @@ def _scaling(dataset: Dataset) -> tuple[Scaling, Floats]:
 
 def _rescaled(dataset: Dataset, rescale: Callable[[Floats], Floats], names: Sequence[str]) -> Dataset:
     def rescaled(inputs: Inputs) -> Inputs:
-        return replace(inputs, values=rescale(inputs.values), names=tuple(names))
+        renamed = zip(inputs.names, names, strict=True)
+        treatments = {new: inputs.treatments[old] for old, new in renamed if old in inputs.treatments}
+        return replace(inputs, values=rescale(inputs.values), names=tuple(names), treatments=treatments)
 
     original = dataset.original and replace(dataset.original, unlabelled=rescaled(dataset.original.unlabelled))
     source = f"{PRESETS[dataset.recipe.preset].title}, rescaled" if dataset.recipe else dataset.source
