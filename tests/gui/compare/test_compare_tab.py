@@ -40,7 +40,7 @@ def user(open_window):
 
 def show_compare(user):
     bar = user.window.screen_bar
-    user.click(bar, bar.tabRect(0).center())
+    user.click(bar, bar.tabRect(bar.names.index("Compare")).center())
     return user.window.screen_in_view
 
 
