@@ -9,6 +9,8 @@ import numpy as np
 from ..arrays import Array
 from ..data.preparation import Preparation
 from ..data.tasks import CLASSIFICATION
+from .class_weights import BALANCED
+from .run import Run
 from .source import NUMPY, Call, Code
 
 SCALER = Call("preprocessing.StandardScaler")
@@ -27,6 +29,7 @@ class Equivalent:
     numbers_levels: bool = False  # it takes a category as one column of level numbers, with −1 for an unseen level
     number_steps: Sequence[Call] = ()  # for the numbers alone, where there are categories too
     definition: Code | None = None  # of a class that scikit-learn lacks
+    weighs_rows: bool = False  # its `fit` gets balanced class weights, as `sample_weight`
 
 
 def for_task(stem: str, task: str, /, *arguments: Any, **keywords: Any) -> Call:
@@ -41,6 +44,11 @@ def named(learner: Any, *names: str, **unless: Any) -> dict[str, Any]:
     """
     changed = [name for name, default in unless.items() if getattr(learner, name) != default]
     return {name: getattr(learner, name) for name in (*names, *changed)}
+
+
+def class_weight_keyword(run: Run[Any, Any]) -> dict[str, str]:
+    """For an estimator that has `class_weight`. Empty if the run has no class weights."""
+    return {"class_weight": BALANCED} if run.class_weights else {}
 
 
 def scaled(standardize: bool) -> list[Call]:

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Floats
 from ..data.grid import Grid
 from ..pausing import chunks
+from .class_weights import ClassWeights
 
 # On a small batch, NumPy takes twice as long with a Python number as with these.
 _ONE, _LARGEST_EXPONENT = np.array(1.0), np.array(700.0)
@@ -21,9 +22,17 @@ _CELLS_AT_ONCE = 32_768  # few enough to stay in the processor's cache
 class Head:
     predict: Callable[[Floats], Floats]
     losses: Callable[[Floats, Floats], Floats]  # one a row, from the sums and the targets
+    class_weights: ClassWeights | None = None
+
+    def weighted(self, values: Floats, targets: Floats) -> Floats:
+        """Each row's value, or values, times the weight q of its class, if there are class weights."""
+        return values if self.class_weights is None else (values.T * self.class_weights.of_targets(targets)).T
+
+    def weighted_losses(self, sums: Floats, targets: Floats) -> Floats:
+        return self.weighted(self.losses(sums, targets), targets)
 
     def mean_loss(self, sums: Floats, targets: Floats) -> float:
-        return float(self.losses(sums, targets).sum()) / len(sums)
+        return float(self.weighted_losses(sums, targets).sum()) / len(sums)
 
 
 def sigmoid(sums: Floats) -> Floats:
@@ -60,11 +69,13 @@ def _squared_losses(sums: Floats, targets: Floats) -> Floats:
     return np.einsum("ij,ij->i", errors, errors) / 2
 
 
-def head_for(class_count: int) -> Head:
+def head_for(class_count: int, class_weights: ClassWeights | None = None) -> Head:
     """A regression has no classes."""
     if not class_count:
         return Head(lambda sums: sums, _squared_losses)
-    return Head(sigmoid, _sigmoid_losses) if class_count == 2 else Head(softmax, _softmax_losses)
+    if class_count == 2:
+        return Head(sigmoid, _sigmoid_losses, class_weights)
+    return Head(softmax, _softmax_losses, class_weights)
 
 
 def probabilities(sums: Floats) -> Floats:

@@ -16,6 +16,7 @@ from ..explain.expression import Mark
 from ..lazy import lazy
 from ..pausing import pause_point
 from . import roles
+from .class_weights import ClassWeights
 from .model import Model, Schema, Status
 
 
@@ -90,14 +91,21 @@ class Run(ABC, Generic[S, M]):
     steps_in_a_hurry: int | None = None
     start: Start | None = None  # set if the run really began from given parameters
 
-    def __init__(self, problem: Problem, standardize: bool = False) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, standardize: bool = False, class_weight: str | None = None) -> None:
+        self.problem, self.class_weights = problem, ClassWeights.of(problem, class_weight)
         self._use(Preparation.fit(problem.inputs, standardize, self.tells_last_digits))
 
     def _use(self, preparation: Preparation) -> None:
         problem = self.problem
-        self.schema = Schema(preparation, problem.classes, problem.target_name, problem.target.ndim == 1)
+        is_flat = problem.target.ndim == 1
+        self.schema = Schema(preparation, problem.classes, problem.target_name, is_flat, self.class_weights)
         self.prepared = preparation.apply(problem.inputs)
+
+    @lazy
+    def class_weight_by_row(self) -> Floats:
+        """q for each training row: the weight of its class, or 1 if there are no class weights."""
+        weights = self.class_weights
+        return np.ones(len(self.problem)) if weights is None else weights.by_class.take(self.problem.target)
 
     @property
     @abstractmethod

@@ -8,13 +8,15 @@ from typing import Any, Literal
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
 from ..tables.typed_numbers import AmbiguousNumberError
+from .class_weights import BALANCED
 from .kinds import Choice, Flag, Kind, Seed, Whole
 
 MOST_ITERATIONS = 100_000_000
 
 # The jobs that settings of several learners have in common. Shared code asks for a setting by its job, not its name.
 Purpose = Literal[
-    "run_length", "input_scaling", "target_scaling", "learning_rate", "optimizer", "momentum", "initial_weights"
+    "run_length", "input_scaling", "target_scaling", "learning_rate", "optimizer", "momentum", "initial_weights",
+    "class_weight",
 ]
 
 
@@ -98,6 +100,19 @@ def standardize_setting(default: bool = True, **options: Any) -> Any:
 
 def standardize_target_setting(help: str, **options: Any) -> Any:
     return setting(False, Flag(), "Standardise the target", help, restarts=True, purpose="target_scaling", **options)
+
+
+def class_weight_setting(effect: str, when: Callable[[Any], bool] = lambda learner: True) -> Any:
+    """`effect` says what the weights do in this learner, and `when` whether they can act with its other settings."""
+    return setting(
+        None,
+        Choice({None: "None", BALANCED: "Balanced"}),
+        "Class weights",
+        f"Balanced makes every class count the same, however few rows it has, so more of a rare one is found. {effect}",
+        rare=True,
+        when=lambda learner: learner.current_task == CLASSIFICATION and when(learner),
+        purpose="class_weight",
+    )
 
 
 def max_iter_setting(default: int, label: str = "Epochs", **options: Any) -> Any:

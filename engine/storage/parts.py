@@ -16,6 +16,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
+from ..core.class_weights import ClassWeights
 from ..core.model import Schema
 from ..data.derivation import Derivation
 from ..data.preparation import Preparation
@@ -141,6 +142,8 @@ def _write_schema(schema: Schema) -> dict[str, Any]:
     }
     if preparation.derivation:
         tree["derivation"] = write_part(preparation.derivation)
+    if schema.class_weights:
+        tree["class_counts"] = schema.class_weights.counts.tolist()
     if preparation.gaps:
         tree["gaps"] = list(preparation.gaps)
     return {**tree, "constants": list(preparation.constants)} if preparation.constants else tree
@@ -160,4 +163,7 @@ def _read_schema(entry: Entry) -> Schema:
     entry.require(len(preparation.given_positions) == len(names), "of one column for each input and word")
     entry.require(len(gaps) in (0, preparation.first_word), "of one way to fill gaps for each input")
     classes = entry["classes"].maybe(lambda given: np.array(given.names()))
-    return Schema(preparation, classes, entry["target"].text(), flat_target=True)
+    counts = [each.whole(1) for each in entry.get("class_counts", []).each()]
+    entry.require(len(counts) in (0, 0 if classes is None else len(classes)), "of one count for each class")
+    weights = ClassWeights(np.array(counts)) if counts else None
+    return Schema(preparation, classes, entry["target"].text(), flat_target=True, class_weights=weights)

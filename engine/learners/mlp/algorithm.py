@@ -3,7 +3,7 @@
 With a row for each neuron and a column for each example of the batch:
 
 forward    s = Wᵀ·a    next a = f(s)
-output     δ = a − target,  or (a − target) ∘ f′(s) for the squared error
+output     δ = a − target,  or (a − target) ∘ f′(s) for the squared error; times the class weight q, if any
 backward   ∂loss/∂W = a·(next δ)ᵀ    δ = f′(s) ∘ (W·next δ)
 update     g = mean ∂loss/∂w + α·w/m,  which the optimiser turns into a change of w
 L1         a soft threshold then moves w towards 0, but not past it; or else λ·sign(w)/m is a part of g
@@ -22,6 +22,7 @@ import numpy as np
 from ...arrays import Flags, Floats, Ints, IntVector, Matrix, OutMatrix, OutVector, Vector
 from ...compiled import allocates_nothing, compiled
 from ...core import roles
+from ...core.class_weights import weighted_loss
 from ...core.losses import cross_entropy, half_squared_error
 from ...core.run import Start
 from ...data.problem import Problem
@@ -71,11 +72,11 @@ class UpdateRule(NamedTuple):
 
 @allocates_nothing
 def backpropagate(
-    wiring: Wiring, parameters: Floats, inputs: Floats, targets: Floats, batch: Ints, passes: Floats, gradient: Floats
+    wiring: Wiring, parameters: Floats, inputs: Floats, targets: Floats, q: Floats, batch: Ints, passes: Floats, gradient: Floats
 ) -> None:
     """Fill `gradient` with that of the batch's summed loss, and `passes` with s, a, f′(s) and δ.
 
-    Those four are flat: with n examples, neuron i's entry for example k is at i·n + k.
+    Those four are flat: with n examples, neuron i's entry for example k is at i·n + k. `q` has each row's class weight.
     """
     neurons, links, activations, squared_error = wiring
     s, a, slope, delta = passes[0], passes[1], passes[2], passes[3]
@@ -100,7 +101,7 @@ def backpropagate(
     for k in range(n):
         for j in range(targets.shape[1]):
             output = (neurons[layers] + j) * n + k
-            delta[output] = a[output] - targets[batch[k], j]
+            delta[output] = q[batch[k]] * (a[output] - targets[batch[k], j])
             if squared_error:
                 delta[output] *= slope[output]
 
@@ -157,12 +158,13 @@ def _plain_work(wiring: Wiring, batch_size: int, rows: int) -> float:
     return float(3 * wiring.links[-1] + 30 * wiring.neurons[-1]) * rows
 
 
-@compiled(work=lambda wiring, rule, inputs, targets, rows, sizes, *_: _plain_work(wiring, sizes.max(), len(rows)))
+@compiled(work=lambda wiring, rule, inputs, targets, q, rows, sizes, *_: _plain_work(wiring, sizes.max(), len(rows)))
 def train(
     wiring: Wiring,
     rule: UpdateRule,
     inputs: Matrix,
     targets: Matrix,
+    q: Vector,
     rows: IntVector,
     batch_sizes: IntVector,
     steps_before: int,
@@ -174,7 +176,7 @@ def train(
     """Take a step for each batch of `rows`, in place. Returns how many steps came before one that diverged."""
     start = 0
     for step, size in enumerate(batch_sizes):
-        backpropagate(wiring, parameters, inputs, targets, rows[start : start + size], passes, gradient)
+        backpropagate(wiring, parameters, inputs, targets, q, rows[start : start + size], passes, gradient)
         update(rule, parameters, gradient, memory, size, steps_before + step + 1)
         if has_diverged(parameters):
             return step
@@ -184,10 +186,10 @@ def train(
 
 @compiled(work=lambda wiring, parameters, inputs, *_: _plain_work(wiring, len(inputs), len(inputs)))
 def backpropagate_rows(
-    wiring: Wiring, parameters: Vector, inputs: Matrix, targets: Matrix, passes: OutMatrix, gradient: OutVector
+    wiring: Wiring, parameters: Vector, inputs: Matrix, targets: Matrix, q: Vector, passes: OutMatrix, gradient: OutVector
 ) -> None:
     """`backpropagate` for callers in Python, with all these rows as the batch."""
-    backpropagate(wiring, parameters, inputs, targets, np.arange(len(inputs)), passes, gradient)
+    backpropagate(wiring, parameters, inputs, targets, q, np.arange(len(inputs)), passes, gradient)
 
 
 def _output_targets(problem: Problem) -> Floats:
@@ -207,10 +209,10 @@ class MLPRun(DescentRun[NetworkModel]):
     """The training of one network on one problem."""
 
     def __init__(self, learner: MLP, problem: Problem, start: Start | None) -> None:
-        super().__init__(problem, learner.standardize)
+        super().__init__(problem, learner.standardize, learner.class_weight)
         self.learner = learner
         self.output = Output.of(problem.class_count, learner.loss, learner.output_activation)
-        self.head = self.output.head(problem.class_count)
+        self.head = self.output.head(problem.class_count, self.class_weights)
         targets = _output_targets(problem)
         width = extended_width(self.prepared.shape[1], learner.features)
         self.layout = (width, *learner.hidden_layer_sizes, targets.shape[1])
@@ -275,11 +277,12 @@ class MLPRun(DescentRun[NetworkModel]):
         rule = UpdateRule(learner.solver == "adam", learner.learning_rate, learner.momentum, *penalties)
         parameters, memory = state.parameters.copy(), np.array(state.memory)
         room = np.empty((4, neurons * self.batch_size)), np.empty(size)
+        examples = self.inputs, self.targets, self.class_weight_by_row
         nanoseconds_a_step = 1000 + 3 * size + self.batch_size * (size // 8 + 4 * neurons)
         for steps in chunks(count, _NANOSECONDS_A_CALL // nanoseconds_a_step):
             before = state.index + steps.start
             rows, sizes = self.batches(before, steps.stop - steps.start)
-            taken = train(self.wiring, rule, self.inputs, self.targets, rows, sizes, before, parameters, memory, *room)
+            taken = train(self.wiring, rule, *examples, rows, sizes, before, parameters, memory, *room)
             if taken < len(sizes):  # the step that diverged has spoiled the arrays, so repeat the steps before it
                 taken += steps.start
                 return self.take_steps(state, taken) if taken else (state.parameters, state.memory, 0)
@@ -288,7 +291,8 @@ class MLPRun(DescentRun[NetworkModel]):
     def _backpropagate(self, parameters: Floats, inputs: Floats, targets: Floats) -> tuple[Floats, Floats]:
         """s, a, f′(s) and δ as one array shaped (4, neurons, rows), and the gradient of the mean loss."""
         passes, gradient = np.empty((4, self.wiring.neurons[-1], len(inputs))), np.empty(len(parameters))
-        backpropagate_rows(self.wiring, parameters, inputs, targets, passes.reshape(4, -1), gradient)
+        q = self.head.weighted(np.ones(len(inputs)), targets)
+        backpropagate_rows(self.wiring, parameters, inputs, targets, q, passes.reshape(4, -1), gradient)
         gradient *= 1 / len(inputs)
         return passes, gradient
 
@@ -327,7 +331,7 @@ class MLPRun(DescentRun[NetworkModel]):
 
     @property
     def loss_name(self) -> str:
-        return half_squared_error.name if self.output.squared_error else cross_entropy.name
+        return weighted_loss(half_squared_error if self.output.squared_error else cross_entropy, self.class_weights).name
 
     @property
     def cost_name(self) -> str:

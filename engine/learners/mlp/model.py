@@ -8,6 +8,7 @@ from itertools import zip_longest
 import numpy as np
 
 from ...arrays import Array, Floats
+from ...core.class_weights import weighted_loss
 from ...core.heads import probabilities
 from ...core.losses import Loss, cross_entropy, half_squared_error
 from ...core.model import ProbabilityModel
@@ -90,11 +91,9 @@ class NetworkModel(ProbabilityModel):
     def loss(self) -> Loss:
         if self.classes is None:
             return half_squared_error
-        if not self.output.squared_error:
-            return cross_entropy
-        return Loss(
-            half_squared_error.name if len(self.classes) == 2 else "half Brier score", _squared_error_of_classes
-        )
+        name = half_squared_error.name if len(self.classes) == 2 else "half Brier score"
+        loss = Loss(name, _squared_error_of_classes) if self.output.squared_error else cross_entropy
+        return weighted_loss(loss, self.schema.class_weights)
 
     @property
     def target_names(self) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ...core.class_weights import ClassWeights
 from ...core.heads import Head, head_for, softmax
 from ...data.scaling import Scaling
 from .activations import ACTIVATIONS, SOFTMAX
@@ -39,10 +40,10 @@ class Output:
             return sums
         return softmax(sums) if self.activation == "softmax" else ACTIVATIONS[self.activation].apply(sums)
 
-    def head(self, class_count: int) -> Head:
+    def head(self, class_count: int, class_weights: ClassWeights | None) -> Head:
         if not self.squared_error:
-            return head_for(class_count)
-        return Head(self.values, lambda sums, targets: head_for(0).losses(self.values(sums), targets))
+            return head_for(class_count, class_weights)
+        return Head(self.values, lambda sums, targets: head_for(0).losses(self.values(sums), targets), class_weights)
 
     @property
     def range(self) -> tuple[float, float]:

@@ -6,6 +6,7 @@ from typing import Any
 from ...core.kinds import Choice, Flag, Real, Several, Whole
 from ...core.learner import Learner
 from ...core.settings import (
+    class_weight_setting,
     max_iter_setting,
     never,
     seed_setting,
@@ -154,6 +155,7 @@ class MLP(Learner[NetworkModel]):
     shuffle: bool = setting(
         True, Flag(), "Shuffle rows", "Put the rows in a new order for each epoch.", rare=True, when=takes_batches
     )
+    class_weight: str | None = class_weight_setting("Each row's loss is multiplied by its weight.")
     features: tuple[str, ...] = setting(
         (),
         Several(Choice(EXTRAS), len(EXTRAS)),

@@ -30,11 +30,13 @@ def sklearn_equivalent(mlp: MLP, run: MLPRun) -> Equivalent:
         options["tol"] = mlp.tol or 0.0
     else:
         options |= _batch_options(mlp, len(run.problem), notes)
+    if run.class_weights and run.takes_batches:
+        notes.append("It divides a batch's weighted loss by the batch's weights, and Fitscope by its number of rows.")
     notes.append("A ConvergenceWarning only says that it ran for all of max_iter.")
     network = for_task("neural_network.MLP", mlp.task, **options, **named(mlp, "max_iter", "random_state"))
     if mlp.task == REGRESSION and (mlp.standardize or mlp.standardize_target):
         network = with_scaled_target(network)
-    return Equivalent(network, [*scaled(mlp.standardize), *extra_inputs(mlp.features)], notes)
+    return Equivalent(network, [*scaled(mlp.standardize), *extra_inputs(mlp.features)], notes, weighs_rows=run.class_weights is not None)
 
 
 def _batch_options(mlp: MLP, rows: int, notes: list[str]) -> dict[str, Any]:

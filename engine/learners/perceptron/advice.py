@@ -40,6 +40,8 @@ def _delta_rule_faults(run: PerceptronRun, state: PerceptronState) -> Iterator[N
     rate, inputs = run.learner.learning_rate, run.prepared
     if run.learns_bias:
         inputs = np.column_stack([inputs, np.ones(len(inputs))])
+    roots = np.sqrt(run.class_weight_by_row)[:, None]  # to weigh a squared error by q is to scale its row by √q
+    inputs = roots * inputs
     # A rate of 1 / ‖x‖² removes a sample's whole error, and one above twice that makes the error larger.
     full_rate = 1 / (float(np.vecdot(inputs, inputs).max()) or 1.0)
     steady = rate_remedy(min(full_rate, rate) / 10)
@@ -50,11 +52,11 @@ def _delta_rule_faults(run: PerceptronRun, state: PerceptronState) -> Iterator[N
         return
     if inputs.size * inputs.shape[1] > _MOST_LEAST_SQUARES_WORK:
         return
-    best = np.linalg.lstsq(inputs, run.targets + run.threshold)[0]
+    best = np.linalg.lstsq(inputs, roots * (run.targets + run.threshold))[0]
     cost, least = run.objective(state), run.cost(best.ravel())
     if cost > 1.5 * least + 0.02:
         yield from uneven_scales(run)
-        gap = f"The half MSE ends at {figure(cost)}, but the best weights give {figure(least)}"
+        gap = f"The {run.model(state).loss.name} ends at {figure(cost)}, but the best weights give {figure(least)}"
         if rate > full_rate / 4:
             sentence = f"{gap}: at rate {figure(rate)} each sample undoes the others."
             yield Notice("restless", sentence, (steady,), suspected=True)

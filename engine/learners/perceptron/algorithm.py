@@ -7,6 +7,7 @@
     weight ← weight + rate · error · input
     bias   ← bias + rate · error
 
+With class weights, a sample's rate is the learning rate times the weight q of its class.
 Learning stops after an epoch with no error. Two classes need one unit; more get a unit each. A state's weights are
 shaped (inputs + 1, units), and their last row is the bias. The loops take them transposed, with a row for each unit.
 """
@@ -16,7 +17,7 @@ from typing import Literal
 
 import numpy as np
 
-from ...arrays import Floats, Ints, IntVector, Matrix, OutIntVector, OutMatrix, OutVector
+from ...arrays import Floats, Ints, IntVector, Matrix, OutIntVector, OutMatrix, OutVector, Vector
 from ...compiled import allocates_nothing, compiled
 from ...core import roles
 from ...core.run import Start, State, Units, WeightedRun
@@ -46,7 +47,7 @@ def train(
     weights: OutMatrix,
     step: int,
     last_step: int,
-    rate: float,
+    rates: Vector,
     threshold: float,
     learns_bias: bool,
     sums: OutVector,
@@ -79,6 +80,7 @@ def train(
                     output = 1.0 if total >= threshold else 0.0
                     error = target - output
                 if error != 0:
+                    rate = rates[row]
                     for i in range(width):
                         weights[unit, i] = add(weights[unit, i], rate * error * inputs[row, i], scale)
                     if learns_bias:
@@ -99,7 +101,7 @@ def train_delta(
     weights: OutMatrix,
     step: int,
     last_step: int,
-    rate: float,
+    rates: Vector,
     threshold: float,
     learns_bias: bool,
     sums: OutVector,
@@ -111,6 +113,7 @@ def train_delta(
     all_weights = weights.ravel()
     while step < last_step:
         row = np.uint64(order[step % rows])
+        rate = rates[row]
         step += 1
         for unit in range(len(weights)):
             total = weighted_sum(inputs, row, weights, unit)
@@ -156,8 +159,10 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
     units = Units("sample", "epoch")
 
     def __init__(self, learner: Perceptron, problem: Problem, start: Start | None) -> None:
-        super().__init__(problem, learner.standardize)
+        super().__init__(problem, learner.standardize, learner.class_weight)
         self.learner = learner
+        self.rates = learner.learning_rate * self.class_weight_by_row
+        self._largest_rate = float(self.rates.max())
         self.steps_per_epoch = len(problem)
         self.learns_bias = learner.threshold is None
         self.threshold = learner.threshold or 0.0
@@ -175,12 +180,13 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
 
     def _decimal_scale(self) -> float:
         """The power of ten that makes the first weights and every possible change whole, or 0 if there is none."""
-        rate, scales = self.learner.learning_rate, []
+        scales = []
         for rows in chunks(len(self._inputs), _CELLS_AT_ONCE // self._inputs.shape[1]):
-            scales.append(decimal_scale(rate * self._inputs[rows].ravel()))
+            scales.append(decimal_scale((self.rates[rows, None] * self._inputs[rows]).ravel()))
             if not scales[-1]:
                 return 0.0
-        scales.append(decimal_scale(np.append(self._first.weights, rate if self.learns_bias else 0.0)))
+        rates = np.unique(self.rates) if self.class_weights else self.learner.learning_rate
+        scales.append(decimal_scale(np.append(self._first.weights, rates if self.learns_bias else 0.0)))
         return max(scales) if all(scales) else 0.0
 
     @property
@@ -211,8 +217,8 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
     def advance(self, state: PerceptronState, count: int) -> PerceptronState:
         weights, last_mistakes = state.weights.T.copy(), state.last_mistakes.copy()
         sums, errors = np.empty_like(state.sums), np.empty_like(state.errors)
-        rule, rate, terms = self.learner.rule, self.learner.learning_rate, len(state.weights)
-        largest_weight = float(np.abs(weights).max()) + count * rate * self._largest_input
+        rule, rates, terms = self.learner.rule, self.rates, len(state.weights)
+        largest_weight = float(np.abs(weights).max()) + count * self._largest_rate * self._largest_input
         doubt = 2 * rounding_error(largest_weight * self._largest_input * terms, terms)
         step, end = state.index, state.index + count
         stopped: Literal["converged", "diverged"] | None = None
@@ -223,7 +229,7 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
             if self._shuffler:  # the next epoch has another order
                 last = min(last, self.epoch_of(step + 1) * self.steps_per_epoch)
             samples = self._inputs, self.targets, self._order(step + 1)
-            shared = *samples, weights, step, last, rate, self.threshold, self.learns_bias, sums, errors, last_mistakes
+            shared = *samples, weights, step, last, rates, self.threshold, self.learns_bias, sums, errors, last_mistakes
             step = train_delta(*shared) if rule == "delta" else train(*shared, rule == "sign", self.scale, doubt)
             if has_converged(step, self.steps_per_epoch, last_mistakes):
                 stopped = "converged"

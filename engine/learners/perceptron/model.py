@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from ...arrays import Array, Floats
+from ...core.class_weights import weighted_loss
 from ...core.losses import Loss, misclassified
 from ...core.model import Model, Schema
 from ...data.grid import Grid
@@ -49,7 +50,7 @@ class PerceptronModel(Model):
 
     @property
     def loss(self) -> Loss:
-        return _DELTA_LOSS if self.rule == "delta" else misclassified
+        return weighted_loss(_DELTA_LOSS, self.schema.class_weights) if self.rule == "delta" else misclassified
 
     @property
     def low_output(self) -> int:

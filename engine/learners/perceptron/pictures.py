@@ -45,7 +45,7 @@ def _weights_before_latest_mistake(run: PerceptronRun, state: PerceptronState) -
     row = run.row_of(step)
     directions = np.where(run.targets[row] > 0, 1.0, -1.0)
     errors = state.errors if is_delta else np.where(state.last_mistakes == step, directions, 0.0)
-    changes = np.outer(np.append(run.prepared[row], run.learns_bias), run.learner.learning_rate * errors)
+    changes = np.outer(np.append(run.prepared[row], run.learns_bias), run.rates[row] * errors)
     return np.where(errors != 0, add(state.weights, -changes, run.scale), state.weights)
 
 

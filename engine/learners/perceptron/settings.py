@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from ...core.kinds import Choice, Flag, Real, Several
 from ...core.learner import Learner
-from ...core.settings import max_iter_setting, seed_setting, setting, standardize_setting
+from ...core.settings import class_weight_setting, max_iter_setting, seed_setting, setting, standardize_setting
 from ...data.shape import Shape
 from ...errors import InputError
 from .model import PerceptronModel
@@ -69,6 +69,7 @@ class Perceptron(Learner[PerceptronModel]):
     shuffle: bool = setting(False, Flag(), "Shuffle samples", "Take the samples in a new order each epoch.", rare=True)
     standardize: bool = standardize_setting(False, rare=True)
     max_iter: int = max_iter_setting(1000, rare=True)
+    class_weight: str | None = class_weight_setting("Each correction is multiplied by its row's weight.")
     random_state: int = seed_setting("Picks the random first weights and any shuffling.")
 
     @property

@@ -36,5 +36,6 @@ def sklearn_equivalent(learner: Perceptron, run: PerceptronRun) -> Equivalent:
         "coef_init": first[column_order(run.schema.preparation)].T.tolist(),
         "intercept_init": first[-1].tolist(),
     }
-    estimator = Call(name, **options)
-    return Equivalent(estimator, scaled(learner.standardize), notes, fit_keywords=start)
+    # With more than two classes, its `class_weight` would weigh only each unit's own class.
+    estimator, weighs_rows = Call(name, **options), run.class_weights is not None
+    return Equivalent(estimator, scaled(learner.standardize), notes, fit_keywords=start, weighs_rows=weighs_rows)

@@ -74,7 +74,8 @@ def _underfitting(run: SVMRun, state: SVMState, model: SVMModel) -> Iterator[Not
         sentence = f"A linear kernel cannot bend, and {shortfall}."
         yield Notice("straight", sentence, (Remedy("Use the RBF kernel", {"kernel": "rbf"}),), suspected=True)
         return
-    held = np.concatenate([np.abs(machine.betas) == run.C for machine in model.machines])
+    limits = run.C * run.class_weight_by_row
+    held = np.concatenate([np.abs(machine.betas) == limits[machine.support] for machine in model.machines])
     if len(held) and held.mean() > 0.6 and learner.C < 1e9:
         remedies = [value_remedy("C", "C", min(wanted, 1e9))]
         if isinstance(run.kernel, Radial):

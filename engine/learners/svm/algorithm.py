@@ -11,6 +11,7 @@ For two classes y is ±1, β = α·y with 0 ≤ α ≤ C, ε is 0 and slack = ma
     βᵢ ← βᵢ + δ,  βⱼ ← βⱼ − δ
 
 C = ∞ is a hard margin: no slack is allowed, and a multiplier has no upper limit.
+With class weights, a point whose class has the weight q has q·C in place of C.
 
 `smo.py` has that rule as a loop, and `solver.py` runs it for one machine. With more than two classes, each pair of
 classes gets a machine. They are trained one after another, and they vote.
@@ -60,7 +61,7 @@ class SVMRun(Run[SVMState, SVMModel]):
     units = Units("pair")
 
     def __init__(self, learner: SVM, problem: Problem) -> None:
-        super().__init__(problem, learner.standardize)
+        super().__init__(problem, learner.standardize, learner.class_weight if math.isfinite(learner.C) else None)
         self.learner, self.kernel = learner, _kernel_for(learner, self.prepared)
         # Dividing the targets by their deviation is the same as multiplying these three by it, which keeps y's units.
         scales = learner.standardize_target and problem.classes is None
@@ -87,7 +88,8 @@ class SVMRun(Run[SVMState, SVMModel]):
         else:
             rows = np.flatnonzero((target == earlier) | (target == later))
             targets, epsilon = np.where(target[rows] == later, 1.0, -1.0), None
-        return rows, Solver(self.kernel, self.prepared[rows], targets, self.C, epsilon, self.tol)
+        weights = self.class_weight_by_row[rows]
+        return rows, Solver(self.kernel, self.prepared[rows], targets, self.C, weights, epsilon, self.tol)
 
     def first(self) -> SVMState:
         progress = self.solver(0)[1].first()
@@ -143,7 +145,7 @@ class SVMRun(Run[SVMState, SVMModel]):
     def objective(self, state: SVMState) -> float:
         """The primal cost of all machines. One that has not started scores 0, so each of its points has slack 1."""
         waiting = self.pairs[len(state.finished) + 1 :]
-        slack = int(np.bincount(self.problem.target)[np.array(waiting)].sum()) if waiting else 0
+        slack = float(np.bincount(self.problem.target, self.class_weight_by_row)[np.array(waiting)].sum()) if waiting else 0
         cost = state.finished_cost + self.solver(len(state.finished))[1].cost(state.progress)
         return cost if math.isinf(self.C) else cost + self.C * slack
 

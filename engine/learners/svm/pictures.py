@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .explain.machine import limit_symbol
 from ...arrays import Floats, Ints
 from ...data.viewport import Viewport, power_of_two
 from ...pausing import pause_point, work_time
@@ -133,6 +134,9 @@ def multipliers(scene: Scene, chosen: int | None) -> Multipliers:
     members, errors, _ = _errors(run, number, machine)
     betas = np.zeros(len(members))
     betas[np.searchsorted(members, machine.support)] = machine.betas
+    solver = run.solver(number)[1]
+    at_limit = int(np.count_nonzero(np.abs(betas) == solver.limits))
+    betas /= solver.weights  # so that every class has its limit at C
     largest = float(np.abs(betas).max())
     is_hard = math.isinf(C)
     top = C if not is_hard and (largest > C / 8 or not largest) else power_of_two(largest or 1.0)
@@ -143,15 +147,16 @@ def multipliers(scene: Scene, chosen: int | None) -> Multipliers:
         across, up = [-reach, -epsilon, -epsilon, epsilon, epsilon, reach], [-C, -C, 0, 0, C, C]
         zones = (-reach, -epsilon, "below the tube"), (-epsilon, epsilon, "in it"), (epsilon, reach, "above the tube")
     else:
-        margin = 1 - run.solver(number)[1].targets * errors
+        margin = 1 - solver.targets * errors
         left, right = (power_of_two(max(value, 1.0)) * 1.05 for value in (-margin.min(), max(margin.max(), 2.0)))
-        places, titles = np.column_stack([margin, np.abs(betas)]), ("y · f(x)", "multiplier α")
+        places = np.column_stack([margin, np.abs(betas)])
+        titles = "y · f(x)", "α / class weight q" if run.class_weights else "multiplier α"
         viewport = Viewport(-left, right, -0.08 * top, 1.22 * top)
         across, up = [-left, 1, 1, right], [C, C, 0, 0]
         zones = (-left, 0.0, "wrong side"), (0.0, 1.0, "in the margin"), (1.0, right, "clear of it")
     every = stride(len(members), MOST_IN_A_CLOUD)
     cloud = Cloud(scene.dataset, run.problem.rows[members[::every]], places[::every], titles, viewport)
-    limited = "" if is_hard else f", {(np.abs(betas) == C).sum():,} at C"
+    limited = "" if is_hard else f", {at_limit:,} at {limit_symbol(model)}"
     summary = f"{len(machine.support):,} of {len(members):,} are support vectors{limited}."
     name = f"{model.machine_name(machine)}: " if len(run.pairs) > 1 else ""
     return Multipliers(cloud, np.column_stack([across, np.clip(up, -9 * top, 9 * top)]), zones, name + summary)

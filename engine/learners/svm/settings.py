@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from ...core.kinds import Choice, Real, Whole
 from ...core.learner import Learner
-from ...core.settings import MOST_ITERATIONS, setting, standardize_setting, standardize_target_setting, task_setting
+from ...core.settings import MOST_ITERATIONS, class_weight_setting, setting, standardize_setting, standardize_target_setting, task_setting
 from ...data.shape import Shape
 from ...data.tasks import CLASSIFICATION, REGRESSION
 from .model import SVMModel
@@ -122,6 +122,9 @@ class SVM(Learner[SVMModel]):
         "Most steps",
         "For each machine. Higher lets a hard problem finish. Automatic is a million, or 500 a row if that is more.",
         rare=True,
+    )
+    class_weight: str | None = class_weight_setting(
+        "Each class's slack costs C times its weight.", when=lambda learner: math.isfinite(learner.C)
     )
 
     def by_hand(self) -> Self:

@@ -3,7 +3,7 @@
 import math
 
 from ...core import roles
-from ...core.equivalent import Equivalent, named, scaled, with_scaled_target
+from ...core.equivalent import Equivalent, class_weight_keyword, named, scaled, with_scaled_target
 from ...core.source import Call
 from ...data.tasks import REGRESSION
 from .algorithm import SVMRun
@@ -13,7 +13,7 @@ from .settings import SVM
 @roles.sklearn_equivalent.register
 def sklearn_equivalent(learner: SVM, run: SVMRun) -> Equivalent:
     shape = {"linear": (), "rbf": ("gamma",), "poly": ("gamma", "degree", "coef0")}[learner.kernel]
-    options = named(learner, "kernel", "C", *shape, tol=1e-3, max_iter=None)
+    options = named(learner, "kernel", "C", *shape, tol=1e-3, max_iter=None) | class_weight_keyword(run)
     if learner.task == REGRESSION:
         options["epsilon"] = learner.epsilon
     elif run.problem.class_count > 2:

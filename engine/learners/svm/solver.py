@@ -73,16 +73,17 @@ class SolverState:
 
 
 class Solver:
-    """Trains one machine. For classes the targets are ±1 and `epsilon` is None."""
+    """Trains one machine. For classes the targets are ±1 and `epsilon` is None. A point's slack costs C·weight."""
 
     def __init__(
-        self, kernel: Kernel, points: Floats, targets: Floats, C: float, epsilon: float | None, tolerance: float
+        self, kernel: Kernel, points: Floats, targets: Floats, C: float, weights: Floats, epsilon: float | None, tolerance: float
     ) -> None:
         self.kernel, self.points, self.targets, self.C, self.tolerance = kernel, points, targets, C, tolerance
         self.classifies, self.epsilon = epsilon is None, epsilon or 0.0
         self.is_hard = math.isinf(C)  # no slack is allowed
-        self.lows = np.where(self.classifies & (targets > 0), 0.0, -C)
-        self.highs = np.where(self.classifies & (targets < 0), 0.0, C)
+        self.weights, self.limits = weights, C * weights  # no multiplier passes its limit
+        self.lows = np.where(self.classifies & (targets > 0), 0.0, -self.limits)
+        self.highs = np.where(self.classifies & (targets < 0), 0.0, self.limits)
         self._cache: _KernelCache | None = None
 
     def first(self) -> SolverState:
@@ -119,7 +120,7 @@ class Solver:
         active = state.round.active
         betas, residuals = state.betas.copy(), state.residuals.copy()
         if self._cache is None or not np.array_equal(self._cache.active, active):
-            likely = np.flatnonzero(self.is_free(betas))
+            likely = np.flatnonzero(self.is_free(state))
             self._cache = _KernelCache(self.kernel, self.points, active, likely)
         cache, record = self._cache, np.zeros((len(Move._fields), 2))
         kernel = cache.rows, cache.places, cache.diagonal, cache.least_curvature
@@ -140,9 +141,9 @@ class Solver:
         move = Move._make([tuple(int(active[int(point)]) for point in pair), *pairs, between, curvature, size])
         return SolverState(state.round, state.steps + count - left, betas, residuals, bool(optimal), move)
 
-    def is_free(self, betas: Floats) -> Flags:
-        """Whether each point is on the margin, with its multiplier at neither bound."""
-        return (betas != 0) & (np.abs(betas) < self.C)
+    def is_free(self, state: SolverState) -> Flags:
+        """Whether each active point is on the margin, with its multiplier at neither bound."""
+        return (state.betas != 0) & (np.abs(state.betas) < self.limits[state.round.active])
 
     def all_residuals(self, state: SolverState) -> Floats:
         start, active = state.round, state.round.active
@@ -164,7 +165,7 @@ class Solver:
     def bias(self, state: SolverState) -> float:
         """The mean of what the points on the margin ask for; with none there, the middle of what is allowed."""
         gains, costs = self.gains_and_costs(state)
-        free = self.is_free(state.betas)
+        free = self.is_free(state)
         return float(gains[free].mean() if free.any() else (gains.max() + costs.min()) / 2)
 
     def slacks(self, errors: Floats) -> Floats:
@@ -176,7 +177,7 @@ class Solver:
         betas, residuals = state.all_betas(), self.all_residuals(state)
         half_norm, slacks = self._half_norm(betas, residuals), self.slacks(residuals - self.bias(state))
         if not self.is_hard:
-            price = self.C * float(slacks.sum())
+            price = self.C * float((self.weights * slacks).sum())
         elif slacks.max() > self.tolerance:
             price = math.inf
         else:

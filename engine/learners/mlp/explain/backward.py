@@ -1,5 +1,6 @@
 """One training row's error and backward pass, written out."""
 
+from dataclasses import replace
 from functools import reduce
 from operator import mul
 
@@ -35,6 +36,7 @@ class RowPasses(ForwardPass):
         self.slopes: dict[int, Floats] = dict(enumerate(slopes, 1))
         self.deltas: dict[int, Floats] = dict(enumerate(deltas, 1))
         self.targets, self.letter = run.targets[position], target_letter(run)
+        self.q = Number(run.class_weight_by_row[position], self.mark) if run.class_weights else None
 
     def t(self, neuron: int) -> Number:
         return Number(self.targets[neuron], self.mark)
@@ -59,6 +61,9 @@ class RowPasses(ForwardPass):
         if count > MOST_ACROSS and not preparation.scaling.is_identity:
             blocks.append(Details("How each input is prepared", preparing, printed=count <= 100))
         blocks += self._scaled_targets()
+        if self.q:
+            label = self.model.class_name(self.run.problem.target[self.position])
+            blocks.append(Formula("q", self.q.exact, mark=self.mark, remark=f"the weight of this row's class, {label}"))
         width = count + len(self.targets)
         if width > MOST_ACROSS + 2:
             return [*blocks, ValueTable(("given", "value"), width, row)]
@@ -81,7 +86,14 @@ class RowPasses(ForwardPass):
         ]
 
     def error(self) -> Formula:
-        """The row's loss."""
+        """The row's loss, times any class weight."""
+        plain = self._unweighted_error()
+        if self.q is None:
+            return plain
+        work = self.q * (plain.work or plain.result)
+        return replace(plain, result=self.q.exact * plain.result, rule=f"q · ({plain.rule})", work=work)
+
+    def _unweighted_error(self) -> Formula:
         loss = float(self.run.head.losses(self.sums[-1][None], self.targets[None])[0])
         if self.model.output.squared_error:
             return Formula("E", loss, *self._squared_error(), self.mark)
@@ -122,6 +134,8 @@ class RowPasses(ForwardPass):
         if factors:
             is_sum = depth == self.last or self.sizes[depth + 1] > 1
             rule = f"({rule}) · {slope_rule}" if is_sum else f"{rule} · {slope_rule}"
+        if self.q and depth == self.last:
+            rule, work, remark = f"q · {rule}" if factors else f"q · ({rule})", self.q * work, ""
         name = symbols.of_neuron("δ", depth, neuron)
         return Formula(name, self.deltas[depth][neuron], rule, reduce(mul, factors, work), mark, remark)
 

@@ -70,7 +70,7 @@ class Batch:
 
     def mean_error(self, name: str = "batch loss") -> Formula:
         run = self.run
-        kept = run.head.losses(self._kept.sums[-1], run.targets[self.rows[: self._kept_count]])
+        kept = run.head.weighted_losses(self._kept.sums[-1], run.targets[self.rows[: self._kept_count]])
         mean = float(kept.mean())
         if len(kept) < len(self):
             with np.errstate(all="ignore"):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....core import roles
+from ....core.class_weights_working import class_weight_blocks
 from ....core.set_up import rows_table, scaling_blocks
 from ....explain.explanation import Explanation, Formula
 from ....explain.expression import Mark
@@ -101,11 +102,13 @@ def _start(run: MLPRun, state: DescentState) -> Explanation:
     def sections() -> list[Section]:
         batch = Batch(run, state, None, np.arange(len(run.inputs)))
         error = f"½ Σ({batch.worked.letter} − o)²" if model.output.squared_error else "−ln(P(the row's class))"
+        if run.class_weights:
+            error = f"q · ({error})"
         costs: list[Block] = [Rule(f"E = {error}", "the error of one row, from its outputs o")]
         costs += [*_each_row(batch, run.phase_count // 2), batch.mean_error(loss)]
         costs += [*_penalty_terms(run), *descent.penalty_formulas(run, state.parameters), cost]
         return [
-            Section("Set-up", [network_sentence(model), *scaling_blocks(run), rows_table(run)]),
+            Section("Set-up", [network_sentence(model), *scaling_blocks(run), rows_table(run), *_class_weights(run)]),
             Section("First weights", weight_tables(model)),
             Section("The cost at the start", costs),
         ]
@@ -127,6 +130,10 @@ def _going_back(run: MLPRun, after: DescentState) -> Explanation:
     )
 
 
+def _class_weights(run: MLPRun) -> list[Block]:
+    return class_weight_blocks(run.schema, "A row's error E is multiplied by its q, and so each of its δ is too.")
+
+
 def _penalty_terms(run: MLPRun) -> list[Block]:
     strengths = {"α": run.schedule.l2, "λ": run.learner.l1}
     given = [f"{letter} = {in_full(value)}" for letter, value in strengths.items() if value]
@@ -139,6 +146,7 @@ def _set_up(batch: Batch) -> Section:
     run, model = batch.run, batch.model
     title = f"Its {len(model.parameters):,} weights and biases before this step"
     blocks: list[Block] = [network_sentence(model), Details(title, lambda: weight_tables(model))]
+    blocks += _class_weights(run)
     point = batch.row_title(batch.worked_place)
     if len(batch) > 1:
         blocks.append(f"This step takes {len(batch):,} rows. Here is {point}; the others follow the backward pass.")

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ....core.class_weights_working import class_weight_blocks
 from ....core.losses import misclassified
 from ....core.set_up import row_name, scaling_blocks, target_of
 from ....explain.expression import Mark, Number
 from ....explain.formula import Formula
 from ....explain.notation import in_full
-from ....explain.sums import summed
+from ....explain.sums import products, summed
 from ....explain.working import Block, Details, Row, Rule, Section, ValueTable
 from ..algorithm import PerceptronRun, PerceptronState
 from ..model import PerceptronModel, weight_symbol_of
@@ -37,6 +38,11 @@ def factor_name(run: PerceptronRun) -> str:
     return "y" if run.learner.rule == "sign" else "error"
 
 
+def change_rule(run: PerceptronRun) -> str:
+    """What an update adds to a weight."""
+    return f"rate · {'q · ' if run.class_weights else ''}{factor_name(run)} · input"
+
+
 def set_up(run: PerceptronRun) -> Section:
     model, rule = run.model(run.first()), run.learner.rule
     low, target = in_full(model.low_output), "label y" if rule == "sign" else "target"
@@ -48,12 +54,13 @@ def set_up(run: PerceptronRun) -> Section:
         f"{coding} The rate is {in_full(run.learner.learning_rate)}."
         + ("" if run.learns_bias else f" The threshold is fixed at {in_full(run.threshold)}, and there is no bias."),
         *scaling_blocks(run),
+        *class_weight_blocks(run.schema, "Each correction is multiplied by the q of its sample."),
     ]
     if rule == "step":
         blocks.append(Rule(f"output = 1 if sum ≥ {in_full(run.threshold)}, else {low}"))
     if rule != "sign":
         blocks.append(Rule(f"error = {error_rule(run, model)}"))
-    update = f"weight ← weight + rate · {factor_name(run)} · input"
+    update = f"weight ← weight + {change_rule(run)}"
     if rule == "sign":
         blocks += [Rule(f"y · {net_sum(run)} ≤ 0", "is a mistake"), Rule(update, "after a mistake only")]
     else:
@@ -103,6 +110,9 @@ def _all_rows(run: PerceptronRun, state: PerceptronState) -> list[Block]:
     share = Formula("share wrong", misclassified(outputs, run.problem.target), "wrong / rows", wrong / count)
     if not is_delta:
         return [ValueTable(columns, count, row), replace(share, mark=curve)]
-    work = summed(squares, run.row_mark) / (2 * Number(count))
-    cost = Formula("half MSE", model.loss(outputs, run.problem.target), "(Σ error²) / (2 · rows)", work, curve)
+    rule, added = "Σ error²", summed(squares, run.row_mark)
+    if run.class_weights:
+        rule, added = "Σ q · error²", products(run.class_weight_by_row, squares, run.row_mark, run.row_mark)
+    loss, work = model.loss(outputs, run.problem.target), added / (2 * Number(count))
+    cost = Formula(model.loss.name, loss, f"({rule}) / (2 · rows)", work, curve)
     return [ValueTable([*columns, "error²" if one_unit else "Σ error²"], count, row), share, cost]

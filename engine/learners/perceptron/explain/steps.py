@@ -9,7 +9,7 @@ from ....core.set_up import rows_table, target_of
 from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Mark, Number
 from ....explain.formula import Formula
-from ....explain.notation import counted, in_full
+from ....explain.notation import counted, figure, in_full
 from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from ....lazy import lazy
 from ..algorithm import PerceptronRun, PerceptronState
@@ -25,7 +25,7 @@ from .sample import (
     weight_mark,
     written,
 )
-from .set_up import all_rows, error_rule, factor_name, net_sum, set_up, target_name, weights_table
+from .set_up import all_rows, change_rule, error_rule, factor_name, net_sum, set_up, target_name, weights_table
 
 _INPUTS_WRITTEN_OUT = 4
 _FIRST_WEIGHTS_ON_CARD = 6
@@ -97,6 +97,10 @@ class _WorkedStep:
         assert self.sample.row is not None
         return f"{self.sample.row + 1}"
 
+    @property
+    def class_weight(self) -> float:
+        return float(self.run.class_weight_by_row[self.run.row_of(self.after.index)])
+
     def total(self, unit: int) -> Formula:
         return sum_formula(self.model, self.sample.inputs[:-1], unit, self.sample.sums[unit], self.row)
 
@@ -119,12 +123,13 @@ class _WorkedStep:
 
     def _change(self, i: int, unit: int) -> Expression:
         error, given = Number(self.sample.errors[unit]), Number(self.sample.inputs[i], self.row)
-        return self.run.learner.learning_rate * error * given
+        rate = Number(self.run.learner.learning_rate)
+        return (rate * self.class_weight if self.run.class_weights else rate) * error * given
 
     def update(self, i: int, unit: int) -> Formula:
         mark, name = weight_mark(self.model, i, unit), for_unit(self.model, weight_symbol_of(self.run.schema, i), unit)
         work = Number(self.before.weights[i, unit], mark) + self._change(i, unit)
-        rule = f"old + rate · {factor_name(self.run)} · input"
+        rule = f"old + {change_rule(self.run)}"
         return Formula(name, self.after.weights[i, unit], rule, work, mark, assigns=True)
 
     def first_updates(self) -> list[Formula]:
@@ -168,9 +173,10 @@ class _WorkedStep:
         run, unit, index = self.run, self.unit, self.after.index
         place, label = (index - 1) % run.steps_per_epoch + 1, target_of(run, run.row_of(index))
         whose = "" if run.layout[1] == 1 else f" for the unit of {self.model.class_name(unit)}"
+        weight = f" Its class weight is q = {figure(self.class_weight)}." if run.class_weights else ""
         return [
             f"Sample {place:,} of {run.steps_per_epoch:,} in epoch {run.epoch_of(index):,} is point {self.point}. "
-            f"Its class is {label}, so {target_name(run)} = {in_full(self.sample.targets[unit])}{whose}.",
+            f"Its class is {label}, so {target_name(run)} = {in_full(self.sample.targets[unit])}{whose}.{weight}",
             products_table(self.model, self.sample, unit, run.learns_bias),
             self.total(unit),
         ]
@@ -203,8 +209,8 @@ class _WorkedStep:
         def row(position: int) -> Row:
             unit, i = units[position // run.layout[0]], position % run.layout[0]
             new, error, given = self.update(i, unit), self.sample.errors[unit], self.sample.inputs[i]
-            size = add(0.0, run.learner.learning_rate * error * given, run.scale)
-            change = Formula("change", size, f"rate · {factor_name(run)} · input", self._change(i, unit))
+            size = add(0.0, run.rates[run.row_of(self.after.index)] * error * given, run.scale)
+            change = Formula("change", size, change_rule(run), self._change(i, unit))
             return Row((Rule(new.name), self.before.weights[i, unit], error, given, change, new), new.mark)
 
         columns = "weight", "old", factor_name(run), "input", "change", "new"

@@ -34,6 +34,7 @@ def table_columns(run: PerceptronRun) -> Sequence[str]:
     names = ["sum", *judging, *(f"Δ{w}" for w in weights), *weights]
     return [
         *run.schema.preparation.symbols[:MOST_INPUTS],
+        *(["q"] if run.class_weights else []),
         *(without_quoting(for_unit(model, name, unit)) for unit in units for name in names),
         *([counted(left_out, "more weight")] if left_out else []),
     ]
@@ -44,6 +45,8 @@ def table_row(run: PerceptronRun, before: PerceptronState, after: PerceptronStat
     sample, (rows, units, left_out) = step_sample(run, after), _shown(run)
     assert sample.row is not None
     cells: list[Cell] = [*sample.inputs[:-1][:MOST_INPUTS]]
+    if run.class_weights:
+        cells.append(run.class_weight_by_row[run.row_of(after.index)])
     for unit in units:
         total, target, error = sample.sums[unit], sample.targets[unit], sample.errors[unit]
         cells.append(Precise(total, digits_against(total, run.threshold)))

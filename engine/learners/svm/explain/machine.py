@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ....arrays import Floats
+from ....core.class_weights_working import class_weight_blocks
 from ....core.set_up import row_name, rows_table, scaling_blocks
 from ....explain.expression import Expression, Mark, Number, absolute, largest
 from ....explain.formula import Formula
@@ -14,6 +15,7 @@ from ....explain.working import Block, Details, Entry, Row, Rule, Section, Value
 from ....lazy import lazy
 from ..algorithm import SVMRun, SVMState
 from ..kernels import Linear
+from ..model import SVMModel
 from ..solver import SMALL, SolverState
 from .symbols import (
     bias_symbol,
@@ -31,6 +33,11 @@ from .symbols import (
     weight_blocks,
     weighted,
 )
+
+
+def limit_symbol(model: SVMModel) -> str:
+    """What no multiplier may pass."""
+    return "q · C" if model.schema.class_weights else "C"
 
 
 class WorkedMachine:
@@ -90,11 +97,12 @@ class WorkedMachine:
         if model.classes is not None:
             blocks.append(labels_sentence(model, self.machine))
         blocks += [*scaling_blocks(run), *self.scaled_settings(), score_rule(model), *kernel_blocks(model)]
+        blocks += class_weight_blocks(run.schema, "A point's slack costs q · C, which is also the limit on its α.")
         price = "a hard margin: C = ∞" if is_hard else f"C = {figure(run.C, 6)}"
         if model.classes is None:
             limits = Rule("−C ≤ β ≤ C", f"{price}, ε = {figure(run.epsilon, 6)}")
         else:
-            limits = Rule("α ≥ 0" if is_hard else "0 ≤ α ≤ C", price)
+            limits = Rule("α ≥ 0" if is_hard else f"0 ≤ α ≤ {limit_symbol(model)}", price)
         return Section("Set-up", [*blocks, limits, Rule(f"Σ {signed(model)} = 0")])
 
     def training_rows(self) -> ValueTable:
@@ -105,24 +113,26 @@ class WorkedMachine:
     def multipliers(self) -> list[Block]:
         """The support vectors, with their new residuals."""
         support, symbols = np.flatnonzero(self.betas), input_columns(self.model)
+        limit = limit_symbol(self.model)
         if not len(support):
             return [f"Every {letter(self.model)} is 0, so there are no support vectors, and each residual r is its y."]
 
         def row(place: int) -> Row:
             point = int(support[place])
             beta, residual = self.betas[point], self.residual(self.progress, point, self.residuals[point])
-            kind = "at C" if abs(beta) == self.solver.C else "free"
+            kind = f"at {limit}" if abs(beta) == self.solver.limits[point] else "free"
             given = *self.solver.points[point, : len(symbols)].tolist(), self.solver.targets[point]
             return Row((self.name(point), *given, shown(self.model, beta), kind, residual), self.mark(point))
 
         table = ValueTable(("point", *symbols, "y", letter(self.model), "", "r"), len(support), row)
-        count = f"Now {len(support):,} multipliers are not 0: the support vectors. One that has not reached C is free."
+        count = f"Now {len(support):,} multipliers are not 0: the support vectors. "
+        count += f"One that has not reached {limit} is free."
         return [count, *folded("The support vectors", self.is_large, lambda: [table])]
 
     def bias(self) -> Formula:
         solver, progress, name = self.solver, self.progress, bias_symbol(self.model)
         gains, costs = solver.gains_and_costs(progress)
-        free = np.flatnonzero(solver.is_free(progress.betas))
+        free = np.flatnonzero(solver.is_free(progress))
         if not len(free):
             work = (Number(gains.max()) + costs.min()) / 2
             rule = "(largest gain + least cost) / 2"
@@ -190,8 +200,10 @@ class WorkedMachine:
         half, loose, support = Number(norm.result) / 2, np.flatnonzero(slacks), np.flatnonzero(self.betas)
         primal: Block
         if not solver.is_hard:
-            work = half + Number(solver.C) * summed(slacks[loose], lambda k: self.mark(loose[k]))
-            primal = Formula("primal", bounds.primal, f"{norm.name} / 2 + C · Σ slack", work)
+            rule, added = "Σ slack", summed(slacks[loose], lambda k: self.mark(loose[k]))
+            if self.run.class_weights:
+                rule, added = "Σ q · slack", products(solver.weights[loose], slacks[loose], lambda k: self.mark(loose[k]))
+            primal = Formula("primal", bounds.primal, f"{norm.name} / 2 + C · {rule}", half + Number(solver.C) * added)
         elif math.isfinite(bounds.primal):
             primal = Formula("primal", bounds.primal, f"{norm.name} / 2", half)
         else:

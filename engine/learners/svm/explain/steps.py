@@ -14,7 +14,7 @@ from ....explain.notation import counted, subscript
 from ....explain.working import FIRST_ROWS, Block, Entry, Row, Rule, Section, ValueTable
 from ....picking import leading
 from ..algorithm import SVMRun, SVMState
-from .machine import WorkedMachine
+from .machine import WorkedMachine, limit_symbol
 from .symbols import folded, letter, shown, signed
 
 
@@ -71,11 +71,11 @@ class _WorkedStep:
         machine, (i, j) = self.machine, self.numbers
         edge = "margin" if self.solver.classifies else "tube"
         sentence = f"Points i = {i} and j = {j} disagree on where the {edge} lies."
-        for number, new in zip(self.numbers, self.move.new, strict=True):
+        for number, point, new in zip(self.numbers, self.move.points, self.move.new, strict=True):
             if new == 0:
                 sentence += f" Point {number} stops being a support vector."
-            elif abs(new) == self.solver.C:
-                sentence += f" Point {number} reaches the limit C."
+            elif abs(new) == self.solver.limits[point]:
+                sentence += f" Point {number} reaches the limit {limit_symbol(self.model)}."
         if self.model.has_many_classes:
             sentence = f"{self.model.machine_name(machine.machine)}. {sentence}"
         if machine.progress.optimal:
@@ -112,8 +112,11 @@ class _WorkedStep:
         size = symbol if self.solver.classifies else f"abs({symbol})"
         if old < 0 if side == 0 else old > 0:
             return Formula(name, room, size, mark=mark, remark="it moves towards 0")
-        work = Number(self.solver.C) - Number(abs(old), mark)
-        return Formula(name, room, f"C − {size}", work, mark, "it moves away from 0")
+        limit: Expression = Number(self.solver.C)
+        if self.machine.run.class_weights:
+            limit = Number(self.solver.weights[self.move.points[side]], mark) * limit
+        work = limit - Number(abs(old), mark)
+        return Formula(name, room, f"{limit_symbol(self.model)} − {size}", work, mark, "it moves away from 0")
 
     def size(self) -> Formula:
         move = self.move
