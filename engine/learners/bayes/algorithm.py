@@ -33,7 +33,7 @@ N = TypeVar("N", bound=NaiveModel)
 
 class NaiveRun(GenerativeRun[N]):
     def __init__(self, learner: NaiveBayes, problem: Problem) -> None:
-        super().__init__(problem, learner.priors, learner.fit_prior)
+        super().__init__(problem, learner.priors, learner.class_weight, learner.fit_prior)
         self.learner = learner
         self._sums: list[tuple[Floats, int, Floats]] = []  # prepared rows, inputs added so far, their scores
 

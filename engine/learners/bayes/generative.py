@@ -26,7 +26,7 @@ class GenerativeModel(ProbabilityModel):
     """A model of each class's inputs, with the classes' `priors`."""
 
     priors: Floats
-    prior_counts: Ints | None = None  # the rows of each class, if the priors are their shares
+    prior_counts: Ints | None = None  # the rows of each class, if the priors come from them
 
     @property
     def loss(self) -> Loss:
@@ -54,15 +54,15 @@ G = TypeVar("G", bound=GenerativeModel)
 class GenerativeRun(CountedRun[G]):
     """A run whose classes are equally likely at step 0, and which learns the priors at step 1."""
 
-    def __init__(self, problem: Problem, given_priors: tuple[float, ...] | None, fit_prior: bool = True) -> None:
-        super().__init__(problem)
+    def __init__(self, problem: Problem, given_priors: tuple[float, ...] | None, class_weight: str | None, fit_prior: bool = True) -> None:
+        self.counts_priors = given_priors is None and fit_prior
+        super().__init__(problem, class_weight=class_weight if self.counts_priors else None)
         self.sizes = np.bincount(problem.target)
         self._equal = np.full(problem.class_count, 1 / problem.class_count)
-        self.counts_priors = given_priors is None and fit_prior
         if given_priors is not None:
             self.priors = _checked(given_priors, problem.class_count)
         else:
-            self.priors = self.sizes / len(problem) if fit_prior else self._equal
+            self.priors = self.sizes / len(problem) if fit_prior and not self.class_weights else self._equal
 
     @lazy
     def order(self) -> Ints:

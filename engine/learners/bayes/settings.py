@@ -5,11 +5,12 @@ from typing import Any, Self
 
 from ...core.kinds import Choice, Flag, Real, Several
 from ...core.learner import Learner
-from ...core.settings import setting
+from ...core.settings import class_weight_setting, setting
 from ...data.shape import Shape
 from .model import NaiveModel
 
 LEAST_ALPHA = 1e-10  # what document format 1 meant by α = 0
+EQUAL_PRIORS = "Here it makes the priors equal."
 _FORMAT_1_SETTINGS = {"var_smoothing", "alpha", "fit_prior", "priors"}
 
 
@@ -71,6 +72,9 @@ class NaiveBayes(Learner[NaiveModel]):
         rare=True,
     )
     priors: tuple[float, ...] | None = priors_setting()
+    class_weight: str | None = class_weight_setting(
+        EQUAL_PRIORS, when=lambda learner: learner.priors is None and learner.fit_prior
+    )
     ddof: int = ddof_setting(
         "n − 1",
         "What a class's squared distances from its mean are divided by. 1 gives n − 1, and slightly wider bells.",

@@ -13,7 +13,7 @@ from .settings import LEAST_ALPHA, NaiveBayes
 
 def priors_keyword(run: GenerativeRun[Any], name: str) -> dict[str, list[float]]:
     """The priors in scikit-learn's order of classes, unless they are the classes' shares, which is its default."""
-    if run.counts_priors:
+    if run.counts_priors and not run.class_weights:
         return {}
     return {name: (run.priors / run.priors.sum())[class_order(run.problem.classes)].tolist()}
 

@@ -28,7 +28,7 @@ def diagnose(run: KNNRun, state: State, curves: Curves) -> Iterator[Notice]:
 
 
 def _outvoted(run: KNNRun) -> Iterator[Notice]:
-    if run.problem.classes is None or run.learner.weights != "uniform":
+    if run.problem.classes is None or run.learner.weights != "uniform" or run.class_weights:
         return
     sizes = np.bincount(run.problem.target)
     size = int(sizes.min())

@@ -1,7 +1,7 @@
 """k-nearest neighbours. Nothing is trained: the rows are stored, and a prediction asks the k nearest.
 
     distance = √Σ (a − b)²,  Σ |a − b|  or  max |a − b|
-    vote     = 1, or 1 / distance
+    vote     = 1, or 1 / distance;  with class weights, times the q of the neighbour's class
     share of a class = its neighbours' votes / all votes;  for regression, ŷ = Σ vote·y / all votes
 
 Step t is the model that asks t neighbours. A tied vote goes to the class with the nearer neighbour, and of
@@ -41,7 +41,7 @@ class KNNRun(CountedRun[KNNModel]):
     units = Units("neighbour")
 
     def __init__(self, learner: KNN, problem: Problem) -> None:
-        super().__init__(problem, learner.standardize)
+        super().__init__(problem, learner.standardize, learner.class_weight)
         rows, width = self.prepared.shape
         if width > TREE_WIDTH and rows > MOST_WIDE_ROWS:
             raise InputError(

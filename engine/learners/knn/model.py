@@ -7,6 +7,8 @@ import numpy as np
 
 from ...arrays import Array, Floats, IntMatrix, Ints, Matrix, OutMatrix
 from ...compiled import compiled
+from ...core.class_weights import weighted_loss
+from ...core.losses import Loss
 from ...core.model import ProbabilityModel
 from ...data.grid import Grid
 from ...explain.notation import counted
@@ -73,6 +75,14 @@ class KNNModel(ProbabilityModel):
         return CELLS_AT_ONCE // (self.k + self._width)
 
     @property
+    def loss(self) -> Loss:
+        return weighted_loss(super().loss, self.schema.class_weights)
+
+    @property
+    def has_equal_votes(self) -> bool:
+        return not self.by_distance and self.schema.class_weights is None
+
+    @property
     def _width(self) -> int:
         return 1 if self.classes is None else len(self.classes)
 
@@ -84,9 +94,18 @@ class KNNModel(ProbabilityModel):
     def overall(self) -> Floats:
         """The output with no neighbours: the mean target, or each class's share of the rows."""
         target = self.examples.target
+        if self.schema.class_weights:
+            return np.full(self._width, 1 / self._width)
         return target.mean(keepdims=True) if self.classes is None else np.bincount(target) / len(target)
 
     def weights_of(self, keys: Ints) -> Floats:
+        """The neighbours' votes, each times any class weight."""
+        votes, examples = self._unweighted_votes(keys), self.examples
+        if self.schema.class_weights:
+            votes *= self.schema.class_weights.by_class[examples.target[examples.index.rows(keys)]]
+        return votes
+
+    def _unweighted_votes(self, keys: Ints) -> Floats:
         """1 each, or 1 / distance. Neighbours at distance 0 then share the whole vote."""
         if not self.by_distance:
             return np.ones(keys.shape)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from ...core.kinds import Choice, Whole
 from ...core.learner import Learner
-from ...core.settings import setting, standardize_setting, task_setting
+from ...core.settings import class_weight_setting, setting, standardize_setting, task_setting
 from ...data.tasks import CLASSIFICATION, REGRESSION
 from .model import KNNModel
 
@@ -43,3 +43,4 @@ class KNN(Learner[KNNModel]):
         "A straight line (a circle of neighbours), the sum of the differences (a diamond) or the largest (a square).",
     )
     standardize: bool = standardize_setting()
+    class_weight: str | None = class_weight_setting("Each neighbour's vote is multiplied by its weight.")

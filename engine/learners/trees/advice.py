@@ -53,6 +53,6 @@ def _diagnose(run: TreeRun, state: State, curves: Curves) -> Iterator[Notice]:
     unlimited = run.grower.rules == rules_for(learner.criterion, None, 2, 1) and not pruned
     mixed = tree.leaves[tree.impurity[tree.leaves] > 0]
     small = len(run.problem) <= 50  # in a longer table such points are ordinary, and nobody expects 100%
-    if unlimited and small and run.problem.class_count and tree.weight[mixed].sum() > 0.05 * len(run.problem):
-        count = f"{tree.weight[mixed].sum():,.0f}"
+    if unlimited and small and run.problem.class_count and tree.sizes[mixed].sum() > 0.05 * len(run.problem):
+        count = f"{tree.sizes[mixed].sum():,.0f}"
         yield Notice("twins", f"{count} points share their inputs with another class, so no question parts them.")

@@ -8,6 +8,7 @@ The question that gains most is asked, and both sides are split in turn. Then th
 
 In a multiway tree (ID3), an input of labels has a branch for each label, and the gain takes off every branch's share.
 With gain ratio (C4.5), each input's best gain is divided by −Σ share · log₂ share, and the largest ratio is asked.
+With class weights, every share counts a row q times. The limits on a node's size still count rows.
 
 A leaf predicts the class shares, or the mean, of its training rows. `search.py` finds a node's question, `growing.py`
 repeats that for every node, and `step_order.py` prunes. The run grows the tree once, and each step shows one change.
@@ -30,7 +31,7 @@ class TreeRun(CountedRun[TreeModel]):
 
     def __init__(self, learner: DecisionTree, problem: Problem) -> None:
         check_rows(problem)
-        super().__init__(problem)
+        super().__init__(problem, class_weight=learner.class_weight)
         self.learner = learner
         labels = (
             [len(levels or ()) for levels in self.schema.preparation.levels] if learner.splits == "multiway" else []
@@ -43,6 +44,8 @@ class TreeRun(CountedRun[TreeModel]):
             learner.criterion, depth, learner.min_samples_split, learner.min_samples_leaf, tries if tries < width else 0
         )
         self.grower = Grower(self.prepared, problem.class_count, rules, labels)
+        if self.class_weights:
+            self.grower.row_weights = self.class_weight_by_row
         self.units = Units("step" if learner.ccp_alpha else "split")
         self._seed = tree_seeds(learner.random_state, 1)[0] if rules.max_features else 0
         self._latest: TreeModel | None = None

@@ -112,6 +112,8 @@ class NodeSearch:
             (threshold[0],), (gap[0],) = scan.thresholds(np.array([place]))
         feature[0], left[0], gain[0] = scan.feature, 1, scan.gains[place]
         stump = Tree(feature, threshold, left, np.arange(count).clip(max=1), weight, value, impurity, gain, gap)
+        if self.tree.row_counts is not None:
+            stump = replace(stump, row_counts=np.array([len(rows) for rows in groups]))
         if scan.labels:
             stump = replace(stump, branches=np.array([scan.labels, *[0] * scan.labels]))
         return Candidate(stump, groups, scan.feature == self.winner and threshold[0] == self.tree.threshold[self.node])

@@ -123,7 +123,7 @@ def answer(schema: Schema, value: Floats, digits: int = DIGITS) -> str:
 
 
 def points(tree: Tree, node: int) -> str:
-    return counted(round(tree.weight[node]), "point")
+    return counted(round(tree.sizes[node]), "point")
 
 
 def counts(tree: Tree, node: int) -> Floats:
@@ -155,7 +155,8 @@ def impurity_formula(
     if criterion == "error":
         rule, work = "1 − largest p", 1 - Number(counts(tree, node).max(), own) / size
     elif criterion == "squared error":
-        rule, work = f"Σ({target} − {mean_of(target)})² / n", Number(tree.impurity[node] * size, own) / size
+        q = "" if tree.row_counts is None else " q · "
+        rule, work = f"Σ{q}({target} − {mean_of(target)})² / n", Number(tree.impurity[node] * size, own) / size
     elif criterion == "Gini":
         squares = [(Number(count, own) / size) ** 2 for count in counts(tree, node) if count]
         rule, work = "1 − Σ p²", 1 - total(squares, 5)

@@ -20,6 +20,7 @@ from .tree import HAS_LABEL, Tree
 
 NO_LIMIT = 2**31
 CELLS_AT_ONCE = 1_000_000  # rows × inputs between pause points: about 5 ms
+_SAME_SHARE = 1e-10
 
 # Row numbers are unsigned, so that compiled code need not allow for negative indices.
 RowLists = Annotated[Ints, Layout(np.uint32, 2)]
@@ -217,10 +218,13 @@ class Grower:
             self._order[part] = self.columns[part].argsort()
         self._order[-1] = np.arange(count)
         self._ones = np.ones(count)
+        self.row_weights: Floats | None = None  # class weights, which multiply the weights of every tree
 
     def sample(self, targets: Array, weights: Array | None = None) -> TreeSample:
         """Without `weights`, each row counts once."""
         weights = self._ones if weights is None else np.asarray(weights, float)
+        if self.row_weights is not None:
+            weights = weights * self.row_weights
         return TreeSample(self.columns, np.asarray(targets, float), weights, self.labels)
 
     def in_order(self, feature: int, rows: Ints) -> Ints:
@@ -256,9 +260,17 @@ class Grower:
             done, count = _grow_nodes(sample, self.rules, rows, nodes, scratch, done, count, room)
         fields: list[Array] = [array[:count].copy() for array in nodes[:-4]]
         tree = Tree(*fields)
+        if self.row_weights is not None:
+            tree = replace(tree, value=_with_exact_ties(tree.value), row_counts=(nodes.stop - nodes.start)[:count])
         if self._most_labels:
             return replace(tree, feature=self.features[tree.feature], branches=nodes.branches[:count].copy())
         return tree
+
+
+def _with_exact_ties(shares: Floats) -> Floats:
+    """Sums of class weights are rounded, which must not decide between classes that weigh the same."""
+    largest = shares.max(axis=1, keepdims=True)
+    return np.where(shares >= largest * (1 - _SAME_SHARE), largest, shares)
 
 
 def _with_numbered_labels(prepared: Floats, features: Ints, labels: Ints) -> Floats:

@@ -51,7 +51,7 @@ class Rules(NamedTuple):
     min_samples_split: int
     min_samples_leaf: int
     max_features: int  # how many inputs each node draws at random; 0 tries them all, in order
-    by_ratio: bool  # whether gain ratio decides between the inputs. All rows must then have weight 1
+    by_ratio: bool  # whether gain ratio decides between the inputs
 
 
 class Scratch(NamedTuple):
@@ -157,7 +157,9 @@ def try_inputs(
         else:
             peaks[i] = try_thresholds(sample, rules, features[i], rows, weight, value, scratch)
             if rules.by_ratio and peaks[i] > margin:
-                yes = _first_reaching(scratch.gains, peaks[i] - margin) + 1
+                yes = 0.0
+                for row in rows[: _first_reaching(scratch.gains, peaks[i] - margin) + 1]:
+                    yes += sample.weights[row]
                 split_information = information(yes / weight) + information((weight - yes) / weight)
         if rules.by_ratio and peaks[i] > margin:
             peaks[i] /= split_information

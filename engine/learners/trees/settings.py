@@ -8,7 +8,7 @@ from typing import Any, Self
 from ...core.kinds import Choice, Real, Whole
 from ...core.learner import Learner
 from ...core.run import M
-from ...core.settings import seed_setting, setting, task_setting
+from ...core.settings import class_weight_setting, seed_setting, setting, task_setting
 from ...data.problem import Problem
 from ...data.tasks import CLASSIFICATION, REGRESSION
 from ...errors import InputError
@@ -152,6 +152,7 @@ class DecisionTree(CriterionLearner[TreeModel]):
     max_features: float | str | None = max_features_setting(
         None, "How many inputs, drawn at random, each node may choose from. More finds better questions.", rare=True
     )
+    class_weight: str | None = class_weight_setting("Shares and impurities count each row by its weight.")
     random_state: int = seed_setting(
         "Picks the inputs that each node tries.", rare=True, when=lambda learner: learner.max_features is not None
     )

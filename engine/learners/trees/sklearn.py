@@ -1,14 +1,14 @@
 """The decision tree in scikit-learn."""
 
 from ...core import roles
-from ...core.equivalent import OTHER_DRAWS, TIED_SPLITS, Equivalent, for_task, named
+from ...core.equivalent import OTHER_DRAWS, TIED_SPLITS, Equivalent, class_weight_keyword, for_task, named
 from .algorithm import TreeRun
 from .settings import DecisionTree
 
 
 @roles.sklearn_equivalent.register
 def _equivalent(learner: DecisionTree, run: TreeRun) -> Equivalent:
-    options = named(learner, "criterion", "max_depth", "random_state")
+    options = named(learner, "criterion", "max_depth", "random_state") | class_weight_keyword(run)
     options |= named(
         learner, min_samples_leaf=1, min_samples_split=2, max_leaf_nodes=None, ccp_alpha=0, max_features=None
     )

@@ -33,6 +33,7 @@ class Tree:
     gain: Floats  # the fall in impurity that the node's question brings
     gap: Floats | None = None  # between the training values either side of the threshold; older files lack it
     branches: Ints | None = None  # only in a multiway tree; 0 for a node with a threshold
+    row_counts: Ints | None = None  # only with class weights: how many training rows reach the node
 
     def __len__(self) -> int:
         return len(self.left)
@@ -71,8 +72,13 @@ class Tree:
 
     @property
     def is_weighted(self) -> bool:
-        """Whether a node's weight is a share of 1, and not a count of rows."""
-        return bool(self.weight[0] < 1.5 and (len(self) > 1 or self.impurity[0]))
+        """Whether a node's weight is a sum of class weights or a share of 1, and not a count of rows."""
+        return self.row_counts is not None or bool(self.weight[0] < 1.5 and (len(self) > 1 or self.impurity[0]))
+
+    @lazy
+    def sizes(self) -> Floats:
+        """How many training rows reach each node, whatever their class weights."""
+        return self.weight if self.row_counts is None else self.row_counts.astype(float)
 
     @lazy
     def nodes(self) -> Ints:

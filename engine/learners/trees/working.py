@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...core.class_weights_working import class_weight_blocks
 from ...core.model import Schema
 from ...core.run import Run
 from ...core.set_up import rows_table
@@ -16,7 +17,7 @@ from ...explain.explanation import Formula
 from ...explain.expression import Expression, Mark, Number, total
 from ...explain.notation import counted, digits_apart, figure, literal, series
 from ...explain.sums import shortened
-from ...explain.working import Block, Details, Entry, Row, Rule, ValueTable
+from ...explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from .candidates import Candidate, NodeSearch
 from .formulas import (
     NodeMarker,
@@ -68,6 +69,11 @@ def points_table(
     return replace(plain, columns=(plain.columns[0], *map(literal, preparation.names), *plain.columns[1:]), row=row)
 
 
+def class_weights_section(schema: Schema) -> Section:
+    use = "A tree counts each point q times, so a node's n is the sum of its points' q."
+    return Section("Class weights", class_weight_blocks(schema, use))
+
+
 def candidate_mark(stump: Tree) -> Mark:
     return Mark("threshold", (int(stump.feature[0]), float(stump.threshold[0])))
 
@@ -77,10 +83,19 @@ def class_table(schema: Schema, tree: Tree, node: int, mark: Mark | None) -> Val
     assert schema.classes is not None
     classes, held, size = schema.classes, counts(tree, node), tree.weight[node]
 
+    weights = None if tree.row_counts is None else schema.class_weights
+
     def row(label: int) -> Row:
         share = Formula("p", tree.value[node, label], "", Number(held[label]) / size, mark)
-        return Row((str(classes[label]), held[label], share), mark)
+        if weights is None:
+            return Row((str(classes[label]), held[label], share), mark)
+        q = weights.by_class[label]
+        count = np.rint(held[label] / q)
+        weight = Formula("weight", held[label], "points · q", Number(count) * q, mark)
+        return Row((str(classes[label]), count, q, weight, share), mark)
 
+    if weights:
+        return ValueTable(("class", "points", "q", "weight", "p"), len(held), row, 0, ("n", "", "", size, ""))
     return ValueTable(("class", "weight" if tree.is_weighted else "points", "p"), len(held), row, 0, ("n", size, ""))
 
 
@@ -129,13 +144,14 @@ class NodeWorking:
         tree, y, mark = self.search.tree, self.target, self.mark(node)
         mean, size = tree.value[node, 0], tree.weight[node]
         added = self._sum(rows, Number, lambda values: values)
+        q = "" if tree.row_counts is None else " q · "
         return [
-            Formula(mean_of(y), mean, f"Σ {y} / n", added / size, mark),
-            Formula(f"Σ({y} − {mean_of(y)})²", tree.impurity[node] * size, "", self._squares(rows, mean), mark),
+            Formula(mean_of(y), mean, f"Σ{q or ' '}{y} / n", added / size, mark),
+            Formula(f"Σ{q}({y} − {mean_of(y)})²", tree.impurity[node] * size, "", self._squares(rows, mean), mark),
         ]
 
     def _sum(self, rows: Ints, term: Callable[[float], Expression], terms: Callable[[Floats], Floats]) -> Expression:
-        """Σ term(y), in which a row counts as often as it was drawn. `terms` does the same for many y at once."""
+        """Σ term(y), in which a row counts by its weight. `terms` does the same for many y at once."""
         y, times = self.search.sample.targets[rows], self.search.sample.weights[rows]
 
         def weighted(i: int) -> Expression:

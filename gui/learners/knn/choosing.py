@@ -42,7 +42,8 @@ class ChooseKPage(Plot, Page):
         if curve and picture and self._gesture is None:
             tried = f"of {curve.tried:,} sampled training points" if curve.sampled else "training point"
             self.hint = f"Each {tried} is predicted from the others. Click to choose k."
-            error = "root mean squared error" if picture.job.dataset.classes is None else "share wrong, from 0 to 1"
+            wrong = f"{picture.assessment.loss_name}, from 0 to 1"
+            error = "root mean squared error" if picture.job.dataset.classes is None else wrong
             self.set_titles("neighbours k", error)
             top, last = (
                 max(float(curve.errors.max()), 0.05 * bool(picture.job.dataset.classes)) or 0.1,

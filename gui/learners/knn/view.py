@@ -53,7 +53,7 @@ class KNNView(LearnerView):
             polyline(painter, outline, pen(colours.ink, 1.3))
         rows, centre = found.rows[: len(found.votes)], canvas.to_pixels(found.place[None])
         ends = canvas.painting.pixels_of(dataset, rows)
-        for row, end, vote in zip(rows[:_MOST_SPOKES], ends, found.votes / found.votes[0], strict=False):
+        for row, end, vote in zip(rows[:_MOST_SPOKES], ends, found.votes / found.votes.max(), strict=False):
             colour = colours.negative if dataset.classes is None else class_colour(dataset.target[row])
             segments(painter, centre, end[None], pen(colour, 0.6 + vote * (1.4 if len(rows) < 20 else 0.4)))
         radius = marker_radius(len(dataset)) * 1.3 + 2

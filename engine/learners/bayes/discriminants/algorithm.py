@@ -47,7 +47,7 @@ class Covariances:
 
 class DiscriminantRun(GenerativeRun[DiscriminantModel]):
     def __init__(self, learner: Discriminant, problem: Problem) -> None:
-        super().__init__(problem, learner.priors)
+        super().__init__(problem, learner.priors, learner.class_weight)
         self.learner = learner
         width, matrices = self.prepared.shape[1], 1 if learner.pools else problem.class_count
         most = min(MOST_COLUMNS, int((MOST_CELLS / 4 / matrices) ** 0.5))

@@ -5,9 +5,9 @@ from typing import ClassVar, Self
 
 from ....core.kinds import Flag, Real
 from ....core.learner import Learner
-from ....core.settings import setting
+from ....core.settings import class_weight_setting, setting
 from ....data.shape import Shape
-from ..settings import ddof_setting, priors_setting
+from ..settings import EQUAL_PRIORS, ddof_setting, priors_setting
 from .model import DiscriminantModel
 
 
@@ -26,6 +26,7 @@ class Discriminant(Learner[DiscriminantModel]):
         simpler="higher",
     )
     priors: tuple[float, ...] | None = priors_setting()
+    class_weight: str | None = class_weight_setting(EQUAL_PRIORS, when=lambda learner: learner.priors is None)
     ddof: int = ddof_setting(
         "n − 1 a class",
         "What the sums of products are divided by. 1 takes one off the rows for each class's mean, which gives n − 1 "

@@ -28,7 +28,7 @@ def equivalent(learner: Discriminant, run: DiscriminantRun) -> Equivalent:
     keywords: dict[str, Any] = priors_keyword(run, "priors")
     if shrinkage:
         keywords |= {"solver": "lsqr" if learner.pools else "eigen", "shrinkage": shrinkage}
-    if shrinkage and learner.pools and not run.counts_priors:
+    if shrinkage and learner.pools and "priors" in keywords:
         notes.append("With shrinkage, scikit-learn pools the classes by their priors, and Fitscope by their rows.")
     if not learner.pools:
         keywords["tol"] = 0.0  # or small units would be taken for a singular covariance

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ....core.class_weights_working import class_weight_blocks
 from ....core.run import State
 from ....core.set_up import row_name, target_of
 from ....explain.explanation import Explanation, Formula
@@ -42,6 +43,9 @@ def classes_shown(labels: Sequence[int], count: int) -> str:
 
 def prior_formula(model: GenerativeModel, label: int) -> Formula:
     name, mark, counts = f"P({class_symbol(model, label)})", Mark("class", label), model.prior_counts
+    if counts is not None and (weights := model.schema.class_weights):
+        work = Number(weights.by_class[label]) * counts[label] / int(counts.sum())
+        return Formula(name, model.priors[label], "q · n / m", work, mark)
     if counts is not None:
         return Formula(name, model.priors[label], "n / m", Number(counts[label]) / int(counts.sum()), mark)
     if (model.priors == 1 / len(model.priors)).all():
@@ -52,7 +56,8 @@ def prior_formula(model: GenerativeModel, label: int) -> Formula:
 def priors_section(model: GenerativeModel) -> Section:
     blocks: list[Block] = []
     if model.prior_counts is not None:
-        blocks.append(Rule("P(class) = n / m", "the class has n of the m training rows"))
+        blocks += class_weight_blocks(model.schema, "They change only the priors, which they make equal.")
+        blocks.append(Rule(f"P(class) = {'q · ' if blocks else ''}n / m", "the class has n of the m training rows"))
     return Section("Priors", [*blocks, *each_class(model, "prior", lambda label: prior_formula(model, label))])
 
 
@@ -94,6 +99,8 @@ def explain_opening_step(run: GenerativeRun[Any], state: State, focus: Mark | No
     labels = card_classes(count, focus)
     if not state.index:
         sentence = "Nothing is learned yet, so the classes are equally likely everywhere."
+    elif run.class_weights:
+        sentence = "The priors come first. With balanced class weights, every class has the same share."
     elif model.prior_counts is not None:
         sentence = "The priors come first: each class's share of the training rows, before any input is seen."
     else:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ....arrays import Floats, Ints
+from ....core.class_weights_working import class_weight_blocks
 from ....explain.explanation import Formula
 from ....explain.expression import Mark, Number
 from ....explain.notation import counted, digits_apart, figure, literal, series, subscript
@@ -22,7 +23,7 @@ def _tied(outputs: Floats) -> Ints:
 
 def vote_sentence(model: KNNModel, keys: Ints) -> str:
     outputs = model.vote(keys[None])[0]
-    weighted = "weighted " if model.by_distance else ""
+    weighted = "" if model.has_equal_votes else "weighted "
     nearest = "the nearest point" if model.k == 1 else f"the {model.k:,} nearest points"
     if model.classes is None:
         return f"The {weighted}mean of {nearest} is {figure(outputs[0])}."
@@ -43,13 +44,13 @@ class Vote:
         self.has_copies = self.model.examples.index.distances(found.keys)[0] == 0  # of the example, among the points
 
     def short_form(self) -> list[Formula]:
-        lines = [self._all_votes()] if self.model.by_distance else []
+        lines = [] if self.model.has_equal_votes else [self._all_votes()]
         if self.model.classes is None:
             return [*lines, self._mean()]
         return [*lines, *map(self._share, self._voted_for()[:WORKED_CLASSES])]
 
     def section(self) -> Section:
-        blocks = self._weighting() if self.model.by_distance else []
+        blocks = [] if self.model.has_equal_votes else self._weighting()
         if self.model.classes is None:
             return Section("The mean", [*blocks, self._mean()])
         labels, winner = self._voted_for(), int(self.outputs.argmax())
@@ -81,22 +82,33 @@ class Vote:
         return self.found.mark(self.found.positions[rank])
 
     def _weighting(self) -> list[Block]:
-        found = self.found
+        found, model, weights = self.found, self.model, self.model.schema.class_weights
 
         def row(rank: int) -> Row:
             position, distance = found.positions[rank], found.distances[rank]
-            work = None if self.has_copies else 1 / Number(distance)
+            top = weights.by_class[self.targets[rank]] if weights else 1
+            work = top / Number(distance) if model.by_distance and not self.has_copies else None
             vote = Formula(f"v{subscript(rank + 1)}", self.votes[rank], work=work, mark=self._mark(rank))
             return Row((f"{rank + 1:,}", found.name(position), distance, found.target(position), vote), vote.mark)
 
-        rule: Block = Rule("vⱼ = 1 / dⱼ", "the vote of neighbour j")
-        if self.has_copies:
-            rule = "1 / d has no value at distance 0, so each neighbour there has a vote v of 1, and the others have 0."
+        rule: Block = Rule(f"vⱼ = {self._full_vote}{' / dⱼ' if model.by_distance else ''}", "the vote of neighbour j")
+        if model.by_distance and self.has_copies:
+            rule = (
+                f"1 / d has no value at distance 0, so each neighbour there has a vote v of {self._full_vote}, "
+                "and the others have 0."
+            )
         table = ValueTable(("j", "point", "dⱼ", found.target_title, "vⱼ"), len(self.votes), row)
-        return [rule, table, self._all_votes()]
+        use = "A neighbour's vote is multiplied by the q of its class."
+        return [*class_weight_blocks(model.schema, use), rule, table, self._all_votes()]
+
+    @property
+    def _full_vote(self) -> str:
+        return "q" if self.model.schema.class_weights else "1"
 
     def _all_votes(self) -> Formula:
-        rule = "the neighbours at distance 0" if self.has_copies else "Σ (1 / d)"
+        rule = "the neighbours at distance 0" if self.has_copies else f"Σ ({self._full_vote} / d)"
+        if not self.model.by_distance:
+            rule = "Σ q"
         return Formula("all votes", self.votes.sum(), rule, summed(self.votes, self._mark, 5))
 
     def _mean(self) -> Formula:
@@ -108,7 +120,7 @@ class Vote:
 
     def _share(self, label: int) -> Formula:
         ranks, whole = np.flatnonzero(self.targets == label), float(self.votes.sum())
-        if self.model.by_distance:
+        if not self.model.has_equal_votes:
             rule, top = "its votes / all votes", summed(self.votes[ranks], lambda i: self._mark(ranks[i]), 4)
         else:
             rule, top = "its votes / k", Number(len(ranks))
@@ -128,13 +140,13 @@ def overall_formulas(model: KNNModel, most: int | None = None) -> tuple[Formula,
     if model.classes is None:
         work = summed(target, lambda i: Mark("row", int(model.examples.rows[i]))) / len(target)
         return (Formula("ŷ", overall[0], "Σ y / points", work),)
-    counts = np.bincount(target)
+    counts, weights = np.bincount(target), model.schema.class_weights
     return tuple(
         Formula(
             f"share of {literal(model.class_name(c))}",
             overall[c],
-            "its points / all points",
-            Number(counts[c]) / len(target),
+            f"{'q · ' if weights else ''}its points / all points",
+            (weights.by_class[c] * Number(counts[c]) if weights else Number(counts[c])) / len(target),
         )
         for c in leading(counts, most)
     )
@@ -142,4 +154,5 @@ def overall_formulas(model: KNNModel, most: int | None = None) -> tuple[Formula,
 
 def overall_section(model: KNNModel) -> Section:
     stored = counted(len(model.examples.points), "stored point")
-    return Section("With no neighbours", [f"All of the {stored} count alike.", *overall_formulas(model)])
+    counting = class_weight_blocks(model.schema, f"Each of the {stored} counts q times.")
+    return Section("With no neighbours", [*(counting or [f"All of the {stored} count alike."]), *overall_formulas(model)])

@@ -1,4 +1,4 @@
-"""AdaBoost for K classes (SAMME). All rows start with the same weight. For each tree:
+"""AdaBoost for K classes (SAMME). All rows start with the same weight, or with their class weights q. For each tree:
 
     grow a small tree on the weighted rows
     ε = the weight of the rows that it gets wrong
@@ -32,12 +32,12 @@ from .settings import AdaBoost
 LEAST_WEIGHT = 2.0**-52
 
 
-def _weights_from(right: Floats) -> Floats:
-    """The rows' weights, from each row's Σ α of the trees that got it right.
+def _weights_from(right: Floats, q: Floats) -> Floats:
+    """The rows' weights, from each row's class weight and its Σ α of the trees that got it right.
 
     After scaling, to multiply the wrong rows by exp(α) is the same as to divide the right rows by it.
     """
-    weights = np.exp(right.min() - right)
+    weights = q * np.exp(right.min() - right)
     return np.maximum(weights / weights.sum(), LEAST_WEIGHT)
 
 
@@ -57,7 +57,7 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
         # Against a right row, a wrong one gains exp(α) in SAMME, and exp(α) / exp(−α) in the discrete form.
         self._swing = 2.0 if self.discrete else 1.0
         rules = rules_for(learner.criterion, learner.max_depth, 2, learner.min_samples_leaf)
-        super().__init__(problem, rules, learner.n_estimators, 2 * problem.class_count)
+        super().__init__(problem, rules, learner.n_estimators, 2 * problem.class_count, learner.class_weight)
         self.learner, self.baseline = learner, self.prior()
         self.chance = 1 - 1 / problem.class_count  # the error of guessing
         self.errors: list[float] = []  # each tree's ε
@@ -66,7 +66,7 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
     def row_weights(self, position: int) -> Floats:
         """The weights that a tree learned from."""
         right = self.totals(position, self.prepared)[self.problem.target, np.arange(len(self.problem))]
-        return _weights_from(self._swing * right)
+        return _weights_from(self._swing * right, self.class_weight_by_row)
 
     def normaliser(self, position: int) -> float:
         """Z: what the weights add up to after a tree has changed them, and before they are scaled."""
@@ -79,7 +79,7 @@ class AdaBoostRun(EnsembleRun[AdaBoostModel]):
 
     def extend(self, wanted: int) -> None:
         classes, rate = self.problem.class_count, self.learner.learning_rate
-        weights = _weights_from(self._swing * self._right)
+        weights = _weights_from(self._swing * self._right, self.class_weight_by_row)
         tree = self.grower.grow(self.problem.target, in_whole_numbers(weights))
         tree.weight[:] *= LEAST_WEIGHT
         wrong = self.gets_wrong(tree)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ....arrays import Floats
 from ....core import roles
+from ....core.class_weights_working import class_weight_blocks
 from ....core.model import Schema
 from ....core.roles import Cell
 from ....core.run import State
@@ -39,15 +40,7 @@ from .model import AdaBoostModel
 @roles.explain_step.register
 def _explain_step(run: AdaBoostRun, before: State | None, after: State, focus: Mark | None) -> Explanation:
     if before is None:
-        weight, model = (
-            Formula("weight", run.row_weights(0)[0], "1 / n", Number(1) / len(run.problem)),
-            run.model(after),
-        )
-        return Explanation(
-            "There is no tree yet, and every point has the same weight.",
-            (weight, *baseline_formulas(model)),
-            sections=lambda: [*start_sections(run, model), Section("The first weights", [weight])],
-        )
+        return _explain_start(run, run.model(after))
     step = _Round(run, shown_member(after, focus))
     name, lines, marks, row = f"Tree {step.position + 1}", [step.error_formula()], [step.mark], None
     if not step.error:
@@ -66,6 +59,7 @@ def _explain_step(run: AdaBoostRun, before: State | None, after: State, focus: M
         search = run.root_search(step.position, run.problem.target, in_whole_numbers(step.weights) * LEAST_WEIGHT)
         growing = "The tree counts each point by its weight, so n is a sum of weights."
         first = [
+            *([] if step.position else [_class_weights(run)]),
             Section("The weights", step.weights_before()),
             Section("The tree", [growing, *root_working(run, step.position, search, focus).whole_tree()]),
             Section("Its error", [*step.mistakes(), lines[0]]),
@@ -80,6 +74,27 @@ def _explain_step(run: AdaBoostRun, before: State | None, after: State, focus: M
         ]
 
     return Explanation(sentence, tuple(lines), tuple(marks), sections)
+
+
+def _explain_start(run: AdaBoostRun, model: AdaBoostModel) -> Explanation:
+    rows, first = len(run.problem), run.row_weights(0)
+    sentence = "There is no tree yet, and every point has the same weight."
+    weights = [Formula("weight", first[0], "1 / n", Number(1) / rows)]
+    if run.class_weights:
+        sentence = "There is no tree yet, and every class has the same weight, which its points share."
+        weights = [
+            Formula(f"weight in {literal(model.class_name(label))}", first[at], "q / n", Number(q) / rows)
+            for label, at, q in zip(*np.unique(run.problem.target, return_index=True), run.class_weights.by_class, strict=True)
+        ]
+
+    def sections() -> list[Section]:
+        return [*start_sections(run, model, _class_weights(run)), Section("The first weights", weights)]
+
+    return Explanation(sentence, (*weights[:3], *baseline_formulas(model)), sections=sections)
+
+
+def _class_weights(run: AdaBoostRun) -> Section:
+    return Section("Class weights", class_weight_blocks(run.schema, "They give the points their first weights."))
 
 
 def _signs(schema: Schema) -> str:
@@ -108,7 +123,8 @@ class _Round:
         return self.run.row_weights(self.position + 1)
 
     def weights_before(self) -> list[Block]:
-        origin = f"tree {self.position} left" if self.position else f"1 / {len(self.weights):,}"
+        share = "q" if self.run.class_weights else "1"
+        origin = f"tree {self.position} left" if self.position else f"{share} / {len(self.weights):,}"
         table = points_table(self.run, more={"w": lambda at: self.weights[at]})
         return [f"Each point has the weight w {'that' if self.position else '='} {origin}. They add up to 1.", table]
 

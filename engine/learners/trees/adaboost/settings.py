@@ -5,7 +5,7 @@ from typing import Self
 
 from ....core.kinds import Choice
 from ....core.learner import Learner
-from ....core.settings import never, seed_setting, setting
+from ....core.settings import class_weight_setting, never, seed_setting, setting
 from ..ensemble.settings import Ensemble, n_estimators_setting, rate_setting
 from ..settings import (
     max_depth_setting,
@@ -44,6 +44,7 @@ class AdaBoost(Learner[AdaBoostModel], Ensemble):
         rare=True,
     )
     min_samples_leaf: int = min_samples_leaf_setting(rare=True)
+    class_weight: str | None = class_weight_setting("The rows start with these weights, not with equal ones.")
     random_state: int = seed_setting("Changes nothing, as AdaBoost draws nothing at random.", when=never)
 
     def by_hand(self) -> Self:

@@ -21,4 +21,4 @@ def _equivalent(learner: AdaBoost, run: AdaBoostRun) -> Equivalent:
         )
     if learner.criterion == "error":
         notes.append("scikit-learn has no counterpart of trees that lower the weighted error. These use Gini instead.")
-    return Equivalent(boost, notes=notes)
+    return Equivalent(boost, notes=notes, weighs_rows=run.class_weights is not None)

@@ -6,12 +6,12 @@
     F ← F + rate · γ
 
 F is shaped (scores, rows). Numbers and two classes need one score. K classes need K scores, so a round has K trees,
-and their steps are shortened by (K − 1) / K.
+and their steps are shortened by (K − 1) / K. With class weights, every share and sum counts a row q times.
 """
 
 import numpy as np
 
-from ....arrays import Floats, Ints
+from ....arrays import Array, Floats, Ints
 from ....core import roles
 from ....core.heads import head_for
 from ....core.run import Start, State, Units
@@ -29,9 +29,9 @@ LONGEST_STEP = 10.0
 _RUNAWAY = 1e3  # times the first residuals
 
 
-def newton_sums(tree: Tree, leaves: Ints, p: Floats, chosen: Ints | None) -> tuple[Floats, Floats]:
-    """Σ r and Σ p·(1 − p) in each leaf."""
-    curvature = p * (1 - p) if chosen is None else p * (1 - p) * chosen
+def newton_sums(tree: Tree, leaves: Ints, p: Floats, weights: Array | None) -> tuple[Floats, Floats]:
+    """Σ r and Σ p·(1 − p) in each leaf. `weights` are those that the tree gave the rows, unless all are 1."""
+    curvature = p * (1 - p) if weights is None else p * (1 - p) * weights
     return tree.value[:, 0] * tree.weight, np.bincount(leaves, curvature, len(tree)).astype(float)
 
 
@@ -43,7 +43,9 @@ class BoostingRun(EnsembleRun[BoostingModel]):
         self.steps_per_epoch = scores = len(self.targets)
         self.units = Units("tree", "round" if scores > 1 else None)
         rules = rules_for("squared_error", learner.max_depth, learner.min_samples_split, learner.min_samples_leaf)
-        super().__init__(problem, rules, learner.n_estimators * scores, 2)
+        super().__init__(problem, rules, learner.n_estimators * scores, 2, learner.class_weight)
+        if self.class_weights:
+            self.grower.row_weights = self.class_weight_by_row
         prior = self.prior()
         self.baseline = prior if not self.classes else np.log(prior if scores > 1 else prior[1:] / prior[0])
         self.shortening = (scores - 1) / scores if scores > 1 else 1.0
@@ -75,6 +77,12 @@ class BoostingRun(EnsembleRun[BoostingModel]):
         order = np.random.default_rng([self.learner.random_state, round_]).permutation(len(self.problem))
         return (order < max(int(self.learner.subsample * len(order)), 1)).astype(int)
 
+    def weights_of(self, chosen: Ints | None) -> Array | None:
+        """How much each row counts in a round that has chosen these, or None if all count once."""
+        if self.class_weights is None:
+            return chosen
+        return self.class_weight_by_row if chosen is None else self.class_weight_by_row * chosen
+
     def extend(self, wanted: int) -> None:
         """Grow one round of trees."""
         round_, rate = len(self.members) // self.steps_per_epoch, self.learner.learning_rate
@@ -84,7 +92,7 @@ class BoostingRun(EnsembleRun[BoostingModel]):
             tree = self.grower.grow(self.targets[column] - predicted, chosen)
             leaves = tree.leaf_of(self.prepared)
             if self.classes:
-                residual, curvature = newton_sums(tree, leaves, predicted, chosen)
+                residual, curvature = newton_sums(tree, leaves, predicted, self.weights_of(chosen))
                 step = rate * self.shortening * residual / np.maximum(curvature, 1e-150)
                 votes = np.where(tree.asks, 0.0, step.clip(-LONGEST_STEP, LONGEST_STEP))[:, None]
             else:

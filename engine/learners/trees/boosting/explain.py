@@ -12,11 +12,12 @@ from ....core.set_up import rows_table
 from ....explain.explanation import Explanation, Formula, compared
 from ....explain.expression import Expression, Mark, Number, exp, ln, total
 from ....explain.notation import counted, figure, literal, subscript
-from ....explain.sums import products, summed
+from ....explain.sums import products, shortened, summed
 from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable
 from ....lazy import lazy
 from ....picking import leading
 from ..ensemble.explain import (
+    class_total,
     lists_each_row,
     member_mark,
     output_name,
@@ -29,7 +30,7 @@ from ..ensemble.explain import (
 )
 from ..ensemble.model import Member
 from ..formulas import answer, conditions, points
-from ..working import on_request
+from ..working import class_weights_section, on_request
 from .algorithm import LONGEST_STEP, BoostingRun, newton_sums
 from .model import BoostingModel
 
@@ -46,7 +47,8 @@ def _explain_step(run: BoostingRun, before: State | None, after: State, focus: M
     if before is None:
         start, formulas = "the log-odds of the classes" if run.classes else "the mean", _start_formulas(run, model)
         sentence = f"There is no tree yet. Every point starts from {start}."
-        return Explanation(sentence, formulas[:4], (), lambda: [points_section(run), Section("The start", formulas)])
+        later = class_weights_section(run.schema), Section("The start", formulas)
+        return Explanation(sentence, formulas[:4], (), lambda: [points_section(run), *later])
     step = _TreeStep(run, model, shown_member(after, focus))
     row = shown_row(run, focus, int(np.abs(step.residuals).argmax()))
     leaf = int(step.leaves[row])
@@ -90,7 +92,7 @@ class _TreeStep:
 
     @lazy
     def _newton_sums(self) -> tuple[Floats, Floats]:
-        return newton_sums(self.member.tree, self.leaves, self.predictions, self.chosen)
+        return newton_sums(self.member.tree, self.leaves, self.predictions, self.run.weights_of(self.chosen))
 
     def leaf_value(self, leaf: int) -> Formula:
         run, tree, vote = self.run, self.member.tree, self.member.votes[leaf, 0]
@@ -110,7 +112,13 @@ class _TreeStep:
     def _leaf_rule(self) -> str:
         if not self.run.classes:
             return "Σ r / n"
-        return "Σ r / Σ p(1 − p)" + (" · (K − 1) / K" if self.run.steps_per_epoch > 1 else "")
+        top, bottom = self._sum_names
+        rule = f"({top}) / ({bottom})" if self.run.class_weights else f"{top} / {bottom}"
+        return rule + (" · (K − 1) / K" if self.run.steps_per_epoch > 1 else "")
+
+    @property
+    def _sum_names(self) -> tuple[str, str]:
+        return ("Σ q · r", "Σ q · p(1 − p)") if self.run.class_weights else ("Σ r", "Σ p(1 − p)")
 
     def _value_for(self, row: int) -> float:
         return float(self.member.votes[self.leaves[row], 0] / self.member.alpha)
@@ -137,6 +145,7 @@ class _TreeStep:
             self.update(row),
         ]
         return [
+            class_weights_section(run.schema),
             Section("The residuals", self._residual_blocks(row)),
             Section("The tree", [growing, *working.whole_tree()]),
             Section("The leaves", self._leaf_blocks(int(self.leaves[row]), working.mark)),
@@ -161,6 +170,8 @@ class _TreeStep:
             ]
             more["p"] = self._probability
         more["r"] = self.residual
+        if run.class_weights:
+            more["q"] = lambda at: run.class_weight_by_row[at]
         if chosen is not None:
             blocks.append(
                 f"This round draws {counted(int(chosen.sum()), 'point')} at random, and learns only from them."
@@ -184,35 +195,41 @@ class _TreeStep:
 
     def _leaf_blocks(self, shown: int, mark: Callable[[int], Mark]) -> list[Block]:
         run, tree = self.run, self.member.tree
-        leaves = tree.leaves
+        leaves, (top, bottom) = tree.leaves, self._sum_names
 
         def row(place: int) -> Row:
             leaf = int(leaves[place])
             rows = np.flatnonzero(self.leaves == leaf)
             rows = rows if self.chosen is None else rows[self.chosen[rows] > 0]
-            added = summed(self.residuals[rows], lambda i: run.row_mark(rows[i]), 4)
-            sums = [Formula("Σ r", tree.value[leaf, 0] * tree.weight[leaf], "", added)]
+            r, p, q = self.residuals[rows], self.predictions[rows], run.class_weight_by_row[rows]
+            added, curvature = summed(r, lambda i: run.row_mark(rows[i]), 4), products(p, 1 - p, most=4)
+            if run.class_weights:
+                added = products(q, r, lambda i: run.row_mark(rows[i]), most=4)
+                terms = shortened(
+                    len(p), 4, lambda i: Number(q[i]) * p[i] * (1 - p[i]), lambda i: q[i:] @ (p * (1 - p))[i:]
+                )
+                curvature = total(terms)
+            sums = [Formula(top, tree.value[leaf, 0] * tree.weight[leaf], "", added)]
             if run.classes:
-                p = self.predictions[rows]
-                sums.append(Formula("Σ p(1 − p)", self._newton_sums[1][leaf], "", products(p, 1 - p, most=4)))
+                sums.append(Formula(bottom, self._newton_sums[1][leaf], "", curvature))
             cells = conditions(run.schema, tree, leaf), tree.weight[leaf], *sums, self.leaf_value(leaf)
             return Row(cells, mark(leaf), leaf == shown)
 
-        columns = "where", "n", "Σ r", *(["Σ p(1 − p)"] if run.classes else []), "leaf"
+        columns = "where", "n", top, *([bottom] if run.classes else []), "leaf"
         table = ValueTable(columns, len(leaves), row, int(leaves.searchsorted(shown)))
-        return [Rule(f"leaf = {self._leaf_rule}", "over the n points in the leaf"), table, self.leaf_value(shown)]
+        over = "over the points in the leaf" if run.class_weights else "over the n points in the leaf"
+        return [Rule(f"leaf = {self._leaf_rule}", over), table, self.leaf_value(shown)]
 
 
 def _start_formulas(run: BoostingRun, model: BoostingModel) -> tuple[Formula, ...]:
     rows = len(run.problem)
     if not run.classes:
         return (Formula("ŷ", run.baseline[0], "Σ y / n", summed(run.problem.target, run.row_mark) / rows),)
-    counts: Ints = np.bincount(run.problem.target)
     if run.classes == 2:
         rule = f"ln({literal(model.class_name(1))} / {literal(model.class_name(0))})"
-        return (Formula("F", run.baseline[0], rule, ln(Number(counts[1]) / counts[0])),)
+        return (Formula("F", run.baseline[0], rule, ln(class_total(run, 1) / class_total(run, 0))),)
     return tuple(
-        Formula(_score_name(model, k), run.baseline[k], "ln(share)", ln(Number(counts[k]) / rows))
+        Formula(_score_name(model, k), run.baseline[k], "ln(share)", ln(class_total(run, k) / rows))
         for k in range(run.classes)
     )
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ....arrays import Floats
+from ....core.class_weights import weighted_loss
 from ....core.heads import probabilities, probability_surface
 from ....core.losses import Loss, cross_entropy, half_squared_error
 from ....data.grid import Grid
@@ -15,7 +16,7 @@ class BoostingModel(EnsembleModel):
 
     @property
     def loss(self) -> Loss:
-        return half_squared_error if self.classes is None else cross_entropy
+        return half_squared_error if self.classes is None else weighted_loss(cross_entropy, self.schema.class_weights)
 
     def from_totals(self, totals: Floats) -> Floats:
         scores = (totals + self.baseline[:, None]).T

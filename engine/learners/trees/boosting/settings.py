@@ -5,7 +5,7 @@ from typing import Self
 
 from ....core.kinds import Real
 from ....core.learner import Learner
-from ....core.settings import seed_setting, setting, task_setting
+from ....core.settings import class_weight_setting, seed_setting, setting, task_setting
 from ....data.tasks import CLASSIFICATION, REGRESSION
 from ..ensemble.settings import Ensemble, n_estimators_setting, rate_setting
 from ..settings import (
@@ -45,6 +45,7 @@ class GradientBoosting(Learner[BoostingModel], Ensemble):
     )
     min_samples_leaf: int = min_samples_leaf_setting(rare=True)
     min_samples_split: int = min_samples_split_setting()
+    class_weight: str | None = class_weight_setting("The trees and their leaves count each row by its weight.")
     random_state: int = seed_setting(
         "Picks each round's points.", rare=True, when=lambda learner: learner.subsample < 1
     )

@@ -11,4 +11,5 @@ def _equivalent(learner: GradientBoosting, run: BoostingRun) -> Equivalent:
     options = named(learner, "n_estimators", "max_depth", "learning_rate", "random_state")
     options |= named(learner, subsample=1, min_samples_leaf=1, min_samples_split=2)
     notes = [TIED_SPLITS, OTHER_DRAWS] if learner.subsample < 1 else [TIED_SPLITS]
-    return Equivalent(for_task("ensemble.GradientBoosting", learner.task, **options), notes=notes)
+    estimator = for_task("ensemble.GradientBoosting", learner.task, **options)
+    return Equivalent(estimator, notes=notes, weighs_rows=run.class_weights is not None)

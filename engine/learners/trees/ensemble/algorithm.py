@@ -71,7 +71,7 @@ class EnsembleRun(Run[State, E]):
     share_in_sample = 1.0  # of the rows, for one tree
     baseline: Floats
 
-    def __init__(self, problem: Problem, rules: Rules, trees: int, outputs: int) -> None:
+    def __init__(self, problem: Problem, rules: Rules, trees: int, outputs: int, class_weight: str | None) -> None:
         """`trees` is the most that the run can grow. `outputs` counts the numbers in a node's value and votes."""
         check_rows(problem)
         leaves = min(len(problem) // rules.min_samples_leaf, 2 ** min(rules.max_depth, 30))
@@ -81,7 +81,7 @@ class EnsembleRun(Run[State, E]):
                 f"{trees:,} trees on {len(problem):,} rows could need {needed / 2**30:.1f} GB, and the limit is "
                 f"{MOST_BYTES // 2**30} GB. Use fewer trees, a smaller depth or more points per leaf."
             )
-        super().__init__(problem)
+        super().__init__(problem, class_weight=class_weight)
         self.prepared = np.ascontiguousarray(self.prepared)
         self.grower = Grower(self.prepared, 0 if rules.criterion == SQUARED_ERROR else problem.class_count, rules)
         self._trees = trees
@@ -121,8 +121,10 @@ class EnsembleRun(Run[State, E]):
         )
 
     def prior(self) -> Floats:
-        """The class shares, or the mean."""
+        """The class shares, which class weights make equal, or the mean."""
         target = self.problem.target
+        if self.class_weights:
+            return np.full(self.problem.class_count, 1 / self.problem.class_count)
         return np.bincount(target) / len(target) if self.problem.class_count else np.array([target.mean()])
 
     def totals(self, count: int, prepared: Floats) -> Floats:

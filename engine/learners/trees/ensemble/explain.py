@@ -9,7 +9,7 @@ from ....arrays import Floats
 from ....core.roles import Cell
 from ....core.run import State
 from ....explain.explanation import Formula
-from ....explain.expression import Mark, Number
+from ....explain.expression import Expression, Mark, Number
 from ....explain.notation import literal
 from ....explain.sums import summed
 from ....explain.working import Entry, Row, Section, ValueTable
@@ -33,6 +33,8 @@ def output_name(model: EnsembleModel, position: Any) -> str:
 def baseline_formulas(model: EnsembleModel) -> tuple[Formula, ...]:
     """What the model predicts before it has any tree."""
     remark = "the training mean" if model.classes is None else "its share of the training points"
+    if model.schema.class_weights:
+        remark = "its share of the weight"
     return tuple(Formula(output_name(model, k), value, remark=remark) for k, value in enumerate(model.baseline[:3]))
 
 
@@ -69,17 +71,23 @@ def votes_table(
     return ValueTable(("tree", "leaf", *columns), len(model.members), row, 0, ("Σ", "", *footer) if footer else ())
 
 
-def start_sections(run: EnsembleRun[Any], model: EnsembleModel) -> list[Section]:
+def start_sections(run: EnsembleRun[Any], model: EnsembleModel, class_weights: Section) -> list[Section]:
     """Step 0 of an ensemble that starts from the class shares or the mean."""
     rows, target = len(run.problem), run.problem.target
     if model.classes is None:
         worked = [Formula("ŷ", model.baseline[0], "Σ y / n", summed(target, run.row_mark) / rows)]
     else:
         worked = [
-            Formula(output_name(model, label), model.baseline[label], "", Number(count) / rows)
-            for label, count in enumerate(np.bincount(target))
+            Formula(output_name(model, label), model.baseline[label], "", class_total(run, label) / rows)
+            for label in range(run.problem.class_count)
         ]
-    return [points_section(run), Section("The prediction without a tree", worked)]
+    return [points_section(run), class_weights, Section("The prediction without a tree", worked)]
+
+
+def class_total(run: EnsembleRun[Any], label: int) -> Expression:
+    """A class's number of training rows, times any class weight."""
+    count = Number(np.count_nonzero(run.problem.target == label))
+    return count * run.class_weights.by_class[label] if run.class_weights else count
 
 
 def points_section(run: EnsembleRun[Any]) -> Section:

@@ -9,7 +9,7 @@ from ....explain.notation import counted
 from ....explain.working import Block, Section
 from ..formulas import answer, node_mark, path_formulas, points, question, value_formulas
 from ..model import TreeModel
-from ..working import class_table, path_blocks
+from ..working import class_table, class_weights_section, path_blocks
 
 
 @roles.explain_prediction.register
@@ -23,7 +23,7 @@ def _explain_prediction(model: TreeModel, prepared: Floats) -> Explanation:
     elif np.count_nonzero(tree.value[leaf] == tree.value[leaf].max()) > 1:
         result = f"The classes tie there, so the first wins: {predicted}."
     else:
-        result = f"The commonest class there is {predicted}."
+        result = f"The {'heaviest' if schema.class_weights else 'commonest'} class there is {predicted}."
     values, source = value_formulas(schema, tree, leaf), tree.answering(leaf)
     arrival = f"lands in a leaf of {points(tree, leaf)}"
     if tree.asks[leaf]:
@@ -39,6 +39,7 @@ def _explain_prediction(model: TreeModel, prepared: Floats) -> Explanation:
             held.append(class_table(schema, tree, source, node_mark(source)))
         return [
             Section("The questions", path_blocks(schema, tree, path, prepared)),
+            class_weights_section(schema),
             Section("The answer", [*held, *values, result]),
         ]
 

@@ -6,13 +6,14 @@ import numpy as np
 
 from ....explain.explanation import Explanation, Formula, compared
 from ....explain.expression import Number
-from ....explain.notation import digits_against, in_full
+from ....explain.notation import digits_against, figure, in_full
 from ....explain.sums import summed
 from ....explain.working import Block, Row, Rule, Section, ValueTable
 from ..algorithm import TreeRun
 from ..formulas import conditions, impurity_formula, node_mark, question
 from ..step_order import PrunedBranch, costs, savings
 from ..tree import Tree
+from ..working import class_weights_section
 
 _ALPHA = "(leaf − branch) / (leaves − 1)"
 
@@ -20,7 +21,8 @@ _ALPHA = "(leaf − branch) / (leaves − 1)"
 def _leaf_cost(run: TreeRun, node: int, cost: float) -> Formula:
     tree, mark = run.order.grown, node_mark(node)
     work = Number(tree.weight[node], mark) / tree.weight[0] * Number(tree.impurity[node], mark)
-    return Formula("cost as a leaf", cost, f"share of points · {run.grower.criterion_name}", work, mark)
+    share = "share of weight" if run.class_weights else "share of points"
+    return Formula("cost as a leaf", cost, f"{share} · {run.grower.criterion_name}", work, mark)
 
 
 def _alpha(run: TreeRun, cut: PrunedBranch) -> Formula:
@@ -45,16 +47,20 @@ def explain_pruning(run: TreeRun, step: int, cut: PrunedBranch) -> Explanation:
             cells = conditions(run.schema, tree, leaf), tree.weight[leaf], impurity
             return Row((*cells, _leaf_cost(run, leaf, leaf_costs[place])), node_mark(leaf))
 
+        held = f"{tree.weight[cut.node]:,.0f} of the {tree.weight[0]:,.0f} points"
+        if run.class_weights:
+            held = f"a weight of {figure(tree.weight[cut.node])}, out of {tree.weight[0]:,.0f}"
         weakest: list[Block] = [
             "Its leaves:",
             ValueTable(("where", "n", run.grower.criterion_name, "cost"), len(leaves), leaf_row),
             replace(as_branch, work=summed(leaf_costs, lambda i: node_mark(leaves[i])), remark=""),
-            f"As one leaf, it would hold {tree.weight[cut.node]:,.0f} of the {tree.weight[0]:,.0f} points:",
+            f"As one leaf, it would hold {held}:",
             impurity_formula(tree, cut.node, run.grower.criterion_name),
             as_leaf,
             alpha,
         ]
         return [
+            class_weights_section(run.schema),
             Section("What each branch is worth", [*_rules(run, tree), _branch_table(run, tree, cut.node)]),
             Section("The weakest branch", weakest),
             *end_of_pruning(run, step),

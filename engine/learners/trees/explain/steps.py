@@ -6,6 +6,7 @@ from ....core import roles
 from ....core.run import State
 from ....explain.explanation import Explanation
 from ....explain.expression import Mark
+from ....explain.notation import figure
 from ....explain.working import Block, Section
 from ..algorithm import TreeRun
 from ..formulas import (
@@ -22,7 +23,7 @@ from ..formulas import (
     value_formulas,
 )
 from ..tree import Tree
-from ..working import NodeWorking, points_table
+from ..working import NodeWorking, class_weights_section, points_table
 from .pruning import end_of_pruning, explain_pruning
 
 _MOST_CONDITIONS = 12
@@ -46,10 +47,13 @@ def _explain_step(run: TreeRun, before: State | None, after: State, focus: Mark 
 
 def _points_section(run: TreeRun, working: NodeWorking) -> Section:
     tree, node = working.search.tree, working.search.node
-    held = f"The root holds all the training points: n = {tree.weight[0]:,.0f}."
+    size = f"n = {tree.weight[node]:,.0f}"
+    if run.class_weights:
+        size = f"{points(tree, node)}, which weigh n = {figure(tree.weight[node])}"
+    held = f"The root holds all the training points: {size}."
     if node:
         where = conditions(run.schema, tree, node, _MOST_CONDITIONS)
-        held = f"The node holds the points with {where}: n = {tree.weight[node]:,.0f}."
+        held = f"The node holds the points with {where}: {size}."
     return Section("The node's points", [held, points_table(run, working.search.rows)])
 
 
@@ -57,7 +61,7 @@ def _explain_split(run: TreeRun, step: int, tree: Tree, node: int) -> Explanatio
     asked = f"“{question(run.schema, tree, node)}?”"
     among = " of the inputs drawn" if run.grower.rules.max_features else ""
     sides, by_ratio = branches(run.schema, tree, node), run.grower.rules.by_ratio
-    parts = ", ".join(f"{side.answer} for {tree.weight[side.node]:,.0f}" for side in sides)
+    parts = ", ".join(f"{side.answer} for {tree.sizes[side.node]:,.0f}" for side in sides)
     if len(sides) > MOST_BRANCHES:
         parts = f"it has {len(sides):,} branches"
     merit = "has the largest gain ratio" if by_ratio else "gains most"
@@ -68,6 +72,7 @@ def _explain_split(run: TreeRun, step: int, tree: Tree, node: int) -> Explanatio
     def sections() -> list[Section]:
         working = NodeWorking(run.schema, run.search_at(node))
         return [
+            class_weights_section(run.schema),
             _points_section(run, working),
             Section("Before the split", working.impurity()),
             Section("The candidates", working.candidates()),
@@ -93,6 +98,7 @@ def _explain_leaf(run: TreeRun, state: State, tree: Tree, node: int) -> Explanat
         working = NodeWorking(run.schema, run.search_at(node))
         prediction: list[Block] = [*values, f"The leaf predicts {predicted}. {reason}".strip()]
         return [
+            class_weights_section(run.schema),
             _points_section(run, working),
             Section("Their impurity", working.impurity("")),
             Section("The prediction", prediction),
@@ -113,7 +119,7 @@ def _why_leaf(run: TreeRun, node: int) -> str:
         return "It is at the depth limit."
     if tree.asks[node] or tree.depth[node] == run.grower.rules.max_depth:
         return "The tree has reached its limit of leaves."
-    if tree.weight[node] < max(learner.min_samples_split, 2 * learner.min_samples_leaf):
+    if tree.sizes[node] < max(learner.min_samples_split, 2 * learner.min_samples_leaf):
         return "It has too few points to split."
     if learner.min_samples_leaf > 1:
         return "No question parts them into leaves that are large enough."

@@ -32,7 +32,7 @@ def _table_columns(run: TreeRun) -> Sequence[str]:
 def _table_row(run: TreeRun, before: State, after: State) -> Sequence[Cell]:
     tree, node, cut = run.order.grown, run.order.node_of(after.index), run.order.pruned_at(after.index)
     sides, by_ratio = [side.node for side in branches(run.schema, tree, node)], run.grower.rules.by_ratio
-    split: list[Cell] = [*tree.weight[sides], *tree.impurity[[node, *sides]]]
+    split: list[Cell] = [*tree.sizes[sides], *tree.impurity[[node, *sides]]]
     if run.grower.labels.any():
         left = tree.weight[sides] @ tree.impurity[sides] / tree.weight[node]
         split = [conditions(run.schema, tree, node), float(len(sides)), tree.impurity[node], left]
@@ -43,7 +43,7 @@ def _table_row(run: TreeRun, before: State, after: State) -> Sequence[Cell]:
         "prune" if cut else "split",
         question(run.schema, tree, node),
         float(tree.depth[node]),
-        tree.weight[node],
+        tree.sizes[node],
         *split,
         tree.gain[node],
         *([formula.result for formula in ratio_formulas(tree, node)] if by_ratio else []),

@@ -5,6 +5,7 @@
 
 The prediction is the mean of the trees' class shares, or of their values. With every input tried, this is bagging.
 A row's out-of-bag prediction uses only the trees that never drew it.
+With class weights, a draw picks a row with the chance q / n. Without bootstrap samples, the trees count it q times.
 """
 
 import math
@@ -72,7 +73,9 @@ class ForestRun(EnsembleRun[ForestModel]):
         self.learner, classes = learner, problem.class_count
         self.share_in_sample = 1 - 1 / math.e if learner.bootstrap else 1.0
         rules = rules_for(learner.criterion, learner.max_depth, learner.min_samples_split, learner.min_samples_leaf)
-        super().__init__(problem, rules, learner.n_estimators, classes or 1)
+        super().__init__(problem, rules, learner.n_estimators, classes or 1, learner.class_weight)
+        if self.class_weights and not learner.bootstrap:
+            self.grower.row_weights = self.class_weight_by_row
         wanted = ("sqrt" if classes else None) if learner.max_features == "auto" else learner.max_features
         self.tries = inputs_to_try(wanted, self.prepared.shape[1])
         self.grower.rules = rules._replace(max_features=self.tries)
@@ -87,8 +90,10 @@ class ForestRun(EnsembleRun[ForestModel]):
         rows = len(self.problem)
         if not self.learner.bootstrap:
             return np.ones(rows, dtype=int)
-        drawn = np.random.default_rng([self.learner.random_state, position]).integers(rows, size=rows)
-        return np.bincount(drawn, minlength=rows)
+        generator = np.random.default_rng([self.learner.random_state, position])
+        if self.class_weights:
+            return generator.multinomial(rows, self.class_weight_by_row / rows)
+        return np.bincount(generator.integers(rows, size=rows), minlength=rows)
 
     def _grow(self, position: int) -> Member:
         """A tree depends only on its position, so trees can grow in any order and on any thread."""

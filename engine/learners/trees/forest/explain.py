@@ -1,11 +1,13 @@
 """The steps and predictions of a random forest, in words and formulas, and its rows in the Steps table."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from ....arrays import Floats
 from ....core import roles
+from ....core.class_weights_working import class_weight_blocks
 from ....core.roles import Cell
 from ....core.run import State
 from ....core.set_up import rows_table
@@ -28,7 +30,7 @@ from ..ensemble.explain import (
 )
 from ..ensemble.model import Member
 from ..formulas import answer
-from ..working import MOST_CLASSES_ACROSS, on_request, points_table
+from ..working import MOST_CLASSES_ACROSS, class_weights_section, on_request, points_table
 from .algorithm import ForestRun, OutOfBagVotes
 from .model import ForestModel
 
@@ -39,7 +41,8 @@ _FEW_ANSWERS = 2000  # trees × points; more take a while to gather
 def _explain_step(run: ForestRun, before: State | None, after: State, focus: Mark | None) -> Explanation:
     if before is None:
         model = run.model(after)
-        return Explanation("There is no tree yet.", baseline_formulas(model), (), lambda: start_sections(run, model))
+        start = partial(start_sections, run, model, _class_weights(run))
+        return Explanation("There is no tree yet.", baseline_formulas(model), (), start)
     position, rows = shown_member(after, focus), len(run.problem)
     tree, mark, width = run.members[position].tree, member_mark(position), run.prepared.shape[1]
     left_out = rows - int(np.count_nonzero(run.times_drawn(position)))
@@ -47,6 +50,9 @@ def _explain_step(run: ForestRun, before: State | None, after: State, focus: Mar
     inputs = "every input" if run.tries == width else f"{run.tries:,} of the {width:,} inputs, drawn at random"
     grew = f"Tree {position + 1} grew {counted(len(tree.leaves), 'leaf', 'leaves')}"
     remark = "of the points: a bootstrap sample misses about 1/e = 0.3679" if run.learner.bootstrap else ""
+    by_weight = run.learner.bootstrap and run.class_weights is not None
+    if by_weight:
+        sample, remark = f"{sample}, each class about equally often", "of the points"
     lines = [Formula("left out", left_out / rows, "", Number(left_out, mark) / rows, mark, remark)]
     record = run.out_of_bag(position + 1)[-1]
     if record.rows:
@@ -57,16 +63,29 @@ def _explain_step(run: ForestRun, before: State | None, after: State, focus: Mar
     def sections() -> list[Section]:
         drawn = run.times_drawn(position)
         search = run.root_search(position, run.problem.target, drawn, run.seeds[position])
-        table = points_table(run, more={"times drawn": lambda at: float(drawn[at])})
+        more: dict[str, Callable[[int], Entry]] = {"chance": partial(_chance, run)} if by_weight else {}
+        table = points_table(run, more=more | {"times drawn": lambda at: float(drawn[at])})
         counting = " A point counts as often as it was drawn." if run.learner.bootstrap else ""
         judging = [*_out_of_bag_blocks(run, position + 1), *lines[1:]] if record.rows else []
         return [
+            _class_weights(run),
             Section("The sample", [f"Tree {position + 1} learns from {sample}.{counting}", table, lines[0]]),
             Section("The tree", root_working(run, position, search, focus).whole_tree()),
             Section("Out of bag", judging),
         ]
 
     return Explanation(f"{grew} on {sample}. Each node tried {inputs}.", tuple(lines), (mark,), sections)
+
+
+def _class_weights(run: ForestRun) -> Section:
+    if not run.learner.bootstrap:
+        return class_weights_section(run.schema)
+    return Section("Class weights", class_weight_blocks(run.schema, "Each draw picks a point with the chance q / m."))
+
+
+def _chance(run: ForestRun, row: int) -> Formula:
+    q, rows = run.class_weight_by_row[row], len(run.problem)
+    return Formula("chance", q / rows, "q / m", Number(q) / rows, run.row_mark(row))
 
 
 def _out_of_bag_blocks(run: ForestRun, count: int) -> list[Block]:
@@ -125,6 +144,8 @@ def _explain_prediction(model: ForestModel, prepared: Floats) -> Explanation:
         columns = "n", *(output_name(model, k) for k in shown)
         given = "mean" if model.classes is None else "class shares"
         introduction = f"Each tree gives the {given} of the n points in the leaf that the example reaches."
+        if model.members[0].tree.row_counts is not None:
+            introduction += " A point counts by its class weight."
         if len(shown) < len(outputs):
             introduction += f" These are the {len(shown)} leading classes of {len(outputs):,}."
         table = votes_table(model, prepared, columns, cells, ("", *votes[:, shown].sum(axis=0)))

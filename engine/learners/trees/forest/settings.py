@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ....core.kinds import Flag
-from ....core.settings import never, seed_setting, setting
+from ....core.settings import class_weight_setting, never, seed_setting, setting
 from ....errors import InputError
 from ..ensemble.settings import Ensemble, n_estimators_setting
 from ..settings import (
@@ -40,6 +40,7 @@ class RandomForest(CriterionLearner[ForestModel], Ensemble):
     bootstrap: bool = setting(
         True, Flag(), "Bootstrap", "Give each tree its own sample of the rows, drawn with replacement.", rare=True
     )
+    class_weight: str | None = class_weight_setting("A row is drawn into a sample in proportion to its weight.")
     oob_score: bool = setting(False, Flag(), "Out-of-bag score", "Work out the model's `oob_score`.", when=never)
     random_state: int = seed_setting("Picks each tree's sample and the inputs that each node tries.")
 

@@ -1,14 +1,14 @@
 """A random forest in scikit-learn."""
 
 from ....core import roles
-from ....core.equivalent import OTHER_DRAWS, Equivalent, for_task, named
+from ....core.equivalent import OTHER_DRAWS, Equivalent, class_weight_keyword, for_task, named
 from .algorithm import ForestRun
 from .settings import RandomForest
 
 
 @roles.sklearn_equivalent.register
 def _equivalent(learner: RandomForest, run: ForestRun) -> Equivalent:
-    options = named(learner, "n_estimators", "criterion", "max_depth", "random_state")
+    options = named(learner, "n_estimators", "criterion", "max_depth", "random_state") | class_weight_keyword(run)
     options |= named(learner, min_samples_leaf=1, min_samples_split=2, max_features="auto", bootstrap=True)
     if learner.oob_score:
         options["oob_score"] = True
