@@ -21,6 +21,7 @@ from ..explain.working import Block, Details, Entry, Row, Section, ValueTable
 from ..lazy import lazy
 from ..pausing import chunks
 from . import roles
+from .class_weights import ClassWeights
 from .losses import Loss, half_squared_error, misclassified
 from .threshold import against_threshold, explain_threshold
 
@@ -40,6 +41,7 @@ class Schema:
     target_name: str
     flat_target: bool  # the targets were given as a plain list
     threshold: float | None = None  # the learner's `decision_threshold`, if there are two classes
+    class_weights: ClassWeights | None = None  # that the training rows were given
 
     def decide(self, outputs: Floats) -> Array:
         """The position in `classes` that is predicted, for each row of a model's outputs."""

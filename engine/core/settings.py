@@ -15,7 +15,13 @@ MOST_ITERATIONS = 100_000_000
 
 # The jobs that settings of several learners have in common. Shared code asks for a setting by its job, not its name.
 Purpose = Literal[
-    "run_length", "input_scaling", "target_scaling", "learning_rate", "optimizer", "momentum", "initial_weights",
+    "run_length",
+    "input_scaling",
+    "target_scaling",
+    "learning_rate",
+    "optimizer",
+    "momentum",
+    "initial_weights",
     "class_weight",
 ]
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..core import roles
+from ..core.class_weights import BALANCED
 from ..core.equivalent import class_order, usable_labels
 from ..core.learner import Learner
 from ..core.model import ProbabilityModel
@@ -102,11 +103,14 @@ def _program(
 ) -> Program:
     equivalent = roles.sklearn_equivalent(learner, run)
     steps = [*preparing_steps(rows, run.schema.preparation, equivalent), *equivalent.steps, equivalent.estimator]
-    keywords = dict(equivalent.fit_keywords)
+    keywords, notes = dict(equivalent.fit_keywords), list(equivalent.notes)
+    if equivalent.weighs_rows:
+        y = Code("y" if rows.is_test is None else "y_train")
+        keywords["sample_weight"] = Call("utils.class_weight.compute_sample_weight", BALANCED, y)
+        notes.append("The balanced class weights are given to fit, so any other fit, as on a fold, needs its own.")
     if len(steps) > 1:
         keywords = {f"{equivalent.estimator.name.lower()}__{name}": value for name, value in keywords.items()}
-    notes = list(equivalent.notes)
-    if run.start and not keywords:
+    if run.start and not equivalent.fit_keywords:
         notes.append("Fitscope's run went on from earlier weights. This one starts afresh.")
     model = [f"{writer.write(equivalent.definition)}\n\n"] if equivalent.definition else []
     model += [*map(comment, notes), *map(comment, preparing_notes(rows.inputs, run.schema.preparation))]

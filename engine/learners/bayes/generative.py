@@ -54,7 +54,9 @@ G = TypeVar("G", bound=GenerativeModel)
 class GenerativeRun(CountedRun[G]):
     """A run whose classes are equally likely at step 0, and which learns the priors at step 1."""
 
-    def __init__(self, problem: Problem, given_priors: tuple[float, ...] | None, class_weight: str | None, fit_prior: bool = True) -> None:
+    def __init__(
+        self, problem: Problem, given_priors: tuple[float, ...] | None, class_weight: str | None, fit_prior: bool = True
+    ) -> None:
         self.counts_priors = given_priors is None and fit_prior
         super().__init__(problem, class_weight=class_weight if self.counts_priors else None)
         self.sizes = np.bincount(problem.target)

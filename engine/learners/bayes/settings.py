@@ -39,6 +39,7 @@ class NaiveBayes(Learner[NaiveModel]):
     """
 
     title = "Naive Bayes"
+    made_for_words = True
     main_settings = ("var_smoothing", "alpha")
 
     var_smoothing: float = setting(

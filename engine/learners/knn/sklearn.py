@@ -34,6 +34,6 @@ def equivalent(learner: KNN, run: KNNRun) -> Equivalent:
     if learner.task == CLASSIFICATION:
         notes.append("It gives a tied vote to the first class; Fitscope, to the class with the nearer neighbour.")
     if run.class_weights:
-        notes.append("scikit-learn's kNN has no class weights, so BalancedKNN multiplies each class's votes by its weight.")
+        notes.append("scikit-learn's kNN has no class weights, so BalancedKNN applies them to its votes.")
         return Equivalent(Call("BalancedKNN", **options), scaled(learner.standardize), notes, definition=BALANCED_KNN)
     return Equivalent(for_task("neighbors.KNeighbors", learner.task, **options), scaled(learner.standardize), notes)

@@ -94,7 +94,7 @@ def _stable_rate(run: LogisticRun) -> float:
     direction, size = np.linspace(1, 2, run.shape[0]), 1.0
     for _ in range(12):  # power iteration, for the largest eigenvalue of XᵀX/m
         pause_point()
-        direction = (run.inputs @ direction) @ run.inputs / len(run.inputs)
+        direction = (run.class_weight_by_row * (run.inputs @ direction)) @ run.inputs / len(run.inputs)
         size = float(np.abs(direction).max()) or 1.0
         direction /= size
     return 2 / (size / (4 if run.shape[1] == 1 else 2) + run.schedule.l2 / len(run.inputs))
@@ -144,7 +144,7 @@ def _short_of_the_bottom(run: LogisticRun, state: DescentState, curves: Curves) 
 def _poor_fit(run: LogisticRun, state: DescentState, curves: Curves) -> Iterator[Notice]:
     learner, target, model = run.learner, run.problem.target, run.model_at(state.parameters)
     accuracy, loss = float(curves.train_score[-1]), float(curves.train_loss[-1])
-    shares = np.bincount(target) / len(target)
+    shares = np.bincount(target, run.class_weight_by_row) / len(target)
     unsure = loss >= -0.8 * shares @ np.log(shares)  # hardly surer than the class shares alone
     if accuracy >= _POOR_ACCURACY and not unsure:
         return

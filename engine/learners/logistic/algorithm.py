@@ -6,6 +6,7 @@
 X, shaped (rows, terms + 1), ends with a column of ones, whose weight is the bias; the penalty spares it.
 W is shaped (terms + 1, units) and Y (rows, units): one unit for two classes, else one a class.
 With an L1 share ρ the penalty is (ρ·Σ|w| + (1 − ρ)·Σw²/2)/Cm, for which see `lasso.py`.
+With class weights, each row's loss, and so its row of P − Y, is multiplied by the weight q of its class.
 """
 
 import math
@@ -45,8 +46,8 @@ def all_right(model: LogisticModel, prepared: Floats, target: Ints) -> bool:
 
 class LogisticRun(DescentRun[LogisticModel]):
     def __init__(self, learner: LogisticRegression, problem: Problem, start: Start | None) -> None:
-        super().__init__(problem, learner.standardize)
-        self.learner, self.head = learner, head_for(problem.class_count)
+        super().__init__(problem, learner.standardize, learner.class_weight)
+        self.learner, self.head = learner, head_for(problem.class_count, self.class_weights)
         width, targets = self.prepared.shape[1], np.asfortranarray(problem.unit_targets())
         if not self.allows(learner.degree):
             raise InputError(
@@ -73,7 +74,7 @@ class LogisticRun(DescentRun[LogisticModel]):
         optimizer: Optimizer
         if learner.solver == "cd":
             shares = penalised[:, 0] / len(inputs)
-            optimizer = LogisticCoordinates(inputs, targets, l1 * shares, l2 * shares)
+            optimizer = LogisticCoordinates(inputs, targets, self.class_weight_by_row, l1 * shares, l2 * shares)
         elif learner.solver == "newton":
             optimizer = Newton(self._newton_direction)
         else:
@@ -103,7 +104,7 @@ class LogisticRun(DescentRun[LogisticModel]):
         """The second derivatives of J."""
         shares = self.head.predict(self.scores(parameters, self.inputs))
         terms, units = np.divmod(np.arange(len(parameters)), self.shape[1])
-        return data_hessian(self.inputs, shares, terms, units) + np.diag(self.l2)
+        return data_hessian(self.inputs, shares, self.class_weight_by_row, terms, units) + np.diag(self.l2)
 
     def _newton_direction(self, parameters: Floats, gradient: Floats) -> Floats:
         d = newton_direction(self.hessian(parameters), gradient)
@@ -118,7 +119,8 @@ class LogisticRun(DescentRun[LogisticModel]):
         return (parameters.reshape(self.shape).T @ inputs.T).T
 
     def _gradient(self, scores: Floats, inputs: Floats, targets: Floats) -> Floats:
-        return (inputs.T @ (self.head.predict(scores) - targets)).ravel() / len(inputs)
+        errors = self.head.weighted(self.head.predict(scores) - targets, targets)
+        return (inputs.T @ errors).ravel() / len(inputs)
 
     def data_loss(self, parameters: Floats, inputs: Floats, targets: Floats) -> float:
         return self.head.mean_loss(self.scores(parameters, inputs), targets)
@@ -140,7 +142,7 @@ class LogisticRun(DescentRun[LogisticModel]):
         for some in chunks(len(parameters), together):
             weights = parameters[some].reshape(-1, *self.shape).transpose(2, 0, 1)
             scores = (weights @ self.inputs.T).reshape(units, -1).T
-            costs[some] = self.head.losses(scores, targets[: len(scores)]).reshape(-1, rows).mean(axis=1)
+            costs[some] = self.head.weighted_losses(scores, targets[: len(scores)]).reshape(-1, rows).mean(axis=1)
         return costs + parameters**2 @ self.l2 / 2 + np.abs(parameters) @ self.l1
 
     def model_at(self, parameters: Floats) -> LogisticModel:
@@ -156,6 +158,10 @@ class LogisticRun(DescentRun[LogisticModel]):
 
     def start_at(self, parameters: Floats) -> Start:
         return replace(super().start_at(parameters), scalings=(self.terms,))
+
+    @property
+    def loss_name(self) -> str:
+        return self.model_at(self.penalised).loss.name
 
     @property
     def weight_letter(self) -> str:

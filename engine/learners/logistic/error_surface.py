@@ -14,8 +14,8 @@ _FLAT = 1e-7  # a curvature of the error, as a share of the mean square of the t
 
 @error_surface.register
 def cross_entropy(run: LogisticRun) -> ErrorSurface:
-    terms, targets = run.inputs[:, :-1], run.targets[:, 0]
-    share = float(np.clip(targets.mean(), 1e-12, 1 - 1e-12))
+    terms, targets, q = run.inputs[:, :-1], run.targets[:, 0], run.class_weight_by_row
+    share = float(np.clip((q * targets).mean(), 1e-12, 1 - 1e-12))
 
     def with_best_intercept(parameters: Floats) -> Floats:
         """The best bias makes the mean probability equal to the class's share. Newton's method, kept in a bracket."""
@@ -24,7 +24,7 @@ def cross_entropy(run: LogisticRun) -> ErrorSurface:
         moving = np.arange(len(b))
         for _ in range(_MOST_STEPS):
             p = sigmoid(scores[moving] + b[moving, None])
-            excess, slope = p.mean(axis=1) - share, (p * (1 - p)).mean(axis=1)
+            excess, slope = p @ q / len(q) - share, (p * (1 - p)) @ q / len(q)
             unsettled = np.abs(excess) > _CLOSE_ENOUGH
             moving, excess, slope = moving[unsettled], excess[unsettled], slope[unsettled]
             if not len(moving):
@@ -38,7 +38,7 @@ def cross_entropy(run: LogisticRun) -> ErrorSurface:
 
     def errors(parameters: Floats) -> Floats:
         scores = (parameters @ run.inputs.T).reshape(-1, 1)
-        losses = run.head.losses(scores, np.tile(targets, len(parameters))[:, None])
+        losses = run.head.weighted_losses(scores, np.tile(targets, len(parameters))[:, None])
         return losses.reshape(len(parameters), -1).mean(axis=1)
 
     solution = run.minimum(np.zeros(3))
@@ -51,6 +51,6 @@ def _unpenalised(run: LogisticRun) -> Floats | None:
     zeros = np.zeros((3, 1))
     weights = penalised_minimum(run.inputs, run.targets, run.head, zeros, zeros, zeros).ravel()
     shares = run.head.predict(run.scores(weights, run.inputs))
-    hessian = data_hessian(run.inputs, shares, np.arange(3), np.zeros(3, int))
+    hessian = data_hessian(run.inputs, shares, run.class_weight_by_row, np.arange(3), np.zeros(3, int))
     sizes = np.sqrt(np.square(run.inputs).mean(axis=0)) + 1e-150
     return weights if np.linalg.eigvalsh(hessian / sizes / sizes[:, None])[0] > _FLAT else None

@@ -23,6 +23,11 @@ from .model import LogisticModel
 from .settings import LogisticRegression
 
 _PENALISED = penalised("C = ∞", Remedy("Remove the penalty", {"C": math.inf}))
+_WEIGHTED = Notice(
+    "class weights",
+    "Class weights count some rows more than once, so the usual standard errors would be wrong.",
+    (Remedy("Remove the class weights", {"class_weight": None}),),
+)
 _MANY_CLASSES = Notice("classes", "Standard errors are given for two classes, and these data have more.")
 _FINISH = Remedy("Use Newton's method", {"solver": "newton", "l1_ratio": 0.0, "tol": 1e-8, "max_iter": 100})
 _NO_BEST = "so the best coefficients are infinite and have no standard errors"
@@ -35,6 +40,8 @@ _FLAT = 1e-6  # the root of a curvature, which is at most ½ on the columns of Q
 def summary_source(learner: LogisticRegression, problem: Problem, ended: bool) -> Source[LogisticSummary]:
     if problem.class_count > 2:
         return _MANY_CLASSES
+    if learner.class_weight:
+        return _WEIGHTED
     if not math.isinf(learner.C):
         return _PENALISED
     return partial(_infer, problem) if ended else UNFINISHED

@@ -3,6 +3,7 @@
     g = mean((p − y)·x)        h = mean(x²)/4        w ← S(h·w − g, λ₁/m) / (h + λ₂/m)
 
 As p·(1 − p) is never above ¼, J bends by no more than h along that weight, and so every step lowers it.
+With class weights, each row counts q times in both means.
 """
 
 import math
@@ -25,14 +26,22 @@ _FEWEST_JOINING = 25  # weights that may leave 0 in one Newton step
 
 @compiled(work=lambda columns, *_: 4 * columns.size)
 def _move_weights(
-    columns: Matrix, y: Vector, others: Vector, scores: OutVector, w: OutVector, h: Vector, l1: Vector, l2: Vector
+    columns: Matrix,
+    y: Vector,
+    q: Vector,
+    others: Vector,
+    scores: OutVector,
+    w: OutVector,
+    h: Vector,
+    l1: Vector,
+    l2: Vector,
 ) -> None:
     """Move some of one unit's weights, and its scores with them. Its probability is sigmoid(score − others)."""
     errors, moved = np.empty(len(y)), True
     for j in range(len(w)):
         if moved:
             for i in range(len(y)):
-                errors[i] = 1 / (1 + math.exp(min(others[i] - scores[i], 700.0))) - y[i]
+                errors[i] = q[i] * (1 / (1 + math.exp(min(others[i] - scores[i], 700.0))) - y[i])
         g = 0.0
         for i in range(len(y)):
             g += errors[i] * columns[j, i]
@@ -51,6 +60,7 @@ class LogisticCoordinates(CoordinateDescent):
 
     inputs: Floats
     targets: Floats
+    q: Floats  # each row's class weight
     l1: Floats  # λ₁/m for each term, and 0 for the bias
     l2: Floats
 
@@ -61,7 +71,8 @@ class LogisticCoordinates(CoordinateDescent):
     @lazy
     def curvatures(self) -> Floats:
         """Each term's h."""
-        return np.einsum("ij,ij->j", self.inputs, self.inputs) / (4 * len(self.inputs))
+        weighted = self.inputs if (self.q == 1).all() else self.q[:, None] * self.inputs
+        return np.einsum("ij,ij->j", weighted, self.inputs) / (4 * len(self.inputs))
 
     def init(self, parameters: Floats) -> tuple[Floats]:
         return (parameters.reshape(len(self.l1), -1).T @ self.inputs.T,)
@@ -79,23 +90,24 @@ class LogisticCoordinates(CoordinateDescent):
                 some = slice(start + part.start, start + part.stop)
                 rule = self.curvatures[some], self.l1[some], self.l2[some]
                 columns, y = self.inputs.T[some], self.targets[:, unit]
-                _move_weights(columns, y, others, scores[unit], weights[unit, some], *rule)
+                _move_weights(columns, y, self.q, others, scores[unit], weights[unit, some], *rule)
             pause_point()
         return weights.T.ravel(), (scores,)
 
 
-def data_hessian(inputs: Floats, shares: Floats, terms: Ints, units: Ints) -> Floats:
+def data_hessian(inputs: Floats, shares: Floats, q: Floats, terms: Ints, units: Ints) -> Floats:
     """The second derivatives of the cross-entropy among some weights, each given by its term and its unit.
 
-    An entry is mean(p·(1 − p)·x·x′) within a unit, and mean(−p·p′·x·x′) between two.
+    An entry is mean(q·p·(1 − p)·x·x′) within a unit, and mean(−q·p·p′·x·x′) between two, for class weights q.
     """
     hessian, same_unit = np.zeros((len(terms), len(terms))), units == units[:, None]
     for rows in chunks(len(inputs), max(20_000_000 // (len(terms) ** 2 + 100), 16)):
         x, p = inputs[rows].T[terms], shares[rows].T
         if len(p) == 1:
-            x *= np.sqrt(p * (1 - p))
+            x *= np.sqrt(q[rows] * p * (1 - p))
             hessian += x @ x.T
         else:
+            x *= np.sqrt(q[rows])
             weighted = x * p[units]
             hessian += np.where(same_unit, (weighted * (1 - p[units])) @ x.T, -(weighted @ weighted.T))
     return hessian / len(inputs)
@@ -114,16 +126,17 @@ def penalised_minimum(
         return head.mean_loss(scores, targets) + float((l1 * np.abs(weights) + l2 * weights**2 / 2).sum()), scores
 
     w, (lowest, scores) = start, cost(start)
+    q = head.weighted(np.ones(len(inputs)), targets)
     for _ in range(_MOST_NEWTON_STEPS):
         pause_point()
         shares = head.predict(scores)
-        g = inputs.T @ (shares - targets) / len(inputs) + l2 * w
+        g = inputs.T @ head.weighted(shares - targets, targets) / len(inputs) + l2 * w
         # Weights that are 0, and whose slope the penalty outweighs, stay out of the step.
         on = (w != 0) | (l1 == 0)
         excess = np.where(on, 0.0, np.abs(g) - l1)
         joining = min(max(int(on.sum()), _FEWEST_JOINING), excess.size)
         terms, units = np.nonzero(on | ((excess > 0) & (excess >= np.sort(excess, axis=None)[-joining])))
-        hessian = data_hessian(inputs, shares, terms, units)
+        hessian = data_hessian(inputs, shares, q, terms, units)
         hessian += np.diag(l2[terms, 0] + 1e-10 * hessian.diagonal() + 1e-30)
         old, d = w[terms, units], np.zeros(w.shape)
         d[terms, units] = lasso_minimum(hessian, hessian @ old - g[terms, units], l1[terms, 0], old) - old

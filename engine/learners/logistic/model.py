@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from ...arrays import Floats
+from ...core.class_weights import weighted_loss
 from ...core.heads import additive_surface, probabilities, probability_surface
 from ...core.losses import Loss, cross_entropy
 from ...core.model import ProbabilityModel
@@ -52,7 +53,7 @@ class LogisticModel(Summarised[LogisticSummary], ProbabilityModel):
 
     @property
     def loss(self) -> Loss:
-        return cross_entropy
+        return weighted_loss(cross_entropy, self.schema.class_weights)
 
     @property
     def rows_at_once(self) -> int:

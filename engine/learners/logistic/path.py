@@ -25,11 +25,17 @@ class LogisticPath(PathRule):
         return 1 / number if number else math.inf
 
     def essentials(self, learner: LogisticRegression) -> LogisticRegression:
-        return LogisticRegression(degree=learner.degree, standardize=learner.standardize, l1_ratio=learner.l1_ratio)
+        return LogisticRegression(
+            degree=learner.degree,
+            standardize=learner.standardize,
+            l1_ratio=learner.l1_ratio,
+            class_weight=learner.class_weight,
+        )
 
     def steepest(self, run: LogisticRun) -> tuple[float, float]:
         terms = run.inputs[:, :-1]
-        slopes = terms.T @ (run.targets - run.targets.mean(axis=0))
+        shares = run.head.weighted(run.targets, run.targets).mean(axis=0)
+        slopes = terms.T @ run.head.weighted(run.targets - shares, run.targets)
         return float(np.abs(slopes).max()), float(terms.var(axis=0).max()) * len(terms) / 4
 
     def solve(self, run: LogisticRun, strengths: Floats) -> Floats:
@@ -56,5 +62,6 @@ class LogisticPath(PathRule):
         labels, errors = known.argmax(axis=1), []
         for row in parameters:
             pause_point()
-            errors.append(cross_entropy(run.model_at(row).outputs(prepared), labels))
+            model = run.model_at(row)
+            errors.append(model.loss(model.outputs(prepared), labels))
         return np.array(errors)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...core.kinds import Real, Whole
 from ...core.learner import Learner
-from ...core.settings import max_iter_setting, seed_setting, setting, standardize_setting
+from ...core.settings import class_weight_setting, max_iter_setting, seed_setting, setting, standardize_setting
 from ...data.shape import Shape
 from ...optimizers.descent import SOLVERS as GRADIENT_SOLVERS
 from ...optimizers.settings import batch_size_setting, momentum_setting, solver_setting, takes_batches
@@ -60,6 +60,7 @@ class LogisticRegression(Learner[LogisticModel]):
         "give each class's in turn.",
         (0.0, 1.0, 1.0),
     )
+    class_weight: str | None = class_weight_setting("Each row's loss is multiplied by its weight.")
     momentum: float = momentum_setting(0.0, rare=True)
     max_iter: int = max_iter_setting(100, rare=True)
     tol: float | None = setting(

@@ -3,7 +3,7 @@
 import math
 
 from ...core import roles
-from ...core.equivalent import Equivalent, named, polynomial
+from ...core.equivalent import Equivalent, class_weight_keyword, named, polynomial
 from ...core.source import Call
 from ..linear.uncertainty.summary import NOT_IN_SKLEARN
 from .algorithm import LogisticRun
@@ -12,7 +12,7 @@ from .settings import SOLVERS, LogisticRegression
 
 @roles.sklearn_equivalent.register
 def equivalent(learner: LogisticRegression, run: LogisticRun) -> Equivalent:
-    options, notes = named(learner, "C"), []
+    options, notes = named(learner, "C") | class_weight_keyword(run), []
     if learner.l1_ratio and not math.isinf(learner.C):
         options |= {"l1_ratio": learner.l1_ratio, "solver": "saga", "max_iter": 100_000, "tol": 1e-8}
         notes.append("Its SAGA solver takes other steps, to the minimum that this run was heading for.")

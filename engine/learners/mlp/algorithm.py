@@ -72,7 +72,14 @@ class UpdateRule(NamedTuple):
 
 @allocates_nothing
 def backpropagate(
-    wiring: Wiring, parameters: Floats, inputs: Floats, targets: Floats, q: Floats, batch: Ints, passes: Floats, gradient: Floats
+    wiring: Wiring,
+    parameters: Floats,
+    inputs: Floats,
+    targets: Floats,
+    q: Floats,
+    batch: Ints,
+    passes: Floats,
+    gradient: Floats,
 ) -> None:
     """Fill `gradient` with that of the batch's summed loss, and `passes` with s, a, f′(s) and δ.
 
@@ -186,7 +193,13 @@ def train(
 
 @compiled(work=lambda wiring, parameters, inputs, *_: _plain_work(wiring, len(inputs), len(inputs)))
 def backpropagate_rows(
-    wiring: Wiring, parameters: Vector, inputs: Matrix, targets: Matrix, q: Vector, passes: OutMatrix, gradient: OutVector
+    wiring: Wiring,
+    parameters: Vector,
+    inputs: Matrix,
+    targets: Matrix,
+    q: Vector,
+    passes: OutMatrix,
+    gradient: OutVector,
 ) -> None:
     """`backpropagate` for callers in Python, with all these rows as the batch."""
     backpropagate(wiring, parameters, inputs, targets, q, np.arange(len(inputs)), passes, gradient)
@@ -331,7 +344,9 @@ class MLPRun(DescentRun[NetworkModel]):
 
     @property
     def loss_name(self) -> str:
-        return weighted_loss(half_squared_error if self.output.squared_error else cross_entropy, self.class_weights).name
+        return weighted_loss(
+            half_squared_error if self.output.squared_error else cross_entropy, self.class_weights
+        ).name
 
     @property
     def cost_name(self) -> str:

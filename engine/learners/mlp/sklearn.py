@@ -36,7 +36,12 @@ def sklearn_equivalent(mlp: MLP, run: MLPRun) -> Equivalent:
     network = for_task("neural_network.MLP", mlp.task, **options, **named(mlp, "max_iter", "random_state"))
     if mlp.task == REGRESSION and (mlp.standardize or mlp.standardize_target):
         network = with_scaled_target(network)
-    return Equivalent(network, [*scaled(mlp.standardize), *extra_inputs(mlp.features)], notes, weighs_rows=run.class_weights is not None)
+    return Equivalent(
+        network,
+        [*scaled(mlp.standardize), *extra_inputs(mlp.features)],
+        notes,
+        weighs_rows=run.class_weights is not None,
+    )
 
 
 def _batch_options(mlp: MLP, rows: int, notes: list[str]) -> dict[str, Any]:

@@ -145,7 +145,9 @@ class SVMRun(Run[SVMState, SVMModel]):
     def objective(self, state: SVMState) -> float:
         """The primal cost of all machines. One that has not started scores 0, so each of its points has slack 1."""
         waiting = self.pairs[len(state.finished) + 1 :]
-        slack = float(np.bincount(self.problem.target, self.class_weight_by_row)[np.array(waiting)].sum()) if waiting else 0
+        slack = (
+            float(np.bincount(self.problem.target, self.class_weight_by_row)[np.array(waiting)].sum()) if waiting else 0
+        )
         cost = state.finished_cost + self.solver(len(state.finished))[1].cost(state.progress)
         return cost if math.isinf(self.C) else cost + self.C * slack
 

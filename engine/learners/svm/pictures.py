@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .explain.machine import limit_symbol
 from ...arrays import Floats, Ints
 from ...data.viewport import Viewport, power_of_two
 from ...pausing import pause_point, work_time
@@ -17,6 +16,7 @@ from ...pictures.surface import CURVE_CELLS, Surface, canvas_grid, class_shades
 from ...pictures.why import why
 from ...playback.frames import Scene
 from .algorithm import SVMRun, SVMState
+from .explain.machine import limit_symbol
 from .kernels import Linear
 from .model import Machine, SVMModel
 from .solver import Bounds

@@ -6,7 +6,14 @@ from typing import Any, Self
 
 from ...core.kinds import Choice, Real, Whole
 from ...core.learner import Learner
-from ...core.settings import MOST_ITERATIONS, class_weight_setting, setting, standardize_setting, standardize_target_setting, task_setting
+from ...core.settings import (
+    MOST_ITERATIONS,
+    class_weight_setting,
+    setting,
+    standardize_setting,
+    standardize_target_setting,
+    task_setting,
+)
 from ...data.shape import Shape
 from ...data.tasks import CLASSIFICATION, REGRESSION
 from .model import SVMModel

@@ -76,7 +76,14 @@ class Solver:
     """Trains one machine. For classes the targets are ±1 and `epsilon` is None. A point's slack costs C·weight."""
 
     def __init__(
-        self, kernel: Kernel, points: Floats, targets: Floats, C: float, weights: Floats, epsilon: float | None, tolerance: float
+        self,
+        kernel: Kernel,
+        points: Floats,
+        targets: Floats,
+        C: float,
+        weights: Floats,
+        epsilon: float | None,
+        tolerance: float,
     ) -> None:
         self.kernel, self.points, self.targets, self.C, self.tolerance = kernel, points, targets, C, tolerance
         self.classifies, self.epsilon = epsilon is None, epsilon or 0.0

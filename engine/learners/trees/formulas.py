@@ -10,6 +10,7 @@ import numpy as np
 
 from ...arrays import Flags, Floats
 from ...core.model import Schema
+from ...data.preparation import Feature
 from ...explain.explanation import Formula
 from ...explain.expression import Expression, Mark, Number, log2, total
 from ...explain.notation import (
@@ -58,6 +59,11 @@ def _gap(tree: Tree, node: int) -> float:
     return np.inf if tree.gap is None else tree.gap[node]
 
 
+def _number_name(feature: Feature) -> str:
+    """A question about a word is about its count."""
+    return feature.term if feature.is_word else feature.name
+
+
 def question(schema: Schema, tree: Tree, node: int, digits: int = THRESHOLD_DIGITS) -> str:
     """A node's question, without its question mark."""
     feature = schema.preparation.features[tree.feature[node]]
@@ -65,7 +71,7 @@ def question(schema: Schema, tree: Tree, node: int, digits: int = THRESHOLD_DIGI
         return schema.preparation.names[feature.source]
     if feature.level is not None:
         return feature.name
-    return f"{feature.name} ≤ {_threshold(schema, tree, node, digits)}"
+    return f"{_number_name(feature)} ≤ {_threshold(schema, tree, node, digits)}"
 
 
 def _threshold(schema: Schema, tree: Tree, node: int, digits: int) -> str:
@@ -104,7 +110,7 @@ def condition(schema: Schema, tree: Tree, node: int) -> str:
         return schema.preparation.features[tree.feature[parent] + node - tree.left[parent]].name
     feature, first = schema.preparation.features[tree.feature[parent]], node == tree.left[parent]
     if feature.level is None:
-        return f"{feature.name} {'≤' if first else '>'} {_threshold(schema, tree, parent, THRESHOLD_DIGITS)}"
+        return f"{_number_name(feature)} {'≤' if first else '>'} {_threshold(schema, tree, parent, THRESHOLD_DIGITS)}"
     return f"{schema.preparation.names[feature.source]} {'≠' if first else '='} {feature.level}"
 
 

@@ -15,7 +15,7 @@ from ...core.run import Run
 from ...core.set_up import rows_table
 from ...explain.explanation import Formula
 from ...explain.expression import Expression, Mark, Number, total
-from ...explain.notation import counted, digits_apart, figure, literal, series
+from ...explain.notation import ROUNDING_ERROR, counted, digits_apart, figure, literal, series
 from ...explain.sums import shortened
 from ...explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from .candidates import Candidate, NodeSearch
@@ -147,7 +147,9 @@ class NodeWorking:
         q = "" if tree.row_counts is None else " q · "
         return [
             Formula(mean_of(y), mean, f"Σ{q or ' '}{y} / n", added / size, mark),
-            Formula(f"Σ{q}({y} − {mean_of(y)})²", tree.impurity[node] * size, "", self._squares(rows, mean), mark),
+            Formula(
+                f"Σ{q}({y} − {mean_of(y)})²", tree.impurity[node] * size, "", self._squares(tree, node, rows), mark
+            ),
         ]
 
     def _sum(self, rows: Ints, term: Callable[[float], Expression], terms: Callable[[Floats], Floats]) -> Expression:
@@ -159,7 +161,10 @@ class NodeWorking:
 
         return total(shortened(len(rows), 4, weighted, lambda i: times[i:] @ terms(y[i:])))
 
-    def _squares(self, rows: Ints, mean: float) -> Expression:
+    def _squares(self, tree: Tree, node: int, rows: Ints) -> Expression:
+        mean = tree.value[node, 0]
+        if 0 < tree.impurity[node] <= (ROUNDING_ERROR * mean) ** 2:
+            return Number(tree.impurity[node] * tree.weight[node], remark="only rounding error")
         return self._sum(rows, lambda y: (Number(y) - mean) ** 2, lambda y: (y - mean) ** 2)
 
     # The candidates
@@ -310,7 +315,7 @@ class NodeWorking:
         formula = impurity_formula(stump, node, self.criterion, side, mark=lambda _: mark, target=self.target)
         if self._has_classes or not stump.weight[node]:
             return formula
-        return replace(formula, work=self._squares(candidate.rows[node], stump.value[node, 0]) / stump.weight[node])
+        return replace(formula, work=self._squares(stump, node, candidate.rows[node]) / stump.weight[node])
 
     # The winner
 

@@ -150,6 +150,28 @@ def test_the_whole_working_can_be_redone(learner, classes, width):
     assert check_working(steps[-1].model.explain(X[0]), rows=3)
 
 
+def uneven_examples(classes, rows=40, width=2, seed=0):
+    """The later classes are the rarer."""
+    X, signal = examples(0, rows, width, seed)
+    return X, np.searchsorted([0.72 * rows, 0.9 * rows][: classes - 1], signal.argsort().argsort())
+
+
+@pytest.mark.parametrize(("learner", "classes"), [case for case in CASES if case.values[1]])
+def test_class_weights_are_in_a_working_that_can_be_redone(learner, classes):
+    X, y = uneven_examples(classes)
+    learner = learner.changed(class_weight="balanced")
+    steps = list(learner.steps(X, y))
+    for step in [*steps[:3], steps[-1]]:
+        for part in step.phases():
+            check_arithmetic(part)
+            check_working(part, rows=3)
+        if step.before is not None:
+            assert len(roles.table_row(step.run, step.before, step.state)) == len(roles.table_columns(step.run))
+    assert check_working(steps[-1].model.explain(X[0]), rows=3)
+    assert f"q for 1 = 40 / ({classes} · {np.count_nonzero(y == 1)}) = " in str(steps[1].working())
+    np.testing.assert_array_equal(outputs(learner.fit(X, y), X), outputs(steps[-1].model, X))
+
+
 @every_learner
 def test_close_calls_get_enough_digits(learner, classes):
     """The rows differ only from their sixth digit on, updates are tiny, and the questions lie between the rows."""

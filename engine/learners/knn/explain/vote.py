@@ -155,4 +155,6 @@ def overall_formulas(model: KNNModel, most: int | None = None) -> tuple[Formula,
 def overall_section(model: KNNModel) -> Section:
     stored = counted(len(model.examples.points), "stored point")
     counting = class_weight_blocks(model.schema, f"Each of the {stored} counts q times.")
-    return Section("With no neighbours", [*(counting or [f"All of the {stored} count alike."]), *overall_formulas(model)])
+    return Section(
+        "With no neighbours", [*(counting or [f"All of the {stored} count alike."]), *overall_formulas(model)]
+    )

@@ -2,15 +2,13 @@
 
 from functools import partial
 
-from ....core.losses import cross_entropy
 from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Mark, Number
 from ....explain.formula import Formula
-from ....explain.sums import products
 from ....explain.working import Section
 from ....optimizers.descent import DescentState
 from ....optimizers.explain import SOFT_THRESHOLD, explain_cost
-from ...linear.working import finish_sentence, minimum_section, sweep_sentence, terms_written, thresholded
+from ...linear.working import finish_sentence, minimum_section, sweep_sentence, thresholded
 from ..algorithm import LogisticRun
 from ..lasso import LogisticCoordinates
 from .parts import Slopes, cost_section, set_up
@@ -26,8 +24,8 @@ def explain_coordinate(run: LogisticRun, before: DescentState, after: DescentSta
 
     rule, work = slopes.data_slope(at)
     g = Formula("g", run.gradient_after(before)[at] - run.l2[at] * w.exact, rule, work, w.mark)
-    squares = products(column, column, run.row_mark, run.row_mark, terms_written(rows))
-    h = Formula("h", optimizer.curvatures[term], f"Σ{x}² / 4m", squares / (4 * Number(rows)))
+    rule = f"(Σ q · {x}²) / 4m" if run.class_weights else f"Σ{x}² / 4m"
+    h = Formula("h", optimizer.curvatures[term], rule, slopes.weighted_sum(column, column) / (4 * Number(rows)))
     c = Formula("c", h.result * w.exact - g.result, f"h · {letter} − g", h.result * w - g.result)
     top, bottom, limits = "c", "h", []
     divisor: Expression = Number(h.result)
@@ -44,7 +42,7 @@ def explain_coordinate(run: LogisticRun, before: DescentState, after: DescentSta
             slopes.errors_section(),
             Section(f"The pull on {run.weight_name(at)}", [why, g, h, c]),
             Section("Update", [*limits, *([SOFT_THRESHOLD] if limits else []), update]),
-            cost_section(run, after, explain_cost(run, after, cross_entropy.name)),
+            cost_section(run, after, explain_cost(run, after, run.loss_name)),
         ]
 
     return Explanation(sweep_sentence(run, after, at), (g, h, c, *limits, update), (Mark("weight", at),), sections)
@@ -52,7 +50,7 @@ def explain_coordinate(run: LogisticRun, before: DescentState, after: DescentSta
 
 def explain_finish(run: LogisticRun, after: DescentState) -> Explanation:
     """The last step, which goes straight to the minimum."""
-    cost = explain_cost(run, after, cross_entropy.name)
+    cost = explain_cost(run, after, run.loss_name)
 
     def sections() -> list[Section]:
         slopes = Slopes(run, after)

@@ -7,7 +7,7 @@ from operator import mul
 import numpy as np
 
 from ....arrays import Floats, Ints
-from ....core.losses import cross_entropy
+from ....core.class_weights_working import class_weight_blocks
 from ....core.set_up import row_name, rows_table, scaling_blocks
 from ....explain.expression import Expression, Mark, Number, exp, ln, total
 from ....explain.formula import Formula
@@ -54,6 +54,7 @@ def set_up(
             Rule(f"s = {score_rule(model)}", "a row's score for a class"),
             Rule("Z = Σ exp(s − largest s),  p = exp(s − largest s) / Z", "softmax, over the row's classes"),
         ]
+    blocks += class_weight_blocks(run.schema, "Each row's loss is multiplied by its q, and so its error p − y is too.")
     table = weights_table(parameters, partial(weight_symbol, model), run.order)
     return Section("Set-up", [*blocks, *_cost_rules(run), weights_are, table])
 
@@ -72,8 +73,12 @@ def _product_blocks(model: LogisticModel) -> list[Block]:
     return [rule, ValueTable(("φ", "product", "mean", "sd"), len(terms) - terms.width, row)]
 
 
+def _mean_loss_rule(run: LogisticRun) -> str:
+    return f"mean(−{'q · ' if run.class_weights else ''}ln P(right class))"
+
+
 def _cost_rules(run: LogisticRun) -> list[Block]:
-    rule, C = f"J = mean(−ln P(right class)){penalty_rule(run, run.weight_letter)}", run.learner.C
+    rule, C = f"J = {_mean_loss_rule(run)}{penalty_rule(run, run.weight_letter)}", run.learner.C
     if math.isinf(C):
         return [Rule(rule, "the cost to be lowered")]
     return [
@@ -107,6 +112,24 @@ class Slopes:
     def row_mark(self, place: int) -> Mark:
         return self.run.row_mark(self.rows[place])
 
+    @property
+    def _q(self) -> str:
+        """What stands before a row's term in a rule."""
+        return "q · " if self.run.class_weights else ""
+
+    def weighted_sum(self, *factors: Floats, most: int | None = None) -> Expression:
+        """Σ over the rows of the product of these factors, after any class weight."""
+        if self.run.class_weights:
+            factors = self.run.class_weight_by_row[self.rows], *factors
+
+        def term(i: int) -> Expression:
+            return reduce(mul, [Number(factor[i], self.row_mark(i)) for factor in factors])
+
+        def rest(i: int) -> float:
+            return float(reduce(mul, [factor[i:] for factor in factors]).sum())
+
+        return total(shortened(len(self.rows), most or terms_written(len(self.rows)), term, rest))
+
     def slope_symbol(self, position: int) -> str:
         term, unit = divmod(position, self.run.shape[1])
         return for_unit(self.model, "g_b" if term == len(self.run.terms) else f"g{subscript(term + 1)}", unit)
@@ -116,22 +139,23 @@ class Slopes:
         term, unit = divmod(position, self.run.shape[1])
         errors = self.shares[:, unit] - self.run.targets[self.rows, unit]
         if term == len(self.run.terms):
-            rule, work = "mean(p − y)", summed(errors, self.row_mark, 4)
+            rule, work = "mean(q · (p − y))" if self._q else "mean(p − y)", self.weighted_sum(errors, most=4)
         else:
-            rule = f"mean((p − y) · {term_symbol(self.model, term)})"
-            work = products(errors, self.inputs[:, term], self.row_mark, self.row_mark, terms_written(len(errors)))
+            rule = f"mean({self._q}(p − y) · {term_symbol(self.model, term)})"
+            work = self.weighted_sum(errors, self.inputs[:, term])
         if len(self.rows) > 1:
             work /= len(self.rows)
         elif term < len(self.run.terms):
-            rule = f"(p − y) · {term_symbol(self.model, term)}"
+            rule = f"{self._q}(p − y) · {term_symbol(self.model, term)}"
+        elif self._q:
+            rule = "q · (p − y)"
         else:
             rule, work = "p − y", Number(self.shares[0, unit]) - self.run.targets[self.rows[0], unit]
         return rule, work
 
-    def slope(self, position: int, name: str = "") -> Formula:
+    def slope(self, position: int) -> Formula:
         rule, work = self.data_slope(position)
-        name = name or self.slope_symbol(position)
-        return descent.explain_gradient(self.run, self.before, position, rule, work, name)
+        return descent.explain_gradient(self.run, self.before, position, rule, work, self.slope_symbol(position))
 
     def errors_section(self) -> Section:
         """A row for each training row, and with softmax for each of its classes."""
@@ -144,13 +168,14 @@ class Slopes:
             first: list[Entry] = columns[:shown].tolist() if units == 1 else [model.class_name(unit)]
             worked = score_formula(model, columns, unit), *_probability_formulas(columns @ model.matrix, unit, p)
             error = Formula("p − y", p - y, work=Number(p) - y)
-            return Row((row_name(run, self.rows[i]), *first, *worked, y, error), self.row_mark(i))
+            weight = [run.class_weight_by_row[self.rows[i]]] if self._q else []
+            return Row((row_name(run, self.rows[i]), *first, *worked, y, error, *weight), self.row_mark(i))
 
         if units == 1:
             titles = [*(term_symbol(model, term) for term in range(shown)), "s", "p"]
         else:
             titles = ["class", "s", "exp(s − largest s)", "Z", "p"]
-        table = ValueTable(("row", *titles, "y", "p − y"), self.shares.size, row)
+        table = ValueTable(("row", *titles, "y", "p − y", *(["q"] if self._q else [])), self.shares.size, row)
         return Section("Scores, probabilities and errors", [table])
 
     def newton_sections(self, after: DescentState) -> list[Section]:
@@ -158,16 +183,11 @@ class Slopes:
 
         def entry(first: int, second: int) -> tuple[str, Expression]:
             (j, unit), (k, other) = divmod(first, units), divmod(second, units)
-            p, q = self.shares[:, unit], float(unit == other) - self.shares[:, other]
+            p, rest = self.shares[:, unit], float(unit == other) - self.shares[:, other]
             columns = [self.inputs[:, term] for term in (j, k) if term < len(run.terms)]
             names = "".join(f" · {term_symbol(self.model, term)}" for term in (j, k) if term < len(run.terms))
-            values = np.prod([p, q, *columns], axis=0)
-
-            def term(i: int) -> Expression:
-                return reduce(mul, [Number(factor[i], self.row_mark(i)) for factor in (p, q, *columns)])
-
-            work = total(shortened(rows, terms_written(rows), term, lambda i: values[i:].sum())) / rows
-            rule = f"mean(p · {'(1 − p)' if unit == other else '(−p′)'}{names})"
+            work = self.weighted_sum(p, rest, *columns) / rows
+            rule = f"mean({self._q}p · {'(1 − p)' if unit == other else '(−p′)'}{names})"
             if first == second and run.l2[first]:
                 return f"{rule} + λ / m", work + Number(run.schedule.l2) / rows
             return rule, work
@@ -175,7 +195,7 @@ class Slopes:
         penalty = "a penalised weight's own entry also gets λ / m" if run.schedule.l2 else ""
         rules: list[Block] = [
             "H holds the second derivatives of J, with the weights counted from 0 in the order above.",
-            Rule("H_jk = mean(p · (1 − p) · term_j · term_k)", penalty),
+            Rule(f"H_jk = mean({self._q}p · (1 − p) · term_j · term_k)", penalty),
         ]
         if units > 1:
             rules.append("Where two weights belong to different classes, −p′ of the second takes the place of 1 − p.")
@@ -198,9 +218,10 @@ def cost_section(run: LogisticRun, state: DescentState, cost: Formula, folded: b
     for part in chunks(len(losses), model.rows_at_once):
         losses[part] = run.head.losses(run.scores(state.parameters, run.inputs[part]), run.targets[part])
     table = _loss_table(run, model, losses, run.problem.target)
-    mean = summed(losses, run.row_mark) / len(losses)
+    q = run.class_weight_by_row
+    added = products(q, losses, run.row_mark, run.row_mark, 4) if run.class_weights else summed(losses, run.row_mark)
     lines = [
-        Formula(cross_entropy.name, losses.mean(), "mean(−ln P(right class))", mean, _TRAINING_CURVE),
+        Formula(run.loss_name, (q * losses).mean(), _mean_loss_rule(run), added / len(losses), _TRAINING_CURVE),
         *descent.penalty_formulas(run, state.parameters),
         cost,
     ]

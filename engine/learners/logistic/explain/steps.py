@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from ....core import roles
-from ....core.losses import cross_entropy
 from ....core.roles import Cell
 from ....explain.explanation import Explanation, Formula
 from ....explain.expression import Mark, Number, ln
@@ -32,21 +31,24 @@ def explain_step(run: LogisticRun, before: DescentState | None, after: DescentSt
         sentence = "This step would make the weights run away, so they stay and the run stops."
         return Explanation(sentence, sections=lambda: slopes.sections(position))
     mark, name = Mark("weight", position), run.weight_name(position)
-    gradient = slopes.slope(position, "g")
+    gradient = slopes.slope(position)
     if run.learner.solver in ("lbfgs", "newton") and not after.memory.length:
         sentence = "No move lowers the cost J, so the weights stay and the run stops."
         return Explanation(sentence, (gradient,), (mark,), lambda: slopes.sections(position))
 
     update = descent.explain_update(run, before, after, position, name.partition(" ")[0])
-    sentence = f"Each error is a probability p minus its target y. Those of {counted(len(slopes.rows), 'row')} give"
-    sentence += f" the slope g for {name}." if focus == mark else f" the slope g for {name}, which moved most."
+    weighted = ", times its class weight q" if run.class_weights else ""
+    sentence = (
+        f"Each error is a probability p minus its target y{weighted}. Those of {counted(len(slopes.rows), 'row')} give"
+    )
+    sentence += f" the slope for {name}." if focus == mark else f" the slope for {name}, which moved most."
     if run.model(after).unbounded:
         sentence = f"Every training point is right, so {UNBOUNDED}. The run stops here, while they are finite."
     elif after.stopped:
         sentence = f"The cost J has almost stopped falling, so the run ends after this move of {name}."
         if (run.learner.tol or 0.0) > _FINE_TOLERANCE:
             sentence += " A lower tolerance would settle more digits."
-    cost = descent.explain_cost(run, after, cross_entropy.name)
+    cost = descent.explain_cost(run, after, run.loss_name)
 
     def sections() -> list[Section]:
         symbol = partial(weight_symbol, slopes.model)
@@ -60,7 +62,7 @@ def explain_step(run: LogisticRun, before: DescentState | None, after: DescentSt
 def _explain_start(run: LogisticRun, state: DescentState) -> Explanation:
     count = run.problem.class_count
     sentence = "This run starts from the given weights."
-    lines = [descent.explain_cost(run, state, cross_entropy.name)]
+    lines = [descent.explain_cost(run, state, run.loss_name)]
     if not state.parameters.any():
         sentence = "Nothing is learned yet: every weight is 0, so every score is 0 and the classes are equally likely."
         lines = [

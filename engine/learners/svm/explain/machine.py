@@ -202,7 +202,10 @@ class WorkedMachine:
         if not solver.is_hard:
             rule, added = "Σ slack", summed(slacks[loose], lambda k: self.mark(loose[k]))
             if self.run.class_weights:
-                rule, added = "Σ q · slack", products(solver.weights[loose], slacks[loose], lambda k: self.mark(loose[k]))
+                rule, added = (
+                    "Σ q · slack",
+                    products(solver.weights[loose], slacks[loose], lambda k: self.mark(loose[k])),
+                )
             primal = Formula("primal", bounds.primal, f"{norm.name} / 2 + C · {rule}", half + Number(solver.C) * added)
         elif math.isfinite(bounds.primal):
             primal = Formula("primal", bounds.primal, f"{norm.name} / 2", half)

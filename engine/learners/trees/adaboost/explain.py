@@ -84,7 +84,9 @@ def _explain_start(run: AdaBoostRun, model: AdaBoostModel) -> Explanation:
         sentence = "There is no tree yet, and every class has the same weight, which its points share."
         weights = [
             Formula(f"weight in {literal(model.class_name(label))}", first[at], "q / n", Number(q) / rows)
-            for label, at, q in zip(*np.unique(run.problem.target, return_index=True), run.class_weights.by_class, strict=True)
+            for label, at, q in zip(
+                *np.unique(run.problem.target, return_index=True), run.class_weights.by_class, strict=True
+            )
         ]
 
     def sections() -> list[Section]:

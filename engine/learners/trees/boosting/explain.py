@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ....arrays import Floats, Ints
+from ....arrays import Floats
 from ....core import roles
 from ....core.roles import Cell
 from ....core.run import State
@@ -227,6 +227,8 @@ def _start_formulas(run: BoostingRun, model: BoostingModel) -> tuple[Formula, ..
         return (Formula("ŷ", run.baseline[0], "Σ y / n", summed(run.problem.target, run.row_mark) / rows),)
     if run.classes == 2:
         rule = f"ln({literal(model.class_name(1))} / {literal(model.class_name(0))})"
+        if run.class_weights:
+            return (Formula("F", run.baseline[0], rule, ln(Number(rows / 2) / (rows / 2)), remark="by their weights"),)
         return (Formula("F", run.baseline[0], rule, ln(class_total(run, 1) / class_total(run, 0))),)
     return tuple(
         Formula(_score_name(model, k), run.baseline[k], "ln(share)", ln(class_total(run, k) / rows))
