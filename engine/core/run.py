@@ -90,6 +90,7 @@ class Run(ABC, Generic[S, M]):
     # If so many steps give nearly the finished model, a drag shows that step, and the run goes on when the drag rests.
     steps_in_a_hurry: int | None = None
     start: Start | None = None  # set if the run really began from given parameters
+    class_weights: ClassWeights | None = None
 
     def __init__(self, problem: Problem, standardize: bool = False, class_weight: str | None = None) -> None:
         self.problem, self.class_weights = problem, ClassWeights.of(problem, class_weight)
