@@ -24,7 +24,7 @@ from gui.widgets.theme import font, magnification, theme, translucent
 _STAR = class_shape(5)
 _ARROW = 46  # pixels
 _ROOM_FOR_LABELS = 170  # pixels of height; in less, they would hide the paths, and the key has to do
-_ENOUGH_ROOM = 620, 330  # in a larger plot, lines and type are magnified
+_ENOUGH_ROOM, _MOST_SCALE = (600, 215), 1.5  # in a larger plot, lines and type are magnified
 
 
 class CostPage(Plot, Page):
@@ -52,7 +52,7 @@ class CostPage(Plot, Page):
 
     @property
     def _scale(self) -> float:
-        return magnification(self.area.width(), self.area.height(), _ENOUGH_ROOM)
+        return min(magnification(self.area.width(), self.area.height(), _ENOUGH_ROOM), _MOST_SCALE)
 
     def _reframe(self) -> None:
         if self.isVisible():

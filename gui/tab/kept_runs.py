@@ -16,6 +16,7 @@ from engine.document.pins import MOST_KEPT_RUNS, kept_runs, with_kept_runs
 from engine.explain.notation import amount, figure
 from engine.optimizers.settings import has_solvers
 from engine.pictures.landscape import LandscapePosition, RunPosition
+from engine.pictures.penalty import has_penalty_picture
 from engine.playback.frames import START, Frame, Job
 from gui.drawing.layer import exporting
 from gui.drawing.runs import draw_run_marker, run_colour
@@ -52,7 +53,7 @@ class KeptRuns(QWidget):
         self.five = _button(
             "Five solvers", self._find_five, "Batch, stochastic, momentum, Adam and Newton, from the same start."
         )
-        self.clear = _button("Clear", partial(self._set, "Clear the kept runs", ()), "Remove all the kept runs.")
+        self.clear = _button("Clear", self._clear, "Remove all the kept runs.")
         self.setLayout(row(self.clear, self.keep, self.five, spacing=10))  # so that no button moves under the pointer
         self._to_play: Job | None = None
         context.player.framed.connect(self._play_when_known)
@@ -87,6 +88,10 @@ class KeptRuns(QWidget):
     def _keep(self) -> None:
         self._set("Keep this run", (*self.ways, self._context.learner))
 
+    def _clear(self) -> None:
+        self._set("Clear the kept runs", ())
+        self._context.set_switch(WHOLE_COST, False)
+
     def remove(self, way: Learner[Any]) -> None:
         self._set("Remove a kept run", [each for each in self.ways if each != way])
 
@@ -104,7 +109,8 @@ class KeptRuns(QWidget):
         if job == context.job and context.document.tab == context.tab:
             workspace = context.document.workspace.with_learner(context.tab, descending_like(job.learner, ways[0]))
             context.document.edit("Keep five solvers", with_kept_runs(workspace, context.tab, ways))
-            context.set_switch(WHOLE_COST, True)  # which is what they go down
+            if has_penalty_picture(context.player.run):
+                context.set_switch(WHOLE_COST, True)  # which is what they go down
             context.player.to_start()
             self._to_play = context.job
 
