@@ -67,7 +67,7 @@ def classic_five(job: Job) -> list[Learner[Any]]:
         plain.changed(learning_rate=_rate(rate)),
         plain.changed(solver="sgd", batch_size=batch, learning_rate=_rate(min(rate / 3, batch / (longest_row or 1)))),
         plain.changed(momentum=_MOMENTUM, learning_rate=_rate(rate / 3)),
-        plain.changed(solver="adam", learning_rate=_rate(distance / 12)),
+        plain.changed(solver="adam", learning_rate=_rate(_downhill_stride(run, first.parameters, distance / 12))),
         rate_free,
     ]
     return [way_down(each) for each in five]
@@ -86,6 +86,14 @@ def _without_a_rate(job: Job, solvers: Sequence[str]) -> tuple[Learner[Any], Des
         with suppress(InputError):
             return begun(solver)
     return begun(solvers[-1])
+
+
+def _downhill_stride(run: DescentRun[Any], at: Floats, stride: float) -> float:
+    """Adam's first step moves every weight by its rate. Halve `stride` until such a step lowers the cost."""
+    signs, cost = np.sign(run.gradient(at, run.inputs, run.targets)), run.cost(at)
+    with np.errstate(all="ignore"):
+        lowering = (each for each in stride / 2.0 ** np.arange(40) if run.cost(at - each * signs) < cost)
+        return float(next(lowering, stride))
 
 
 def _rate(value: float) -> float:
@@ -112,7 +120,7 @@ def _curvatures(run: DescentRun[Any], at: Floats) -> tuple[float, float]:
 
 def _largest_eigenvalue(times: Callable[[Floats], Floats], size: int) -> float:
     """The size of that of the matrix which `times` multiplies by, found by power iteration."""
-    vector = np.random.default_rng(0).normal(size=size)
+    vector: Floats = np.random.default_rng(0).normal(size=size)
     for _ in range(_POWER_STEPS):
         vector = times(vector / (np.linalg.norm(vector) or 1.0))
     return float(np.linalg.norm(vector))

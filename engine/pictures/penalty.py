@@ -95,7 +95,7 @@ def penalty_terrain(run: DescentRun[Any], shape: PlotShape, seconds: float) -> P
     shades, lines = shades_and_lines(xs, ys, heights, float(np.quantile(heights, 0.97)))
 
     l1, l2 = run.schedule.l1, run.schedule.l2
-    across, up = (f"{run.weight_name(i)}, of {term}" for i, term in zip(positions, surface.names, strict=True))
+    across, up = (f"{run.weight_name(int(i))}, of {term}" for i, term in zip(positions, surface.names, strict=True))
     return PenaltyTerrain(
         origin=np.zeros(3),
         directions=directions,

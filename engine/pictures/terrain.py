@@ -81,7 +81,7 @@ def sample_terrain(
         return np.concatenate([run.costs(origin + places[some] @ directions) for some in parts])
 
     xs, ys, heights = sample_heights(costs, viewport, seconds)
-    floor, rim = heights.min(), np.quantile(heights, 0.97)
+    floor, rim = heights.min(), float(np.quantile(heights, 0.97))
     start = ordered[-1][1][0]
     if len(routes) > 1 and start > floor:  # far walls would leave all the paths on what looks like a flat floor
         rim = min(rim, floor + 6 * (start - floor))

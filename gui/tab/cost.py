@@ -163,10 +163,11 @@ class CostPage(Plot, Page):
 
     def _note_on_runs(self, found: LandscapePosition) -> str:
         pointed, epoch = self._pointed_run(), f"Epoch {figure(found.own.epoch)}"
-        if pointed and isinstance(pointed.found, str):
-            return pointed.found
-        if pointed and pointed.found.ending and pointed.found.ending != "max_iter":
-            return f"{pointed.name} {pointed.found.ending} at epoch {figure(pointed.found.epoch)}"
+        if pointed:
+            if isinstance(pointed.found, str):
+                return pointed.found
+            if pointed.found.ending in ("converged", "diverged"):
+                return f"{pointed.name} {pointed.found.ending} at epoch {figure(pointed.found.epoch)}"
         if any(run.behind for run, _ in self._drawn()):
             return f"{epoch}: some runs are still catching up"
         return f"{epoch} of every run"

@@ -85,7 +85,7 @@ class Labels:
         for level, left in product((-1, 1, -2, 2, -3, 3, -4, 4), (x + gap, x - gap - width)):
             top = y + level * (height + 2) - np.sign(level) * height / 4 - height / 2
             corner = np.clip((left, top), 0, (area.width() - width, area.height() - height)).tolist()
-            choices.append(QRectF(*corner, width, height))
+            choices.append(QRectF(corner[0], corner[1], width, height))
         rect = next((each for each in choices if not any(map(each.intersects, self.taken))), choices[0])
         self.taken.append(rect)
         nearest = np.clip((x, y), (rect.left(), rect.top()), (rect.right(), rect.bottom()))
