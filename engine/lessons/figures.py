@@ -23,6 +23,7 @@ from ..lazy import lazy
 from ..pictures.judging import fresh_points, has_source
 from ..playback.frames import Job, Position
 from .spelling import known
+from .uncertainty import UNCERTAINTY, uncertainty_figure
 
 FOLDS = 5
 BEFORE = "before."
@@ -153,6 +154,10 @@ def _coefficient(position: int, now: Situation) -> float | None:
     return _at(getattr(now.step.model, "coefficients", ()), position)
 
 
+def _uncertainty(name: str, now: Situation) -> float | None:
+    return uncertainty_figure(name, now.step.model)
+
+
 def _moved_start(now: Situation) -> bool:
     return now.job.origin is not None or now.job.learner.value_for("initial_weights") is not None
 
@@ -181,6 +186,10 @@ FIGURES: dict[str, Figure] = {
     "ssr_share": Figure("SSR/SST", lambda now: now.sums.ssr / now.sums.sst if now.sums.sst else None, task=REGRESSION),
     "intercept": Figure("Intercept", partial(_coefficient, 0), task=REGRESSION),
     "slope": Figure("Slope", partial(_coefficient, 1), task=REGRESSION),
+    **{
+        name: Figure(label, partial(_uncertainty, name), task=REGRESSION, slow=True)
+        for name, (label, _) in UNCERTAINTY.items()
+    },
     "largest_weight": Figure("Largest weight", lambda now: np.abs(now.weights).max() if len(now.weights) else None),
     "neurons": Figure("Hidden neurons", lambda now: now.job.learner.hidden_neurons, "count"),
     "step": Figure("Step", lambda now: now.step.index, "count"),
@@ -195,6 +204,7 @@ FIGURES: dict[str, Figure] = {
     "test_points": Figure("Test points", lambda now: len(now.assessment.test.rows), "count"),
     "preset": Figure("Data", lambda now: now.job.dataset.recipe and now.job.dataset.recipe.preset, "word"),
     "noise": Figure("Noise", lambda now: now.job.dataset.recipe and now.job.dataset.recipe.noise),
+    "data_seed": Figure("Data seed", lambda now: now.job.dataset.recipe and now.job.dataset.recipe.seed, "count"),
     "test_share": Figure("Test share", lambda now: now.job.dataset.held_out_share, "share"),
     "tab": Figure("Tab", lambda now: now.tab, "word"),
     "learner": Figure("Method", lambda now: now.job.learner.title, "word"),

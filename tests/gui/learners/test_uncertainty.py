@@ -9,7 +9,7 @@ from scipy import stats
 
 from engine.explain.lines import as_text
 from engine.explain.notation import figure
-from engine.learners.linear.uncertainty.pictures import bands, boundary_band
+from engine.learners.linear.uncertainty.pictures import Bands, bands, boundary_band
 from engine.learners.regression.diagnostics import curve_without_strongest
 from gui.tables.sources import SAMPLES
 
@@ -53,7 +53,10 @@ def test_the_bands_follow_a_dragged_point(user, terms):
     user.press("prediction")
     before, place = user.picture.answer(bands), user.dataset.coordinates[~user.dataset.is_test][0]
     user.tab.context.change_view(tool="move")
-    user.drag(place, place + np.array([0, 0.5]), place + np.array([0, 1]))
+    seen = []
+    user.tab.player.pictured.connect(lambda picture: seen.append(picture.answer(bands)))
+    user.drag(*(place + np.array([0, up]) for up in np.linspace(0, 1, 12)), pause=16)
+    assert len(seen) > 1 and all(isinstance(each, Bands) for each in seen)  # they never blink
     after = user.picture.answer(bands)
     expected = least_squares(user).get_prediction(sm.add_constant(after.confidence[0, :, 0]))
     assert not np.allclose(before.prediction, after.prediction)
