@@ -12,6 +12,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...core.heads import sigmoid
+from ...data.labels import MISSING_LABEL
 from ...data.problem import Problem
 from ...explain.notice import Notice, Remedy
 from ...pausing import pause_point
@@ -86,6 +87,7 @@ def _most_likely(design: Design, signs: Floats) -> tuple[Floats, Floats]:
     """
     q = design.q
     weights, margins = np.zeros(q.shape[1]), np.zeros(len(q))
+    arrived = False
     for _ in range(_MOST_NEWTON_STEPS):
         pause_point()
         misses = sigmoid(-margins)
@@ -93,24 +95,27 @@ def _most_likely(design: Design, signs: Floats) -> tuple[Floats, Floats]:
         if sizes[-1] < _FLAT:
             break
         root = directions.T / sizes
+        if arrived:
+            return weights, root
         step = root @ ((signs * misses) @ q @ root)
         moves = signs * (q @ step)
-        if (np.abs(moves) <= 1e-8 * (1 + np.abs(margins))).all():
-            return weights + step, root
+        arrived = bool((np.abs(moves) <= 1e-7 * (1 + np.abs(margins))).all())  # each step squares the error
         ceiling = _deviance(margins) * (1 + 1e-12)
-        while _deviance(margins + moves) > ceiling:
+        while not arrived and _deviance(margins + moves) > ceiling:
             step, moves = step / 2, moves / 2
         weights, margins = weights + step, margins + moves
         if (margins > 0).all():
             sentence = f"The classes are separable: a boundary gets every training row right, {_NO_BEST}."
             raise NoSummary(Notice("separable", sentence))
-    raise NoSummary(Notice("separable", f"The classes are separable in part: {_sure_rows(design, signs)}, {_NO_BEST}."))
+    raise NoSummary(Notice("separable", _partial_separation(design, signs)))
 
 
-def _sure_rows(design: Design, signs: Floats) -> str:
-    """The usual cause of a partial separation is a level that occurs in only one class."""
+def _partial_separation(design: Design, signs: Floats) -> str:
+    """In words. The usual cause is a level that occurs in only one class."""
+    opening = "The classes are separable in part"
     for position, name in enumerate(design.names[1:], 1):
         column = design.column(position)
         if np.isin(column, (0, 1)).all() and not np.ptp(signs[column == 1]):
-            return f"the rows with “{name}” are all of one class"
-    return "a boundary gets some rows right and none wrong"
+            advice = "Fill in the missing labels" if MISSING_LABEL in name else "Leave out those rows or that input"
+            return f"{opening}: the rows with “{name}” are all of one class, {_NO_BEST}. {advice}."
+    return f"{opening}: a boundary gets some rows right and none wrong, {_NO_BEST}."

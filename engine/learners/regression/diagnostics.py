@@ -13,6 +13,7 @@ from ...playback.frames import Scene
 from ..linear.uncertainty.pictures import inference_at, places_across
 from .inference import LeastSquaresInference
 
+STANDARDISED = "std. residual"
 COOKS_LEVELS = 0.5, 1.0
 _TAIL = 100  # of the most extreme rows, which a cloud of many always shows
 _PERFECT = Notice("perfect", "The fit is perfect, so no row pulls on it.")
@@ -33,7 +34,7 @@ def normal_quantiles(scene: Scene) -> Cloud:
 
     found, train = inference_at(scene), scene.assessment.train
     if isinstance(found, LeastSquaresInference):
-        rows, values, title = found.problem.rows, found.standardised_residuals, "standardised residual"
+        rows, values, title = found.problem.rows, found.standardised_residuals, STANDARDISED
         rows, values = rows[~np.isnan(values)], values[~np.isnan(values)]
     else:
         rows, values, title = train.rows, train.target - train.outputs[:, 0], "residual / RMSE"
@@ -68,9 +69,7 @@ def leverage(scene: Scene) -> Leverage | Notice:
     shown = np.union1d(spaced(len(places), MOST_IN_A_CLOUD), extremes)
     widest, up = min(2.0 ** np.ceil(np.log2(1.05 * found.leverages.max())), 1.0), _reach(places[:, 1])
     viewport = Viewport(0.0, 1.03 * widest, -up, up)
-    cloud = Cloud(
-        scene.dataset, found.problem.rows[shown], places[shown], ("leverage", "standardised residual"), viewport
-    )
+    cloud = Cloud(scene.dataset, found.problem.rows[shown], places[shown], ("leverage", STANDARDISED), viewport)
     h = np.linspace(0, widest, 81)[1:]
     contours = {d: np.column_stack([h, np.sqrt(d * len(found.weights) * (1 - h) / h)]) for d in COOKS_LEVELS}
     at = int(distances.argmax())

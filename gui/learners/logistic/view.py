@@ -62,6 +62,6 @@ class LogisticView(LearnerView):
 def _veil(cover: Floats) -> QImage:
     """Translucent ink, as thick in each cell as its cover. The rows of `cover` go up."""
     pixels = np.empty((*cover.shape, 4), np.uint8)
-    pixels[...] = QColor(theme().ink).getRgb()
+    pixels[...] = np.array(QColor(theme().ink).getRgb())
     pixels[..., 3] = cover[::-1] * (255 * _BAND_OPACITY)
     return QImage(pixels.data, cover.shape[1], cover.shape[0], QImage.Format.Format_RGBA8888).copy()

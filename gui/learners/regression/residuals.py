@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.explain.notation import figure
 from engine.explain.notice import Notice
-from engine.learners.regression.diagnostics import Leverage, leverage, normal_quantiles
+from engine.learners.regression.diagnostics import STANDARDISED, Leverage, leverage, normal_quantiles
 from engine.learners.regression.pictures import residuals
 from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import draw_rings
@@ -16,17 +16,17 @@ from gui.drawing.strokes import LEFT, pen, polyline, write
 from gui.learners.linear.summary_page import ReasonBar
 from gui.tab.context import TabContext
 from gui.tab.view import Page
-from gui.widgets.basics import STRETCH, column, row
+from gui.widgets.basics import column
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
 
 PLAIN, QUANTILES, LEVERAGE = "", "quantiles", "leverage"  # the last two are switches
-_LABELS = {PLAIN: "Scatter", QUANTILES: "Normal quantiles", LEVERAGE: "Leverage"}
+_LABELS = {PLAIN: "Scatter", QUANTILES: "Quantiles", LEVERAGE: "Leverage"}
 _PROBES = {PLAIN: Probe(residuals), QUANTILES: Probe(normal_quantiles), LEVERAGE: Probe(leverage)}
 _HINTS = {
     PLAIN: "A good fit leaves a shapeless band around 0.",
-    QUANTILES: "Normal noise lies along the line. Ends that bend away are heavy tails.",
-    LEVERAGE: "Past the dashed lines of Cook's distance D, one point moves the fit.",
+    QUANTILES: "Normal noise lies along the line.",
+    LEVERAGE: "Past the dashed lines of Cook's distance D, one point moves the fit much.",
 }
 
 
@@ -38,10 +38,10 @@ class ResidualsPage(QWidget, Page):
         super().__init__()
         self._context = context
         self.plot, self.reason = _ResidualsPlot("Residuals", context.spotlight), ReasonBar(context)
-        self.kinds = Segments(_LABELS, "Plot of the residuals")
+        self.offer = self.kinds = Segments(_LABELS, "Plot of the residuals", _HINTS)
         self.kinds.chosen.connect(self._choose)
         context.view_changed.connect(lambda: self.kinds.show_value(self.kind))
-        self.setLayout(column(self.plot, self.reason, row(self.kinds, STRETCH), spacing=2, grow=self.plot))
+        self.setLayout(column(self.plot, self.reason, spacing=2, grow=self.plot))
 
     @property
     def kind(self) -> str:
@@ -57,11 +57,13 @@ class ResidualsPage(QWidget, Page):
     def show_picture(self, picture: Picture | None) -> None:
         found = picture.answer(_PROBES[self.kind].function) if picture else None
         self.hint = _HINTS[self.kind]
+        if isinstance(found, Leverage):
+            self.hint = f"Row {found.strongest + 1:,}: Cook's D = {figure(found.distance, 2)}"
         self.reason.show_reason(found if isinstance(found, Notice) else None)
         self.plot.slope = 1 if self.kind == QUANTILES else 0
         self.plot.leverage = found if isinstance(found, Leverage) else None
         if isinstance(found, Notice):
-            self.plot.set_titles("leverage", "standardised residual")
+            self.plot.set_titles("leverage", STANDARDISED)
             self.plot.show_cloud(None)
         else:
             self.plot.show_cloud(found.cloud if isinstance(found, Leverage) else found)
@@ -79,14 +81,12 @@ class _ResidualsPlot(Scatter):
             self._draw_cooks_distance(painter, self.leverage)
 
     def _draw_cooks_distance(self, painter: QPainter, found: Leverage) -> None:
-        colours, area = theme(), self.area
+        colours = theme()
         for distance, contour in found.contours.items():
             inside = contour[contour[:, 1] < 1.5 * self.shown.top]
             for side in (1, -1) if len(inside) > 1 else ():
                 polyline(painter, self.to_pixels(inside * (1, side)), pen(colours.muted, 1.2, dashed=True))
-            for x, y in self.to_pixels(contour[contour[:, 1] < 0.9 * self.shown.top][:1]):
-                write(painter, QRectF(x + 6, y - 12, 60, 16), figure(distance), colours.muted, 11, LEFT)
+            for x, y in self.to_pixels(contour[contour[:, 1] < 0.7 * self.shown.top][:1]):
+                write(painter, QRectF(x + 2, y - 15, 60, 16), figure(distance), colours.muted, 11, LEFT)
         pixel = self.to_pixels(found.place[None])
         draw_rings(painter, pixel, 8, colours.warning, 1.6)
-        text = f"most pull: row {found.strongest + 1:,}, D = {figure(found.distance, 2)}"
-        write(painter, QRectF(6, area.bottom() - 20, area.width() - 12, 18), text, colours.warning, 12, LEFT)

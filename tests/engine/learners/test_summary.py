@@ -309,3 +309,25 @@ def test_a_calculator_bears_out_the_workings(seed):
         assert check_working(explain_least_squares(learner.fit(*data).inference(), Mark("coefficient", seed))) > 20
     for data in [(X, y > 0), (table, target > 0), (wide[0], wide[1] > 0)]:
         assert check_working(explain_logistic(FREE.fit(*data).inference(), Mark("coefficient", seed))) > 20
+
+
+def test_the_logistic_working_checks_its_inverse():
+    working = explain_logistic(FREE.fit(range(6), [0, 0, 1, 0, 1, 1]).inference()).working()
+    assert "row 1 of A times column 1 of C" in working.text()
+
+
+def test_gaps_that_separate_the_classes_can_be_filled():
+    X, y = mixed()
+    X.loc[np.flatnonzero(y > 0)[:2], "kind"] = None
+    assert "Fill in the missing labels" in refusal(FREE.fit(X, y > 0)).sentence
+    assert "Gaps in “kind”" in str(FREE.fit(X, y > 0, fill_labels=True).summary())
+
+
+def test_counts_of_words_are_terms():
+    random = np.random.default_rng(0)
+    words = ["red", "green", "blue", "pink", "gold", "grey"]
+    sentences = [" ".join(random.choice(words, random.integers(5, 12))) for _ in range(80)]
+    y = random.normal(size=80)
+    summary = Regression().fit({"text": sentences}, y).summary()
+    counts = [[next(each.count(w) for w in words if w in name) for name in summary.names[1:]] for each in sentences]
+    agree(summary, sm.OLS(y, sm.add_constant(counts)).fit())

@@ -69,7 +69,7 @@ def test_the_bands_follow_a_dragged_point(user, terms):
 def test_quantiles_and_leverage(user, terms):
     user.press("Residuals")
     plot = user.tab.view.residuals.plot
-    user.press("Normal quantiles")
+    user.press("Quantiles")
     assert plot.cloud.titles[1] == "residual / RMSE"
     user.press("Leverage")
     user.press("Go to the end")
@@ -80,7 +80,7 @@ def test_quantiles_and_leverage(user, terms):
     others = user.dataset.coordinates[np.delete(rows, strongest)]
     assert row == plot.leverage.strongest == rows[strongest]
     assert_allclose(curve[:, 1], np.polyval(np.polyfit(*others.T, 1), curve[:, 0]))
-    user.press("Normal quantiles")
+    user.press("Quantiles")
     assert_allclose(plot.cloud.places.T, [stats.norm.ppf((np.arange(len(rows)) + 0.5) / len(rows)), np.sort(residuals)])
     assert user.picture.answer(curve_without_strongest) is None
 

@@ -74,7 +74,7 @@ class Design:
         inputs = self._inputs
         if not (inputs.has_gaps and self.degree):
             return ()
-        gaps = np.isnan(inputs.values).any(axis=0)
+        gaps = np.isnan(inputs.values).sum(axis=0)
         filled = [name for i, name in enumerate(inputs.names) if gaps[i] and inputs.gap_code(i) is None]
         return (f"Gaps in {_listed(filled)} were filled in, and count as known.",) if filled else ()
 
