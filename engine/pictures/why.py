@@ -110,5 +110,6 @@ def _heading(dataset: Dataset, place: tuple[float, float], row: Inputs) -> str:
     if not projection.is_slice(dataset):
         return f"WHY, AT   {where}"
     if isinstance(place, Query):
-        return f"WHY, FOR   {place.name}, with all its {len(row.names):,} inputs"
+        whole = f"{len(row.names):,} inputs" if len(row.names) > 1 else "words"  # only sentences make a slice of one
+        return f"WHY, FOR   {place.name}, with all its {whole}"
     return f"WHY, AT   {where},  on the slice"
