@@ -16,6 +16,7 @@ from ..explain.expression import Mark
 from ..explain.notice import Notice
 from .curves import Curves
 from .equivalent import Equivalent
+from .problem_kinds import ProblemKind
 from .weight_blocks import WeightBlock
 
 Cell = float | str
@@ -83,6 +84,15 @@ def with_layers(learner: Any, run: Any, layers: Sequence[Floats]) -> tuple[Any, 
 @singledispatch
 def diagnose(run: Any, state: Any, curves: Curves) -> Iterable[Notice]:
     """What may be wrong with the run up to `state`, the worst first."""
+    return ()
+
+
+# problems.py
+
+
+@singledispatch
+def problem_kinds(learner: Any) -> Sequence[ProblemKind]:
+    """The kinds of pencil-and-paper problem that this learner can set."""
     return ()
 
 

@@ -144,7 +144,10 @@ class Operation(Expression):
         return 1 if self.sign in "+−" else 2
 
     def value(self, digits: int) -> float:
-        return _OPERATIONS[self.sign](self.left.value(digits), self.right.value(digits))
+        return self.apply(self.left.value(digits), self.right.value(digits))
+
+    def apply(self, left: float, right: float) -> float:
+        return _OPERATIONS[self.sign](left, right)
 
     def tokens(self, digits: int, leading: bool = True) -> Iterator[Token]:
         yield from _bracketed(self.left, digits, self.left.binding < self.binding, leading)

@@ -1,6 +1,6 @@
 """Naive Bayes."""
 
-from . import advice, algorithm, explain, sklearn
+from . import advice, algorithm, explain, problems, sklearn
 from .settings import NaiveBayes
 
-__all__ = ["NaiveBayes", "advice", "algorithm", "explain", "sklearn"]
+__all__ = ["NaiveBayes", "advice", "algorithm", "explain", "problems", "sklearn"]

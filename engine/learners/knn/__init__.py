@@ -1,6 +1,6 @@
 """k-nearest neighbours."""
 
-from . import advice, algorithm, explain, sklearn
+from . import advice, algorithm, explain, problems, sklearn
 from .settings import KNN
 
-__all__ = ["KNN", "advice", "algorithm", "explain", "sklearn"]
+__all__ = ["KNN", "advice", "algorithm", "explain", "problems", "sklearn"]

@@ -1,6 +1,6 @@
 """AdaBoost."""
 
-from . import advice, algorithm, explain, pictures, sklearn
+from . import advice, algorithm, explain, pictures, problems, sklearn
 from .settings import AdaBoost
 
-__all__ = ["AdaBoost", "advice", "algorithm", "explain", "pictures", "sklearn"]
+__all__ = ["AdaBoost", "advice", "algorithm", "explain", "pictures", "problems", "sklearn"]

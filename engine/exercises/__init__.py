@@ -1,0 +1,1 @@
+"""Problems to solve by hand, and the marking of what a student enters."""
