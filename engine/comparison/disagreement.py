@@ -13,7 +13,7 @@ from .pinned_run import CellPicture
 @dataclass(frozen=True, eq=False)
 class Disagreement:
     pictures: tuple[CellPicture, CellPicture]
-    shades: Ints | None  # strengths over the pictures' viewport; None where the two are curves
+    shades: Ints | None  # strengths over the pictures' viewport; None for curves, and for Rows
     rows: Ints  # those that the two put in different classes
     summary: str
 
@@ -29,14 +29,17 @@ def disagreement(pictures: tuple[CellPicture, CellPicture]) -> Disagreement:
     first, second = pictures
     dataset, ours, theirs = first.dataset, first.assessment.outputs_by_row(), second.assessment.outputs_by_row()
     if dataset.classes is None:
-        shades = None if dataset.projection.shows_curve else _gaps(first, second)
+        shades = None if dataset.projection.shows_curve or first.rows else _gaps(first, second)
         summary = f"{figure(float(np.abs(ours - theirs).mean()), 3)} apart on average"
         return Disagreement(pictures, shades, np.arange(0), summary)
-    rows = np.flatnonzero(ours.argmax(axis=1) != theirs.argmax(axis=1))
+    rows = np.flatnonzero(first.scene.run.schema.decide(ours) != second.scene.run.schema.decide(theirs))
+    summary = f"on {len(rows):,} of {counted(len(dataset), 'point')}"
+    if first.rows:
+        return Disagreement(pictures, None, rows, summary)
     assert first.surface.shades is not None and second.surface.shades is not None
     cells = max(len(first.surface.shades), len(second.surface.shades))
     differ = _winners(first.surface.shades, cells) != _winners(second.surface.shades, cells)
-    return Disagreement(pictures, differ * (LEVELS - 1), rows, f"on {len(rows):,} of {counted(len(dataset), 'point')}")
+    return Disagreement(pictures, differ * (LEVELS - 1), rows, summary)
 
 
 def _gaps(first: CellPicture, second: CellPicture) -> Ints:

@@ -13,11 +13,14 @@ from ..data.viewport import Viewport
 from ..evaluation.assessment import Assessment
 from ..explain.notation import figure
 from ..optimizers.descent import DescentRun
+from ..pictures.rows import PlacedRows, placed_rows
 from ..pictures.surface import Surface, surface
 from ..pictures.why import example_at
 from ..playback.frames import END, Job, Scene
 from ..playback.recording import Recording
 from .pinning import for_task
+
+_MOST_DOTS = 900  # in a cell that shows Rows
 
 
 class CellView(NamedTuple):
@@ -52,8 +55,9 @@ class CellPicture:
 
     scene: Scene
     view: CellView
-    surface: Surface
+    surface: Surface  # empty if there are `rows`
     answer: str | None  # to the view's question
+    rows: PlacedRows | None = None
 
     @property
     def dataset(self) -> Dataset:
@@ -110,6 +114,8 @@ class PinnedRun:
         at = Step(recording.run, recording.timeline.state(step), None)
         scene = recording.scene(at, assessment=known, hurried=True, settled=True)
         answer = None if view.question is None else _answer(scene, view.question)
+        if scene.dataset.projection.rows:
+            return CellPicture(scene, view, Surface(view.viewport), answer, placed_rows(scene, most=_MOST_DOTS))
         return CellPicture(scene, view, surface(scene, view.viewport, view.cells), answer)
 
 

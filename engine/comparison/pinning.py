@@ -94,6 +94,8 @@ def titles(learners: Sequence[Learner[Any]], mixed_units: bool = False) -> list[
 
     def title(learner: Learner[Any]) -> str:
         apart = differences([other for other in learners if type(other) is type(learner)])
+        if learner.decision_threshold is not None:  # it changes every score, so it is always stated
+            apart += [each for each in offered(learner) if each.name == "decision_threshold" and each not in apart]
         unscaled = mixed_units and not learner.value_for("input_scaling", True)
         unscaled &= all(setting.purpose != "input_scaling" for setting in apart)
         return " · ".join([learner.title, *(_stated(learner, setting) for setting in apart), *["unscaled"] * unscaled])

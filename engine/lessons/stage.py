@@ -28,6 +28,7 @@ NONE = "none"  # TOML has no null
 SCREENS = ("Compare", "Experiments")
 _OF_A_LEARNER = ("learner", "settings", "view", "switches", "select", "unit", "kept_runs")
 _OF_THE_VIEW = ("chart", "judge", "tool", "truth", "why", "experiment", "enlarge", "working", "digits")
+_PREDICTED = "predicted"  # in version 1, the page that showed what Rows shows for a regression
 _KEYS = ("tab", "screen", "task", "pins", "playhead", "canvas", *DATA_KEYS, *_OF_A_LEARNER, *_OF_THE_VIEW)
 
 
@@ -75,6 +76,8 @@ class StageReader:
         if signature not in self._datasets:
             self._datasets[signature] = read_data(scene, workspace.datasets[task])
         dataset = self._datasets[signature]
+        if keys.get("view") == _PREDICTED and dataset.classes is None:
+            dataset = replace(dataset, projection=replace(dataset.projection, rows=True))
         screen = scene.get("screen").maybe(lambda given: known(given.text(), SCREENS, "screen"))
         if dataset.task not in learner.tasks and not screen:
             raise InputError(f"{learner.title} cannot learn from {dataset.task} data.")

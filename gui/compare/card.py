@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout
 
 from engine.comparison.pinning import brief
+from engine.data.dataset import Dataset
 from engine.explain.notation import figure, spell_day
+from engine.pictures.colouring import colour_columns
 from gui.compare.context import CompareContext, pin_icon
 from gui.compare.grid import CellGrid
 from gui.tab.canvas.card import CanvasCard
@@ -17,6 +19,15 @@ from gui.widgets.fields import Menu
 
 def _few(labels: tuple[str, ...]) -> str:
     return " | ".join(labels) if len(labels) <= 4 else f"{labels[0]} to {labels[-1]}"
+
+
+def _rows_axes(dataset: Dataset) -> str:
+    colour = f"   colour: {dataset.projection.colour}" if dataset.projection.colour in colour_columns(dataset) else ""
+    if dataset.classes is None:
+        return f"across: actual {dataset.target_name}   up: predicted{colour}"
+    if dataset.positive_class is None:
+        return f"a lane for each class   across: margin, right of the line is right{colour}"
+    return f"across: probability or score of {dataset.classes[dataset.positive_class]}, whose lane is on top{colour}"
 
 
 class GridCard(CanvasCard):
@@ -44,6 +55,12 @@ class GridCard(CanvasCard):
         context.changed.connect(self._write_axes)
         self.canvas.asked.connect(self._write_axes)
         self._write_axes()
+
+    def legend_parts(self) -> list[str]:
+        dataset = self._context.dataset
+        if not dataset.projection.rows:
+            return super().legend_parts()
+        return ["filled: training", "hollow: test"] if dataset.is_test.any() else []
 
     def _row_of(self, widget: object) -> QBoxLayout:
         return next(each for each in self.findChildren(QBoxLayout) if each.indexOf(widget) >= 0)  # type: ignore[call-overload]
@@ -73,6 +90,9 @@ class GridCard(CanvasCard):
 
     def _write_axes(self) -> None:
         dataset = self._compared.dataset
+        if dataset.projection.rows:
+            self._axes.setText(f"{_rows_axes(dataset)}  ")
+            return
         projection, shown, parts = dataset.projection, self.canvas.shown, []
         axes = ("across", "up"), projection.titles(dataset), projection.labels(dataset), (shown[:2], shown[2:])
         for way, title, labels, edges in zip(*axes, strict=True):

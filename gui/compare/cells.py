@@ -12,9 +12,10 @@ from engine.comparison.disagreement import Disagreement
 from engine.comparison.pinned_run import CellPicture
 from engine.comparison.pinning import brief
 from engine.data.dataset import Dataset
+from engine.data.row_set import flags_of
 from engine.explain.notation import decimals, percent
 from gui.drawing.layer import exporting
-from gui.drawing.markers import draw_rings, marker_radius
+from gui.drawing.markers import CIRCLE, draw_rings, marker_radius, stamp
 from gui.drawing.mistakes import draw_mistakes, ring_piled_mistakes
 from gui.drawing.strokes import (
     LEFT,
@@ -31,9 +32,12 @@ from gui.drawing.strokes import (
 )
 from gui.tab.canvas.data_canvas import DataCanvas
 from gui.tab.canvas.painting import drawn_rows
+from gui.tab.rows.dots import Dots
+from gui.tab.rows.labels import draw_mistake_counts
 from gui.widgets.theme import Theme, font, theme, translucent
 
 HEADER, FOOTER, BUTTON = 21, 17, 17  # pixels
+DISAGREEMENT = -1  # in place of a pin's place, for the last cell
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,7 @@ class CellPainter:
 
     def __init__(self, canvas: DataCanvas) -> None:
         self._canvas = canvas
+        self._dots: dict[int, Dots] = {}  # by cell
         self._points: tuple[object, QPixmap] = None, QPixmap()
         self._images: dict[int, tuple[Ints, QImage, Theme]] = {}  # by cell
 
@@ -88,7 +93,24 @@ class CellPainter:
         area = self._canvas.area
         return round(marker_radius(len(self._canvas.context.dataset)) * min(0.25 + area.height() / 650, 1.0), 1)
 
+    def dots(self, place: int, picture: CellPicture | None) -> Dots | None:
+        """Where the rows are in a cell that shows Rows."""
+        if picture is None or picture.rows is None:
+            return None
+        known, area = self._dots.get(place), self._canvas.area
+        if known is None or known.placed is not picture.rows or known.area != area:
+            self._dots[place] = Dots(picture.rows, area)
+        return self._dots[place]
+
+    def _rows(self, painter: QPainter, dots: Dots, singled_out: Ints | None) -> None:
+        dots.draw_ground(painter)
+        dots.draw(painter, None if singled_out is None else flags_of(singled_out, dots.placed.dataset))
+        dots.draw_line(painter)
+        dots.ring(painter, self._canvas.context.spotlight.lit("row"), glows=True)
+
     def points(self, painter: QPainter, faint: bool = False) -> None:
+        if self._canvas.context.dataset.projection.rows:
+            return  # only a model can place them
         painter.setOpacity(0.6 if faint else 1.0)
         if exporting():
             self._canvas.painting.draw_data(painter, self.radius)
@@ -112,6 +134,10 @@ class CellPainter:
 
     def model(self, painter: QPainter, place: int, picture: CellPicture, colour: str) -> None:
         surface, colours = picture.surface, theme()
+        if dots := self.dots(place, picture):
+            self._rows(painter, dots, self._canvas.selected_rows)
+            draw_mistake_counts(painter, dots)
+            return
         if surface.shades is None:
             self.points(painter)
             self._line(painter, picture, colour, 2.0)
@@ -142,6 +168,9 @@ class CellPainter:
 
     def disagreement(self, painter: QPainter, found: Disagreement, colours: list[str]) -> None:
         canvas, first = self._canvas, found.pictures[0]
+        if dots := self.dots(DISAGREEMENT, first):
+            self._rows_apart(painter, dots, found, colours)
+            return
         if found.shades is not None:
             painter.drawImage(canvas.to_rect(first.view.viewport), shaded_image(found.shades, (theme().test,), 0.3))
         else:
@@ -155,12 +184,24 @@ class CellPainter:
             self._line(painter, picture, colour, 1.0 if first.view.cells < 100 and found.shades is not None else 1.5)
         self._ring(painter, first.dataset, found.rows, theme().ink)
 
+    def _rows_apart(self, painter: QPainter, dots: Dots, found: Disagreement, colours: list[str]) -> None:
+        """The first model's dots, where the two differ in class. For numbers, both models' dots in their colours."""
+        other = found.pictures[1].rows
+        if dots.placed.kind != "number" or other is None:
+            self._rows(painter, dots, found.rows)
+            return
+        ends = dots.pixels, Dots(other, dots.area).pixels
+        segments(painter, *ends, pen(translucent(theme().test, 0.35)))
+        for pixels, colour in zip(ends, colours, strict=False):
+            stamp(painter, pixels, CIRCLE, dots.radius * 0.7, colour, colour, 0)
+
     def marks(self, painter: QPainter, answer: str | None) -> None:
         """The pointer and the "Why?" place, in every cell at once."""
         canvas, colours, dataset = self._canvas, theme(), self._canvas.context.dataset
         lit = canvas.painting.pixels_of(dataset, canvas.context.spotlight.lit("row"))
-        draw_rings(painter, lit, self.radius + 3, colours.ink, 1.5)
-        if canvas.why_place:
+        if not dataset.projection.rows:
+            draw_rings(painter, lit, self.radius + 3, colours.ink, 1.5)
+        if canvas.why_place and not dataset.projection.rows:
             pixel = np.clip(canvas.to_pixels(np.array(canvas.why_place)), -100, 20_000)
             disc(painter, point(pixel), 5, translucent(colours.card, 0.6), pen(colours.ink, 2))
         if answer and canvas.why_place:

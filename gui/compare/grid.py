@@ -13,6 +13,7 @@ from engine.comparison.comparison import PinState
 from engine.comparison.disagreement import Disagreement
 from engine.comparison.pinned_run import CellView
 from engine.comparison.pinning import description
+from engine.explain.expression import Mark
 from gui.compare import cells
 from gui.compare.cells import Cell, CellPainter
 from gui.compare.context import CompareContext, pin_colour
@@ -236,8 +237,28 @@ class CellGrid(PointerEvents, QWidget):
     def _within(self, pixel: Floats) -> Floats | None:
         return pixel - np.array([self._under.plot.left(), self._under.plot.top()]) if self._under else None
 
+    @property
+    def _shows_rows(self) -> bool:
+        return self._context.dataset.projection.rows
+
+    def _dot_at(self, within: Floats | None) -> int | None:
+        """The row under the pointer, in a cell that shows Rows."""
+        if within is None or self._under is None:
+            return None
+        place, states, found = self.cells.index(self._under), self.playhead.pin_states, self._disagreement
+        if place < len(states):
+            dots = self._cell_painter.dots(place, states[place].picture)
+        else:
+            dots = self._cell_painter.dots(cells.DISAGREEMENT, found.pictures[0] if found else None)
+        return dots.row_at(within) if dots else None
+
     def hovered(self, pixel: Floats | None) -> None:
-        self.canvas.hovered(self._point_into(pixel))
+        within = self._point_into(pixel)
+        if self._shows_rows:
+            row = self._dot_at(within)
+            self._context.spotlight.point_at(None if row is None else Mark("row", row))
+        else:
+            self.canvas.hovered(within)
         spot = None if pixel is None else self.hotspot_at(pixel)
         self.setToolTip(tooltip(spot.tip if spot else ""))
         plain = Qt.CursorShape.PointingHandCursor if spot and spot.action else Qt.CursorShape.ArrowCursor
@@ -248,7 +269,12 @@ class CellGrid(PointerEvents, QWidget):
 
     def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
         within, spot = self._point_into(pixel), self.hotspot_at(pixel)
-        if within is not None:
+        if within is not None and self._shows_rows:
+            if (row := self._dot_at(within)) is None:
+                self._context.change_view(selected=None, why=None)
+            else:
+                self.canvas.ask_about_row(row)
+        elif within is not None:
             self.canvas.pressed(within, button)
         elif spot and spot.action and button == Qt.MouseButton.LeftButton:
             spot.action()
@@ -261,5 +287,5 @@ class CellGrid(PointerEvents, QWidget):
         self.canvas.released()
 
     def scrolled(self, pixel: Floats, notches: float) -> None:
-        if (within := self._point_into(pixel)) is not None:
+        if (within := self._point_into(pixel)) is not None and not self._shows_rows:
             self.canvas.scrolled(within, notches)

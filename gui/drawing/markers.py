@@ -164,7 +164,7 @@ def draw_points(
 
     def marker_of(group: int) -> Marker:
         class_id, hollow = divmod(group, 2)
-        return _point_marker(class_id, colour_of(class_id), size, bool(hollow))
+        return point_marker(class_id, colour_of(class_id), size, bool(hollow))
 
     if piles := Piles.among(pixels, class_ids, is_test, size):
         looks = zip(piles.counts.tolist(), piles.radii.tolist(), piles.only_test.tolist(), strict=True)
@@ -176,7 +176,7 @@ def draw_points(
     return piles
 
 
-def _point_marker(class_id: int, colour: str, radius: float, hollow: bool) -> Marker:
+def point_marker(class_id: int, colour: str, radius: float, hollow: bool) -> Marker:
     if hollow:
         return Marker(class_shape(class_id), radius - 0.6, theme().card, colour, min(radius / 3, 1.6))
     return Marker(class_shape(class_id), radius, colour, theme().card, radius / 6)
@@ -185,7 +185,7 @@ def _point_marker(class_id: int, colour: str, radius: float, hollow: bool) -> Ma
 def _pile_marker(counts: list[int], colour_of: Callable[[int], str], radius: float, hollow: bool) -> Marker:
     present, total = [class_id for class_id, count in enumerate(counts) if count], sum(counts)
     if len(present) == 1:
-        return _point_marker(present[0], colour_of(present[0]), radius, hollow)
+        return point_marker(present[0], colour_of(present[0]), radius, hollow)
     slices = tuple((colour_of(class_id), counts[class_id] / total) for class_id in present)
     return Marker(CIRCLE, radius * 1.1, theme().card if hollow else None, theme().card, 0.8, slices)
 

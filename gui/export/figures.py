@@ -17,6 +17,7 @@ from gui.export.headings import Heading, text_height, top_row, write_wrapped
 from gui.export.paper import light_theme
 from gui.export.widgets import paint_child, paint_widget, shown_children, without_instructions
 from gui.tab.canvas.card import CanvasCard
+from gui.tab.rows.card import LearnerCanvasCard
 from gui.widgets.basics import Caption, Card
 from gui.widgets.panes import SideCard
 from gui.widgets.theme import font, theme
@@ -137,7 +138,9 @@ class _CanvasFigure(ExportFigure):
         self._left = round(card.canvas.corner().x() * theme().zoom) if self._plot is card.canvas else 0
         self._room = self._plot.width() - self._left
         self._heading = Heading(card, page, headline, "", self._room)
-        self._key = _Key(card.canvas.context.dataset.classes or (), self._room, _class_marker)
+        dataset = card.canvas.context.dataset
+        is_named = dataset.projection.rows and isinstance(card, LearnerCanvasCard)  # each lane names its class
+        self._key = _Key(() if is_named else dataset.classes or (), self._room, _class_marker)
         self._top = _MARGIN + self._heading.height + self._key.height
         added = QSize(2 * _MARGIN, self._top + text_height(self._legend(), 11, self._room) + 2 * _MARGIN)
         self.size = self._plot.size() + added

@@ -19,6 +19,7 @@ from gui.shell.focus_order import prepare_for_tab
 from gui.shell.registry import SCREENS, VIEWS
 from gui.shell.table_menu import TableMenu
 from gui.tab.base import Screen
+from gui.tab.canvas.axes_bar import AxesBar
 from gui.tab.view import LearnerView
 from gui.tab.window import TabWindow
 from gui.widgets.basics import STRETCH, column, configured, label, row
@@ -72,6 +73,7 @@ class MainWindow(TabWindow):
         file, edit, run, view, help = map(self.menus.addMenu, ("File", "Edit", "Run", "View", "Help"))
         self.borders = Borders(self, self.files.preferences)
         view.addAction("The whole working\tW", self._toggle_working)
+        view.addAction("Rows, or the plane", self._toggle_rows)
         view.addAction("Fill the window with a card\tF", self._toggle_enlarged)
         view.addAction("Reset the layout", self._reset_layout)
         view.addSeparator()
@@ -99,6 +101,10 @@ class MainWindow(TabWindow):
     def _toggle_working(self) -> None:
         if not self.document.screen:
             self.tab.toggle_working()
+
+    def _toggle_rows(self) -> None:
+        for bar in self.tab_in_view.findChildren(AxesBar):
+            bar.toggle_rows()
 
     def _toggle_enlarged(self) -> None:
         if panes := self.tab_in_view.panes:

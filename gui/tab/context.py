@@ -11,7 +11,9 @@ from engine.core import roles
 from engine.core.learner import Learner
 from engine.core.run import WeightedRun
 from engine.data.dataset import Dataset
+from engine.data.row_set import flags_of, mark_of_rows
 from engine.explain.notice import Remedy
+from engine.pictures.judging import confusions
 from engine.playback.frames import START, Job, Origin, Picture, Position, Probe
 from engine.playback.history import lead_up
 from gui.tab.data_context import DataContext
@@ -55,8 +57,11 @@ class TabContext(DataContext):
         if job != self.job:
             if job.dataset.by_hand and not self.dataset.by_hand:
                 self.player.set_unit("step")
+            other_scores = type(job.learner) is not type(self.learner) or not job.dataset.learns_like(self.dataset)
             self._use_job(job)
             self.player.set_job(job)
+            if other_scores:
+                self.view = replace(self.view, threshold=None)
             self.changed.emit()
 
     def _use_job(self, job: Job) -> None:
@@ -82,6 +87,27 @@ class TabContext(DataContext):
     def change_settings(self, title: str, gesture: object = None, **changes: Any) -> None:
         """Raises `InputError`, and changes nothing, if a value is not allowed."""
         self.use_learner(title, self.learner.changed(**changes), gesture)
+
+    def try_threshold(self, threshold: float | None) -> None:
+        """Show this threshold on Rows and ROC without keeping it. None goes back to the model's own."""
+        self.change_view(threshold=threshold)
+        self.player.refresh(moving=True)
+
+    def keep_threshold(self) -> None:
+        """Make the threshold that is being tried the learner's own. If none is, go back to the usual one."""
+        tried = self.view.threshold
+        title = "Use the usual threshold" if tried is None else "Keep the threshold"
+        self.change_settings(title, decision_threshold=tried)
+        self.try_threshold(None)
+
+    def open_card(self, card: str) -> None:
+        """Rows that are selected together stay so, as every card can show them."""
+        mark, found = self.view.selected, self.picture.answer(confusions) if self.picture else None
+        if mark and mark.kind == "confusion" and found and isinstance(mark.key, tuple):
+            mark = mark_of_rows(flags_of(found[mark.key[0]].rows_in(*mark.key[1:]), self.dataset))
+        super().open_card(card)
+        if mark and mark.kind == "rows":
+            self.change_view(selected=mark)
 
     def apply(self, remedy: Remedy) -> None:
         if remedy.learner is None:

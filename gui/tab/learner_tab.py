@@ -27,12 +27,12 @@ from engine.document.view_state import (
 from engine.document.workspace import Pin
 from engine.errors import InputError
 from engine.export.finished import finished_model
+from engine.pictures.rows import placed_rows
 from engine.pictures.surface import surface
 from engine.playback.frames import END, START, Probe
 from engine.tables import Table
 from gui.tab.base import COMPARE, Tab
 from gui.tab.canvas.canvas import Canvas
-from gui.tab.canvas.card import CanvasCard
 from gui.tab.context import TabContext
 from gui.tab.judging.card import JudgeCard
 from gui.tab.panels.data_panel import DataPanel
@@ -46,6 +46,7 @@ from gui.tab.panels.settings_form import SettingsForm
 from gui.tab.panels.step_card import StepCard
 from gui.tab.panels.values_card import ValuesCard
 from gui.tab.panes import Panes
+from gui.tab.rows.card import LearnerCanvasCard
 from gui.tab.shared_pages import shared_pages
 from gui.tab.transport import Transport
 from gui.tab.view import LearnerView
@@ -80,8 +81,7 @@ class LearnerTab(Tab):
         self.playhead = self.player = context.player
         self.player.set_unit(view.unit)
         self.canvas = Canvas(context)
-        self.canvas_card = CanvasCard(self.canvas)
-        self.player.pictured.connect(self.canvas_card.write_legend)
+        self.canvas_card = LearnerCanvasCard(self.canvas)
         self.view = self.canvas.overlay = view(context, self.canvas)
         self.data = DataPanel(context, self.canvas)
         self.form = SettingsForm(context, view.learners)
@@ -140,9 +140,10 @@ class LearnerTab(Tab):
         self.setLayout(column(body, self.transport, spacing=0, grow=body))
 
     def _probes(self) -> list[Probe]:
-        parts = self.canvas, self.view, self.inside, self.judge, self.progress, self.predictions, self.working
+        parts = self.canvas, self.inside, self.judge, self.progress, self.predictions, self.working
         probes = [probe for part in parts if part for probe in part.probes()]
-        return [probe for probe in probes if probe.function is not surface or self.panes.shows(CANVAS)]
+        probes += filter(self.canvas.needs, self.view.probes())
+        return [probe for probe in probes if probe.function not in (surface, placed_rows) or self.panes.shows(CANVAS)]
 
     def toggle_working(self) -> None:
         view = self.context.view
@@ -171,7 +172,7 @@ class LearnerTab(Tab):
 
     def _take_keyboard(self) -> None:
         (self.working.sheet if self.working and self._beside else self.canvas).setFocus()
-        self.canvas.put_key_pointer_away()  # a stack of pages hands the focus on as Tab would
+        self.canvas_card.put_key_pointers_away()  # a stack of pages hands the focus on as Tab would
 
     def open_card(self, card: str) -> None:
         """As the user does. An untrained model is not worth asking or judging, so its run goes to the end."""
@@ -282,6 +283,7 @@ class LearnerTab(Tab):
             self.context.change_view(working=None)
         else:
             self.context.change_view(selected=None, why=None)
+            self.context.try_threshold(None)
 
     def set_active(self, active: bool) -> None:
         self.player.set_active(active)

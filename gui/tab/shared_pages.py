@@ -3,50 +3,21 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.explain.expression import Mark
 from engine.explain.notation import counted
 from engine.pictures.pixels import PixelGallery, PixelTile, first_layer, mistakes
-from engine.pictures.predicted import against_actual
 from engine.playback.frames import Picture, Probe, Scene
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.scatter import Scatter
-from gui.drawing.strokes import box, pen, polyline, shaded_image, signed_image, write
+from gui.drawing.strokes import box, pen, shaded_image, signed_image, write
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import theme
 
 _CAPTION, _GAP, _SMALLEST, _LARGEST = 16, 8, 36, 96  # pixels
-
-
-class ActualPage(Scatter, Page):
-    id = "predicted"
-    title = "Predicted"
-    hint = "Predicted against actual, from all inputs. A perfect model lies on the line."
-
-    def __init__(self, context: TabContext) -> None:
-        super().__init__("Predicted against actual", context.spotlight)
-
-    def suits(self, context: TabContext) -> bool:
-        return context.dataset.classes is None and context.dataset.source is not None
-
-    def probes(self) -> list[Probe]:
-        return [Probe(against_actual)]
-
-    def show_picture(self, picture: Picture | None) -> None:
-        cloud = picture.answer(against_actual) if picture else None
-        for side in ("left", "bottom") if cloud else ():
-            self.axis(side).show_as(None, cloud is not None and cloud.dataset.target_name in cloud.dataset.dates)
-        self.show_cloud(cloud)
-
-    def draw_ground(self, painter: QPainter) -> None:
-        super().draw_ground(painter)
-        ends = np.array([[self.shown.left] * 2, [self.shown.right] * 2])
-        polyline(painter, self.to_pixels(ends), pen(theme().positive, 2))
 
 
 class TilesPage(Diagram, Page):
@@ -134,4 +105,4 @@ class PixelWeightsPage(TilesPage):
 
 
 def shared_pages(canvas: Canvas) -> tuple[Page, ...]:
-    return ActualPage(canvas.context), MistakesPage(canvas), PixelWeightsPage(canvas)
+    return MistakesPage(canvas), PixelWeightsPage(canvas)

@@ -1,16 +1,26 @@
-"""For a table: which columns the canvas shows, and what its slice passes through."""
+"""For a table: which picture the canvas shows, with the colours of Rows or the axes of the slice."""
 
+from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.data import slices
+from engine.data.dataset import Dataset
+from engine.pictures.colouring import colour_columns
 from gui.tab.data_context import DataContext
-from gui.widgets.basics import column, holder, label, row, tooltip
+from gui.widgets.basics import STRETCH, column, configured, holder, label, row, tooltip
 from gui.widgets.fields import Menu
 from gui.widgets.segments import Segments
 
 _MEDIANS = -1
+
+
+_TIPS = {
+    True: "Each row is a dot, placed by what the model says of it from all its inputs.",
+    False: "The rows by their own values, over the model's predictions.",
+}
 
 
 class AxesBar(QWidget):
@@ -29,7 +39,21 @@ class AxesBar(QWidget):
         choices.setStretchFactor(self.across, 1)
         choices.setStretchFactor(self.up, 1)
         self._chooser, self.sentence = holder(choices), label(style="hint", wrap=True)
-        layout = column(self._chooser, self.sentence, spacing=4)
+        self.picture = Segments({}, "Picture")
+        self.picture.chosen.connect(self._show_rows)
+        self.colour, self.target = Menu("Colour by"), Menu("Target on show")
+        self._colours: tuple[str, ...] | None = None
+        for menu in (self.colour, self.target):
+            configured(menu, minimumWidth=70, maximumWidth=190, minimumContentsLength=12)
+            menu.view().setMinimumWidth(230)
+        self.colour.activated.connect(self._choose_colour)
+        self.target.activated.connect(self._choose_target)
+        self._of_rows = holder(row(label("Colour by", "hint"), self.colour, self.target, STRETCH, spacing=5))
+        top = row(self.picture, self._of_rows, self._chooser, spacing=8)
+        top.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        for part in (self._of_rows, self._chooser):
+            top.setStretchFactor(part, 1)
+        layout = column(top, self.sentence, spacing=4)
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self._described: object = None
@@ -37,11 +61,31 @@ class AxesBar(QWidget):
         context.spotlight.changed.connect(self._offer_rows)
         self._mirror()
 
+    def toggle_rows(self) -> None:
+        self._show_rows(not self._context.dataset.projection.rows)
+
+    def _show_rows(self, rows: bool) -> None:
+        dataset = self._context.dataset
+        if rows != dataset.projection.rows:
+            shown = replace(dataset, projection=replace(dataset.projection, rows=rows))
+            self._context.edit_data("Show Rows" if rows else "Show the plane", shown)
+
     def _choose(self, axis: int, index: int) -> None:
         old = self._context.dataset
         new = slices.with_axis(old, axis, list(self._choices[axis])[index])
         if (new.projection, new.target_name) != (old.projection, old.target_name):
             self._context.edit_data("Change axis", new)
+
+    def _choose_colour(self, index: int) -> None:
+        dataset = self._context.dataset
+        name = colour_columns(dataset)[index - 1] if index else None
+        if name != dataset.projection.colour:
+            coloured = replace(dataset, projection=replace(dataset.projection, colour=name))
+            self._context.edit_data("Colour the rows", coloured)
+
+    def _choose_target(self, place: int) -> None:
+        if place != self._context.dataset.shown_target:
+            self._context.edit_data("Show another target", self._context.dataset.showing_target(place))
 
     def _slice(self, choice: int) -> None:
         dataset, wanted = self._context.dataset, None if choice == _MEDIANS else choice
@@ -52,11 +96,18 @@ class AxesBar(QWidget):
         dataset = self._context.dataset
         if dataset is self._described:
             return
-        self._described, free = dataset, slices.has_choice(dataset)
-        self.sentence.setText(slices.description(dataset) if dataset.source else "")
+        rows = dataset.projection.rows
+        self._described, free = dataset, slices.has_choice(dataset) and not rows
+        self.sentence.setText(slices.description(dataset) if dataset.source and not rows else "")
         self.sentence.setVisible(bool(self.sentence.text()))
+        plane = "Slice" if dataset.projection.is_slice(dataset) else "Plane"
+        self.picture.offer({True: "Rows", False: plane}, _TIPS)
+        self.picture.show_value(rows)
         self._chooser.setVisible(free)
-        self.setHidden(not (free or self.sentence.text()))
+        self._of_rows.setVisible(rows)
+        self.setHidden(not (free or rows or dataset.source))
+        if rows:
+            self._offer_colours(dataset)
         if free:
             old, self._choices = self._choices, slices.axis_choices(dataset)
             for axis, chosen in enumerate(slices.chosen_axes(dataset.projection)):
@@ -67,6 +118,19 @@ class AxesBar(QWidget):
                 menu.setCurrentIndex(list(choices).index(chosen))
                 menu.setToolTip(tooltip(choices[chosen]))
             self._offer_rows()
+
+    def _offer_colours(self, dataset: Dataset) -> None:
+        names, chosen = colour_columns(dataset), dataset.projection.colour
+        if names != self._colours:
+            self._colours = names
+            self.colour.clear()
+            self.colour.addItems(["", *names])
+        self.colour.setItemText(0, "Nothing" if dataset.classes is None else dataset.target_name)
+        self.colour.setCurrentIndex(names.index(chosen) + 1 if chosen in names else 0)
+        self.target.setVisible(dataset.other_targets is not None)
+        self.target.clear()
+        self.target.addItems([f"Predicting {name}" for name in dataset.target_names])
+        self.target.setCurrentIndex(dataset.shown_target)
 
     def _offer_rows(self) -> None:
         dataset, mark = self._context.dataset, self._context.spotlight.selected

@@ -3,10 +3,12 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 
 from engine.arrays import Floats, Ints
 from engine.explain.expression import Mark
+from engine.explain.notation import in_full
+from engine.pictures.rows import placed_rows
 from engine.pictures.surface import surface
 from engine.pictures.why import why
 from engine.playback.frames import Picture, Probe
@@ -20,6 +22,8 @@ _BARE = Overlay()
 
 
 class Canvas(DataCanvas):
+    marks_changed = Signal()  # anything that is drawn over the data
+
     context: TabContext
     painting: Painting
 
@@ -36,7 +40,18 @@ class Canvas(DataCanvas):
 
     def probes(self) -> list[Probe]:
         asked = [Probe(why, (self.why_place,))] if self.why_place else []
+        if self.context.dataset.projection.rows:
+            return [Probe(placed_rows, (self.context.view.threshold,), sees_stored=True), *asked]
         return [Probe(surface, (self.shown, self._sharpness.cells), sees_stored=True), *asked]
+
+    def needs(self, probe: Probe) -> bool:
+        """Whether an overlay's question is worth asking. With Rows on show, none about the plane is."""
+        return not (self.context.dataset.projection.rows and self.shown in probe.arguments)
+
+    def singled_out(self, picture: Picture) -> Ints | None:
+        """The rows that a judging page picks out, or else those that are selected."""
+        picked = self.guest.singled_out(picture) if self.guest else None
+        return self.selected_rows if picked is None else picked
 
     @property
     def marks(self) -> Overlay:
@@ -59,6 +74,9 @@ class Canvas(DataCanvas):
         curve = picture.answer(surface) if self.context.dataset.projection.shows_curve else None
         if curve and curve.out_of_view:
             parts.insert(0, "the curve is out of view")
+        kept = picture.step.model.schema.threshold
+        if kept is not None:
+            parts.insert(0, f"kept threshold: {in_full(kept)}")
         if self.rings_mistakes:
             parts.append("red ring: wrong")
         return [*parts, self.marks.legend(picture)]

@@ -96,17 +96,18 @@ class CanvasCard(Card):
     def _offer_tools(self) -> None:
         dataset = self._context.dataset
         for tool, segment in self.tools.buttons.items():
-            obstacle = tool.obstacle(dataset)
+            obstacle = tool.obstacle_on(dataset)
             segment.setEnabled(obstacle is None)
             segment.setToolTip(tooltip(f"{obstacle} Use “Edit values” instead." if obstacle else tool.help))
         # A table opens with the one tool that cannot change it by accident.
         arrived, self._source = dataset.source != self._source, dataset.source
-        if arrived or self.canvas.tool.obstacle(dataset):
-            self.canvas.choose(BrushTool if dataset.source is None else WhyTool)
+        if arrived or self.canvas.tool.obstacle_on(dataset):
+            self.canvas.choose(BrushTool if dataset.source is None and not dataset.projection.rows else WhyTool)
 
     def _mirror(self) -> None:
         dataset = self._context.dataset
         self._offer_tools()
+        self.fit.setVisible(not dataset.projection.rows)
         classes = (dataset.classes or ()) if dataset.source is None else ()
         if classes != self._shown_classes:
             self._shown_classes = classes
@@ -141,7 +142,10 @@ class CanvasCard(Card):
         if pointed and pointed.kind == "row" and isinstance(pointed.key, int) and pointed.key < len(dataset):
             self.legend.setText(self._describe(pointed.key))
             return
-        self.legend.setText("   ".join(self.canvas.legend()))
+        self.legend.setText("   ".join(self.legend_parts()))
+
+    def legend_parts(self) -> list[str]:
+        return self.canvas.legend()
 
     def _describe(self, point: int) -> str:
         dataset = self._context.dataset

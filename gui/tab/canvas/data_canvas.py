@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from engine.arrays import Floats, Ints
 from engine.data import editing
 from engine.data.dataset import Dataset
+from engine.data.row_set import rows_of_mark
 from engine.data.viewport import Viewport
 from engine.explain.expression import Mark
 from engine.pictures.why import Query
@@ -59,7 +60,7 @@ class DataCanvas(Plot):
     def _mirror_view(self) -> None:
         view, tool = self.context.view, self.tool
         if view.tool != tool.id:
-            usable = {each.id: each for each in self.tools.values() if not each.obstacle(self.context.dataset)}
+            usable = {each.id: each for each in self.tools.values() if not each.obstacle_on(self.context.dataset)}
             if view.tool not in usable:
                 self.context.change_view(tool=tool.id)  # which comes back here
                 return
@@ -72,6 +73,12 @@ class DataCanvas(Plot):
         if view.why is not self.why_place or tool is not self.tool:
             self.why_place = view.why
             self.asked.emit()
+
+    @property
+    def selected_rows(self) -> Ints | None:
+        """Those that are selected together, if any are."""
+        flags = rows_of_mark(self.context.spotlight.selected, self.context.dataset)
+        return None if flags is None else np.flatnonzero(flags)
 
     @property
     def rings_mistakes(self) -> bool:
@@ -111,6 +118,8 @@ class DataCanvas(Plot):
             same_rows = len(dataset) == len(old)
             self.ask_why(Query.of_row(dataset, self.why_place.row) if same_rows else None)
         self._framed = subject, recipe
+        if self.context.spotlight.lit("rows") and (len(dataset), dataset.source) != (len(old), old.source):
+            self.context.spotlight.select(None)
 
     def _has_shifted(self, dataset: Dataset, old: Dataset) -> bool:
         """Whether a table lies somewhere else now, as another of the same name and columns may."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtGui import QPainter
 
-from engine.arrays import Floats
+from engine.arrays import Floats, Ints
 from engine.explain.expression import Mark
 from engine.pictures.surface import Surface, surface
 from engine.playback.frames import Picture
@@ -38,6 +38,10 @@ class Overlay:
 
     def draw_over(self, painter: QPainter, picture: Picture) -> None:
         """Above the points."""
+
+    def singled_out(self, picture: Picture) -> Ints | None:
+        """Rows to pick out by fading the others, on the plane and in the Rows picture."""
+        return None
 
     def handles(self, picture: Picture) -> list[Handle]:
         return []

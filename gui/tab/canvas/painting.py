@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from engine.arrays import Floats, Ints
 from engine.data.dataset import Dataset
+from engine.pictures.cloud import MOST_IN_A_CLOUD
 from engine.pictures.surface import LEVELS, Surface, truth_line, value_shades
 from engine.pictures.why import why
 from engine.playback.frames import Picture
@@ -89,6 +90,15 @@ class DataPainting(QObject):
 
         stamp_mixed(painter, pixels, shades.astype(int) * 2 + tested, marker_of)
 
+    def single_out(self, painter: QPainter, dataset: Dataset, rows: Ints) -> None:
+        """Fade the canvas, all but these points."""
+        rows, radius = rows[rows < len(dataset)], marker_radius(len(dataset))
+        rows = rows[:: 1 + len(rows) // MOST_IN_A_CLOUD]
+        pixels, class_ids = self.pixels_of(dataset, rows), None if dataset.classes is None else dataset.target[rows]
+        painter.fillRect(self._canvas.area, translucent(theme().card, 0.5))
+        draw_points(painter, pixels, class_ids, dataset.is_test[rows], radius)
+        draw_rings(painter, pixels, radius + 4, theme().ink, 1.2)
+
     def pixels_of(self, dataset: Dataset, rows: object) -> Floats:
         """Where these rows are drawn. Rows that an edit has removed are left out."""
         wanted = np.asarray(rows, dtype=int)
@@ -118,6 +128,7 @@ class Painting(DataPainting):
     def redraw(self) -> None:
         """Everything but the points, which are kept as an image."""
         self._model.update()
+        self._canvas.marks_changed.emit()
 
     def _follow_data(self) -> None:
         if self._context.dataset is not self._dataset:
@@ -155,7 +166,7 @@ class Painting(DataPainting):
                 )
                 self._image = surface, image, colours
             painter.drawImage(canvas.to_rect(surface.viewport), self._image[1])
-            if canvas.marks.draws_boundary:
+            if canvas.marks.draws_boundary or (picture and picture.step.model.schema.threshold is not None):
                 polyline(painter, canvas.to_pixels(surface.line), pen(translucent(colours.ink, 0.45)))
         else:
             canvas.draw_grid(painter)
@@ -177,6 +188,8 @@ class Painting(DataPainting):
             dataset = picture.job.dataset
             ring_piled_mistakes(painter, self._mistakes(picture), radius, self.piles)
             canvas.marks.draw_over(painter, picture)
+            if (singled_out := canvas.singled_out(picture)) is not None:
+                self.single_out(painter, dataset, singled_out)
             rows = (answer.explanation if answer else picture.explanation).marked("row")
             if len(rows) > 1 and not answer and self._context.player.unit == "epoch":
                 rows = []  # an epoch's last batch is of no special interest

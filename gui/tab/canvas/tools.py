@@ -23,6 +23,7 @@ class Tool:
     help: str
     cursor = Qt.CursorShape.CrossCursor
     radius = 0.0  # pixels; shown as a circle round the pointer
+    edits = True
 
     def __init__(self, canvas: "DataCanvas") -> None:
         self.canvas, self.context = canvas, canvas.context
@@ -32,6 +33,13 @@ class Tool:
     def obstacle(dataset: Dataset) -> str | None:
         """Why the tool cannot be used on this data, if it cannot."""
         return None
+
+    @classmethod
+    def obstacle_on(cls, dataset: Dataset) -> str | None:
+        """The same, for the picture that is on show."""
+        if dataset.projection.rows and cls.edits:
+            return "In Rows, the model decides where a row lies."
+        return cls.obstacle(dataset)
 
     def press(self, pixel: Floats) -> None:
         self._gesture = object()
@@ -147,6 +155,7 @@ class WhyTool(Tool):
     title = "Why?"
     help = "Click or drag anywhere to work out the prediction there."
     cursor = Qt.CursorShape.WhatsThisCursor
+    edits = False
 
     def drag(self, pixel: Floats) -> None:
         row = self.canvas.row_at(pixel, POINTING_REACH)

@@ -6,6 +6,9 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from engine.arrays import Ints
+from engine.data.row_set import flags_of, rows_of_mark
+from engine.evaluation.scores import confusion
 from engine.explain.expression import Mark
 from engine.explain.notation import counted
 from engine.pictures.judging import Confusion, confusions
@@ -15,7 +18,7 @@ from gui.drawing.markers import draw_points
 from gui.drawing.strokes import RIGHT, around, box, pen, tint, write
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
-from gui.tab.judging.page import JudgingPage, single_out
+from gui.tab.judging.page import JudgingPage
 from gui.widgets.theme import theme
 
 _SIDES = ("training", "test")
@@ -65,7 +68,7 @@ class ConfusionPage(Diagram, JudgingPage):
         for actual, name in enumerate(names if cell >= 12 else ()):
             write(painter, QRectF(left - margin, _TOP + actual * cell, margin - 18, cell), name, size=11, align=RIGHT)
         box(painter, QRectF(left, _TOP, size, cell * len(names)), None, pen(colours.border), 0)
-        totals = counts.sum(axis=1)
+        totals, selected = counts.sum(axis=1), self._selected_counts(found)
         # With many classes, only the cells that hold something are worth the time.
         for actual, predicted in np.argwhere(counts >= (len(names) > 10)).tolist():
             count, mark = int(counts[actual, predicted]), Mark("confusion", (side, actual, predicted))
@@ -78,13 +81,32 @@ class ConfusionPage(Diagram, JudgingPage):
             if cell >= 11 and wide >= 15:
                 tone = colours.card if share > 0.55 else colours.ink if count else colours.faint
                 write(painter, rect.adjusted(-6, 0, 6, 0), str(count), tone, int(np.clip(cell * 0.42 + 2, 9, 15)))
+            if selected is not None and selected[actual, predicted]:
+                self._draw_selected(painter, rect, int(selected[actual, predicted]))
             if self.spotlight.lights(mark):
                 box(painter, rect, None, pen(colours.glow, 3), 0)
             tip = f"{counted(count, 'point')} of class {names[actual]}, predicted to be {names[predicted]}"
             self.hotspots.append(Hotspot(rect, mark, partial(self.spotlight.select, mark), tip))
 
-    def draw_over(self, painter: QPainter, picture: Picture) -> None:
-        found = picture.answer(confusions)
-        for key in self.spotlight.lit("confusion")[:1]:
-            if found and isinstance(key, tuple):
-                single_out(painter, self._canvas, picture.job.dataset, found[key[0]].rows_in(*key[1:]))
+    def _selected_counts(self, found: Confusion) -> Ints | None:
+        """The matrix of only those rows that are selected in another view."""
+        dataset, mark = self._canvas.context.dataset, self.spotlight.selected
+        flags = flags_of([mark.key], dataset) if mark and mark.kind == "row" else rows_of_mark(mark, dataset)
+        if flags is None or found.rows.max() >= len(flags):
+            return None
+        chosen = flags[found.rows]
+        return confusion(found.actual[chosen], found.predicted[chosen], len(found.counts))
+
+    def _draw_selected(self, painter: QPainter, cell: QRectF, count: int) -> None:
+        colours = theme()
+        box(painter, cell.adjusted(1, 1, -1, -1), None, pen(colours.glow, 2), 0)
+        if cell.height() >= 50:
+            chip = QRectF(cell.left() + 4, cell.bottom() - 20, cell.width() - 8, 16)
+            box(painter, chip, colours.result)
+            write(
+                painter, chip, f"{count:,} selected" if chip.width() >= 64 and count < 1000 else f"{count:,}", size=10
+            )
+
+    def singled_out(self, picture: Picture) -> Ints | None:
+        found, key = picture.answer(confusions), next(iter(self.spotlight.lit("confusion")), None)
+        return found[key[0]].rows_in(*key[1:]) if found and isinstance(key, tuple) else None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.arrays import Floats
 from engine.data.viewport import Viewport
-from engine.explain.notation import counted, figure, percent
+from engine.explain.notation import counted, figure, percent, rounded
 from engine.pictures.judging import Thresholded, thresholded, thresholded_surface
 from engine.pictures.surface import Surface
 from engine.playback.frames import Picture, Probe
@@ -20,7 +20,8 @@ from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.class_key import choose_positive
 from gui.tab.context import TabContext
 from gui.tab.judging.page import JudgingPage
-from gui.widgets.basics import Caption, OptionalLabel, column, configured, icon_button, row, tooltip
+from gui.tab.rows.threshold_bar import KeepButtons
+from gui.widgets.basics import Caption, OptionalLabel, column, configured, row, tooltip
 from gui.widgets.fields import Menu, Slider
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
@@ -87,7 +88,6 @@ class ThresholdsPage(QWidget, JudgingPage):
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__()
         self._context, self._canvas = context, canvas
-        self.threshold: float | None = None  # None is the model's own
         self._class_id: int | None = None
         self._positive_id = context.dataset.positive_class
         context.changed.connect(self._follow_data)
@@ -103,15 +103,25 @@ class ThresholdsPage(QWidget, JudgingPage):
         self.slider = configured(Slider("Threshold", _NOTCHES), minimumWidth=70)
         self.slider.moved.connect(lambda notch: self._move(float(np.interp(notch, (0, _NOTCHES), self._span))))
         self.reading = Caption("")
-        reset = icon_button("again", "Back to the model's own threshold", lambda: self._move(None), 15)
+        self.buttons = KeepButtons(context)
         name = configured(OptionalLabel("Threshold"), buddy=self.slider)
-        controls = row(self.side, self.positive, name, self.slider, reset, grow=self.slider)
+        controls = row(self.side, self.positive, name, self.slider, grow=self.slider)
         plots = row(*self.curves, spacing=0)
-        self.setLayout(column(plots, controls, self.reading, spacing=3, grow=plots))
+        self.setLayout(
+            column(plots, controls, row(self.reading, self.buttons, grow=self.reading), spacing=3, grow=plots)
+        )
+
+    @property
+    def threshold(self) -> float | None:
+        """The one that is being tried. None is the model's own."""
+        return self._context.view.threshold
 
     def _move(self, threshold: float | None) -> None:
-        self.threshold = threshold
-        self._context.player.refresh(moving=True)
+        """In no more digits than tell the rows on either side apart."""
+        found = self.curves[0].found
+        if threshold is not None and found:
+            threshold = rounded(threshold, found.ranking.digits_for(threshold))
+        self._context.try_threshold(threshold)
 
     def _choose_class(self, class_id: int) -> None:
         """Of two classes, the positive one belongs to the data. Of more, each can be set against the rest here."""
@@ -124,13 +134,12 @@ class ThresholdsPage(QWidget, JudgingPage):
     def _follow_data(self) -> None:
         positive = self._context.dataset.positive_class
         if positive != self._positive_id:  # the threshold was for another class's score
-            self._positive_id, self._class_id, self.threshold = positive, None, None
+            self._positive_id, self._class_id = positive, None
 
     def probes(self) -> list[Probe]:
-        return [
-            Probe(thresholded, (self._class_id, self.side.value, self.threshold)),
-            Probe(thresholded_surface, (self._canvas.shown, self._class_id, self.threshold)),
-        ]
+        curves = Probe(thresholded, (self._class_id, self.side.value, self.threshold))
+        shading = Probe(thresholded_surface, (self._canvas.shown, self._class_id, self.threshold))
+        return list(filter(self._canvas.needs, (curves, shading)))
 
     def show_picture(self, picture: Picture | None) -> None:
         found = picture.answer(thresholded) if picture else None
