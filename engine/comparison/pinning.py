@@ -9,6 +9,7 @@ from ..core.learner import Learner
 from ..core.settings import Setting, never
 from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
+from ..explain.notation import figure
 
 MOST_PINS = 14
 _SUGGESTED_RUNNERS = 4
@@ -94,11 +95,12 @@ def titles(learners: Sequence[Learner[Any]], mixed_units: bool = False) -> list[
 
     def title(learner: Learner[Any]) -> str:
         apart = differences([other for other in learners if type(other) is type(learner)])
-        if learner.decision_threshold is not None:  # it changes every score, so it is always stated
-            apart += [each for each in offered(learner) if each.name == "decision_threshold" and each not in apart]
+        name, threshold = learner.title, learner.decision_threshold
+        if threshold is not None and all(setting.name != "decision_threshold" for setting in apart):
+            name += f", threshold {figure(threshold, 3)}"
         unscaled = mixed_units and not learner.value_for("input_scaling", True)
         unscaled &= all(setting.purpose != "input_scaling" for setting in apart)
-        return " · ".join([learner.title, *(_stated(learner, setting) for setting in apart), *["unscaled"] * unscaled])
+        return " · ".join([name, *(_stated(learner, setting) for setting in apart), *["unscaled"] * unscaled])
 
     return list(map(title, learners))
 

@@ -15,6 +15,7 @@ from ..data.dataset import Dataset
 from ..data.viewport import Viewport
 from ..evaluation.ranking import Ranking
 from ..explain.notation import counted, figure, percent, rounded
+from ..lazy import lazy
 from ..playback.frames import Scene
 from .colouring import Colouring, colouring
 
@@ -57,6 +58,15 @@ class PlacedRows:
     @property
     def has_threshold(self) -> bool:
         return self.kind in ("probability", "score")
+
+    @lazy
+    def ties(self) -> Ints:
+        """For each drawn row, how many dots of its lane have exactly its value, as those of a tree's leaf do."""
+        drawn = self.lanes.drawn
+        _, codes = np.unique(self.values[drawn], return_inverse=True)
+        places = codes * len(self.lanes.classes) + self.lanes.lane_of[drawn]
+        _, groups, counts = np.unique(places, return_inverse=True, return_counts=True)
+        return counts[groups]
 
     def in_cell(self, side: int, lane: int, wrong: bool) -> Flags:
         """The rows behind one of `counts`."""

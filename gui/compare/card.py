@@ -1,20 +1,24 @@
 """Compare's main card: the canvas's tools and legend around a grid of models."""
 
+import math
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from engine.comparison.pinning import brief
 from engine.data.dataset import Dataset
 from engine.explain.notation import figure, spell_day
-from engine.pictures.colouring import colour_columns
+from engine.pictures.colouring import Colouring
 from gui.compare.context import CompareContext, pin_icon
 from gui.compare.grid import CellGrid
 from gui.tab.canvas.card import CanvasCard
 from gui.tab.canvas.data_canvas import DataCanvas
+from gui.tab.rows.labels import draw_key_entry, key_entries
 from gui.widgets.basics import Caption, configured, holder, label, row, tooltip
 from gui.widgets.fields import Menu
+from gui.widgets.theme import theme
 
 
 def _few(labels: tuple[str, ...]) -> str:
@@ -22,12 +26,32 @@ def _few(labels: tuple[str, ...]) -> str:
 
 
 def _rows_axes(dataset: Dataset) -> str:
-    colour = f"   colour: {dataset.projection.colour}" if dataset.projection.colour in colour_columns(dataset) else ""
     if dataset.classes is None:
-        return f"across: actual {dataset.target_name}   up: predicted{colour}"
+        return f"across: actual {dataset.target_name}   up: predicted"
     if dataset.positive_class is None:
-        return f"a lane for each class   across: margin, right of the line is right{colour}"
-    return f"across: probability or score of {dataset.classes[dataset.positive_class]}, whose lane is on top{colour}"
+        return "a lane for each class   across: the margin for the true class"
+    return f"across: probability or score of {dataset.classes[dataset.positive_class]}, whose lane is on top"
+
+
+class _ColourKey(QWidget):
+    """One key to the colours of all the cells' dots."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._colouring: Colouring | None = None
+
+    def show_colouring(self, colouring: Colouring | None) -> None:
+        if colouring is not self._colouring:
+            self._colouring = colouring
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._colouring:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.scale(theme().zoom, theme().zoom)
+                for rect, group in key_entries(self._colouring, math.inf):
+                    draw_key_entry(painter, rect.translated(8, 2), self._colouring, group)
 
 
 class GridCard(CanvasCard):
@@ -50,6 +74,9 @@ class GridCard(CanvasCard):
         layout.replaceWidget(self.canvas, self.grid)
         layout.setSpacing(4)
         self.canvas.hide()
+        self._colour_key = _ColourKey()
+        self.axes.rows_controls.insertWidget(3, self._colour_key, 100)
+        self.grid.playhead.changed.connect(self._mirror_colours)
         self.grid.playhead.changed.connect(self._mirror_pair)
         self.canvas.box.sigRangeChanged.connect(self._write_axes)
         context.changed.connect(self._write_axes)
@@ -74,6 +101,10 @@ class GridCard(CanvasCard):
             pair[side] = chosen
         self._mirrored = None
         playhead.pick(*pair)
+
+    def _mirror_colours(self) -> None:
+        pictures = (state.picture for state in self.grid.playhead.pin_states if state.picture)
+        self._colour_key.show_colouring(next((each.rows.colouring for each in pictures if each.rows), None))
 
     def _mirror_pair(self) -> None:
         context, pair = self._compared, self.grid.playhead.pair

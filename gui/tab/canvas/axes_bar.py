@@ -48,7 +48,8 @@ class AxesBar(QWidget):
             menu.view().setMinimumWidth(230)
         self.colour.activated.connect(self._choose_colour)
         self.target.activated.connect(self._choose_target)
-        self._of_rows = holder(row(label("Colour by", "hint"), self.colour, self.target, STRETCH, spacing=5))
+        self.rows_controls = row(label("Colour by", "hint"), self.colour, self.target, STRETCH, spacing=5)
+        self._of_rows = holder(self.rows_controls)
         top = row(self.picture, self._of_rows, self._chooser, spacing=8)
         top.setAlignment(Qt.AlignmentFlag.AlignLeft)
         for part in (self._of_rows, self._chooser):

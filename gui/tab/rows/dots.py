@@ -15,7 +15,8 @@ from gui.widgets.theme import class_colour, theme
 # Apart from the first classes' colours, which the ground keeps.
 _LABEL_COLOURS = ("#d6457f", "#17a398", "#8a63f0", "#7aa61f", "#b5651d", "#e2483d", "#5d78c9")
 _RISING_COLOURS = ("#f2b134", "#ec8444", "#de5a5e", "#bf3f7c", "#953c9b", "#6a46b8", "#4453c4")
-_GROUND, _FADED = 0.09, 0.16  # strengths of colour
+_GROUND, _FADED = 0.09, 0.22  # strengths of colour
+_WIDEST_TIE = 0.04  # of the axis, to either side
 _LOOSENESS = 0.8  # half the height of a crowd, in dots for each dot that shares its place along the lane
 
 
@@ -41,7 +42,9 @@ class Dots:
         self._inset = self.radius + 3  # so that dots at the ends are whole
         self.pixels = self._places(lanes.drawn)
         if placed.kind != "number":
-            self.pixels[:, 1] += lanes.tracks * self._half_heights()
+            heights = self._half_heights()
+            self.pixels[:, 1] += lanes.tracks * heights
+            self.pixels[:, 0] = self._spread_ties(heights)
 
     def x_of(self, values: Floats | float) -> Floats:
         """A value beyond the axis lies at its end."""
@@ -82,6 +85,17 @@ class Dots:
         crowded = np.minimum(needed, most * np.sqrt(crowding / peaks[lane_of]))
         apart = sizes[lane_of] * (self.radius + 1)  # a few rows each get a level of their own
         return np.where(apart <= 1.5 * most, np.minimum(apart, most), crowded)
+
+    def _spread_ties(self, half_heights: Floats) -> Floats:
+        """Many dots of one value make a narrow block, not a line. It stays on its own side of the threshold."""
+        placed, area, x = self.placed, self.area, self.pixels[:, 0]
+        drawn, line = placed.lanes.drawn, float(self.x_of(placed.line))
+        needed = placed.ties * self.radius**2 / np.maximum(half_heights, 1) - self.radius
+        half = np.clip(np.where(placed.ties > 1, needed, 0), 0, _WIDEST_TIE * area.width())
+        is_right = placed.wrong[drawn] == (placed.has_threshold & (placed.lanes.lane_of[drawn] == 1))
+        low = np.maximum(x - half, np.where(is_right, np.minimum(line + 1, x), area.left() + self._inset))
+        high = np.minimum(x + half, np.where(is_right, area.right() - self._inset, np.maximum(line - 1, x)))
+        return low + (high - low) * (drawn * 2**0.5 % 1)
 
     def pixels_of(self, rows: object) -> Floats:
         """Also for rows that are not in the sample."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from engine.explain.notation import percent
+from engine.explain.notation import figure, percent
 from engine.pictures.rows import PlacedRows
 from engine.tables.typed_numbers import read_typed_number, write_number
 from engine.tables.wording import quoted
@@ -12,7 +12,7 @@ from gui.tab.context import TabContext
 from gui.widgets.basics import STRETCH, Caption, OptionalLabel, button, column, configured, icon_button, row, tooltip
 from gui.widgets.fields import TextField
 
-_STATES = {"usual": "The usual threshold", "kept": "The kept threshold", "trial": "Not kept yet: it"}
+_STATES = {"usual": "The usual threshold", "kept": "The kept threshold", "trial": "Not kept yet:"}
 
 
 class KeepButtons(QWidget):
@@ -52,7 +52,7 @@ class ThresholdBar(QWidget):
         super().__init__()
         self._context, self._placed = context, placed
         self.threshold, self.recall = TextField("Threshold"), TextField("Recall")
-        configured(self.threshold, fixedWidth=66, toolTip=tooltip("Drag the line, or type a threshold."))
+        configured(self.threshold, fixedWidth=84, toolTip=tooltip("Drag the line, or type a threshold."))
         help = "The share of the positive training rows that are found. Type one to get a threshold that finds so many."
         configured(self.recall, fixedWidth=62, toolTip=tooltip(help))
         self.threshold.typed.connect(self._type_threshold)
@@ -77,7 +77,7 @@ class ThresholdBar(QWidget):
         if placed and placed.has_threshold:
             self.threshold.show_text(write_number(placed.line))
             self.recall.show_text(percent(placed.recall))
-            self.finding.setText(f"{_STATES[placed.state]} {placed.finding}")
+            self.finding.setText(f"{_STATES[placed.state]} {figure(placed.line, 3)} {placed.finding}")
 
     def _number(self, text: str, name: str, low: float, high: float, expected: str) -> float | None:
         """None, with a complaint, if the text is not a number from `low` to `high`."""
