@@ -77,6 +77,10 @@ def _as_tree(dataset: Dataset) -> dict[str, Any]:
             "is_test": dataset.is_test,
         },
     }
+    if axes.rows:
+        tree["axes"]["rows"] = True
+    if axes.colour is not None:
+        tree["axes"]["colour"] = axes.colour
     if dataset.by_hand:
         tree["split"] |= {"by_hand": True, "earlier": dataset.earlier_split}
     if any(inputs.levels):
@@ -229,7 +233,7 @@ def _read_recipe(entry: Entry, dataset: Dataset) -> Recipe:
 
 
 def _read_axes(entry: Entry, dataset: Dataset) -> Projection:
-    entry.only("kind", "across", "up", "through")
+    entry.only("kind", "across", "up", "through", "rows", "colour")
     last = len(dataset.inputs.names) - 1
     kind = entry.get("kind", "columns").one_of(("columns", "strip", "components"))
     across, up = entry["across"].whole(0, last), entry["up"].maybe(lambda given: given.whole(0, last))
@@ -240,4 +244,5 @@ def _read_axes(entry: Entry, dataset: Dataset) -> Projection:
         entry.require(across != up, "two different inputs")
         is_strip = up is None and dataset.classes is not None
         entry["kind"].require((kind == "strip") == is_strip, "strip for classes along one input, and only then")
-    return Projection(across, up, kind, entry.get("through").maybe(lambda row: row.whole(0, len(dataset) - 1)))
+    through = entry.get("through").maybe(lambda row: row.whole(0, len(dataset) - 1))
+    return Projection(across, up, kind, through, entry.get("rows", False).flag(), entry.get("colour").maybe(Entry.text))

@@ -75,7 +75,19 @@ class Workspace:
         Without `same_split`, runs start afresh: their parameters may have seen what are now test rows.
         """
         origins = {key: origin for key, origin in self.origins.items() if same_split or key[1] != dataset.task}
-        return replace(self, datasets={**self.datasets, dataset.task: dataset}, origins=origins)
+        edited = replace(self, datasets={**self.datasets, dataset.task: dataset}, origins=origins)
+        old = self.datasets.get(dataset.task, dataset)
+        return edited if _positive_name(old) == _positive_name(dataset) else edited._without_thresholds()
+
+    def _without_thresholds(self) -> "Workspace":
+        """A kept threshold is for one class's score on one set of data, and would mislead on any other."""
+
+        def usual(learner: Learner[Any]) -> Learner[Any]:
+            return learner if learner.decision_threshold is None else learner.changed(decision_threshold=None)
+
+        learners = {tab: tuple(map(usual, choices)) for tab, choices in self.learners.items()}
+        pins = (Pin(pin.tab, usual(pin.learner), pin.as_pinned and usual(pin.as_pinned)) for pin in self.pins)
+        return replace(self, learners=learners, pins=tuple(dict.fromkeys(pins)))
 
     def with_examples(self, task: str, examples: Examples) -> "Workspace":
         old = self.examples.get(task)
@@ -144,8 +156,9 @@ class Workspace:
     def with_new_data(self, dataset: Dataset) -> "Workspace":
         """The workspace with new data. Settings that suited the old data are replaced by those that suit the new."""
         task, shape = dataset.task, Shape.of(dataset)
-        workspace = replace(self.with_dataset(dataset, same_split=False), pins=self._pins_for(dataset, shape))
-        for learner in self._able(task):
+        old = self if dataset.classes is None else self._without_thresholds()
+        workspace = replace(old.with_dataset(dataset, same_split=False), pins=old._pins_for(dataset, shape))
+        for learner in old._able(task):
             workspace = workspace.with_data_settings(_suited(learner.for_task(task), dataset, shape))
         return replace(workspace, before_by_hand=self._other_tasks_before_by_hand(task))
 
@@ -265,6 +278,10 @@ def _following_by_hand(old: Learner[Any], new: Learner[Any], brought: Settings, 
         if untouched:
             return running.changed(**{name: moved[name] for name in untouched}).differences(new)
     return brought
+
+
+def _positive_name(dataset: Dataset) -> str | None:
+    return None if dataset.positive_class is None else (dataset.classes or ())[dataset.positive_class]
 
 
 def _is_other_data(old: Dataset, new: Dataset) -> bool:

@@ -65,10 +65,6 @@ class Cell:
         return self.unpin.translated(-BUTTON, 0)
 
 
-def score_text(score: float, dataset: Dataset) -> str:
-    return decimals(score) if dataset.classes is None or np.isnan(score) else percent(score)
-
-
 def progress_text(state: PinState) -> str:
     result, picture = state.result, state.picture
     if not (result and picture):

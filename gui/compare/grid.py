@@ -201,9 +201,9 @@ class CellGrid(PointerEvents, QWidget):
             cells.draw_footer(painter, cell, f"learning: step {state.reached:,}" if state.reached else "learning…")
         elif picture := state.picture:
             sides = picture.assessment.train, picture.assessment.test
-            train, test = (cells.score_text(side.score, picture.dataset) for side in sides)
-            if picture.dataset.classes is None:
-                train, test = f"R² {train}", f"R² {test}"
+            scoring = sides[0].scoring
+            prefix = "" if scoring.name == "accuracy" else f"{scoring.abbreviation or scoring.name} "
+            train, test = (prefix + scoring.write(side.score) for side in sides)
             full = short = f"train {train}"
             if len(picture.assessment.test.rows):
                 full, short = f"train {train}  test {test}", f"test {test}"

@@ -12,7 +12,7 @@ from types import TracebackType
 from PySide6.QtCore import QSize, qInstallMessageHandler
 
 from engine.document.files import load
-from engine.document.view_state import id_of_label
+from engine.document.view_state import CANVAS, id_of_label
 from engine.errors import InputError
 from gui.export.exporter import Exporter, Film, Look, Steps
 from gui.export.figures import figures_of
@@ -21,8 +21,10 @@ from gui.shell.app import start_application
 from gui.shell.registry import SCREENS
 from gui.shell.window import MainWindow
 from gui.tab.base import Tab
+from gui.tab.canvas.axes_bar import AxesBar
 
 FAILED, INTERRUPTED = 1, 130
+_CANVAS_PICTURES = {"rows": True, "predicted": True, "slice": False}  # whether each is Rows; version 1 said "predicted"
 
 
 def render(options: Namespace) -> int:
@@ -124,6 +126,10 @@ def _show_view(tab: Tab, name: str | None) -> str:
     """Brings a view into sight, and gives its figure's title. `name` is an id, or a label of now or of version 1."""
     if name is None:
         return next(iter(figures_of(tab)))
+    if id_of_label(name) in _CANVAS_PICTURES:
+        for bar in tab.findChildren(AxesBar):
+            bar.show_rows(_CANVAS_PICTURES[id_of_label(name)])
+        name = CANVAS
     others = tab.other_views()
     titles = {figure.id or title: title for title, figure in figures_of(tab).items()} | others
     view_id = id_of_label(name)

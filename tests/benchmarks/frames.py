@@ -1,6 +1,7 @@
-"""Frame times in a real window.  Run:  python -m tests.benchmarks.frames [--points N] [--tabs MLP …] [--pages]
+"""Frame times in a real window.  Run:  python -m tests.benchmarks.frames [--points N] [--tabs MLP …] [--pages] [--rows]
 
 A frame is the time from one painting of the canvas to the next. The Working page is timed beside the canvas.
+With --rows, the Rows picture plays on a table of 100,000 × 20, and the window thread's CPU time a frame is given too.
 """
 
 import argparse
@@ -20,6 +21,9 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 
 from engine.compiled import load_all
+from engine.data.dataset import Dataset
+from engine.data.inputs import Inputs
+from engine.data.opening import opening_projection
 from engine.data.presets import default_recipe, generate
 from engine.document.view_state import BESIDE_CANVAS
 from engine.errors import InputError
@@ -152,16 +156,55 @@ class Bench:
         self.drag("scrubbing", scrubber, lambda t: QPoint(int(scrubber.width() * abs(t % 2 - 1)), 8))
 
 
+class RowsBench(Bench):
+    def __init__(self, window, title, seconds):
+        super().__init__(window, title, 100_000, seconds)
+        rows = self.tab.canvas_card.rows
+        draw = rows.draw
+        rows.draw = lambda *arguments: (self.paints.append(time.perf_counter()), draw(*arguments))
+
+    def reset(self, goal, **changes):
+        random = np.random.default_rng(0)
+        values = random.normal(size=(self.points, 20))
+        target = (values @ random.normal(size=20) + 2 * random.normal(size=self.points) > 0).astype(int)
+        table = Dataset(Inputs.of_numbers(values), target, ("no", "yes"), target < 0, source="table").resplit(0.25, 0)
+        self.tab.context.edit_data("Load", replace(table, projection=opening_projection(table)))
+        self.tab.player.go_to(goal)
+        spin(20, until=lambda: self.tab.player.up_to_date)
+
+    def measure(self, activity, act=None, note=lambda: ""):
+        began = time.thread_time()
+
+        def with_cpu():
+            return f"{1000 * (time.thread_time() - began) / max(len(self.paints), 1):.1f} ms of CPU a frame"
+
+        super().measure(activity, act, with_cpu)
+
+    def play_rows(self):
+        """A step a frame, which is the most that there can be to paint."""
+        self.reset(START)
+        player = self.tab.player
+        player.set_unit("step")
+        player.set_speed(1.05 / FRAME)
+        self.measure("Rows, 100,000 × 20", lambda _: player.playing or player.play())
+        player.pause()
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--points", type=int, default=333, help="a quarter are held out; 333 trains on 250")
     parser.add_argument("--seconds", type=float, default=3.0)
     parser.add_argument("--tabs", nargs="*")
     parser.add_argument("--pages", action="store_true", help="also play with each other page and chart in view")
+    parser.add_argument("--rows", action="store_true", help="time only the Rows picture, on a large table")
     options = parser.parse_args()
-    print(f"{options.points} points: median, 99th percentile, new models a second")
+    print(f"{100_000 if options.rows else options.points} points: median, 99th percentile, new models a second")
     with open_window() as window:
-        time_tabs(window, options)
+        if options.rows:
+            for title in options.tabs or ("Perceptron", "MLP", "Logistic"):
+                RowsBench(window, title, options.seconds).play_rows()
+        else:
+            time_tabs(window, options)
 
 
 def time_tabs(window, options):

@@ -40,7 +40,7 @@ class AxesBar(QWidget):
         choices.setStretchFactor(self.up, 1)
         self._chooser, self.sentence = holder(choices), label(style="hint", wrap=True)
         self.picture = Segments({}, "Picture")
-        self.picture.chosen.connect(self._show_rows)
+        self.picture.chosen.connect(self.show_rows)
         self.colour, self.target = Menu("Colour by"), Menu("Target on show")
         self._colours: tuple[str, ...] | None = None
         for menu in (self.colour, self.target):
@@ -63,9 +63,9 @@ class AxesBar(QWidget):
         self._mirror()
 
     def toggle_rows(self) -> None:
-        self._show_rows(not self._context.dataset.projection.rows)
+        self.show_rows(not self._context.dataset.projection.rows)
 
-    def _show_rows(self, rows: bool) -> None:
+    def show_rows(self, rows: bool) -> None:
         dataset = self._context.dataset
         if rows != dataset.projection.rows:
             shown = replace(dataset, projection=replace(dataset.projection, rows=rows))

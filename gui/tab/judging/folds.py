@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from engine.arrays import Ints
 from engine.errors import InputError
 from engine.evaluation.scoring import scoring_of
 from engine.evaluation.validation import FOLDS, CrossValidation, assign_folds
@@ -17,7 +18,7 @@ from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.strokes import LEFT, RIGHT, box, disc, pen, segments, write
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
-from gui.tab.judging.page import JudgingPage, single_out
+from gui.tab.judging.page import JudgingPage
 from gui.tab.judging.validator import Validator
 from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import STRETCH, column, row, tooltip
@@ -68,15 +69,10 @@ class FoldsPage(QWidget, JudgingPage):
         lit = self._context.spotlight.lit("fold")
         return next((key for key in lit if isinstance(key, int) and key < self.validator.folds), 0)
 
-    def draw_over(self, painter: QPainter, picture: Picture) -> None:
-        dataset = self._context.dataset
+    def singled_out(self, picture: Picture) -> Ints | None:
         with suppress(InputError):  # the page gives the reason
-            single_out(
-                painter,
-                self._canvas,
-                dataset,
-                np.flatnonzero(self._assigned(dataset, self.validator.folds) == self.fold),
-            )
+            return np.flatnonzero(self._assigned(self._context.dataset, self.validator.folds) == self.fold)
+        return None
 
     def legend(self, picture: Picture) -> str:
         return f"ringed: fold {self.fold + 1}"

@@ -24,7 +24,9 @@ def rows(user):
     random = np.random.default_rng(0)
     values, kinds = random.normal(size=(240, 4)).round(2), random.choice(["red", "green"], 240)
     ill = values[:, 0] + (kinds == "red") + random.normal(size=240) > 2
-    lines = [",".join([*map(str, v), kind, "yes" if y else "no"]) for v, kind, y in zip(values, kinds, ill, strict=True)]
+    lines = [
+        ",".join([*map(str, v), kind, "yes" if y else "no"]) for v, kind, y in zip(values, kinds, ill, strict=True)
+    ]
     user.open_tab("Logistic")
     paste(user, "\n".join(["a,b,c,d,kind,class", *lines]))
     accept(user)

@@ -106,6 +106,7 @@ def test_cancelling_a_long_read_leaves_the_work_alone(user, tmp_path):
 
 def test_the_canvas_slices_and_why_takes_the_whole_row(user):
     sample(user, PENGUINS, "Logistic")
+    user.press("Slice")
     card, run = user.tab.canvas_card, user.picture.step.run
     assert "only a slice" in card.axes.sentence.text() and card.tools.value is WhyTool
     assert "all 7 inputs" in card.tools.buttons[BrushTool].toolTip() and not card.tools.buttons[BrushTool].isEnabled()
@@ -126,6 +127,7 @@ def test_the_canvas_slices_and_why_takes_the_whole_row(user):
 
 def test_values_of_every_kind_are_typed_and_linked(user):
     sample(user, PENGUINS, "Naive Bayes")
+    user.press("Slice")
     user.press("Edit values")
     table = user.tab.values.table
     type_cell(user, table, 0, 0, "dream")
@@ -160,9 +162,8 @@ def test_new_examples_are_typed_pasted_explained_and_saved(user, tmp_path):
 
 def test_a_regression_gets_predicted_against_actual(user):
     sample(user, MASS, "kNN")
-    user.click(user.tab.inside.chooser.buttons["predicted"])
-    cloud = user.tab.inside.page.cloud
-    assert np.allclose(cloud.places[:, 1], user.picture.step.model.predict(user.dataset.inputs.take(cloud.rows)))
+    placed = user.tab.canvas_card.rows.placed
+    assert np.allclose(placed.values, user.picture.step.model.predict(user.dataset.inputs))
 
 
 def test_digits_show_their_mistakes_and_weights(user):
