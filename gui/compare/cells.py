@@ -13,7 +13,6 @@ from engine.comparison.pinned_run import CellPicture
 from engine.comparison.pinning import brief
 from engine.data.dataset import Dataset
 from engine.data.row_set import flags_of
-from engine.explain.notation import decimals, percent
 from gui.drawing.layer import exporting
 from gui.drawing.markers import CIRCLE, draw_rings, marker_radius, stamp
 from gui.drawing.mistakes import draw_mistakes, ring_piled_mistakes
