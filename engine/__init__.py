@@ -2,6 +2,7 @@
 
 from .core.learner import Learner
 from .errors import InputError
+from .evaluation.importance import permutation_importance
 from .evaluation.squares import sums_of_squares
 from .evaluation.validation import cross_validate
 from .export.script import sklearn_script
@@ -30,6 +31,7 @@ __version__ = "0.1.0"
 __all__ = [
     "InputError",
     "cross_validate",
+    "permutation_importance",
     "read_table",
     "sklearn_script",
     "sums_of_squares",

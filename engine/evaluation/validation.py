@@ -25,7 +25,7 @@ from .squares import squares
 FOLDS = Setting(
     Whole(2, 1000, suggested=(2, 3, 5, 10)), "Folds", "How many parts the training rows are cut into.", name="folds"
 )
-_SEED = Setting(Seed(), "Seed", "", name="random_state")
+SEED = Setting(Seed(), "Seed", "", name="random_state")
 
 
 def assign_folds(dataset: Dataset, folds: int) -> Ints:
@@ -154,7 +154,7 @@ class CrossValidation:
 
     @np.errstate(all="ignore")
     def with_predictions(self, latest: Predictions, scoring: Scoring, folds: Sequence[Dataset]) -> "CrossValidation":
-        pooled = self.pooled if self.scores else _needs_pooling(scoring, folds)
+        pooled = self.pooled if self.scores else needs_pooling(scoring, folds)
         done = len(self.scores) + 1
         result = replace(
             self, complete=done == len(folds), pooled=pooled, scoring=scoring, held_out=(*self.held_out, latest)
@@ -177,7 +177,8 @@ class CrossValidation:
         return replace(result, scores=(*self.scores, score), baselines=(*self.baselines, baseline))
 
 
-def _needs_pooling(scoring: Scoring, folds: Sequence[Dataset]) -> bool:
+def needs_pooling(scoring: Scoring, folds: Sequence[Dataset]) -> bool:
+    """Whether the score loses its meaning on some fold."""
     first = folds[0]
     if first.classes is not None:
         classes = len(np.unique(first.target))
@@ -222,7 +223,7 @@ def cross_validate(
         raise InputError("Cross-validation scores one target at a time.")
     classes = None if problem.classes is None else tuple(map(str, problem.classes))
     sides = np.zeros(len(problem), dtype=bool)
-    seed = _SEED.check(random_state)
+    seed = SEED.check(random_state)
     dataset = Dataset(problem.inputs, problem.target.ravel(), classes, sides, problem.target_name, split_seed=seed)
     dataset = replace(dataset, scoring=named_scoring(scoring, dataset.task).id)
     return np.array(cross_validation(learner, dataset, FOLDS.check(folds)).scores)

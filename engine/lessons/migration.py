@@ -25,7 +25,11 @@ def _page(page: Any) -> Any:
 
 
 def _scene(scene: Any) -> Any:
-    return _changed(scene, dict.fromkeys(_SCENE_KEYS, lambda labels: _each(labels, _label)))
+    scene = _changed(scene, dict.fromkeys(_SCENE_KEYS, lambda labels: _each(labels, _label)))
+    if isinstance(scene, dict) and scene.get("view") == "importance":  # which had only the trees' impurity
+        switches = scene.get("switches", [])
+        scene["switches"] = [*(switches if isinstance(switches, list) else [switches]), "impurity"]
+    return scene
 
 
 def _label(label: Any) -> Any:

@@ -5,14 +5,15 @@ they ask for with a `Probe`, whose function lives in the engine and runs on the 
 the worker: from here, read only its fixed attributes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from PySide6.QtWidgets import QWidget
 
+from engine.arrays import Floats
 from engine.core.learner import Learner
 from engine.pictures.working import PageWorking
-from engine.playback.frames import Picture, Probe
+from engine.playback.frames import Picture, Probe, Scene
 from engine.playback.stepping import Unit
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.overlay import Overlay
@@ -62,6 +63,8 @@ class LearnerView(Overlay):
     unit: ClassVar[Unit] = "step"
 
     pages: Sequence[Page]
+    # For trees: a probe for each prepared column's share of the impurity removed, which Importance then offers too.
+    impurity: Callable[[Scene], Floats] | None = None
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         """Set `pages` here. To redraw the overlay after a change of its own, call `canvas.painting.redraw()`."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 
@@ -86,13 +87,21 @@ def on_sigmoid(scene: Scene, class_id: int, asked: tuple[float, float] | None) -
 
 
 def weight_table(scene: Scene, most: int) -> WeightTable:
-    """Up to `most` rows: the terms that end with the largest weights, and the bias."""
+    """Up to `most` rows: the terms that end with the largest weights, and the bias.
+
+    A category's levels are ranked together, by the largest of them, unless they would crowd out the other inputs.
+    """
 
     def choose() -> WeightTable:
         model = _final_model(scene)
         sizes = np.abs(model.matrix).max(axis=1)
-        terms = np.sort(leading(sizes[:-1], max(most - 1, 1)))
-        names = [feature.name for feature in model.schema.preparation.features]
+        features, room = model.schema.preparation.features, max(most - 1, 1)
+        names, ranks = [feature.name for feature in features], sizes[:-1].copy()
+        if len(ranks) == len(features):  # each term is one prepared column
+            for _, group in groupby(range(len(features)), lambda term: features[term].source):
+                if len(levels := list(group)) <= room / 2:
+                    ranks[levels] = ranks[levels].max()
+        terms = np.sort(leading(ranks, room))
         titles = [model.terms.name(int(term), names) for term in terms]
         return WeightTable(np.append(terms, len(sizes) - 1), [*titles, "bias"], float(sizes.max()) or 1.0)
 

@@ -12,6 +12,7 @@ from engine.learners.linear.uncertainty.explain import COEFFICIENT
 from engine.learners.linear.uncertainty.pictures import ShownSummary
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.strokes import LEFT, RIGHT, box, write
+from gui.learners.linear.term_names import write_term_names
 from gui.tab.context import TabContext
 from gui.widgets.basics import configured
 from gui.widgets.theme import font, magnification, theme
@@ -107,16 +108,20 @@ class SummaryTable(Diagram):
         for i, (cell, title) in enumerate(zip(cells(line), shown.table[0], strict=False)):
             write(painter, cell, title, colours.muted, _SIZE, RIGHT if i else LEFT)
             self.hotspots.append(Hotspot(cell, tip=_MEANINGS[i]))
+        name_cells = []
         for j in range(first, first + rows):
             line, mark, texts = line.translated(0, height), Mark(COEFFICIENT, j), shown.table[j + 1]
             if self.spotlight.lights(mark):
                 box(painter, line, colours.result)
             painter.fillRect(QRectF(0, round(line.top()), area.width(), 1), colours.grid)
-            for i, (cell, text) in enumerate(zip(cells(line), texts, strict=False)):
-                bold = i == _P_COLUMN and shown.excludes_zero[j]
-                write(painter, cell, text, None, _SIZE, RIGHT if i else LEFT, bold)
+            name_cells.append(cells(line)[0])
+            for i, (cell, text) in enumerate(zip(cells(line)[1:], texts[1:], strict=False), 1):
+                write(painter, cell, text, None, _SIZE, RIGHT, i == _P_COLUMN and shown.excludes_zero[j])
             tip = f"{texts[0]}: {texts[1]}, with a 95% interval from {texts[-2]} to {texts[-1]}."
             self.hotspots.append(Hotspot(line, mark, partial(self._work_out, mark), tip))
+        if picture := self._context.picture:
+            names = [texts[0] for texts in shown.table[first + 1 : first + rows + 1]]
+            write_term_names(painter, name_cells, names, picture.step.model.schema.preparation)
         painter.fillRect(QRectF(0, round(line.bottom()), area.width(), 1), colours.faint)
         for place, (text, is_figures) in enumerate(notes):
             rect = QRectF(4, line.bottom() + 5 + place * _NOTE_LINE, width, _NOTE_LINE)

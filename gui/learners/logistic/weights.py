@@ -16,6 +16,7 @@ from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.markers import draw_class
 from gui.drawing.strokes import LEFT, RIGHT, around, box, write
 from gui.learners.linear.summary_page import SummaryPage, end_switch
+from gui.learners.linear.term_names import write_term_names
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import signed_colour, theme, translucent
@@ -81,8 +82,8 @@ class WeightBars(Diagram, Page):
         margin = min(7 * max(map(len, table.names)) + 16, _WIDEST_NAME)
         width = (area.width() - margin) / min(units, _MOST_CLASSES)
         top = _HEADER + (area.height() - _HEADER - height * len(table.terms)) / 2
-        for line, name in enumerate(table.names):
-            write(painter, QRectF(0, top + line * height, margin - 10, height), name, align=RIGHT)
+        cells = [QRectF(0, top + line * height, margin - 10, height) for line in range(len(table.names))]
+        write_term_names(painter, cells, table.names, model.schema.preparation, RIGHT)
         for unit in range(min(units, _MOST_CLASSES)):
             left = margin + unit * width
             header = QRectF(left, top - _HEADER, width, _HEADER)

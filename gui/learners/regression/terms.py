@@ -13,6 +13,7 @@ from engine.playback.frames import Picture
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.strokes import LEFT, RIGHT, box, write
 from gui.learners.linear.summary_page import SummaryPage, end_switch
+from gui.learners.linear.term_names import write_term_names
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.basics import label
@@ -61,9 +62,12 @@ class _Coefficients(Diagram, Page):
             rect, mark = cell(place), Mark("weight", place)
             if self.spotlight.lights(mark):
                 box(painter, rect, theme().result)
-            write(painter, rect.adjusted(0, 0, -_FIGURE, 0), name, theme().muted, align=LEFT)
             write(painter, rect, figure(value), align=RIGHT)
             self.hotspots.append(Hotspot(rect, mark, tip=f"{name}: {figure(value, 10)}"))
+        if self.picture:
+            cells = [cell(place).adjusted(0, 0, -_FIGURE, 0) for place in range(len(shown))]
+            preparation = self.picture.step.model.schema.preparation
+            write_term_names(painter, cells, [name for name, _ in shown], preparation, colour=theme().muted)
         if len(shown) < len(terms):
             rest = f"and {counted(len(terms) - len(shown), 'more term')}"
             write(painter, cell(len(shown)), rest, theme().muted, align=LEFT)

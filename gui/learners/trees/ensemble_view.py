@@ -15,7 +15,6 @@ from gui.drawing.markers import CIRCLE, class_shape, marker_radius, stamp
 from gui.drawing.strokes import around, box, pen, segments, write
 from gui.learners.trees.charts import AlphaPage, OutOfBagPage
 from gui.learners.trees.gallery import TreesPage, lit_member
-from gui.learners.trees.importances import ImportancePage
 from gui.learners.trees.regions import draw_regions, leaf_mark
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.canvas.painting import drawn_rows
@@ -39,12 +38,8 @@ class EnsembleView(LearnerView):
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
         self.gallery = TreesPage(canvas)
-        self.pages = (
-            self.gallery,
-            OutOfBagPage(context),
-            AlphaPage(context),
-            ImportancePage(context, ensemble_importances),
-        )
+        self.pages = self.gallery, OutOfBagPage(context), AlphaPage(context)
+        self.impurity = ensemble_importances
 
     def probes(self) -> list[Probe]:
         member = lit_member(self.context.spotlight)

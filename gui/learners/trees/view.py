@@ -11,7 +11,6 @@ from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, segments
 from gui.learners.trees.diagram import TreeDiagram
 from gui.learners.trees.gains import GainsPage
-from gui.learners.trees.importances import ImportancePage
 from gui.learners.trees.regions import draw_regions, highlighted_nodes, leaf_mark
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
@@ -45,7 +44,8 @@ class TreeView(LearnerView):
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
         self.tree_page, self.gains_page = TreePage(canvas), GainsPage(context)
-        self.pages = self.tree_page, self.gains_page, ImportancePage(context, tree_importances)
+        self.pages = self.tree_page, self.gains_page
+        self.impurity = tree_importances
         context.changed.connect(self._forget_node)
 
     def _forget_node(self) -> None:
