@@ -102,9 +102,9 @@ class ScoreCard(Card):
         self.folds = SettingRow(FOLDS, validator.set_folds, context.complained.emit)
         self.folds.editor.setFixedWidth(56)
         self.folds.setFixedWidth(102)
-        self.score, self.baseline = ScoreMenu(context.document), Caption("muted")
+        self.score = ScoreMenu(context.document)
         top = row(label("FINISHED MODELS", "heading"), STRETCH, self.score, self.folds)
-        self.fill(column(top, self.table, self.baseline, self.note, spacing=0, grow=self.table), (12, 6, 8, 4))
+        self.fill(column(top, self.table, self.note, spacing=0, grow=self.table), (12, 6, 8, 4))
         context.changed.connect(lambda: self.score.show_score_of(context.dataset))
         self.score.show_score_of(context.dataset)
         self.setMinimumWidth(450)  # or the models' names would be squeezed out
@@ -190,21 +190,22 @@ class ScoreCard(Card):
 
     def _baseline_words(self, scored: list[CrossValidation]) -> str:
         guess, baseline = baseline_in_words(self._context.dataset), scored[0].scoring.write(scored[0].baseline)
-        words = f"Baseline: {guess} scores {baseline}."
+        words = f"{guess[0].upper()}{guess[1:]} scores {baseline}"
         if self._validator.complete and (beaten := sum(not beats_baseline(each) for each in scored)):
-            words += f" {beaten} of {len(scored)} {'does' if beaten == 1 else 'do'} no better."
-        return words
+            words += f"; {beaten} {'does' if beaten == 1 else 'do'} no better"
+        return f"{words}. "
 
     def _write_note(self, validations: list[CrossValidation]) -> None:
         scored = [each for each in validations if not math.isnan(each.mean)]
         score = scored[0].name if scored else scoring_of(self._context.dataset).name
-        self.baseline.setText(self._baseline_words(scored) if scored else "")
+        baseline = self._baseline_words(scored) if scored else ""
+        title = score[0].upper() + score[1:]
         if not self._validator.complete:
-            self.note.setText(f"{score}; cross-validating…")
+            self.note.setText(f"{baseline}Cross-validating {score}…")
         elif validations and all(validation.reason for validation in validations):
             pairs = zip(validations, self._playhead.pin_states, strict=True)
             self.note.setText(next((validation.reason or "" for validation, state in pairs if not state.refusal), ""))
         elif too_close_to_call(validations):
-            self.note.setText(f"{score}; the lead is within the folds' spread")
+            self.note.setText(f"{baseline}{title}: the lead is within the folds' spread.")
         else:
-            self.note.setText(f"{score}, ranked without the test rows")
+            self.note.setText(f"{baseline}{title}, ranked without the test rows.")

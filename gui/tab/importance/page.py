@@ -68,9 +68,8 @@ class ImportancePage(Diagram, Page):
         """The input whose curve is drawn: the one that was clicked, or else the most important."""
         assert self.importance is not None
         mark, order = self.spotlight.selected, self.importance.order
-        return (
-            mark.key if mark and mark.kind == COLUMN and isinstance(mark.key, int) and mark.key in order else order[0]
-        )
+        clicked = mark.key if mark and mark.kind == COLUMN else None
+        return clicked if isinstance(clicked, int) and 0 <= clicked < len(order) else order[0]
 
     def probes(self) -> list[Probe]:
         return [Probe(self._impurity)] if self._impurity else []
