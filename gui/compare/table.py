@@ -206,6 +206,6 @@ class ScoreCard(Card):
             pairs = zip(validations, self._playhead.pin_states, strict=True)
             self.note.setText(next((validation.reason or "" for validation, state in pairs if not state.refusal), ""))
         elif too_close_to_call(validations):
-            self.note.setText(f"{baseline}{title}: the lead is within the folds' spread.")
+            self.note.setText(f"{baseline}The lead in {score} is within the spread.")
         else:
             self.note.setText(f"{baseline}{title}, ranked without the test rows.")

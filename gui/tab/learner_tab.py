@@ -34,6 +34,7 @@ from engine.tables import Table
 from gui.tab.base import COMPARE, Tab
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
+from gui.tab.importance.page import ImportancePage
 from gui.tab.judging.card import JudgeCard
 from gui.tab.panels.data_panel import DataPanel
 from gui.tab.panels.inside import InsideCard
@@ -85,7 +86,8 @@ class LearnerTab(Tab):
         self.view = self.canvas.overlay = view(context, self.canvas)
         self.data = DataPanel(context, self.canvas)
         self.form = SettingsForm(context, view.learners)
-        self.inside = InsideCard(context, view.heading, (*self.view.pages, *shared_pages(self.canvas)))
+        pages = *self.view.pages, *shared_pages(self.canvas), ImportancePage(context, self.view.impurity)
+        self.inside = InsideCard(context, view.heading, pages)
         self.inside.follow_view()
         self.judge: JudgeCard | None = None
         self.reference: ReferenceCard | None = None

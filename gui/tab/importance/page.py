@@ -131,7 +131,7 @@ class ImportancePage(Diagram, Page):
     def _draw_shuffled(self, painter: QPainter, area: QRectF, found: Importance) -> None:
         scoring, names = found.scoring, found.dataset.inputs.names
         change = "Fall" if scoring.higher_is_better else "Rise"
-        heading = f"{change} in {scoring.name} when an input is shuffled"
+        heading = f"{change} in {scoring.abbreviation or scoring.name} when shuffled{', in points' if scoring.is_share else ''}"
         _head(painter, area, f"{heading}, from {scoring.write(found.score)} (baseline {scoring.write(found.baseline)})")
         room = QRectF(0, _HEADING, area.width() * _BARS_SHARE, area.height() - _HEADING)
         fitting = _fitting(room)
