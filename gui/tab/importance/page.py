@@ -131,7 +131,8 @@ class ImportancePage(Diagram, Page):
     def _draw_shuffled(self, painter: QPainter, area: QRectF, found: Importance) -> None:
         scoring, names = found.scoring, found.dataset.inputs.names
         change = "Fall" if scoring.higher_is_better else "Rise"
-        heading = f"{change} in {scoring.abbreviation or scoring.name} when shuffled{', in points' if scoring.is_share else ''}"
+        unit = " points" if scoring.is_share else ""
+        heading = f"{change} in {scoring.abbreviation or scoring.name} when an input is shuffled"
         _head(painter, area, f"{heading}, from {scoring.write(found.score)} (baseline {scoring.write(found.baseline)})")
         room = QRectF(0, _HEADING, area.width() * _BARS_SHARE, area.height() - _HEADING)
         fitting = _fitting(room)
@@ -143,7 +144,6 @@ class ImportancePage(Diagram, Page):
             bars.append(Bar(names[position], mean, text, spread, is_chosen=position == self.chosen))
         if len(shown) < len(names):
             bars.append(Bar(counted(len(names) - len(shown), "other"), 0.0, "less"))
-        unit = " points" if scoring.is_share else ""
         for position, bar, line in zip(shown, bars, draw_bars(painter, room, bars), strict=False):
             mark = Mark(COLUMN, position)
             tip = f"{bar.name}: {bar.text}{unit}, the mean ± the standard deviation over the folds and shuffles."
