@@ -160,8 +160,15 @@ class RowsBench(Bench):
     def __init__(self, window, title, seconds):
         super().__init__(window, title, 100_000, seconds)
         rows = self.tab.canvas_card.rows
-        draw = rows.draw
-        rows.draw = lambda *arguments: (self.paints.append(time.perf_counter()), draw(*arguments))
+        draw, self.drawing = rows.draw, 0.0
+
+        def timed_draw(*arguments):
+            began = time.thread_time()
+            draw(*arguments)
+            self.drawing += time.thread_time() - began
+            self.paints.append(time.perf_counter())
+
+        rows.draw = timed_draw
 
     def reset(self, goal, **changes):
         random = np.random.default_rng(0)
@@ -173,10 +180,11 @@ class RowsBench(Bench):
         spin(20, until=lambda: self.tab.player.up_to_date)
 
     def measure(self, activity, act=None, note=lambda: ""):
-        began = time.thread_time()
+        began, self.drawing = time.thread_time(), 0.0
 
         def with_cpu():
-            return f"{1000 * (time.thread_time() - began) / max(len(self.paints), 1):.1f} ms of CPU a frame"
+            whole, rows = 1000 * np.array([time.thread_time() - began, self.drawing]) / max(len(self.paints), 1)
+            return f"{whole:.1f} ms of CPU a frame, {rows:.1f} of it for Rows"
 
         super().measure(activity, act, with_cpu)
 

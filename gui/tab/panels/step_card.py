@@ -12,6 +12,7 @@ from engine.playback.frames import START
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.panels.formulas import Formulas
+from gui.tab.panels.throttle import Throttle
 from gui.widgets.basics import Caption, Card, column, configured, flat_button, label, row
 
 
@@ -23,7 +24,7 @@ class StepCard(Card):
         super().__init__()
         self._context, self._canvas = context, canvas
         self.explanation: Explanation | None = None
-        self._digits = context.view.digits
+        self._digits, self._throttle = context.view.digits, Throttle(context)
         self.heading, self.sentence = Caption("heading"), label("", "sentence", wrap=True)
         self.prompt = label("Press Space to play, or → to take one step.", "hint")
         self.left_out = configured(Caption(right=True), fixedWidth=110)
@@ -46,6 +47,8 @@ class StepCard(Card):
             self._show()
 
     def _show(self) -> None:
+        if self._throttle.skips():
+            return
         picture, frame = self._context.picture, self._context.player.frame
         answer = picture.answer(why) if picture and self._canvas.why_place else None
         if picture is None:

@@ -38,7 +38,7 @@ class Dots:
         self.lane_height = area.height() / max(len(lanes.classes), 1)
         scale = min(0.45 + min(area.height(), area.width()) / 700, 1.0)
         fitting = max(self.lane_height / 7, 1.6)
-        self.radius = round(min(marker_radius(2 * len(lanes.drawn)) * scale, 6.0, fitting) * 5) / 5
+        self.radius = round(min(max(marker_radius(2 * len(lanes.drawn)), 3.0) * scale, 6.0, fitting) * 5) / 5
         self._inset = self.radius + 3  # so that dots at the ends are whole
         self.pixels = self._places(lanes.drawn)
         if placed.kind != "number":

@@ -1,5 +1,6 @@
 """The words around the Rows picture's dots: axes, the lanes' names and counts, the key, and a row's card."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +21,7 @@ from gui.widgets.theme import font, theme
 _LINE = 16
 _BELOW, _ABOVE = 42, 8
 _TALL_LANE, _LOW_LANE = 64, 11  # one that holds its counts; the least that is named
-_COUNT_COLUMN = 44
+_COUNT_COLUMN = 48
 _PICTURE = 72
 
 
@@ -33,6 +34,7 @@ class Count(NamedTuple):
     wrong: bool
 
 
+@lru_cache(maxsize=512)
 def _width(text: str, size: int = 12, bold: bool = False) -> int:
     return QFontMetrics(font(size, bold)).horizontalAdvance(text)
 
