@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from engine.explain.notation import figure, percent
+from engine.explain.notation import in_full, percent
 from engine.pictures.rows import PlacedRows
 from engine.tables.typed_numbers import read_typed_number, write_number
 from engine.tables.wording import quoted
@@ -77,7 +77,7 @@ class ThresholdBar(QWidget):
         if placed and placed.has_threshold:
             self.threshold.show_text(write_number(placed.line))
             self.recall.show_text(percent(placed.recall))
-            self.finding.setText(f"{_STATES[placed.state]} {figure(placed.line, 3)} {placed.finding}")
+            self.finding.setText(f"{_STATES[placed.state]} {in_full(placed.line)} {placed.finding}")
 
     def _number(self, text: str, name: str, low: float, high: float, expected: str) -> float | None:
         """None, with a complaint, if the text is not a number from `low` to `high`."""
