@@ -17,6 +17,7 @@ from ..evaluation.scoring import scoring_of, usual_scoring
 from ..explain.notation import percent
 from ..explain.notice import Notice, Remedy
 from ..playback.frames import Job
+from .rare_class import missed_class
 from .trials import NoTrialError, Trials
 
 _OVERFITTING_GAP = 0.1  # between the scores on the rows learned from and on those held out
@@ -34,7 +35,10 @@ def advise(job: Job, run: Run[Any, Any], state: State, curves: Curves) -> tuple[
         if np.isnan(learned.score):
             dataset = replace(dataset, scoring=None)
     trials = Trials(dataset)
-    notices = roles.diagnose(run, state, curves)
+    notices = list(roles.diagnose(run, state, curves))
+    if run.ended(state) and state.stopped != "diverged" and (missed := missed_class(job, trials)):
+        # After the certain faults, which may be its cause.
+        notices.insert(next((i for i, each in enumerate(notices) if each.suspected), len(notices)), missed)
     checked = (_confirmed(each, job, trials) if each.suspected else _vetted(each, job, trials) for each in notices)
     return tuple(notice for notice in checked if notice is not None)
 

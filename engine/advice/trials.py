@@ -110,6 +110,10 @@ class Trials:
     def all_folds(self, learner: Learner[Any]) -> Trial:
         return self._trial(learner, len(self._folds))
 
+    def held_out(self, learner: Learner[Any]) -> Predictions:
+        """The learner's answer for each row, from the fold that held it out."""
+        return joined([fold.held_out for fold in self._on_folds(learner, len(self._folds))])
+
     def _trial(self, learner: Learner[Any], count: int) -> Trial:
         learned, held_out = zip(*self._on_folds(learner, count), strict=True)
         return Trial(self._errors(learned), self._errors(held_out))

@@ -91,6 +91,10 @@ class Model(ABC):
         """What the charts show, without any penalty."""
         return half_squared_error if self.classes is None else misclassified
 
+    def loss_outputs(self, prepared: Floats, outputs: Floats) -> Floats:
+        """What `loss` compares with the targets of these rows. For most models it is their `outputs`."""
+        return outputs
+
     @property
     def classes(self) -> Array | None:
         """The class labels, in the order of the model's outputs. None for a regression."""

@@ -130,11 +130,12 @@ class Assessor:
         if len(rows):
             with overlapping(len(rows) >= _MANY_ROWS):
                 outputs = self._run.outputs(state, side.prepared)
+            compared = model.loss_outputs(side.prepared, outputs)
             # A class that training never saw counts against the score, but has no probability to take a loss of.
             if not problem.class_count or (known := target >= 0).all():
-                loss = model.loss(outputs, target)
+                loss = model.loss(compared, target)
             elif known.any():
-                loss = model.loss(outputs[known], target[known])
+                loss = model.loss(compared[known], target[known])
             if target.ndim == 2:  # the loss covers all targets, and the rest is about the one on show
                 target, outputs = side.actual, outputs[:, [self._dataset.shown_target]]
         predictions = Predictions.of(self._own, side.actual, outputs, problem.class_ids, model)

@@ -220,8 +220,14 @@ def scoring_of(dataset: Dataset) -> Scoring:
     """The user's choice. Without one it is R² or accuracy, but balanced accuracy if a class is rare in training."""
     if dataset.scoring in scorings_for(dataset.task):
         return SCORINGS[dataset.scoring]
-    if dataset.classes is not None:
-        counts = np.bincount(dataset.target[~dataset.is_test])
-        if counts.sum() > MOST_ROWS_BY_HAND and counts[counts > 0].min() < _RARE * counts.max():
-            return BALANCED_ACCURACY
-    return usual_scoring(dataset.task)
+    return BALANCED_ACCURACY if rare_classes(dataset) else usual_scoring(dataset.task)
+
+
+def rare_classes(dataset: Dataset) -> list[int]:
+    """The positions of the classes that are rare among the training rows. A table worked by hand has none."""
+    if dataset.classes is None:
+        return []
+    counts = np.bincount(dataset.target[~dataset.is_test])
+    if counts.sum() <= MOST_ROWS_BY_HAND:
+        return []
+    return np.flatnonzero((counts > 0) & (counts < _RARE * counts.max())).tolist()

@@ -91,9 +91,19 @@ class NetworkModel(ProbabilityModel):
     def loss(self) -> Loss:
         if self.classes is None:
             return half_squared_error
-        name = half_squared_error.name if len(self.classes) == 2 else "half Brier score"
-        loss = Loss(name, _squared_error_of_classes) if self.output.squared_error else cross_entropy
+        loss = Loss(half_squared_error.name, _squared_error_of_classes) if self.output.squared_error else cross_entropy
         return weighted_loss(loss, self.schema.class_weights)
+
+    @property
+    def _has_a_sigmoid_a_class(self) -> bool:
+        return self.output.squared_error and self.classes is not None and len(self.classes) > 2
+
+    def loss_outputs(self, prepared: Floats, outputs: Floats) -> Floats:
+        """The squared error is that of the sigmoids themselves, before they are made to add up to 1."""
+        if not self._has_a_sigmoid_a_class:
+            return outputs
+        parts = (extend(prepared[rows], self.extras) for rows in chunks(len(prepared), self.rows_at_once))
+        return self.output.values(np.concatenate([output_sums(self.architecture, self.parameters, x) for x in parts]))
 
     @property
     def target_names(self) -> list[str]:
@@ -143,7 +153,7 @@ class NetworkModel(ProbabilityModel):
         """The probabilities, or the values in the target's units, that the output layer's sums stand for."""
         if self.classes is None:
             return self.target_scaling.undo(self.output.values(sums))
-        if self.output.squared_error and len(self.classes) > 2:  # each class's sigmoid, as a share of their sum
+        if self._has_a_sigmoid_a_class:  # each as a share of their sum
             values = self.output.values(sums)
             return values / values.sum(axis=1, keepdims=True)
         return probabilities(sums)

@@ -126,7 +126,8 @@ def test_the_sums_in_backpropagation():
     steps = stage.job.learner.steps(data.inputs.values, data.target)
     first, second = next(steps), next(steps)
     results = [[formula.result for formula in phase.formulas] for phase in second.phases()]
-    assert results[0] == [1, 2] and results[1] == [0, 0.5] and results[4] == [-0.5, 0.25]
+    assert results[0] == [1, 1, 2, 2]  # each hidden neuron's sum, and then its value
+    assert results[1] == [0, 0.5] and results[4] == [-0.5, 0.25]
     gradients = (first.run.weights(first.state) - second.run.weights(second.state)) / 0.1
     assert len(gradients) == 9 and gradients[[6, 7]] == pytest.approx([-0.5, -1])
 

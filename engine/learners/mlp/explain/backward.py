@@ -90,8 +90,8 @@ class RowPasses(ForwardPass):
         plain = self._unweighted_error()
         if self.q is None:
             return plain
-        work = self.q * (plain.work or plain.result)
-        return replace(plain, result=self.q.exact * plain.result, rule=f"q · ({plain.rule})", work=work)
+        work = (plain.work or Number(plain.result)) * self.q
+        return replace(plain, result=self.q.exact * plain.result, rule=f"{plain.rule} · q", work=work)
 
     def _unweighted_error(self) -> Formula:
         loss = float(self.run.head.losses(self.sums[-1][None], self.targets[None])[0])

@@ -103,7 +103,7 @@ def _start(run: MLPRun, state: DescentState) -> Explanation:
         batch = Batch(run, state, None, np.arange(len(run.inputs)))
         error = f"½ Σ({batch.worked.letter} − o)²" if model.output.squared_error else "−ln(P(the row's class))"
         if run.class_weights:
-            error = f"q · ({error})"
+            error += " · q"
         costs: list[Block] = [Rule(f"E = {error}", "the error of one row, from its outputs o")]
         costs += [*_each_row(batch, run.phase_count // 2), batch.mean_error(loss)]
         costs += [*_penalty_terms(run), *descent.penalty_formulas(run, state.parameters), cost]
