@@ -14,7 +14,7 @@ _MOST_LINES = 4  # more classes go in a table
 def class_weight_formula(schema: Schema, label: Any) -> Formula:
     """The weight of the class at the position `label`."""
     assert schema.class_weights is not None and schema.classes is not None
-    counts, name = schema.class_weights.counts, f"q for {literal(str(schema.classes[label]))}"
+    counts, name = schema.class_weights.counts, f"q for class {literal(str(schema.classes[label]))}"
     work = Number(counts.sum()) / (len(counts) * Number(counts[label]))
     return Formula(name, schema.class_weights.by_class[label], work=work)
 
@@ -32,8 +32,8 @@ def class_weight_blocks(schema: Schema, use: str) -> list[Block]:
     blocks: list[Block] = [
         f"The classes are balanced: each of the K = {len(counts):,} weighs the same, however many of the "
         f"m = {counts.sum():,} training rows it has.",
-        Rule("q = m / (K · n_k)", "the weight of a row whose class has that many rows"),
+        Rule("q = m / (K · nₖ)", "the weight of each row of a class k that has nₖ rows"),
     ]
     if len(counts) <= _MOST_LINES:
         return [*blocks, *(class_weight_formula(schema, label) for label in range(len(counts))), use]
-    return [*blocks, ValueTable(("class", "n_k", "q"), len(counts), row), use]
+    return [*blocks, ValueTable(("class", "nₖ", "q"), len(counts), row), use]

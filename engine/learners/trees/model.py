@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from ...arrays import Floats, Ints
+from ...core.class_weights import weighted_loss
+from ...core.losses import Loss
 from ...core.model import ProbabilityModel
 from ...data.grid import Grid
 from ...explain.notation import counted
@@ -37,6 +39,10 @@ class TreeModel(ProbabilityModel):
     def importances(self) -> Floats:
         """Each prepared input's share of all the impurity that the questions remove."""
         return shares_of(self.tree.decreases(len(self.schema.preparation.features)))
+
+    @property
+    def loss(self) -> Loss:
+        return weighted_loss(super().loss, self.schema.class_weights)
 
     def compute(self, prepared: Floats) -> Floats:
         return self.tree.value.take(self.tree.leaf_of(prepared), axis=0)

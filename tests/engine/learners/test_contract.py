@@ -168,7 +168,7 @@ def test_class_weights_are_in_a_working_that_can_be_redone(learner, classes):
         if step.before is not None:
             assert len(roles.table_row(step.run, step.before, step.state)) == len(roles.table_columns(step.run))
     assert check_working(steps[-1].model.explain(X[0]), rows=3)
-    assert f"q for 1 = 40 / ({classes} · {np.count_nonzero(y == 1)}) = " in str(steps[1].working())
+    assert f"q for class 1 = 40 / ({classes} · {np.count_nonzero(y == 1)}) = " in str(steps[1].working())
     np.testing.assert_array_equal(outputs(learner.fit(X, y), X), outputs(steps[-1].model, X))
 
 
