@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QVBoxLayout, QWidget
 from engine.comparison.pinning import departures
 from engine.data.presets import data_name
 from gui.compare.screen import CompareScreen
+from gui.data.screen import DataScreen
 from gui.experiments.screen import ExperimentsScreen
 from gui.export.widgets import without_instructions
 from gui.tab.learner_tab import LearnerTab
@@ -63,6 +64,8 @@ def _subject(page: QWidget) -> str:
         return f"{page.context.learner.title} on {data_name(page.context.dataset)[:40]}"
     if isinstance(page, CompareScreen):
         return f"Models compared on {data_name(page.context.dataset)[:40]}"
+    if isinstance(page, DataScreen):
+        return data_name(page.context.dataset)[:40]
     return page.subject.name if isinstance(page, ExperimentsScreen) else ""
 
 

@@ -6,6 +6,7 @@ from pkgutil import walk_packages
 import gui.learners
 from engine import LEARNERS
 from gui.compare.screen import CompareScreen
+from gui.data.screen import DataScreen
 from gui.experiments.screen import ExperimentsScreen
 from gui.lessons.screen import LessonsScreen
 from gui.tab.base import Screen
@@ -20,4 +21,4 @@ def _learner_views() -> tuple[type[LearnerView], ...]:
 
 
 VIEWS = _learner_views()
-SCREENS: tuple[type[Screen], ...] = (CompareScreen, ExperimentsScreen, LessonsScreen)
+SCREENS: tuple[type[Screen], ...] = (DataScreen, CompareScreen, ExperimentsScreen, LessonsScreen)

@@ -1,4 +1,4 @@
-"""What fills the main window under its header: a learner's tab, Compare, Experiments or Lessons."""
+"""What fills the main window under its header: a learner's tab, Data, Compare, Experiments or Lessons."""
 
 from typing import ClassVar
 
@@ -12,6 +12,7 @@ from gui.work.document import Document
 from gui.work.pacer import Pacer
 from gui.work.playhead import Playhead
 
+DATA = "Data"  # the title of the tab that shows the columns
 COMPARE = "Compare"  # the title of the tab that learners are pinned to
 
 

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QDialog, QMenu, QProgressBar, Q
 from engine.data.dataset import Dataset
 from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.importing import ImportPlan, picture_shape
+from engine.data.leaks import Leaks
 from engine.data.table_summary import TableSummary
 from engine.data.tasks import CLASSIFICATION, REGRESSION
 from engine.errors import InputError
@@ -206,15 +207,16 @@ class Preview(QDialog):
         source, client, known, split = self._source, self._client, self._table_summary, self._split
         options, merged, import_choices = self._options.copy(), self._merged, self._import_choices
 
-        def work() -> ImportPreview:
+        def work() -> tuple[ImportPreview, Leaks]:
             table_summary = known
             if table_summary is None:
                 table = source.read(progress=client.report, **options)
                 table_summary = TableSummary.of(merge_case(table, *sorted(merged)) if merged else table)
-            return ImportPreview.of(table_summary, import_choices, source.name, *split)
+            draft = ImportPreview.of(table_summary, import_choices, source.name, *split)
+            return draft, Leaks() if draft.dataset is None else Leaks.of(draft.dataset)
 
         self._opens_when_ready = False
-        client.start(work, self._show, self._refuse)
+        client.start(work, lambda result: self._show(*result), self._refuse)
 
     def _let_go(self) -> None:
         self._client.changed.disconnect(self._show_progress)
@@ -238,7 +240,7 @@ class Preview(QDialog):
             self.verdict.setObjectName(style)
             self.verdict.style().polish(self.verdict)
 
-    def _show(self, draft: ImportPreview) -> None:
+    def _show(self, draft: ImportPreview, leaks: Leaks) -> None:
         self.draft, self._table_summary = draft, draft.table_summary
         table, plan, dataset = draft.table_summary.table, draft.plan, draft.dataset
         sizes = counted(len(table), "row"), counted(len(table.columns), "column")
@@ -269,18 +271,22 @@ class Preview(QDialog):
             )
             inputs, rows = counted(len(dataset.inputs.names), "input"), counted(len(dataset), "row")
             self._say(f"Predict {listed(dataset.target_names)} ({what}) from {inputs}, in {rows}.")
-        self._show_notes([*self._doubts(draft), *self._merge_offers(draft), *((note, []) for note in draft.notes)])
+        notes = (
+            (f"{leaks.copies.sentence} The Data tab can drop the copies.", *draft.notes)
+            if leaks.copies
+            else draft.notes
+        )
+        self._show_notes([*self._doubts(draft, leaks), *self._merge_offers(draft), *((note, []) for note in notes)])
         if self._opens_when_ready:
             self._open()
 
-    def _doubts(self, draft: ImportPreview) -> list[tuple[str, Answers]]:
+    def _doubts(self, draft: ImportPreview, leaks: Leaks) -> list[tuple[str, Answers]]:
         def leave_out(name: str) -> None:
             self._wish(self._import_choices.with_inputs({name}, False))
 
-        return [
-            (f"Is {quoted(name)} an input? {doubt}", [("Leave it out", partial(leave_out, name))])
-            for name, doubt in draft.doubts.items()
-        ]
+        doubts = {name: f"Is {quoted(name)} an input? {doubt}" for name, doubt in draft.doubts.items()}
+        doubts |= {each.name: each.sentence for each in leaks.giveaways}
+        return [(sentence, [("Leave it out", partial(leave_out, name))]) for name, sentence in doubts.items()]
 
     def _merge_offers(self, draft: ImportPreview) -> list[tuple[str, Answers]]:
         used = {draft.plan.target, *draft.plan.inputs} if draft.plan else set()

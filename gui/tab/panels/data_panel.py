@@ -14,13 +14,13 @@ from engine.core.kinds import Seed
 from engine.core.settings import Setting
 from engine.data import editing
 from engine.data.dataset import MOST_ROWS_BY_HAND
-from engine.data.labels import MISSING_LABEL
 from engine.data.presets import PRESETS, data_name, default_recipe, generate
 from engine.data.tasks import CLASSIFICATION, REGRESSION
 from engine.document.view_state import PREDICT, VALUES
 from engine.explain.notation import counted
 from gui.drawing.markers import Marker, stamp_mixed
 from gui.drawing.strokes import write
+from gui.tab.base import DATA
 from gui.tab.canvas.data_canvas import DataCanvas
 from gui.tab.data_context import DataContext
 from gui.tab.panels.settings_form import SettingRow
@@ -85,7 +85,8 @@ class ValueSlider(QWidget):
 
 
 class DataPanel(QWidget):
-    def __init__(self, context: DataContext, canvas: DataCanvas) -> None:
+    def __init__(self, context: DataContext, canvas: DataCanvas | None) -> None:
+        """The Data tab has no canvas."""
         super().__init__()
         self._context, self._canvas = context, canvas
         self.tasks = Segments({CLASSIFICATION: "Classification", REGRESSION: "Regression"}, "Task")
@@ -108,11 +109,6 @@ class DataPanel(QWidget):
         self.truth = check_box(
             "", lambda on: context.change_view(truth=on), "What the preset's points were drawn from, dashed in purple."
         )
-        self.fill_labels = check_box(
-            "Fill in missing labels",
-            self._fill_labels,
-            f"Give a gap in a text input the commonest label. Off, it is a label of its own, {MISSING_LABEL}.",
-        )
         self.by_hand = check_box(
             "By hand: every row trains", lambda _: TableActions.of(self).switch_by_hand(), _BY_HAND
         )
@@ -126,7 +122,9 @@ class DataPanel(QWidget):
         self.open = button("Open table…", lambda: TableActions.of(self).choose_table(), "A CSV file or a workbook.")
         self.samples = button("Samples", self._list_samples, "Classic tables.")
         self.columns = button(
-            "Columns…", lambda: TableActions.of(self).choose_columns(), "Choose another target, or other inputs."
+            "Columns",
+            lambda: context.document.go_to_screen(DATA, context.dataset.task),
+            "Look at the columns on the Data tab, and choose how they are used.",
         )
         self.predict = configured(button("Predict", lambda: None, "Predict new examples."), checkable=True)
         self.predict.hide()  # until a tab that has a model takes it up
@@ -139,7 +137,7 @@ class DataPanel(QWidget):
                     row(self.open, self.samples, spacing=4),
                     row(self.facts, self.columns, grow=self.facts),
                 ),
-                *(self.points, self.noise, self.by_hand, self.share, self.seed, self.truth, self.fill_labels),
+                *(self.points, self.noise, self.by_hand, self.share, self.seed, self.truth),
                 row(self.values, self.predict, self.clear, spacing=4),
                 spacing=4,
             )
@@ -188,7 +186,8 @@ class DataPanel(QWidget):
         dataset = generate(default_recipe(name, old.split_seed), old.test_share)
         self._shown = None
         self._context.edit_data(f"Load {PRESETS[name].title}", dataset, same_split=False)
-        self._canvas.fit()
+        if self._canvas:
+            self._canvas.fit()
 
     def change(self, name: str, value: Any, gesture: object) -> None:
         """Set the data's `size`, `noise`, `test_share` or `seed`."""
@@ -204,12 +203,6 @@ class DataPanel(QWidget):
         if old.recipe and getattr(old.recipe, name) != value:
             dataset = replace(generate(replace(old.recipe, **{name: value}), old.test_share), positive=old.positive)
             self._context.edit_data(f"Change {name}", dataset, gesture, same_split=False)
-
-    def _fill_labels(self, fill: bool) -> None:
-        old = self._context.dataset
-        if fill != old.inputs.fill_labels:
-            title = "Fill in missing labels" if fill else "Keep missing labels"
-            self._context.edit_data(title, old.with_labels_filled(fill), same_split=False)
 
     def _share_out(self, share: float, gesture: object) -> None:
         old = self._context.dataset
@@ -229,8 +222,6 @@ class DataPanel(QWidget):
         self.points.show_value(len(dataset))
         rows = counted(len(dataset), "row") + (f" of {dataset.sampled_from:,}" if dataset.sampled_from else "")
         self.facts.setText(f"{rows}\n{counted(len(dataset.inputs.names), 'input')}")
-        self.fill_labels.setVisible(bool(dataset.inputs.texts_with_gaps))
-        self.fill_labels.setChecked(dataset.inputs.fill_labels)
         self.by_hand.setVisible(dataset.by_hand or (dataset.source is not None and len(dataset) <= MOST_ROWS_BY_HAND))
         self.by_hand.setChecked(dataset.by_hand)
         self.share.setVisible(not dataset.by_hand)
@@ -259,10 +250,11 @@ class DataPanel(QWidget):
             preset.setVisible(PRESETS[name].task == dataset.task)
             preset.setChecked(untouched and recipe is not None and recipe.preset == name)
         self._name.setText(f"{data_name(dataset)}, edited" if recipe and recipe.edited else data_name(dataset))
-        for part in (self.points, self.noise, self.truth):
+        for part in (self.points, self.noise):
             part.setVisible(dataset.source is None)
-        for each in (self.facts, self.columns):
-            each.setVisible(dataset.source is not None)
+        self.facts.setVisible(dataset.source is not None)
+        self.truth.setVisible(dataset.source is None and self._canvas is not None)
+        self.columns.setVisible(dataset.source is not None and self._canvas is not None)
         for dial in (self.points, self.noise):
             dial.setEnabled(untouched and not dataset.exhaustive)
         self.noise.show_value(recipe.noise if recipe else None)

@@ -1,4 +1,4 @@
-"""The data as a table that can be typed in, linked with the canvas."""
+"""The data as a table that can be typed in, linked with the canvas if the tab has one."""
 
 from collections.abc import Callable
 from functools import partial
@@ -98,7 +98,7 @@ class _ValuesSheet(Sheet):
 
 
 class ValuesCard(Card):
-    def __init__(self, context: DataContext, canvas: DataCanvas) -> None:
+    def __init__(self, context: DataContext, canvas: DataCanvas | None) -> None:
         super().__init__()
         self._context, self._canvas = context, canvas
         self.model, self.table = ValuesModel(context), _ValuesSheet()
@@ -164,9 +164,10 @@ class ValuesCard(Card):
 
     def _fill(self, title: str, top: int, left: int, block: list[list[str]]) -> InputError | None:
         error = self._try(title, lambda dataset: table_editing.with_cells(dataset, top, left, block))
-        places = () if error else self._context.dataset.coordinates[top : top + len(block)]
-        if not all(map(self._canvas.shown.holds, places)):
-            self._canvas.fit()
+        if self._canvas and not error:
+            places = self._context.dataset.coordinates[top : top + len(block)]
+            if not all(map(self._canvas.shown.holds, places)):
+                self._canvas.fit()
         return error
 
     def _paste(self, text: str) -> None:
@@ -252,7 +253,7 @@ class ValuesCard(Card):
     def _select(self, index: QModelIndex) -> None:
         is_point = 0 <= index.row() < len(self._context.dataset)
         self._revealed = Mark("row", index.row()) if is_point else None
-        if is_point and self._canvas.why_place:
+        if is_point and self._canvas and self._canvas.why_place:
             self._canvas.ask_about_row(index.row())
         self._context.spotlight.select(self._revealed)
 
@@ -279,11 +280,11 @@ class ValuesCard(Card):
 
     def _add(self) -> None:
         dataset, canvas = self._context.dataset, self._canvas
-        place = canvas.tidy_place(np.array(canvas.area.center().toTuple()))
         try:
-            if editing.cannot_draw(dataset):
-                added = editing.add_usual_row(dataset, canvas.label)
+            if canvas is None or editing.cannot_draw(dataset):
+                added = editing.add_usual_row(dataset, canvas.label if canvas else 0)
             else:
+                place = canvas.tidy_place(np.array(canvas.area.center().toTuple()))
                 added = editing.add_points(dataset, place[None], canvas.label)
         except InputError as error:
             self._context.complained.emit(str(error))
