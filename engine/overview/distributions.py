@@ -9,11 +9,13 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..data.columns import Column
 from ..data.labels import MISSING_LABEL
-from ..data.vocabulary import word_totals
 from ..explain.notation import ROUNDING_ERROR, counted, digits_apart, figure, spell_day
+from ..pausing import chunks
 from ..picking import leading
+from ..tables.sentences import words_of
 
 MOST_BINS, MOST_BARS = 24, 12
+_TEXTS_AT_ONCE = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +32,7 @@ class Distribution:
     counts: Ints  # (labels, classes); one column if there are no classes
     means: Floats | None = None  # of a target that is a number; NaN where there are no rows
     ends: tuple[str, str] | None = None  # of a histogram's axis; None for labels and words
-    noun: str = "row"  # what is counted
+    overlap: bool = False  # a row may be in several bars, as it has several words
 
     @property
     def totals(self) -> Ints:
@@ -40,8 +42,9 @@ class Distribution:
         """At most `count` bars. The last then stands for all the labels that are left, but further words just go."""
         if len(self.labels) <= count:
             return self
-        if self.noun != "row":
-            return Distribution(self.labels[:count], self.counts[:count], noun=self.noun)
+        if self.overlap:
+            means = None if self.means is None else self.means[:count]
+            return Distribution(self.labels[:count], self.counts[:count], means, overlap=True)
         kept, totals = count - 1, self.totals
         labels = *self.labels[:kept], "all others"
         counts = np.vstack([self.counts[:kept], self.counts[kept:].sum(axis=0)])
@@ -57,7 +60,7 @@ class Distribution:
     def describe(self, place: int, classes: tuple[str, ...] | None, target_name: str) -> str:
         """One bar, in words."""
         counts = self.counts[place]
-        text = f"{self.labels[place]}: {counted(int(counts.sum()), self.noun)}"
+        text = f"{self.labels[place]}: {counted(int(counts.sum()), 'row')}"
         if self.means is not None and counts.any():
             return f"{text}, with a mean {target_name} of {figure(self.means[place])}"
         if not classes or len(counts) != len(classes) or not counts.any():
@@ -132,18 +135,22 @@ def label_bars(column: Column, target: Target | None, in_order: bool = False) ->
 
 
 def word_bars(column: Column, target: Target) -> Distribution | None:
-    """The words whose use differs most between the classes, by χ². Without classes, the commonest words."""
-    texts = column.levels or ()
-    if target.class_count:
-        parts = [column.values[target.values == each] for each in range(target.class_count)]
-    else:
-        parts = [column.values]
-    totals = [word_totals(part, texts) for part in parts]
-    words = sorted(set().union(*totals))
-    if not words:
+    """The rows that have each of the words that say most about the target: by χ², or by the variance explained."""
+    texts, numbers = column.levels or (), dict[str, int]()
+    present = np.flatnonzero(~np.isnan(column.values))
+    found, lengths = [], []
+    for part in chunks(len(present), _TEXTS_AT_ONCE):
+        bags = [dict.fromkeys(words_of(texts[code])) for code in column.values[present[part]].astype(int).tolist()]
+        found.append(np.array([numbers.setdefault(word, len(numbers)) for bag in bags for word in bag], int))
+        lengths += map(len, bags)
+    if not numbers:
         return None
-    counts = np.column_stack([[each.get(word, 0) for word in words] for each in totals])
-    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0) / counts.sum())
-    surprise = (np.square(counts - expected) / np.maximum(expected, 1)).sum(axis=1)
-    best = leading(surprise if len(parts) > 1 else counts[:, 0], MOST_BARS)
-    return Distribution(tuple(words[place] for place in best), counts[best], noun="use")
+    repeated = Target(target.values[present].repeat(lengths), target.class_count)
+    counts, means = tally(np.concatenate(found), len(numbers), repeated)
+    if means is None:
+        expected = np.outer(counts.sum(axis=1), np.bincount(target.values, minlength=counts.shape[1]) / len(column.values))
+        surprise = (np.square(counts - expected) / np.maximum(expected, 1)).sum(axis=1)
+    else:
+        surprise = (counts[:, 0] - 1) * np.square(means - target.values.mean())
+    best, words = leading(surprise, MOST_BARS), list(numbers)
+    return Distribution(tuple(words[i] for i in best), counts[best], None if means is None else means[best], overlap=True)

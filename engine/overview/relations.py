@@ -15,7 +15,7 @@ from ..picking import staggered
 from ..pictures.cloud import MOST_IN_A_CLOUD, Cloud
 from .distributions import Target, tally
 
-MOST_CORRELATED = 40
+MOST_CORRELATED = 26  # each has a letter
 _GROUPS = 10
 _ROWS_AT_ONCE = 4000
 _LABEL_SPREAD = 0.6  # of the band that a label has on an axis

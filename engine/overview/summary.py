@@ -47,9 +47,9 @@ class Overview:
         return replace(self, summaries={**self.summaries, **unused})
 
     def with_unused_columns_of(self, earlier: "Overview") -> "Overview":
-        """With what an overview of the same rows and split said of the columns that are unused now."""
+        """With what an overview of the same rows said of the columns that are unused now."""
         ours, theirs = self.dataset, earlier.dataset
-        if ours.target is not theirs.target or ours.is_test is not theirs.is_test:
+        if ours.target is not theirs.target:
             return self
         kept = {name: earlier.summaries[name] for name in self.names if name in earlier.summaries}
         return replace(self, summaries={**kept, **self.summaries})
@@ -115,8 +115,7 @@ def _facts(listed: Listed, dataset: Dataset) -> tuple[str, ...]:
     if not len(values):
         return ("no values",)
     if listed.treatment.words:
-        chosen = "most telling" if dataset.classes else "commonest"
-        return f"{figure(values.mean(), 3)} words a row", f"the {chosen} below"
+        return f"{figure(values.mean(), 3)} words a row", "the most telling:"
     if column.levels is not None:
         sizes = np.bincount(values.astype(int))
         count = int(np.count_nonzero(sizes))
@@ -129,5 +128,8 @@ def _facts(listed: Listed, dataset: Dataset) -> tuple[str, ...]:
         return f"{spell_day(low)} to {spell_day(high)}", f"median {spell_day(float(np.median(values)))}"
     digits = digits_apart([low, high], 3)
     span = f"{figure(low, digits + 1)} to {figure(high, digits + 1)} {dataset.unit(listed.name)}".strip()
+    if listed.logarithm:
+        logs = listed.plotted.values
+        return f"{listed.plotted.name}: {figure(np.nanmin(logs), 3)} to {figure(np.nanmax(logs), 3)}", f"from {span}"
     facts = span, f"mean {figure(values.mean(), digits)}", f"median {figure(float(np.median(values)), digits)}"
     return (*facts, f"sd {figure(values.std(ddof=1), 3)}") if len(values) > 1 else facts

@@ -97,7 +97,7 @@ class OverviewContext(DataContext):
 
     def _make_next(self) -> None:
         if self._edits:
-            old = self.dataset
+            old = self.document.workspace.datasets[self.dataset.task]
             self._editor.add(partial(self._edits[0].make, old), partial(self._apply, old), self._refuse)
 
     def _apply(self, old: Dataset, new: Dataset) -> None:

@@ -1,6 +1,7 @@
 """Which inputs say most about the target, and how the columns are correlated."""
 
 from functools import partial
+from string import ascii_lowercase
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -67,7 +68,7 @@ class StrengthBars(_Page):
 
 
 class CorrelationMatrix(_Page):
-    """Rows and columns are in one order, so a column is headed by its row's number."""
+    """Rows and columns are in one order, so a column is headed by its row's letter."""
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
         overview = self._context.overview
@@ -87,8 +88,8 @@ class CorrelationMatrix(_Page):
         for i, title in enumerate(titles):
             top = _LEAST_LINE + i * high
             write(painter, QRectF(0, top, left - 24, high), title, size=11, align=RIGHT)
-            write(painter, QRectF(left - 22, top, 18, high), str(i + 1), theme().muted, 10, RIGHT)
-            write(painter, QRectF(left + i * wide, 0, wide, _LEAST_LINE), str(i + 1), theme().muted, 10)
+            write(painter, QRectF(left - 22, top, 18, high), ascii_lowercase[i], theme().muted, 10, RIGHT)
+            write(painter, QRectF(left + i * wide, 0, wide, _LEAST_LINE), ascii_lowercase[i], theme().muted, 10)
             for j, r in enumerate(found.r[i, :count].tolist()):
                 cell = QRectF(left + j * wide, top, wide - 1, high - 1)
                 if i == j or np.isnan(r):

@@ -88,6 +88,10 @@ class DataScreen(Screen):
         super().set_active(active)
         self.context.client.set_active(active)
 
+    @property
+    def at_rest(self) -> bool:
+        return super().at_rest and not self.context.client.busy
+
     def escape(self) -> None:
         self.context.open_card(INSIDE)
 

@@ -36,7 +36,7 @@ class TableMenu:
         file_menu.addAction("Export data…", QKeySequence("Ctrl+E"), self.export_data)
         edit_menu.addSeparator()
         edit_menu.addAction("Paste table", QKeySequence(QKeySequence.StandardKey.Paste), self.paste)
-        edit_menu.addAction("Choose target and inputs…", self._tables.choose_columns)
+        edit_menu.addAction("Predict another column…", self._tables.choose_columns)
         edit_menu.addAction("Edit weights", QKeySequence("Ctrl+Shift+W"), self.edit_weights)
         document = self._window.document
         self.by_hand = edit_menu.addAction("By hand", QKeySequence("Ctrl+B"), self._tables.switch_by_hand)

@@ -21,6 +21,7 @@ RUNS = [
     "experiments",
     "experiments --frames",
     "tables",
+    "data_tab",
     "documents 20000",
     "documents 200000",
     "exports",

@@ -124,7 +124,7 @@ class DataPanel(QWidget):
         self.columns = button(
             "Columns",
             lambda: context.document.go_to_screen(DATA, context.dataset.task),
-            "Look at the columns on the Data tab, and choose how they are used.",
+            "Look at the columns, and choose how they are used.",
         )
         self.predict = configured(button("Predict", lambda: None, "Predict new examples."), checkable=True)
         self.predict.hide()  # until a tab that has a model takes it up

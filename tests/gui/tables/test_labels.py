@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu
 from engine.pictures.judging import score_table, thresholded, thresholded_surface
 from engine.pictures.surface import LEVELS, surface
 from gui.shell.registry import VIEWS
+from tests.gui.data.user import DataUser
 from tests.gui.tables.test_tables import accept, done, paste
 
 
@@ -50,33 +51,39 @@ def test_the_class_key_changes_the_positive_class_and_no_colour(user, title):
     assert (colours[low, low], colours[high, high]) == (0, 1)
 
 
-def test_filling_is_offered_only_with_missing_labels(user):
+def choose_gaps(user, choice, tab):
+    data = DataUser(user)
+    data.choose("Choose how the gaps in hearth are filled", f"A gap becomes {choice}")
+    user.open_tab(tab)
+    return user.key(Qt.Key.Key_End)
+
+
+def test_filling_missing_labels_is_one_edit(user):
     user.open_tab("Regression")
-    box = user.tab.data.fill_labels
-    assert not box.isVisible()
     open_rows(
         user,
         "hearth,price",
         [f"{label},{price + i / 10}" for i in range(9) for label, price in (("Gd", 300), ("Fa", 200), ("NA", 100))],
     )
-    assert not box.isChecked() and user.key(Qt.Key.Key_End).assessment.train.score > 0.99
-    assert user.click(box).assessment.train.score < 0.9 and user.dataset.inputs.fill_labels
-    assert user.undo().assessment.train.score > 0.99 and not box.isChecked()
+    assert user.key(Qt.Key.Key_End).assessment.train.score > 0.99
+    filled = choose_gaps(user, "the commonest value in training", "Regression")
+    assert filled.assessment.train.score < 0.9 and user.dataset.inputs.fill_labels
+    assert user.undo().assessment.train.score > 0.99 and not user.dataset.inputs.fill_labels
 
 
 def test_choosing_columns_again_keeps_both_choices_and_the_threshold_shades_each_band(user):
     user.open_tab("Logistic")
     rows = [f"{('Gd', 'Fa', 'NA')[i % 3]},{i % 7},{'+' if i % 3 else '-'}" for i in range(42)]
     open_rows(user, "hearth,b,result", rows)
-    user.click(user.tab.data.fill_labels)
+    choose_gaps(user, "the commonest value in training", "Logistic")
     user.press("Judge")
     user.press("ROC")
     user.pick(user.tab.judge.thresholds.positive, "-")
     before = user.dataset
-    user.press("Columns…")
+    user.window.tables.choose_columns()
     done(user)
     accept(user)
     assert user.dataset is not before and user.dataset.positive_class == 0 and user.dataset.inputs.fill_labels
-    user.click(user.tab.data.fill_labels)
+    choose_gaps(user, "a label of its own", "Logistic")
     colours = user.key(Qt.Key.Key_End).answer(thresholded_surface).shades // LEVELS
     assert (colours == user.picture.answer(surface).shades // LEVELS).mean() > 0.95 and colours.min() < colours.max()
