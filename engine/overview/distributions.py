@@ -148,9 +148,13 @@ def word_bars(column: Column, target: Target) -> Distribution | None:
     repeated = Target(target.values[present].repeat(lengths), target.class_count)
     counts, means = tally(np.concatenate(found), len(numbers), repeated)
     if means is None:
-        expected = np.outer(counts.sum(axis=1), np.bincount(target.values, minlength=counts.shape[1]) / len(column.values))
+        expected = np.outer(
+            counts.sum(axis=1), np.bincount(target.values, minlength=counts.shape[1]) / len(column.values)
+        )
         surprise = (np.square(counts - expected) / np.maximum(expected, 1)).sum(axis=1)
     else:
         surprise = (counts[:, 0] - 1) * np.square(means - target.values.mean())
     best, words = leading(surprise, MOST_BARS), list(numbers)
-    return Distribution(tuple(words[i] for i in best), counts[best], None if means is None else means[best], overlap=True)
+    return Distribution(
+        tuple(words[i] for i in best), counts[best], None if means is None else means[best], overlap=True
+    )

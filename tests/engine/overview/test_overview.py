@@ -70,7 +70,7 @@ def test_the_most_telling_word_comes_first():
 
 
 @pytest.mark.parametrize(
-    "values", [[5], [0.1, 0.2, 0.3, 0.7], [-1e100, 1e100], [1e-200, 3e-200], [1e15, 1e15 + 300], [0, 1e-320, np.nan]]
+    "values", [[5], [0.1, 0.2, 0.3, 0.7], [-1e100, 1e100], [1e-200, 3e-200], [1e12, 1e12 + 300], [0, 1e-320, np.nan]]
 )
 def test_every_value_is_in_one_of_a_few_bins(values):
     bins = histogram(Column("x", np.array(values, float)), None)

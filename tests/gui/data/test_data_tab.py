@@ -44,10 +44,10 @@ def test_each_edit_is_undone_alone_and_keeps_the_split(user):
         lambda: data.choose("Choose how deck is", "Categories"),
         lambda: data.choose("Choose how fare is", "Logarithm of the numbers"),
         lambda: data.choose("Choose how the gaps in age", "A gap becomes the training mean"),
-        lambda: data.click("Use name"),
+        lambda: data.use("Use name"),
         lambda: data.choose("Choose how name is", "Word counts"),
-        lambda: user.pick(data.screen.target.positive, "no"),
-        lambda: data.click("Leave out age"),
+        lambda: data.pick(data.screen.target.positive, "no"),
+        lambda: data.use("Leave out age"),
     ):
         edit()
         states.append(data.dataset)
@@ -75,12 +75,12 @@ def test_quick_clicks_all_count_and_the_last_input_stays(user):
 def test_the_scatter_shows_training_rows_of_the_chosen_columns_and_is_saved(user, tmp_path):
     data = opened(user, SHIP)
     data.press("Correlations")
-    data.click("deck and fare", data.screen.relations.matrix)
+    data.use("deck and fare", data.screen.relations.matrix)
     cloud = data.screen.scatter.plot.cloud
     assert cloud.titles == ("fare", "deck") and cloud.rows.tolist() == np.flatnonzero(~data.dataset.is_test).tolist()
-    user.pick(data.screen.scatter.up, "age")
+    data.pick(data.screen.scatter.up, "age")
     save(tmp_path / "a.fitscope", Contents(user.window.snapshot()))
-    data.click("Plot deck")
+    data.use("Plot deck")
     assert data.screen.scatter.plot.cloud.titles == ("deck", "survived")
     user.window.restore(load(tmp_path / "a.fitscope", user.window.defaults).snapshot)
     data.settle()
@@ -93,7 +93,7 @@ def test_the_table_can_be_seen_and_typed_in(user):
     assert "a: 2 rows, with a mean y of 6" in data.tips()
     data.press("See the table")
     data.press("Add point")
-    user.enter("7")
+    data.enter("7")
     data.press("Done")
     assert "7: 1 row, with a mean y of 3.5" in data.tips()
     data.press("Clear")
@@ -106,7 +106,7 @@ def test_only_the_cards_in_view_are_painted(user):
     data = opened(user, "\n".join([header, *rows]))
     assert sum(tip.startswith("Leave out") for tip in data.tips()) < 30
     QTest.keyClick(data.grid.bar, Qt.Key.Key_End)
-    data.click("Leave out g299")
+    data.use("Leave out g299")
     assert "g299" not in data.dataset.inputs.names and "Use g299 as an input" in data.tips()
 
 

@@ -4,14 +4,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
+from tests.gui.user import User
 
-class DataUser:
+
+class DataUser(User):
+    """Goes to the Data tab of another user's window."""
+
     def __init__(self, user):
-        self.user, bar = user, user.window.screen_bar
-        user.click(bar, bar.tabRect(bar.names.index("Data")).center())
-        self.screen = user.window.screen_in_view
+        self.qtbot, self.window, bar = user.qtbot, user.window, user.window.screen_bar
+        self.click(bar, bar.tabRect(bar.names.index("Data")).center())
+        self.screen = self.window.screen_in_view
         self.grid = self.screen.columns.grid
-        self.settle()
 
     @property
     def dataset(self):
@@ -19,7 +22,7 @@ class DataUser:
 
     def settle(self):
         QApplication.processEvents()
-        self.user.wait_until(lambda: self.screen.at_rest)
+        self.wait_until(lambda: self.window.tab_in_view.at_rest)
         QApplication.processEvents()
 
     def tips(self, diagram=None):
@@ -27,23 +30,14 @@ class DataUser:
         diagram.viewport().repaint()
         return {spot.tip: spot.rect.center() for spot in diagram.hotspots}
 
-    def click(self, tip, diagram=None):
+    def use(self, tip, diagram=None):
         place = next(place for text, place in self.tips(diagram).items() if text.startswith(tip))
-        self.user.click(diagram or self.grid, place)
-        self.settle()
+        self.click(diagram or self.grid, place)
 
     def choose(self, tip, entry):
-        self.click(tip)
+        self.use(tip)
         menu = next(menu for menu in self.grid.findChildren(QMenu) if menu.isVisible())
         action = next(action for action in menu.actions() if action.text() == entry)
         QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
-        self.user.window.activateWindow()
-        self.settle()
-
-    def press(self, text):
-        self.user.press(text)
-        self.settle()
-
-    def undo(self):
-        self.user.undo()
+        self.window.activateWindow()
         self.settle()
