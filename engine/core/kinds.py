@@ -146,6 +146,9 @@ class Choice(Kind):
     def _write(self, value: Any) -> str:
         return self.labels[value]
 
+    def write(self, value: Any) -> str:
+        return self._write(value) if None in self.labels else super().write(value)
+
     def options(self) -> tuple[Any, ...]:
         return tuple(self.labels)
 

@@ -126,7 +126,8 @@ class Assessor:
 
     def _scored(self, state: State, model: Model, side: _Side) -> ScoredRows:
         rows, target, problem = side.rows, side.target, self._run.problem
-        outputs, loss = np.empty((0, problem.class_count or 1)), np.nan
+        outputs: Floats = np.empty((0, problem.class_count or 1))
+        loss = np.nan
         if len(rows):
             with overlapping(len(rows) >= _MANY_ROWS):
                 outputs = self._run.outputs(state, side.prepared)

@@ -105,8 +105,8 @@ def _program(
     steps = [*preparing_steps(rows, run.schema.preparation, equivalent), *equivalent.steps, equivalent.estimator]
     keywords, notes = dict(equivalent.fit_keywords), list(equivalent.notes)
     if equivalent.weighs_rows:
-        y = Code("y" if rows.is_test is None else "y_train")
-        keywords["sample_weight"] = Call("utils.class_weight.compute_sample_weight", BALANCED, y)
+        labels = Code("y" if rows.is_test is None else "y_train")
+        keywords["sample_weight"] = Call("utils.class_weight.compute_sample_weight", BALANCED, labels)
         notes.append("The balanced class weights are given to fit, so any other fit, as on a fold, needs its own.")
     if len(steps) > 1:
         keywords = {f"{equivalent.estimator.name.lower()}__{name}": value for name, value in keywords.items()}

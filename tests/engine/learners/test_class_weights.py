@@ -5,6 +5,8 @@ import math
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.linear_model import LogisticRegression as ReferenceLogistic
+from sklearn.metrics import log_loss
 from sklearn.neural_network import MLPClassifier
 from sklearn.utils.class_weight import compute_class_weight, compute_sample_weight
 
@@ -25,6 +27,7 @@ from engine import (
     sklearn_script,
 )
 from engine.core.model import Schema
+from engine.pictures.penalty import error_surface
 from engine.storage.entry import Entry
 from engine.storage.parts import read_part, write_part
 from tests.calculator import check_arithmetic, check_working
@@ -174,6 +177,17 @@ def test_the_charted_loss_is_the_one_that_is_lowered(learner, classes):
     *_, last = balanced(learner).steps(X, y)
     assert last.model.loss.name == "weighted cross-entropy"
     assert last.model.loss(outputs(last.model, X), y) == pytest.approx(last.loss)
+
+
+def test_the_penaltys_picture_is_of_the_weighted_error():
+    X, y = noisy(2)
+    learner = balanced(LogisticRegression(C=0.1, standardize=False))
+    surface = error_surface(next(learner.steps(X, y)).run)
+    free = ReferenceLogistic(C=1e12, tol=1e-10, class_weight="balanced").fit(X, y)
+    np.testing.assert_allclose(surface.unpenalised, [*free.coef_[0], *free.intercept_], atol=1e-4)
+    np.testing.assert_allclose(surface.with_best_intercept(surface.solution[None])[0], surface.solution, atol=1e-4)
+    expected = log_loss(y, free.predict_proba(X), sample_weight=compute_sample_weight("balanced", y))
+    assert surface.errors(surface.unpenalised[None])[0] == pytest.approx(expected)
 
 
 def test_a_tree_still_counts_its_points_and_its_root_is_an_exact_tie():

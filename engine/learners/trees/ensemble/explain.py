@@ -86,7 +86,7 @@ def start_sections(run: EnsembleRun[Any], model: EnsembleModel, class_weights: S
 
 def class_total(run: EnsembleRun[Any], label: int) -> Expression:
     """A class's number of training rows, times any class weight."""
-    count = Number(np.count_nonzero(run.problem.target == label))
+    count = Number(int(np.count_nonzero(run.problem.target == label)))
     return count * run.class_weights.by_class[label] if run.class_weights else count
 
 
