@@ -16,6 +16,7 @@ from ..tables.sentences import words_of
 
 MOST_BINS, MOST_BARS = 24, 12
 _TEXTS_AT_ONCE = 100
+_DAY = 86_400  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +96,9 @@ def histogram(column: Column, target: Target | None) -> Distribution | None:
         labels = _spelt(column, low + np.arange(bins.max() + 1))
         ends = labels[0], labels[-1]
     else:
-        width = _round_width((high - low) / min(max(2 * math.sqrt(len(values)), 5), MOST_BINS))
+        rough = (high - low) / min(max(2 * math.sqrt(len(values)), 5), MOST_BINS)
+        unit = _DAY if column.is_date and rough > _DAY else 1  # or some bins would hold more days than others
+        width = _round_width(rough / unit) * unit
         # The nudge keeps 0.3 out of the bin that ends at 3 × 0.1.
         steps = np.floor(values / width + 1e-9)
         bins = (steps - steps.min()).astype(int)
@@ -113,7 +116,9 @@ def _round_width(least: float) -> float:
 
 def _spelt(column: Column, values: Floats) -> tuple[str, ...]:
     if column.is_date:
-        return tuple(map(spell_day if np.ptp(values) > 86_400 * len(values) else column.spell, values.tolist()))
+        return tuple(
+            map(spell_day if np.ptp(values) >= _DAY * max(len(values) - 1, 1) else column.spell, values.tolist())
+        )
     digits = digits_apart(values)
     return tuple(figure(value, digits) for value in values.tolist())
 
@@ -138,7 +143,7 @@ def word_bars(column: Column, target: Target) -> Distribution | None:
     """The rows that have each of the words that say most about the target: by χ², or by the variance explained."""
     texts, numbers = column.levels or (), dict[str, int]()
     present = np.flatnonzero(~np.isnan(column.values))
-    found, lengths = [], []
+    found, lengths = [], list[int]()
     for part in chunks(len(present), _TEXTS_AT_ONCE):
         bags = [dict.fromkeys(words_of(texts[code])) for code in column.values[present[part]].astype(int).tolist()]
         found.append(np.array([numbers.setdefault(word, len(numbers)) for bag in bags for word in bag], int))
