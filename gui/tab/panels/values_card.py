@@ -9,8 +9,10 @@ from PySide6.QtCore import QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu
 
+from engine.arrays import Flags
 from engine.data import editing, table_editing
 from engine.data.dataset import Dataset
+from engine.data.row_set import mark_of_rows, rows_of_mark
 from engine.document.view_state import VALUES
 from engine.errors import InputError
 from engine.explain.expression import Mark
@@ -41,6 +43,7 @@ class ValuesModel(GridModel):
         super().__init__(context)
         self._context, self.titles = context, []
         self._lit = -1
+        self._marked: Flags | None = None
         self.follow()
 
     def follow(self) -> None:
@@ -55,6 +58,12 @@ class ValuesModel(GridModel):
         for each in {old, point} if old != point else ():
             if 0 <= each < self.count:
                 self.dataChanged.emit(self.index(each, 0), self.index(each, len(self.titles) - 1))
+
+    def mark(self, rows: Flags | None) -> None:
+        """Tint the rows that are selected together in another view."""
+        if rows is not self._marked:
+            self._marked = rows
+            self.dataChanged.emit(self.index(0, 0), self.index(self.count - 1, len(self.titles) - 1))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical and section == len(self._dataset) and role == Role.DisplayRole:
@@ -72,7 +81,8 @@ class ValuesModel(GridModel):
         if point >= len(dataset):
             return "" if role == Role.EditRole else None
         if role == Role.BackgroundRole:
-            return QColor(theme().result) if point == self._lit else None
+            marked = self._marked is not None and point < len(self._marked) and self._marked[point]
+            return QColor(theme().result) if point == self._lit or marked else None
         if index.column() >= self.named:
             side = Qt.CheckState.Checked if dataset.is_test[point] else Qt.CheckState.Unchecked
             return side if role == Role.CheckStateRole else None
@@ -127,6 +137,7 @@ class ValuesCard(Card):
     def _connect(self) -> None:
         context, table, header = self._context, self.table, self.table.horizontalHeader()
         table.selectionModel().currentRowChanged.connect(self._select)
+        table.selectionModel().selectionChanged.connect(self._select_several)
         table.pasted.connect(self._paste)
         table.cleared.connect(self._clear)
         table.complained.connect(context.complained)
@@ -257,6 +268,21 @@ class ValuesCard(Card):
             self._canvas.ask_about_row(index.row())
         self._context.spotlight.select(self._revealed)
 
+    def _chosen_rows(self) -> Flags:
+        # By ranges: listing the rows of a long selection one by one takes seconds.
+        chosen = np.zeros(len(self._context.dataset), bool)
+        for span in self.table.selectionModel().selection().toList():
+            chosen[span.top() : span.bottom() + 1] = True
+        return chosen
+
+    def _select_several(self) -> None:
+        if np.count_nonzero(chosen := self._chosen_rows()) > 1:
+            self._revealed = mark_of_rows(chosen)
+            self._context.spotlight.select(self._revealed)
+
+    def showEvent(self, event: object) -> None:
+        self._reveal()
+
     def _reveal(self) -> None:
         """A point under the pointer is scrolled to; a selected one is selected here too."""
         spotlight = self._context.spotlight
@@ -265,12 +291,16 @@ class ValuesCard(Card):
         if spotlight.selected != self._revealed:
             self._revealed = spotlight.selected
             index = self._index_of(spotlight.selected)
+            rows = rows_of_mark(spotlight.selected, self._context.dataset)
             if index.isValid():
                 self.table.setCurrentIndex(index)
             else:
                 self.table.clearSelection()
+            if rows is not None:
+                self.table.scrollTo(self.model.index(int(rows.argmax()), 0), Sheet.ScrollHint.PositionAtTop)
         elif not self.table.underMouse() and (index := self._index_of(spotlight.pointed)).isValid():
             self.table.scrollTo(index)
+        self.model.mark(rows_of_mark(spotlight.selected, self._context.dataset))
         self.model.light(self._index_of(spotlight.pointed).row())
 
     def _index_of(self, mark: Mark | None) -> QModelIndex:
@@ -295,9 +325,7 @@ class ValuesCard(Card):
         self.table.edit(index)
 
     def _remove(self) -> None:
-        # By ranges: listing the rows of a long selection one by one takes seconds.
-        chosen = np.zeros(len(self._context.dataset), bool)
-        for span in self.table.selectionModel().selection().toList():
-            chosen[span.top() : span.bottom() + 1] = True
+        marked = rows_of_mark(self._context.spotlight.selected, self._context.dataset)
+        chosen = self._chosen_rows() if marked is None else marked
         self._context.spotlight.select(None)
         self._context.edit_data("Remove points", editing.erase(self._context.dataset, chosen))

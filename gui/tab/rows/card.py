@@ -29,7 +29,7 @@ class LearnerCanvasCard(CanvasCard):
         shows_rows = self._context.dataset.projection.rows
         shown, hidden = (self.rows, self.canvas) if shows_rows else (self.canvas, self.rows)
         had_keyboard = hidden.hasFocus()
-        self.canvas.setFocusProxy(self.rows if shows_rows else None)  # type: ignore[arg-type]
+        self.canvas.setFocusProxy(self.rows if shows_rows else None)
         if had_keyboard:
             hidden.clearFocus()  # or hiding it would pass the keyboard to the next control
         hidden.hide()

@@ -210,6 +210,7 @@ def test_a_table_is_compared_on_whole_rows_with_its_inputs_standardised(user):
     user.wait_until(lambda: screen.context.dataset.source)
     user.settle()
     assert screen.context.titles == ["Decision tree", "kNN"] and screen.context.learners[1].standardize
+    user.press("Slice")
     dataset = screen.context.dataset
     user.click(screen.grid, spot(screen, 1, dataset.coordinates[~dataset.is_test][0]))
     row = screen.canvas.why_place.row
