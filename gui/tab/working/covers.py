@@ -1,0 +1,84 @@
+"""What lies over a pane while it would give results away: the data alone, without the model."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from engine.data.viewport import Viewport
+from engine.explain.expression import Mark
+from engine.explain.notation import figure
+from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, write
+from gui.tab.context import TabContext
+from gui.widgets.basics import Caption, Card, button, column, label, row
+from gui.widgets.theme import class_colour, theme
+
+_MOST_POINTS, _MOST_NUMBERED = 500, 30
+
+
+class BareData(Diagram):
+    def __init__(self, context: TabContext) -> None:
+        super().__init__("The data, without the model", context.spotlight)
+        self._context = context
+
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        dataset, why, colours = self._context.dataset, self._context.view.why, theme()
+        places = np.nan_to_num(dataset.coordinates[:_MOST_POINTS])
+        if not len(places):
+            return
+        left, right, low, high = Viewport.around(np.vstack([places, why]) if why else places, 0.15)
+        frame = area.adjusted(52, 26, -8, -42)
+        frame.setHeight(min(frame.height(), 1.1 * frame.width()))
+
+        def pixel(x: float, y: float) -> QPointF:
+            across, up = (x - left) / (right - left), (y - low) / (high - low)
+            return QPointF(frame.left() + across * frame.width(), frame.bottom() - up * frame.height())
+
+        box(painter, frame, None, pen(colours.border))
+        titles, labels = dataset.projection.titles(dataset), dataset.projection.labels(dataset)
+        write(painter, around(frame.center().x(), frame.bottom() + 30, frame.width()), titles[0], colours.muted)
+        write(painter, QRectF(4, 2, frame.width() / 2, 18), titles[1], colours.muted, align=LEFT)
+        for axis, names in enumerate(labels):
+            ends = {float(end): figure(end, 3) for end in (places[:, axis].min(), places[:, axis].max())}
+            for value, text in (dict(enumerate(names[:8])) if names else ends).items():
+                at = pixel(value, value)
+                rect = QRectF(0, at.y() - 9, 47, 18) if axis else around(at.x(), frame.bottom() + 12, 70)
+                write(painter, rect, text, colours.muted, 11, *([RIGHT] if axis else []))
+        for at, place in enumerate(places):
+            centre, mark = pixel(*place), Mark("row", at)
+            text = str(at + 1) if len(places) <= _MOST_NUMBERED else ""
+            if self.spotlight.lights(mark):
+                disc(painter, centre, 13, colours.glow)
+            if dataset.classes and text:
+                text += f" {dataset.classes[dataset.target[at]]}"
+            colour = class_colour(int(dataset.target[at]) if dataset.classes else 0)
+            disc(painter, centre, 5, None if dataset.is_test[at] else colour, pen(colour, 1.5))
+            write(painter, around(centre.x(), centre.y() - 14, 70), text, colours.muted, 11)
+            self.hotspots.append(Hotspot(around(centre.x(), centre.y(), 18), mark))
+        if why:
+            disc(painter, pixel(*why), 9, colours.card, pen(colours.ink, 1.5))
+            write(painter, around(pixel(*why).x(), pixel(*why).y(), 18), "?", bold=True)
+
+
+class Cover(Card):
+    """With a `context` it shows the data, and otherwise only says why the pane is hidden."""
+
+    def __init__(self, pane: QWidget, context: TabContext | None, stop: Callable[[], object]) -> None:
+        super().__init__()
+        self.setParent(pane)
+        heading = Caption("heading")
+        heading.setText("THE DATA" if context else "PRACTISING")
+        self.data = BareData(context) if context else None
+        body = self.data or label("This is hidden while you practise. Press W for the Working page.", "muted", True)
+        top = row(heading, button("Stop practising", stop, "Show every result."), grow=heading)
+        self.fill(column(top, body, grow=body), (12, 9, 10, 8))
+        pane.installEventFilter(self)
+        self.setGeometry(pane.rect())
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):
+            self.setGeometry(watched.rect())
+        return False
