@@ -7,7 +7,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from ..explain.expression import Mark, Token
-from ..explain.lines import EquationLine, HeadingLine, Line, Place, TableCell, TableLines, TableRow, TextLine, plain_text
+from ..explain.lines import (
+    EquationLine,
+    HeadingLine,
+    Line,
+    Place,
+    TableCell,
+    TableLines,
+    TableRow,
+    TextLine,
+    plain_text,
+)
 from ..explain.notation import literal
 from ..pictures.working import OPENING
 from .clues import gives_away
@@ -56,8 +66,9 @@ def _lines(practice: Practice, hidden: Mapping[Place, Result]) -> Iterator[Line]
             yield line
         elif isinstance(line, TextLine | EquationLine) and is_known:
             yield replace(line, opens=False) if isinstance(line, EquationLine) else line
-        elif isinstance(line, EquationLine) and not (line.formula or practice.exercise) and place[0] in sections:
-            if not gives_away(f"{plain_text(line.tokens)} {line.remark}", values):
+        elif isinstance(line, EquationLine) and place[0] in sections:
+            is_rule = line.formula is None and practice.exercise is None  # a problem's statement has its rules
+            if is_rule and not gives_away(f"{plain_text(line.tokens)} {line.remark}", values):
                 yield line
 
 

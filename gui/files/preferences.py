@@ -1,17 +1,13 @@
 """What Fitscope remembers between starts: recent files, the theme, the window's size and the cards' borders."""
 
-import os
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
+from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QWidget
 
+from gui.work.home import own_folder as own_folder
+
 MOST_RECENT = 10
-
-
-def own_folder() -> Path:
-    shared = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
-    return Path(os.environ.get("FITSCOPE_HOME") or Path(shared, "Fitscope"))
 
 
 class Preferences:

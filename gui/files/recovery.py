@@ -15,7 +15,7 @@ from engine.errors import InputError
 from engine.lessons.draft import LessonDraft
 from engine.lessons.files import SUFFIX as LESSON_SUFFIX
 from engine.lessons.files import load_draft, save_draft
-from gui.files.preferences import own_folder
+from gui.work.home import own_folder
 
 
 class Unsaved(NamedTuple):

@@ -26,10 +26,12 @@ from engine.document.view_state import (
 )
 from engine.document.workspace import Pin
 from engine.errors import InputError
+from engine.exercises.exercise import Exercise
+from engine.exercises.practice import Practice
 from engine.export.finished import finished_model
 from engine.pictures.rows import placed_rows
 from engine.pictures.surface import surface
-from engine.playback.frames import END, START, Probe
+from engine.playback.frames import END, START, Position, Probe
 from engine.tables import Table
 from gui.tab.base import COMPARE, Tab
 from gui.tab.canvas.canvas import Canvas
@@ -52,6 +54,7 @@ from gui.tab.shared_pages import shared_pages
 from gui.tab.transport import Transport
 from gui.tab.view import LearnerView
 from gui.tab.working.page import WorkingPage, best_beside
+from gui.tab.working.practising import open_problem
 from gui.tables.actions import TableActions
 from gui.widgets.basics import button, column, configured, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
@@ -117,6 +120,7 @@ class LearnerTab(Tab):
         self._arrange()
         self._switches = context.view.switches  # as they were last drawn
         context.view_changed.connect(self._mirror_view)
+        document.problem_opened.connect(self._take_problem)
         self.panes.arranged.connect(self.player.refresh)  # a pane that comes back may need its picture
 
     def _arrange(self) -> None:
@@ -152,10 +156,24 @@ class LearnerTab(Tab):
         beside = None if view.working else best_beside(view, self.step.explanation)
         self.context.change_view(working=beside, enlarged=None)
 
+    def practise(self, exercise: Exercise, practice: Practice | None = None) -> Practice:
+        """Open a problem on its own learner's tab, with its results hidden. `practice` resumes an attempt at it."""
+        return open_problem(self.context.document, exercise, practice)
+
+    def _take_problem(self, practice: Practice) -> None:
+        exercise, context = practice.exercise, self.context
+        if exercise and context.document.tab == context.tab:
+            self.canvas.fit()
+            self.player.set_unit("step")
+            self.player.resume(Position(exercise.scene.step.index), 0, None)
+            context.show_view(exercise.view)
+            assert self.working is not None
+            self.working.practising.begin(practice)
+
     def _arrange_working(self, beside: str | None) -> None:
         """Give the Working page all the room but that of one picture, or with None give the room back."""
         if self.working is None:
-            self.working = WorkingPage(self.context, self.canvas, self.inside)
+            self.working = WorkingPage(self.context, self.canvas, self.inside, self.panes)
             self.working.print_wanted.connect(self.print_wanted)
             self._working_stack.addWidget(self.working)
         was_open, self._beside = bool(self._beside), beside

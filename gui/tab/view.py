@@ -30,6 +30,7 @@ class Page:
     id: str  # names the page in lessons and in `render --view`, so it never changes
     title: str  # its label
     hint = ""  # a few words on what the pointer can do here
+    hides_results = False  # whether it heeds `Spotlight.hides`, and so can stay in view while a student practises
     offer: QWidget | None = None  # a button to go beside the hint
     picture: Picture | None = None  # the one to draw; None while there is no run
 

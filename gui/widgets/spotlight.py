@@ -1,5 +1,7 @@
 """What the user is pointing at, and what they have selected, shared by all views of a tab."""
 
+import math
+
 from PySide6.QtCore import QObject, Signal
 
 from engine.explain.expression import Mark
@@ -13,6 +15,17 @@ class Spotlight(QObject):
         super().__init__(parent)
         self.pointed: Mark | None = None
         self.selected: Mark | None = None  # passed to the run's `explain` as its focus
+        self._hinted: tuple[Mark, ...] = ()
+        self._hidden: tuple[tuple[Mark | None, float], ...] = ()
+
+    def practise(self, hidden: tuple[tuple[Mark | None, float], ...], hinted: tuple[Mark, ...]) -> None:
+        """The results that a student has yet to find, each with its mark, and the marks that a hint lights."""
+        if (hidden, hinted) != (self._hidden, self._hinted):
+            self._hidden, self._hinted = hidden, hinted
+            self.changed.emit()
+
+    def hides(self, mark: Mark | None, value: float) -> bool:
+        return any(each == mark and math.isclose(result, value, abs_tol=1e-12) for each, result in self._hidden)
 
     def point_at(self, mark: Mark | None) -> None:
         if mark != self.pointed:
@@ -25,8 +38,8 @@ class Spotlight(QObject):
             self.changed.emit()
 
     def lights(self, mark: Mark | None) -> bool:
-        return mark is not None and mark in (self.pointed, self.selected)
+        return mark is not None and mark in (self.pointed, self.selected, *self._hinted)
 
     def lit(self, kind: str) -> list[object]:
         """The keys of the lit marks of one kind."""
-        return [mark.key for mark in (self.pointed, self.selected) if mark and mark.kind == kind]
+        return [mark.key for mark in (self.pointed, self.selected, *self._hinted) if mark and mark.kind == kind]

@@ -19,6 +19,7 @@ class Document(QObject):
     kept = Signal()  # an experiment's results
     modified_changed = Signal()
     advice_hidden_changed = Signal()
+    problem_opened = Signal(object)  # the tab in view should begin this `Practice`
     finish_wanted = Signal()  # the tab in view should show its finished model
 
     def __init__(self, workspace: Workspace, parent: QObject) -> None:

@@ -49,6 +49,8 @@ def _cell(cell: TableCell, room: float) -> _Cell:
     token = cell.tokens[0]
     if token.role == "symbol":
         return _Cell(wrapped(parse_tokens(cell.tokens), _SYMBOLS, room))
+    if token.role == "result":
+        return _Cell(typeset(parse_tokens(cell.tokens), _SYMBOLS))
     if token.role == "remark":
         return _Cell(paragraph(without_quoting(token.text), _WORDS, room))
     if "e" in token.text:

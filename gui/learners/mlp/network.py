@@ -46,6 +46,7 @@ _ROOMY = 1000  # pixels across
 class NetworkPage(QWidget, Page):
     id = "network"
     title = "Network"
+    hides_results = True
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__()

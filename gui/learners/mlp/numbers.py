@@ -46,6 +46,9 @@ class NumberPainter:
         self._spotlight, self._lit, self._hotspots = spotlight, lit, hotspots
         self._model = numbers.model
 
+    def _result(self, mark: Mark, value: float, characters: int = 7) -> str:
+        return "?" if self._spotlight.hides(mark, value) else short(value, characters)
+
     def draw_weights(self, layer: int) -> None:
         """All of a layer's weights if they fit, and otherwise only those that are lit."""
         places, architecture = self._places, self._model.architecture
@@ -66,7 +69,13 @@ class NumberPainter:
             write(painter, rect.adjusted(-4, 0, 4, 0), old, size=11)
         else:
             write(painter, rect.adjusted(-4, 1, 4, -LINE), old, size=11)
-            write(painter, rect.adjusted(-4, LINE, 4, -1), short(new[position], characters), size=11, bold=True)
+            write(
+                painter,
+                rect.adjusted(-4, LINE, 4, -1),
+                self._result(Mark("weight", position), new[position], characters),
+                size=11,
+                bold=True,
+            )
         self._add_hotspot(position, rect)
 
     def _add_hotspot(self, position: int, rect: QRectF) -> None:
@@ -80,7 +89,8 @@ class NumberPainter:
         painter, colours, numbers = self._painter, theme(), self._numbers
         box(painter, rect, translucent(colours.card, 0.7), radius=self._places.corner)
         if depth < len(numbers.values):
-            write(painter, rect.adjusted(-4, 0, 4, 0), short(numbers.values[depth][neuron]), size=12)
+            value = self._result(Mark("neuron", (depth, neuron)), numbers.values[depth][neuron])
+            write(painter, rect.adjusted(-4, 0, 4, 0), value, size=12)
         if self._places.has_names(depth):
             self._draw_name(numbers.symbols.value(depth, neuron), rect)
         if depth:
@@ -105,9 +115,11 @@ class NumberPainter:
         lines = self._places.lines_below(depth)
         if numbers.new_parameters is not None and lines > 2:
             line = line.translated(0, LINE)
-            write(painter, line, f"new {short(numbers.new_parameters[position])}", size=11, bold=True)
+            new = self._result(Mark("weight", position), numbers.new_parameters[position])
+            write(painter, line, f"new {new}", size=11, bold=True)
         if depth in numbers.deltas and lines > 1:
-            write(painter, line.translated(0, LINE), f"δ {short(numbers.deltas[depth][neuron], 8)}", colours.muted, 11)
+            delta = self._result(Mark("neuron", (depth, neuron)), numbers.deltas[depth][neuron], 8)
+            write(painter, line.translated(0, LINE), f"δ {delta}", colours.muted, 11)
 
     def draw_caption(self, area: QRectF) -> None:
         caption = self._numbers.caption

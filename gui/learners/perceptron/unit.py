@@ -35,6 +35,7 @@ class UnitPage(QWidget, Page):
     id = "unit"
     title = "Unit"
     hint = "Click a weight to type it, or drag the line by its grips."
+    hides_results = True
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__()
@@ -103,15 +104,19 @@ class UnitDiagram(Diagram):
             arrow(painter, np.array(start.toTuple()), np.array([end.x() - gap, middle]), colours.muted, 1.6)
         mark = Mark("unit", unit)
         text = figure(sample.sums[unit], digits_against(sample.sums[unit], run.threshold)) if sample else "Σ"
-        self._node(painter, total, text, self.spotlight.lights(mark), 31)
+        hides_sum = sample is not None and self.spotlight.hides(mark, sample.sums[unit])
+        hides_output = hides_sum or (sample is not None and self.spotlight.hides(None, sample.errors[unit]))
+        self._node(painter, total, "?" if hides_sum else text, self.spotlight.lights(mark), 31)
         self.hotspots.append(Hotspot(around(total.x(), middle, 62, 62), mark))
         box(painter, around(gate.x(), middle, 48, 42), colours.card, pen(colours.ink, 1.4), 7)
         step = np.array([[-15, 10], [0, 10], [0, -10], [15, -10]]) + gate.toTuple()
         polyline(painter, step, pen(colours.ink, 1.8))
-        if sample:
+        if sample and not hides_output:
             fires = sample.outputs[unit] > 0
             disc(painter, gate + (QPointF(8, -10) if fires else QPointF(-8, 10)), 4, colours.positive)
-        self._node(painter, output, figure(sample.outputs[unit]) if sample else "", False, _RADIUS)
+        self._node(
+            painter, output, "?" if hides_output else figure(sample.outputs[unit]) if sample else "", False, _RADIUS
+        )
         for place, title in ((total, "sum"), (gate, f"≥ {in_full(run.threshold)} ?"), (output, "output")):
             write(painter, around(place.x(), middle - 44, 90), title, colours.muted)
         if sample and sample.row is not None:
@@ -123,7 +128,8 @@ class UnitDiagram(Diagram):
                 target, verdict = f"y = {figure(sample.targets[unit])}", "a mistake" if error else "right"
             write(painter, around(x, middle + 44, 120), target, colours.muted)
             tone = colours.warning if error else colours.muted
-            write(painter, around(x, middle + 62, 120), verdict, tone, bold=bool(error))
+            if not hides_output:
+                write(painter, around(x, middle + 62, 120), verdict, tone, bold=bool(error))
 
     def _node(self, painter: QPainter, centre: QPointF, text: str, lit: bool, radius: float) -> None:
         disc(painter, centre, radius, theme().glow if lit else theme().card, pen(theme().ink, 1.4))
@@ -176,12 +182,14 @@ class UnitDiagram(Diagram):
             write(painter, name, "bias" if is_bias else symbols[i], colours.muted, 13, RIGHT)
             self.hotspots.append(Hotspot(name, tip="" if is_bias else features[i].name))
 
-            changed = after[i] != before[i]
+            is_hidden = learned and self.spotlight.hides(mark, after[i])
+            changed = is_hidden or after[i] != before[i]
             symbol, room = run.weight_name(i * run.layout[1]).partition(" ")[0], total.x() - x - radius - 35
             roomy = [(least, f"{symbol} = ", " → ") for least in (4, 3, 2)]
             for least, lead, to in (*roomy, (2, f"{symbol} ", "→"), (2, "", "→")):
                 digits = digits_apart([before[i], after[i]], least)
-                text = lead + figure(before[i], digits) + (to + figure(after[i], digits) if changed else "")
+                new = "?" if is_hidden else figure(after[i], digits)
+                text = lead + figure(before[i], digits) + (to + new if changed else "")
                 if (width := 14 + 6.4 * len(text)) <= room:
                     break
             # A few chips close up as the links do, though never so far as to touch. Many stay beside their inputs.

@@ -62,7 +62,9 @@ class GapSheet(Reader):
                     self.gaps[region.mark.key] = region.rect.translated(0, top).adjusted(-1, -1, 1, 1)
         rect = self.gaps.get(self.current or ())
         if rect:
-            self.field.setGeometry(QRectF(self.to_widget(rect.topLeft()), self.to_widget(rect.bottomRight())).toAlignedRect())
+            self.field.setGeometry(
+                QRectF(self.to_widget(rect.topLeft()), self.to_widget(rect.bottomRight())).toAlignedRect()
+            )
         elif self.field.hasFocus():
             self.setFocus()
         self.field.setVisible(rect is not None)

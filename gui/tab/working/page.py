@@ -26,7 +26,9 @@ from gui.drawing.sheet.strips import Action, AskForRow, Toggle, TurnTo
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.panels.inside import InsideCard
-from gui.tab.working.reader import Reader
+from gui.tab.panes import Panes
+from gui.tab.working.gaps import GapSheet
+from gui.tab.working.practising import PracticeBar
 from gui.widgets.basics import Caption, Card, button, column, configured, holder, label, row
 from gui.widgets.fields import WholeNumberBox
 
@@ -46,24 +48,30 @@ def best_beside(view: ViewState, explanation: Explanation | None) -> str:
 class WorkingPage(Card):
     view_id, view_title = WORKING, "Working"
     print_wanted = Signal()
+    practice_changed = Signal(object)  # the `Practice`, after each entry or hint
 
-    def __init__(self, context: TabContext, canvas: Canvas, inside: InsideCard) -> None:
+    def __init__(self, context: TabContext, canvas: Canvas, inside: InsideCard, panes: Panes) -> None:
         super().__init__()
         self._context, self._canvas, self._inside = context, canvas, inside
         self._options = WorkingOptions()  # but for the digits, which are the view state's
         self._kind: object = None  # of the working on show; another kind starts at the top, with all closed
         self.shown: ShownWorking | None = None
         self._job: Job | None = None  # that it is of
-        self.heading, self.hint, self.sheet = Caption("heading"), Caption(), Reader(context.spotlight)
+        self.heading, self.hint, self.sheet = Caption("heading"), Caption(), GapSheet(context.spotlight)
+        self.practising = PracticeBar(context, self.sheet, inside, panes)
+        self.practise = button("Practise", self._switch_practice, "Hide the results, and fill them in yourself.")
+        self.practise.setCheckable(True)
+        self.practising.switched.connect(self._mirror_practice)
+        self.practising.changed.connect(self.practice_changed)
         self.beside = button("", self._switch_picture, "Choose the picture beside the working.")
         self.digits = button("", lambda: self._drop(self.digits, self._digits_menu()), "Significant digits.")
         self.copy = button("Copy", lambda: self._drop(self.copy, self._copy_menu()), "Copy as text or as LaTeX.")
         self.print = button("Print…", self.print_wanted.emit, "Print this working, or save a range of steps as a PDF.")
         self.leave = button("Close", self._close, "Back to the whole tab (Escape).")
-        controls = holder(row(self.beside, self.digits, self.copy, self.print, self.leave, spacing=6))
+        controls = holder(row(self.beside, self.digits, self.practise, self.copy, self.print, self.leave, spacing=6))
         top = row(10, self.heading, controls, 6, spacing=0, grow=self.heading)
         footer = row(10, self.hint, spacing=0, grow=self.hint)
-        self.fill(column(top, self.sheet.area, footer, spacing=4, grow=self.sheet.area), (5, 9, 4, 5))
+        self.fill(column(top, self.sheet.area, self.practising, footer, spacing=4, grow=self.sheet.area), (5, 9, 4, 5))
         self._message = QTimer(self, singleShot=True, interval=_MESSAGE_TIME)
         self._message.timeout.connect(lambda: self.hint.setText(_HINT))
         self.hint.setText(_HINT)
@@ -96,6 +104,8 @@ class WorkingPage(Card):
         player = self._context.player
         if picture is None:
             self.shown = None
+            if self.practising.practice:
+                return
             self.heading.setText("WORKING")
             self.sheet.show_lines([TextLine(OPENING, player.refusal or "")])
             return
@@ -103,6 +113,9 @@ class WorkingPage(Card):
         if shown is None or shown is old:
             return
         self.shown = shown
+        if self.practising.practice:
+            self.practising.follow(shown, picture)
+            return
         subject, job = shown.subject, picture.job
         kind = type(job.learner), job.dataset.task, subject.scores, subject.place is None, subject.page
         if kind != self._kind:
@@ -132,6 +145,28 @@ class WorkingPage(Card):
 
     def _close(self) -> None:
         self._context.change_view(working=None)
+
+    def _switch_practice(self) -> None:
+        picture = self._context.picture
+        if self.practising.practice:
+            self.practising.stop()
+        elif self.shown and picture:
+            self._context.player.pause()
+            self.practising.follow(self.shown, picture)
+        self.practise.setChecked(self.practising.practice is not None)
+
+    def _mirror_practice(self) -> None:
+        practice = self.practising.practice
+        self.practise.setChecked(practice is not None)
+        for each in (self.digits, self.print, self.hint):
+            each.setVisible(practice is None)
+        if practice:
+            title = practice.exercise.title if practice.exercise else self.shown.heading if self.shown else ""
+            self.heading.setText(f"PRACTISE  ·  {title.upper() if practice.exercise else title.partition('.  ')[0]}")
+        else:
+            self.shown = None
+            self.sheet.show_lines(())
+            self._show(self._context.picture)
 
     def _switch_picture(self) -> None:
         on_canvas = self._context.view.working == BESIDE_CANVAS

@@ -135,7 +135,11 @@ class PracticeBar(QWidget):
         self.switched.emit()
 
     def _follow_job(self) -> None:
-        if self.practice and self._context.job != self._job and (self.practice.exercise or not self._context.view.working):
+        if (
+            self.practice
+            and self._context.job != self._job
+            and (self.practice.exercise or not self._context.view.working)
+        ):
             self._end()
 
     # Entries
@@ -177,7 +181,9 @@ class PracticeBar(QWidget):
     def _waiting(self, way: int) -> list[Place]:
         """The gaps that are not done, from the nearest in that direction."""
         entries, here = self.practice.entries if self.practice else {}, self._sheet.current or ()
-        return [at for at, entry in entries.items() if not entry.is_done and (at > here if way > 0 else at < here)][::way]
+        return [at for at, entry in entries.items() if not entry.is_done and (at > here if way > 0 else at < here)][
+            ::way
+        ]
 
     def _move(self, way: int) -> None:
         self._leave_for(self._waiting(way)[0])

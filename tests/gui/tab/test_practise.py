@@ -1,0 +1,70 @@
+"""Practise on the Working page, with real keys."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from engine.document.view_state import INSIDE
+from engine.exercises.kinds import exercise_of_kind, kinds
+from engine.explain.expression import Mark
+from gui.tab.working.practice_record import record_of
+
+
+def begin(user, kind):
+    practice = user.tab.practise(exercise_of_kind(kind, 3))
+    user.settle()
+    return practice
+
+
+def answer(user, text, key=Qt.Key.Key_Return):
+    field = user.tab.working.sheet.field
+    assert field.hasFocus()
+    QTest.keyClicks(field, text)
+    QTest.keyClick(field, key)
+
+
+@pytest.mark.parametrize("kind", kinds())
+def test_each_kind_is_solved_by_keyboard_and_remembered(user, kind):
+    practice = begin(user, kind)
+    assert set(user.tab.working.sheet.gaps) == set(practice.questions)
+    answer(user, "987")
+    for question in practice.questions.values():
+        answer(user, f"{question.value:.4g}")
+    assert practice.finished
+    assert record_of(kind) == {"first": len(practice.questions) - 1, "helped": 1, "shown": 0}
+    assert user.tab.context.learner == practice.exercise.task.job.learner
+
+
+def test_the_diagram_hides_a_result_until_it_is_found_and_a_hint_lights_its_operands(user):
+    practice = begin(user, "perceptron")
+    spotlight, total = user.tab.context.spotlight, practice.exercise.questions[0].value
+    assert spotlight.hides(Mark("unit", 0), total)
+    QTest.keyClicks(user.tab.working.sheet.field, "??")
+    assert spotlight.lights(Mark("weight", 0))
+    answer(user, str(total))
+    assert not spotlight.hides(Mark("unit", 0), total)
+
+
+def test_entries_survive_another_tab_and_one_undo_brings_back_the_work(user):
+    own = user.tab.context.document.workspace
+    begin(user, "id3")
+    practice = begin(user, "knn")
+    answer(user, "?" * 3 + "1", Qt.Key.Key_Tab)
+    user.open_tab("MLP")
+    user.open_tab("kNN")
+    assert user.tab.working.practising.practice is practice
+    assert practice.tally()["shown"] == 1 and user.tab.context.view.why
+    user.tab.context.document.history.undo()
+    assert user.tab.context.document.workspace == own
+
+
+def test_any_working_can_be_practised_and_other_panes_are_covered(user):
+    user.open_tab("Tree")
+    user.tab.toggle_working()
+    user.settle()
+    page = user.tab.working
+    whole = page.sheet.lines
+    user.click(page.practise)
+    assert page.sheet.gaps and page.practising._covers[INSIDE].isVisibleTo(user.tab.panes.by_id[INSIDE])
+    user.click(page.practise)
+    assert page.sheet.lines == whole and not page.sheet.gaps
