@@ -24,7 +24,7 @@ class StepCard(Card):
         super().__init__()
         self._context, self._canvas = context, canvas
         self.explanation: Explanation | None = None
-        self._digits, self._throttle = context.view.digits, Throttle(context)
+        self._digits, self._throttle = context.view.digits, Throttle(context, least_rows=0)
         self.heading, self.sentence = Caption("heading"), label("", "sentence", wrap=True)
         self.prompt = label("Press Space to play, or → to take one step.", "hint")
         self.left_out = configured(Caption(right=True), fixedWidth=110)

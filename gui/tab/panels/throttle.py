@@ -1,23 +1,29 @@
-"""While a large table plays quickly, the cards of text and diagrams leave most frames to the canvas."""
+"""While the picture moves quickly, the cards of text and diagrams leave most frames to the canvas."""
+
+from time import perf_counter
 
 from engine.playback.frames import Picture
 from gui.tab.context import TabContext
 
-_MANY_ROWS = 10_000
-_EVERY = 6  # pictures
+_MANY_ROWS = 5000
+_GAP = 0.1  # seconds; nobody can read what changes more often
 
 
 class Throttle:
-    def __init__(self, context: TabContext) -> None:
-        self._context = context
-        self._seen: Picture | None = None
-        self._count = 0
+    """Tells a card which moving pictures to leave out, on data of at least `least_rows` rows."""
+
+    def __init__(self, context: TabContext, least_rows: int = _MANY_ROWS) -> None:
+        self._context, self._least_rows = context, least_rows
+        self._shown: Picture | None = None
+        self._shown_at = 0.0
 
     def skips(self) -> bool:
-        """Whether to leave out the present picture. The one at which playing stops is never left out."""
-        context, picture = self._context, self._context.picture
-        if not (context.player.playing and picture and picture.hurried and len(context.dataset) > _MANY_ROWS):
-            self._seen, self._count = None, 0
-        elif picture is not self._seen:
-            self._seen, self._count = picture, self._count + 1
-        return self._count % _EVERY != 0
+        """Whether to leave out the present picture. The one at which the movement stops is never left out."""
+        picture = self._context.picture
+        if picture is self._shown:
+            return False
+        moving = picture is not None and picture.hurried and len(picture.job.dataset) >= self._least_rows
+        if moving and perf_counter() - self._shown_at < _GAP:
+            return True
+        self._shown, self._shown_at = picture, perf_counter()
+        return False
