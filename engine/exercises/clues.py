@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Mapping, Sequence
 
+from ..explain.expression import Number
 from ..explain.lines import EquationLine, Line, Place, TableLines, TextLine, as_text
 from ..explain.notation import DIGITS
 from .results import Result, rounding_of, same
@@ -31,15 +32,18 @@ def gives_away(text: str, values: Iterable[float]) -> bool:
     return any(reads_as(printed, value) for printed in _sizes(text) for value in long)
 
 
-def needs_its_work(result: Result, seen: Sequence[float]) -> bool:
-    """Whether it has an operand that is neither a short number, nor among those `seen`, nor an earlier result."""
+def needs_its_work(result: Result, seen: Sequence[float], can_count: bool = True) -> bool:
+    """Whether it has an operand that is neither a short number, nor among those `seen`, nor an earlier result.
+
+    Unless the student `can_count` the rows, a count is as unknown as a long number.
+    """
     work = result.formula.work
     if work is None:
         return False
     if any(terms.count > _MOST_TERMS for terms in work.long_sums()):
         return True
     return any(
-        rounding_of(operand.exact)
+        (rounding_of(operand.exact) or (not can_count and abs(operand.exact) > 2))
         and not (sources or operand.terms or any(reads_as(each, operand.exact) for each in seen))
         for operand, sources in zip(work.operands(), result.sources, strict=True)
     )
@@ -50,17 +54,19 @@ def work_in_symbols(result: Result, results: Mapping[Place, Result], hidden: Con
     work = result.formula.work
     if work is None:
         return ""
-    operands, texts = iter(zip(work.numbers(), result.sources, strict=True)), []
+    operands, texts = iter(zip(work.operands(), result.sources, strict=True)), []
     for token in work.tokens(DIGITS + 1):
         text = token.text
         if token.role == "number":
-            value, sources = next(operands, (0.0, ()))
+            operand, sources = next(operands, (Number(0), ()))
             unknown = [each for each in sources if hidden is None or each.place in hidden]
-            if unknown and rounding_of(value):
+            if unknown and rounding_of(operand.exact):
                 name = results[unknown[-1].place].formula.name
                 name = f"({name})" if " " in name else name
                 text = name if unknown[-1].sign > 0 else f"(−{name})"
-            elif unknown and hidden is not None:
+            elif hidden is not None and any(
+                each.sign > 0 and operand.mark in (None, results[each.place].formula.mark) for each in unknown
+            ):
                 text = "?"  # a short number may equal that result only by chance, so it is not named
         if token.role != "remark":
             texts.append(text)

@@ -1,5 +1,6 @@
 """A student's attempt at a working: what they have entered in each gap, and how it is marked."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from itertools import islice, product
 from typing import Literal
 
 from ..explain.expression import Mark
-from ..explain.lines import Line, Place, TextLine, WorkingOptions, lines_of
+from ..explain.lines import EquationLine, Line, Place, TextLine, WorkingOptions, lines_of
 from ..explain.notation import figure, rounded
 from ..pictures.working import OPENING
 from .answers import read_answer
@@ -37,15 +38,20 @@ class Entry:
 
 
 class Practice:
-    """`lines` are the whole working. Its gaps are the exercise's questions, or else every result that has work."""
+    """`lines` are the whole working. Its gaps are the exercise's questions, or else every result that has work.
 
-    def __init__(self, lines: Sequence[Line], rate: float | None = None, exercise: Exercise | None = None) -> None:
+    `can_count` says that the data is short enough for the student to count its rows.
+    """
+
+    def __init__(
+        self, lines: Sequence[Line], rate: float | None = None, exercise: Exercise | None = None, can_count: bool = True
+    ) -> None:
         self.lines, self.exercise, self._rate = lines, exercise, rate
         self.results = results_in(lines)
         questions = exercise.questions if exercise else [Question.of(each, "") for each in to_work_out(self.results)]
         self.questions = {each.place: each for each in sorted(questions, key=lambda each: each.place)}
         self.entries = {place: Entry() for place in self.questions}
-        self._given = [line for line in lines if self.questions and OPENING < line.place < min(self.questions)[:2]]
+        self._can_count = can_count
 
     @classmethod
     def of_exercise(cls, exercise: Exercise) -> "Practice":
@@ -154,13 +160,25 @@ class Practice:
         stage, result, question = self.entries[place].hints, self.results[place], self.questions[place]
         formula, parts = result.formula, [question.symbol]
         if stage >= RULE:
-            parts.append(formula.rule or _outline(result))
-        if stage >= OPERANDS or (not self.exercise and needs_its_work(result, numbers_in(self._given))):
-            parts.append(work_in_symbols(result, self.results, self.hidden()))
+            parts.append(formula.rule or self._stated_rule(result) or (_outline(result) if stage == RULE else ""))
+        seen = numbers_in([line for line in self.lines if OPENING < line.place < place])
+        if stage >= OPERANDS or (not self.exercise and needs_its_work(result, seen, self._can_count)):
+            parts.append(work_in_symbols(result, self.results, self.hidden().keys() & self.entries.keys()))
         remark = question.words or result.row
         if stage >= RULE and formula.work is None:
             remark = f"{remark}: count them in the data"
-        return " = ".join(filter(None, parts)), remark
+        name, *sides = filter(None, parts)
+        sign = " ← " if formula.assigns else " = "
+        return name + sign + " = ".join(sides) if sides else name, remark
+
+    def _stated_rule(self, result: Result) -> str:
+        """The right side of a rule that its section states for all such results, as "s = …" does for s₁."""
+        for line in reversed(self.lines):
+            if isinstance(line, EquationLine) and not line.formula and result.place[:1] < line.place < result.place:
+                name, _, rule = line.tokens[0].text.partition(" = ")
+                if rule and re.fullmatch(rf"{re.escape(name)}(?:[₀-ₜ]*|[( ]\u2068.*|\(point.*)", result.formula.name):
+                    return rule
+        return ""
 
     def lit(self, place: Place) -> tuple[Mark, ...]:
         """Its operands in the picture, once its hints have reached them."""

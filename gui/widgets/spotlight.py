@@ -9,6 +9,7 @@ from engine.explain.expression import Mark
 
 class Spotlight(QObject):
     changed = Signal()
+    hidden_changed = Signal()
     clicked = Signal(object)  # the mark of a diagram's part, after the click has had its effect
 
     def __init__(self, parent: QObject) -> None:
@@ -23,6 +24,11 @@ class Spotlight(QObject):
         if (hidden, hinted) != (self._hidden, self._hinted):
             self._hidden, self._hinted = hidden, hinted
             self.changed.emit()
+            self.hidden_changed.emit()
+
+    @property
+    def hides_any(self) -> bool:
+        return bool(self._hidden)
 
     def hides(self, mark: Mark | None, value: float) -> bool:
         return any(each == mark and math.isclose(result, value, abs_tol=1e-12) for each, result in self._hidden)

@@ -6,7 +6,7 @@ from random import Random
 from ...core import roles
 from ...core.problem_kinds import Ask, Draft, ProblemKind, nonzero, points, table_of_points
 from ...explain.notation import figure
-from ...explain.working import Rule
+from ...explain.working import Block, Rule
 from .settings import Perceptron
 
 
@@ -26,7 +26,7 @@ def _step(random: Random) -> Draft | None:
     if sum(targets) != 2 or total == 0 or error == 0:
         return None
     rate = tenths / 10
-    text = [
+    text: list[Block] = [
         "A perceptron learns from these rows. The target is 1 for class B and 0 for class A. "
         "Take one step of the perceptron rule, on row 1.",
         Rule(f"w₁ = {figure(w1)},  w₂ = {figure(w2)},  b = {figure(bias)},  rate = {figure(rate)}", "before the step"),
@@ -47,7 +47,7 @@ def _scores(random: Random) -> Draft | None:
     counts = Counter(zip(actual, predicted, strict=True))
     if len(set(counts.values())) < 4 or counts[True, True] + counts[False, False] < 7:
         return None
-    text = [
+    text: list[Block] = [
         f"A classifier predicts “yes” for a row if x₁ + x₂ is more than {limit}, and else “no”. The table has the true "
         "classes. Count its confusion matrix and score it, with “yes” as the positive class. "
         "Give each score as a number from 0 to 1.",

@@ -37,7 +37,7 @@ def _root(random: Random) -> Draft | None:
         return None
     left = sorted(_power_of_entropy(table[name], classes) for name in topic.inputs)
     before = _power_of_entropy([""] * _ROWS, classes)
-    if any(more < less * Fraction(6, 5) for less, more in pairwise([1, *left, before])):
+    if any(more < less * Fraction(6, 5) for less, more in pairwise([Fraction(1), *left, before])):
         return None
     text: list[Block] = [
         f"ID3 grows a tree that predicts “{topic.target}” from these rows. A question has a branch for each label of "

@@ -284,5 +284,6 @@ class NetworkDiagram(Diagram):
         if link is None:
             return None
         position = model.architecture.position(*link)
-        mark, tip = Mark("weight", position), f"{model.link_name(position)}: {figure(model.parameters[position])}"
+        mark, weight = Mark("weight", position), model.parameters[position]
+        tip = f"{model.link_name(position)}: {'?' if self.spotlight.hides(mark, weight) else figure(weight)}"
         return Hotspot(QRectF(), mark, partial(self.spotlight.select, mark), tip)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStackedWidget
 
 from engine.playback.frames import Probe
 from gui.tab.context import TabContext
+from gui.tab.panels.throttle import Throttle
 from gui.tab.panels.weights_table import WeightsTable, has_weights
 from gui.tab.view import Page
 from gui.widgets.basics import Caption, Card, OptionalLabel, column, holder, row
@@ -18,6 +19,7 @@ class InsideCard(Card):
     def __init__(self, context: TabContext, title: str, pages: Sequence[Page]) -> None:
         super().__init__()
         self._context, self._pages = context, {page.id: page for page in pages}
+        self._throttle = Throttle(context)
         self._stack = QStackedWidget()
         for page in self._pages.values():
             self._stack.addWidget(page.widget)
@@ -40,7 +42,7 @@ class InsideCard(Card):
         """Call once the tab holds the card. This may change the view state, and the tab then looks for the card."""
         self._context.changed.connect(self._offer)
         self._context.view_changed.connect(self._mirror)
-        self._context.player.pictured.connect(self._show)
+        self._context.player.pictured.connect(self._follow)
         self._context.spotlight.clicked.connect(self._go_to_weight)
         self._offer()
 
@@ -101,6 +103,10 @@ class InsideCard(Card):
                 page.offer.setVisible(page is self.page)
         self._context.player.refresh()
         self._show()
+
+    def _follow(self) -> None:
+        if not self._throttle.skips():
+            self._show()
 
     def _show(self) -> None:
         picture, page = self._context.picture, self.page

@@ -50,6 +50,7 @@ class NoticeCard(Card):
         self._complaint = QTimer(self, singleShot=True, interval=_COMPLAINT_MILLISECONDS)
         self._complaint.timeout.connect(self._show_standing)
         context.document.advice_hidden_changed.connect(self._show_standing)
+        context.spotlight.hidden_changed.connect(self._show_standing)
         context.player.framed.connect(self._follow)
         context.complained.connect(self._complain)
         context.changed.connect(self._complaint.stop)
@@ -85,7 +86,8 @@ class NoticeCard(Card):
             self._show_standing()
 
     def _show_standing(self) -> None:
-        self._show(self._remarks + (() if self._context.document.advice_hidden else self._diagnosis))
+        is_hidden = self._context.document.advice_hidden or self._context.spotlight.hides_any
+        self._show(self._remarks + (() if is_hidden else self._diagnosis))
 
     def _show(self, notices: tuple[Notice, ...]) -> None:
         if notices == self.notices:

@@ -7,16 +7,18 @@ from PySide6.QtCore import QEvent, QObject, QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from engine.data.columns import input_columns, target_columns
 from engine.data.viewport import Viewport
 from engine.explain.expression import Mark
 from engine.explain.notation import figure
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, write
+from gui.drawing.strokes import CENTRE, LEFT, RIGHT, around, box, disc, pen, write
 from gui.tab.context import TabContext
 from gui.widgets.basics import Caption, Card, button, column, label, row
 from gui.widgets.theme import class_colour, theme
 
 _MOST_POINTS, _MOST_NUMBERED = 500, 30
+_MOST_LISTED_INPUTS, _ROW_HEIGHT, _LOWEST_PLOT = 5, 21, 200
 
 
 class BareData(Diagram):
@@ -25,6 +27,33 @@ class BareData(Diagram):
         self._context = context
 
     def draw(self, painter: QPainter, area: QRectF) -> None:
+        """A small table is listed, so that it stays in view as the sheet scrolls. Numbers are plotted too."""
+        dataset = self._context.dataset
+        height = _ROW_HEIGHT * (len(dataset) + 1.5)
+        if len(dataset.inputs.names) > _MOST_LISTED_INPUTS or height > area.height():
+            self._plot(painter, area)
+            return
+        self._list(painter, area)
+        if not dataset.inputs.categories and area.height() - height > _LOWEST_PLOT:
+            self._plot(painter, area.adjusted(0, height, 0, 0))
+
+    def _list(self, painter: QPainter, area: QRectF) -> None:
+        dataset, colours = self._context.dataset, theme()
+        columns = [*input_columns(dataset.inputs, dataset.dates), *target_columns(dataset)]
+        width = min(area.width() / (len(columns) + 1), 100)
+        for at in range(-1, len(dataset)):
+            line = QRectF(0, (at + 1) * _ROW_HEIGHT, width * (len(columns) + 1), _ROW_HEIGHT)
+            texts = ["row", *(each.name for each in columns)]
+            if at >= 0:
+                texts = [str(at + 1), *(each.spell(each.values[at]) for each in columns)]
+                self.hotspots.append(Hotspot(line, Mark("row", at)))
+            if self.spotlight.lights(Mark("row", at)):
+                box(painter, line, colours.glow)
+            for place, text in enumerate(texts):
+                cell = QRectF(place * width, line.top(), width - 4, _ROW_HEIGHT)
+                write(painter, cell, text, colours.ink if at >= 0 and place else colours.muted, 13)
+
+    def _plot(self, painter: QPainter, area: QRectF) -> None:
         dataset, why, colours = self._context.dataset, self._context.view.why, theme()
         places = np.nan_to_num(dataset.coordinates[:_MOST_POINTS])
         if not len(places):
@@ -40,13 +69,13 @@ class BareData(Diagram):
         box(painter, frame, None, pen(colours.border))
         titles, labels = dataset.projection.titles(dataset), dataset.projection.labels(dataset)
         write(painter, around(frame.center().x(), frame.bottom() + 30, frame.width()), titles[0], colours.muted)
-        write(painter, QRectF(4, 2, frame.width() / 2, 18), titles[1], colours.muted, align=LEFT)
+        write(painter, QRectF(4, area.top() + 2, frame.width() / 2, 18), titles[1], colours.muted, align=LEFT)
         for axis, names in enumerate(labels):
             ends = {float(end): figure(end, 3) for end in (places[:, axis].min(), places[:, axis].max())}
             for value, text in (dict(enumerate(names[:8])) if names else ends).items():
-                at = pixel(value, value)
-                rect = QRectF(0, at.y() - 9, 47, 18) if axis else around(at.x(), frame.bottom() + 12, 70)
-                write(painter, rect, text, colours.muted, 11, *([RIGHT] if axis else []))
+                tick = pixel(value, value)
+                rect = QRectF(0, tick.y() - 9, 47, 18) if axis else around(tick.x(), frame.bottom() + 12, 70)
+                write(painter, rect, text, colours.muted, 11, RIGHT if axis else CENTRE)
         for at, place in enumerate(places):
             centre, mark = pixel(*place), Mark("row", at)
             text = str(at + 1) if len(places) <= _MOST_NUMBERED else ""

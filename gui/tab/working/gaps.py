@@ -25,7 +25,8 @@ class GapField(QLineEdit):
     hint_wanted = Signal()
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, maxLength=LONGEST_ANSWER, visible=False)
+        super().__init__(parent, maxLength=LONGEST_ANSWER)
+        self.hide()
         self.setStyleSheet("min-height: 0; padding: 0 4px;")
         self.ways: tuple[int, ...] = ()  # in which there is another gap; at an end, Tab goes on to the buttons
 

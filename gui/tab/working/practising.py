@@ -6,9 +6,10 @@ from functools import partial
 from random import randrange
 
 from PySide6.QtCore import QPoint, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from engine.data.dataset import MOST_ROWS_BY_HAND
 from engine.document.view_state import BESIDE_DIAGRAM, CANVAS, INSIDE, WORKING
 from engine.errors import InputError
 from engine.exercises.exercise import Exercise
@@ -85,7 +86,8 @@ class PracticeBar(QWidget):
         self.new = button("New problem", self._offer_kinds, "A fresh problem. Undo brings back your own work.")
         foot = row(self.score, self.hint, self.new, spacing=6, grow=self.score)
         self.setLayout(column(self.clue, self.message, foot, spacing=2))
-        self.setContentsMargins(10, 0, 6, 2)
+        self.setContentsMargins(10, 5, 6, 2)
+        context.document.replaced.connect(self._forget)
         sheet.gap_clicked.connect(self._leave_for)
         sheet.field.entered.connect(self._enter)
         sheet.field.moved.connect(self._move)
@@ -93,6 +95,7 @@ class PracticeBar(QWidget):
         context.changed.connect(self._follow_job)
         context.view_changed.connect(self._hide_results)
         context.player.pictured.connect(self._hide_results)
+        context.spotlight.clicked.connect(self._hide_results)
 
     @property
     def practice(self) -> Practice | None:
@@ -106,7 +109,8 @@ class PracticeBar(QWidget):
         if key not in self._kept:
             tried = [each for each in self._kept.items() if any(e.hints or e.text for e in each[1].entries.values())]
             rate = picture.job.learner.value_for("learning_rate")
-            self._kept = {**dict(tried[-_MOST_KEPT:]), key: Practice(shown.lines, rate)}
+            is_short = len(picture.job.dataset) <= MOST_ROWS_BY_HAND
+            self._kept = {**dict(tried[-_MOST_KEPT:]), key: Practice(shown.lines, rate, can_count=is_short)}
         if self._kept[key] is not self.practice:
             self.begin(self._kept[key], take_keyboard=self.practice is None)
 
@@ -133,6 +137,15 @@ class PracticeBar(QWidget):
         self.hide()
         self._hide_results()
         self.switched.emit()
+
+    def _forget(self) -> None:
+        self._kept = {}
+        if self.practice:
+            self._end()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(4, 0, self.width() - 8, 1, QColor(theme().border))
 
     def _follow_job(self) -> None:
         if (
@@ -235,6 +248,8 @@ class PracticeBar(QWidget):
                 self._covers[name].setVisible(bool(hidden) and not (name == INSIDE and is_safe))
                 self._covers[name].raise_()
         self._inside.chooser.setEnabled(not hidden)
+        if self._inside.weights and hidden:  # it would list the weights after the step
+            self._inside.weights.hide()
 
     def showEvent(self, event: object) -> None:
         """Another tab may have taken the question's place off the canvas."""
