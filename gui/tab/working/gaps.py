@@ -1,7 +1,7 @@
 """The sheet while a student practises: a box for each gap, and a field in the one that is being filled."""
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.exercises.answers import LONGEST_ANSWER
@@ -31,7 +31,16 @@ class GapField(QLineEdit):
         self.ways: tuple[int, ...] = ()  # in which there is another gap; at an end, Tab goes on to the buttons
 
     def event(self, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+        if not isinstance(event, QKeyEvent):
+            return super().event(event)
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and event.matches(QKeySequence.StandardKey.Undo)
+            and not self.text()
+        ):
+            event.ignore()  # with nothing typed, it is the window's Undo, which takes back a new problem
+            return True
+        if event.type() != QEvent.Type.KeyPress:
             return super().event(event)
         if event.key() in (Key.Key_Return, Key.Key_Enter):
             self.entered.emit()

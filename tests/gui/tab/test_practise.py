@@ -54,7 +54,9 @@ def test_entries_survive_another_tab_and_one_undo_brings_back_the_work(user):
     user.open_tab("kNN")
     assert user.tab.working.practising.practice is practice
     assert practice.tally()["shown"] == 1 and user.tab.context.view.why
-    user.tab.context.document.history.undo()
+    field = user.tab.working.sheet.field
+    field.setFocus()
+    QTest.keyClick(field, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
     assert user.tab.context.document.workspace == own
 
 
