@@ -3,8 +3,8 @@
 import numpy as np
 
 from ..arrays import Floats
-from ..explain.explanation import Formula, compared
 from ..explain.expression import Number, exp, total
+from ..explain.formula import Formula, compared
 from ..picking import leading
 from .heads import probabilities
 

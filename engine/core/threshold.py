@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats
-from ..explain.explanation import Explanation, compared
-from ..explain.formula import Formula
+from ..explain.explanation import Explanation
+from ..explain.formula import Formula, compared
 from ..explain.notation import figure, in_full, literal
 from ..explain.working import Rule, Section
 

@@ -15,7 +15,7 @@ from ..data.dataset import Dataset
 from ..data.tasks import TASKS
 from ..experiments.catalogue import EXPERIMENTS
 from ..experiments.record import MOST_RECORDS, ExperimentRecord
-from ..experiments.report import Report, Result
+from ..experiments.report import ModelResult, Report
 from ..experiments.scaling import standardised
 from ..experiments.trainer import Trainer, thinned
 from ..pausing import chunks
@@ -28,7 +28,7 @@ from .workspace import Workspace
 
 # A result's data may be made on demand from other data. A file can name only these ways.
 _DERIVATIONS: dict[str, Callable[..., Dataset]] = {"thinned": thinned, "standardised": standardised}
-_FIGURES = {name: kind for name, kind in get_type_hints(Result).items() if name not in ("learner", "data")}
+_FIGURES = {name: kind for name, kind in get_type_hints(ModelResult).items() if name not in ("learner", "data")}
 
 
 def write_records(records: Sequence[ExperimentRecord], workspace: Workspace) -> dict[str, Any]:
@@ -96,7 +96,7 @@ def _read_record(entry: Entry, learners: tuple[Learner[Any], ...], datasets: lis
     )
 
 
-def _write_result(result: Result, position: Callable[[Dataset], int]) -> dict[str, Any]:
+def _write_result(result: ModelResult, position: Callable[[Dataset], int]) -> dict[str, Any]:
     if result.trace:  # a run's weights are large, and served only to work out its path
         result = replace(result, trace=replace(result.trace, weights=None))
     source = result.data
@@ -108,13 +108,13 @@ def _write_result(result: Result, position: Callable[[Dataset], int]) -> dict[st
     return {"learner": write_learner(result.learner), "data": data, **figures}
 
 
-def _read_result(entry: Entry, learners: tuple[Learner[Any], ...], datasets: list[Dataset]) -> Result:
+def _read_result(entry: Entry, learners: tuple[Learner[Any], ...], datasets: list[Dataset]) -> ModelResult:
     data = entry.only("learner", "data", *_FIGURES)["data"]
     dataset = datasets[data["of"].whole(0, len(datasets) - 1)]
     make = _DERIVATIONS[data["made"].one_of(_DERIVATIONS)] if "made" in data.value else lambda same: same
     source = partial(make, dataset, *(each.whole() for each in data.get("with", []).each()))
     figures = {name: read_part(entry[name], kind) for name, kind in _FIGURES.items() if name in entry.value}
-    return Result(learner=read_learner(entry["learner"], learners), data=source, **figures)
+    return ModelResult(learner=read_learner(entry["learner"], learners), data=source, **figures)
 
 
 def _checksum(runs: Any, datasets: Sequence[Dataset]) -> int:

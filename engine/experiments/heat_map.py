@@ -15,7 +15,7 @@ from ..evaluation.validation import FOLDS, fit_and_test
 from ..learners.svm import SVM
 from ..parallel import in_parallel
 from .experiment import Experiment, TextbookCase
-from .report import Report, Result
+from .report import ModelResult, Report
 from .sweep import NOISY_MOONS, NOISY_SINE, with_fit_finding
 from .trainer import Trainer, thinned
 from .varied import VariedSetting, choose, setting_menu, variable_settings
@@ -76,7 +76,7 @@ class HeatMap(Experiment):
     def reports(self, trainer: Trainer) -> Iterator[Report]:
         (across, up), folds = self._varied(trainer), trainer.folds(self.folds)
         plan = tuple(
-            Result(
+            ModelResult(
                 f"{across.write(x)}, {up.write(y)}",
                 up.set(across.set(trainer.learner, x), y),
                 trainer.data,
@@ -116,11 +116,11 @@ class HeatMap(Experiment):
         yield replace(final, pictured=tuple(dict.fromkeys((*corners[:2], best, *corners[2:]))))
 
 
-def _estimates(trainer: Trainer, plan: Sequence[Result], fold: Dataset) -> Iterator[float | None]:
+def _estimates(trainer: Trainer, plan: Sequence[ModelResult], fold: Dataset) -> Iterator[float | None]:
     """Each cell's error after learning from a few rows of one fold. They decide nothing, and are only shown."""
     sample = thinned(sample_of(fold, 10 * _ROUGH_ROWS) if len(fold) > 10 * _ROUGH_ROWS else fold, _ROUGH_ROWS)
 
-    def estimate(result: Result) -> float | None:
+    def estimate(result: ModelResult) -> float | None:
         try:
             error = trainer.error(fit_and_test(result.learner, sample))
         except InputError:

@@ -16,7 +16,7 @@ from ..explain.notation import counted
 from ..learners.regression import Regression
 from ..learners.svm import SVM
 from .experiment import Experiment, TextbookCase
-from .report import Report, Result
+from .report import ModelResult, Report
 from .trainer import Trainer, thinned
 
 _SIZES = 8
@@ -46,7 +46,7 @@ class LearningCurve(Experiment):
             raise InputError(f"A fold has only {counted(most, 'row')} to learn from: too few for a learning curve.")
         sizes = np.unique(np.geomspace(least, most, _SIZES).round().astype(int)).tolist()
         plan = tuple(
-            Result(f"{size:,}", trainer.learner, partial(thinned, trainer.dataset, size), counted(size, "row"))
+            ModelResult(f"{size:,}", trainer.learner, partial(thinned, trainer.dataset, size), counted(size, "row"))
             for size in sizes
         )
         trainer.planned = len(plan) * (self.folds + 1)

@@ -20,7 +20,7 @@ from ..learners.logistic import LogisticRegression
 from ..learners.regression import Regression
 from ..pictures.terrain import PlotShape, Terrain, sample_terrain
 from .experiment import Experiment, TextbookCase
-from .report import Report, Result, Trace, spread_over
+from .report import ModelResult, Report, Trace, spread_over
 from .trainer import Trainer
 from .varied import VariedSetting, choose, setting_menu, variable_settings
 
@@ -48,14 +48,14 @@ def _with_rate(learner: Learner[Any]) -> Learner[Any]:
     return next((each for each in variants if _for_purpose(each, "learning_rate")), learner)
 
 
-def _runner(trainer: Trainer, varied: VariedSetting, learner: Learner[Any], value: Any) -> Result:
+def _runner(trainer: Trainer, varied: VariedSetting, learner: Learner[Any], value: Any) -> ModelResult:
     learner = varied.set(learner, value)
     if varied.is_numeric:
-        return Result(varied.write(value), learner, trainer.data, varied.phrase(value))
+        return ModelResult(varied.write(value), learner, trainer.data, varied.phrase(value))
     name = varied.write(value)
     if momentum := momentum_of(learner):
-        return Result(f"{name} + momentum", learner, trainer.data, f"{name} with momentum {figure(momentum)}")
-    return Result(name, learner, trainer.data, name)
+        return ModelResult(f"{name} + momentum", learner, trainer.data, f"{name} with momentum {figure(momentum)}")
+    return ModelResult(name, learner, trainer.data, name)
 
 
 def _raceable(learner: Learner[Any]) -> dict[str, VariedSetting]:

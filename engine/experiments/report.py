@@ -19,7 +19,7 @@ from .thumbnails import Thumbnail
 
 
 @dataclass(frozen=True)
-class Measure:
+class ErrorMeasure:
     """What experiments judge by: the chosen score. They work with its error, for which lower is always better.
 
     Accuracy is shown as the share of rows wrong and R² as the RMSE, since these are the curves that books draw.
@@ -32,7 +32,7 @@ class Measure:
     guess: str = "guessing"  # what the baseline does
 
     @classmethod
-    def of(cls, dataset: Dataset, scoring: Scoring | None = None) -> "Measure":
+    def of(cls, dataset: Dataset, scoring: Scoring | None = None) -> "ErrorMeasure":
         target, scoring = dataset.target[~dataset.is_test], scoring or scoring_of(dataset)
         scoring = RMSE if scoring is R2 else scoring
         baseline = scoring.error(scoring.value(baseline_predictions(dataset, target)))
@@ -96,7 +96,7 @@ class Trace:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class ModelResult:
     """One model of an experiment. `learner` on `data()` is that model again."""
 
     label: str
@@ -128,19 +128,19 @@ class Result:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Report:
-    measure: Measure
+    measure: ErrorMeasure
     method: str  # what is being done, in a sentence or two
-    results: tuple[Result, ...]  # all that are planned
+    results: tuple[ModelResult, ...]  # all that are planned
     across: str = ""  # what differs between them
     pictured: tuple[int, ...] | None = None  # the results that get a thumbnail, if not all
     best: int | None = None  # by cross-validation
     finding: str = ""
     shows_lesson: bool = True
 
-    def with_result(self, position: int, result: Result) -> Self:
+    def with_result(self, position: int, result: ModelResult) -> Self:
         return replace(self, results=(*self.results[:position], result, *self.results[position + 1 :]))
 
-    def scored(self) -> list[Result]:
+    def scored(self) -> list[ModelResult]:
         """Raises `InputError`, with the learner's reason, if there is none."""
         found = [result for result in self.results if result.scored]
         if not found:
@@ -156,7 +156,7 @@ class Report:
         least = min(result.validation for result in scored)
         best = next((each for each in scored if each.validation <= least * (1 + tie)), scored[0])
 
-        def remark(result: Result) -> str:
+        def remark(result: ModelResult) -> str:
             if not self.measure.clearly_above(result.validation, best.validation):
                 return "best" if result is best else ""
             return "underfit" if result.training > best.training else "overfit"

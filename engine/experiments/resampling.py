@@ -27,7 +27,7 @@ from ..learners.regression import Regression
 from ..learners.svm import SVM
 from ..parallel import in_parallel
 from .experiment import Experiment, TextbookCase
-from .report import Measure, Report, Result
+from .report import ErrorMeasure, ModelResult, Report
 from .sweep import NOISY_MOONS
 from .thumbnails import Thumbnail
 from .trainer import Trainer, shuffled_rows, thinned
@@ -128,17 +128,20 @@ class Resampling(Experiment):
         if size >= len(problem):
             raise InputError(f"With {counted(len(problem), 'training row')}, a sample would leave none out.")
         heads = [
-            Result(varied.phrase(value), varied.set(trainer.learner, value), trainer.data) for value in varied.values
+            ModelResult(varied.phrase(value), varied.set(trainer.learner, value), trainer.data)
+            for value in varied.values
         ]
         middle = heads[len(heads) // 2]
         singles = [
-            Result(f"Sample {i + 1}", middle.learner, partial(thinned, trainer.dataset, size, i), remark=middle.label)
+            ModelResult(
+                f"Sample {i + 1}", middle.learner, partial(thinned, trainer.dataset, size, i), remark=middle.label
+            )
             for i in range(min(self.count, _PICTURED))
         ]
         summary = "The shade is their vote" if problem.class_count else "The bold line is their mean"
         trainer.planned = len(heads) * self.count
         report = FanReport(
-            measure=Measure.of(trainer.dataset, usual_scoring(trainer.dataset.task)),  # no other error splits so
+            measure=ErrorMeasure.of(trainer.dataset, usual_scoring(trainer.dataset.task)),  # no other error splits so
             method=f"Each line is a fit to a random {size:,} of the {len(problem):,} training rows, "
             f"scored on the rest. {summary}.",
             results=(*heads, *singles),
@@ -158,7 +161,7 @@ class Resampling(Experiment):
                 report = replace(report, fans=(*report.fans[:position], None, *report.fans[position + 1 :]))
         yield _with_finding(report)
 
-    def _fans(self, trainer: Trainer, head: Result, size: int) -> Iterator[tuple[Fan, Thumbnail]]:
+    def _fans(self, trainer: Trainer, head: ModelResult, size: int) -> Iterator[tuple[Fan, Thumbnail]]:
         """The fan after each further fit, and that fit's picture."""
         dataset, frame, answers = trainer.dataset, trainer.frame, _HeldOutAnswers(trainer.dataset)
 

@@ -23,7 +23,7 @@ from ..learners.knn import KNN
 from ..learners.mlp import MLP
 from ..pausing import pause_point
 from .experiment import Experiment, TextbookCase
-from .report import Report, Result
+from .report import ModelResult, Report
 from .thumbnails import ThumbnailFrame
 from .trainer import Trainer
 
@@ -57,7 +57,7 @@ class ScaledInputs(Experiment):
     def reports(self, trainer: Trainer) -> Iterator[Report]:
         dataset, change = _stretched(trainer.dataset, self.stretch)
         folds, frame = trainer.folds(self.folds, dataset), ThumbnailFrame(dataset)
-        plan: list[Result] = []
+        plan: list[ModelResult] = []
         for learner in (trainer.learner, *(each for each in trainer.others if type(each) is not type(trainer.learner))):
             # Only the inputs' units may differ between the two.
             if dataset.classes is None and (switch := learner.setting_for("target_scaling")):
@@ -67,7 +67,7 @@ class ScaledInputs(Experiment):
                 raw, scaled = (learner.changed(**{switch.name: on}) for on in (False, True))
                 data = partial(_same, dataset)
             for variant, source, how in ((raw, partial(_same, dataset), "unscaled"), (scaled, data, "scaled")):
-                plan.append(Result(learner.title, variant, source, f"{learner.title}, {how}", remark=how))
+                plan.append(ModelResult(learner.title, variant, source, f"{learner.title}, {how}", remark=how))
         trainer.planned = len(plan) * (self.folds + 1)
         method = f"{change} Scored by {trainer.folds_in_words(self.folds)}."
         report = Report(measure=trainer.measure, method=method, results=tuple(plan), pictured=(0, 1))

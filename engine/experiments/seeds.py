@@ -15,7 +15,7 @@ from ..evaluation.validation import FOLDS
 from ..explain.notation import amount
 from ..learners.mlp import MLP
 from .experiment import Experiment, TextbookCase
-from .report import Measure, Report, Result
+from .report import ErrorMeasure, ModelResult, Report
 from .trainer import Trainer
 
 _COUNT = Setting(Whole(2, 100, suggested=(4, 8, 16, 32)), "Seeds", "How many seeds to try.", name="count")
@@ -45,7 +45,7 @@ class ManySeeds(Experiment):
             raise InputError(f"With these settings, {learner.title} leaves nothing to chance: it has no seed to vary.")
         folds = trainer.folds(self.folds)
         plan = tuple(
-            Result(f"Seed {seed}", learner.changed(**dict.fromkeys(seeded, seed)), trainer.data)
+            ModelResult(f"Seed {seed}", learner.changed(**dict.fromkeys(seeded, seed)), trainer.data)
             for seed in range(self.count)
         )
         trainer.planned = self.count * (self.folds + 1)
@@ -62,11 +62,11 @@ class ManySeeds(Experiment):
         yield _with_finding(report)
 
 
-def validation_score(measure: Measure, result: Result) -> float:
+def validation_score(measure: ErrorMeasure, result: ModelResult) -> float:
     return measure.scoring.error(result.validation)
 
 
-def validation_score_name(measure: Measure) -> str:
+def validation_score_name(measure: ErrorMeasure) -> str:
     return f"validation {measure.scoring.name}"
 
 

@@ -11,7 +11,7 @@ from ..evaluation.validation import FOLDS
 from ..learners.regression import Regression
 from ..learners.svm import SVM
 from .experiment import Experiment, TextbookCase
-from .report import Report, Result
+from .report import ModelResult, Report
 from .trainer import Trainer
 from .varied import choose, setting_menu, variable_settings
 
@@ -50,7 +50,7 @@ class Sweep(Experiment):
             trainer.folds(self.folds),
         )
         plan = tuple(
-            Result(varied.write(v), varied.set(trainer.learner, v), trainer.data, varied.phrase(v))
+            ModelResult(varied.write(v), varied.set(trainer.learner, v), trainer.data, varied.phrase(v))
             for v in varied.values
         )
         trainer.planned = len(plan) * (self.folds + 1)

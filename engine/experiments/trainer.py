@@ -22,7 +22,7 @@ from ..parallel import in_parallel
 from ..pausing import pause_point
 from ..playback.frames import Job
 from ..playback.recording import Recording
-from .report import Measure, Result, Trace
+from .report import ErrorMeasure, ModelResult, Trace
 from .thumbnails import ThumbnailFrame
 
 _SAMPLES = 120  # steps at which a traced run's cost is measured
@@ -44,8 +44,8 @@ class Trainer:
         self.planned, self.fitted = 0, 0.0  # models, for a progress bar
 
     @lazy
-    def measure(self) -> Measure:
-        return Measure.of(self.dataset)
+    def measure(self) -> ErrorMeasure:
+        return ErrorMeasure.of(self.dataset)
 
     @lazy
     def frame(self) -> ThumbnailFrame:
@@ -71,13 +71,13 @@ class Trainer:
 
     def validated(
         self,
-        plan: Sequence[Result],
+        plan: Sequence[ModelResult],
         folds: Sequence[Dataset],
-        alter: Callable[[Result, Dataset], Dataset] = lambda _result, fold: fold,
-    ) -> Iterator[Result]:
+        alter: Callable[[ModelResult, Dataset], Dataset] = lambda _result, fold: fold,
+    ) -> Iterator[ModelResult]:
         """Each planned result with its errors, or with the reason that it has none. `alter` changes a fold for it."""
 
-        def fit_fold(job: tuple[Result, Dataset]) -> tuple[float, ScoredRows] | InputError:
+        def fit_fold(job: tuple[ModelResult, Dataset]) -> tuple[float, ScoredRows] | InputError:
             result, fold = job
             try:
                 assessment = fit_and_assess(result.learner, alter(result, fold))
@@ -117,7 +117,7 @@ class Trainer:
             run = learner.begin(dataset.training_problem())
             return run, run.finish()
 
-    def with_thumbnail(self, result: Result, frame: ThumbnailFrame | None = None) -> Result:
+    def with_thumbnail(self, result: ModelResult, frame: ThumbnailFrame | None = None) -> ModelResult:
         """With a picture of the model that its tab would end on. Give a frame if its data lies elsewhere."""
         self.fitted += 1
         if result.refusal:
@@ -129,7 +129,7 @@ class Trainer:
             return replace(result, refusal=str(error))
         return replace(result, thumbnail=(frame or self.frame).thumbnail(run, state, dataset))
 
-    def traced(self, result: Result, keep_weights: bool = False) -> Iterator[Result]:
+    def traced(self, result: ModelResult, keep_weights: bool = False) -> Iterator[ModelResult]:
         """Train on all training rows. Yields the result as its `trace` grows, and last with its thumbnail too."""
         try:
             recording = Recording(Job(result.learner, self.dataset))

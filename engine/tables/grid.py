@@ -13,7 +13,7 @@ from .limits import check_shape
 from .numerals import PLAIN
 
 
-class Vocabulary(dict[str, int]):
+class TextCodes(dict[str, int]):
     """Gives each distinct text a code, so that it is stored and interpreted only once."""
 
     def __init__(self) -> None:
@@ -60,7 +60,7 @@ class CellBuffer:
 
     def __init__(self, plan: ReadingPlan) -> None:
         self.plan = plan
-        self.vocabulary = Vocabulary()
+        self.vocabulary = TextCodes()
         self.row_count = 0
         self._blocks: list[Block] = []
         self._omitted: list[str] = []

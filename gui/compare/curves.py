@@ -150,6 +150,6 @@ class CurveCard(Card):
             tested = self._context.dataset.is_test.any()
             self.note.setText("If you choose by test rows, they act as validation." if tested else "No test rows.")
         elif is_race(learners):
-            self.note.setText(fairness(playhead.results) or f"Only “{differences(learners)[0].label}” differs.")
+            self.note.setText(fairness(playhead.results) or f"Only “{differences(learners)[-1].label}” differs.")
         else:
             self.note.setText("")

@@ -30,7 +30,7 @@ def draw_histogram(painter: QPainter, area: QRectF, bins: Distribution, by_class
     assert bins.ends is not None
     plot, colours = area.adjusted(0, 0, 0, -_LINE), _colours(bins, by_class)
     if bins.means is not None:
-        ends = np.nanmax(bins.means), np.nanmin(bins.means)
+        ends = float(np.nanmax(bins.means)), float(np.nanmin(bins.means))
         texts = [figure(end, digits_apart(ends, 3)) for end in ends]
         room = min(max(map(QFontMetrics(font(10)).horizontalAdvance, texts)) + 6, plot.width() / 3)
         plot.setRight(plot.right() - room)

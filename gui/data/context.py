@@ -21,7 +21,7 @@ from gui.work.pacer import Pacer
 _AXES = "across=", "up="  # the switches that name the scatter's columns begin with these
 
 
-class _Edit(NamedTuple):
+class _PendingEdit(NamedTuple):
     title: str
     make: Callable[[Dataset], Dataset]
 
@@ -37,7 +37,7 @@ class OverviewContext(DataContext):
         self.dataset = document.workspace.datasets[document.task]
         self.overview: Overview | None = None
         self.client, self._editor = Client(pacer, self), Client(pacer, self)
-        self._edits: deque[_Edit] = deque()
+        self._edits: deque[_PendingEdit] = deque()
         document.replaced.connect(self._drop_edits)
         self._survey()
 
@@ -91,7 +91,7 @@ class OverviewContext(DataContext):
 
     def edit(self, title: str, make: Callable[[Dataset], Dataset]) -> None:
         """One undoable edit. It may read the whole table, so it is made on the worker, after any that are waiting."""
-        self._edits.append(_Edit(title, make))
+        self._edits.append(_PendingEdit(title, make))
         if len(self._edits) == 1:
             self._make_next()
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPixmap
 
 from engine.arrays import Floats
-from engine.experiments.report import Report, Result, spread_over
+from engine.experiments.report import ModelResult, Report, spread_over
 from engine.experiments.resampling import Fan, FanReport
 from engine.experiments.thumbnails import Thumbnail
 from engine.explain.expression import Mark
@@ -149,7 +149,7 @@ class ThumbnailRow(_Pictures):
             self._note(painter, line.translated(0, 16), self.report, result)
 
     @staticmethod
-    def _note(painter: QPainter, line: QRectF, report: Report, result: Result) -> None:
+    def _note(painter: QPainter, line: QRectF, report: Report, result: ModelResult) -> None:
         score = report.measure.write(result.validation) if result.scored else ""
         if result.trace and not score and result.remark != "diverged":
             score = f"cost {amount(result.trace.costs[-1], 3)}"

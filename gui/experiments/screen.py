@@ -28,7 +28,7 @@ from gui.work.pacer import Pacer
 
 
 @dataclass(frozen=True)
-class Subject:
+class ExperimentSubject:
     """What is experimented on. Choosing it changes nothing in the document."""
 
     learner: Learner[Any]
@@ -56,12 +56,12 @@ class ExperimentsScreen(Screen):
         super().__init__(document, pacer)
         self.experiment: Experiment = next(iter(EXPERIMENTS.values()))()
         self.subject = self._in_document()
-        self._chosen_in: Subject | None = None  # the state of the document in which the subject was chosen
+        self._chosen_in: ExperimentSubject | None = None  # the state of the document in which the subject was chosen
         self._begun = False  # on this document
         self._to_keep: Session | None = None  # its results go into the document when it ends or is cancelled
         self._unasked = False  # it began by itself on first opening, so its results are not unsaved work
         # States of the document that came of opening a result. In them the results stay, with this subject.
-        self._visited: dict[Subject, Subject] = {}
+        self._visited: dict[ExperimentSubject, ExperimentSubject] = {}
         self.shows_textbook = False
         self._active = False
         self._shown: object = None
@@ -109,7 +109,7 @@ class ExperimentsScreen(Screen):
         self.shows_textbook = self.shows_textbook if textbook is None else textbook
         if self.shows_textbook:
             case = kind.textbook[self.subject.dataset.task]
-            self.subject = Subject(case.learner, generate(case.recipe))
+            self.subject = ExperimentSubject(case.learner, generate(case.recipe))
             options = options or dict(case.options)
         self._show(kind.with_options(**options))
 
@@ -153,14 +153,14 @@ class ExperimentsScreen(Screen):
         tabs = (workspace.choices(tab, self.document.task) for tab in workspace.learners)
         return [learner for tab in tabs for learner in sorted(tab, key=lambda each: each.title)]
 
-    def _in_document(self) -> Subject:
+    def _in_document(self) -> ExperimentSubject:
         workspace, task = self.document.workspace, self.document.task
         return self._paired(workspace.learner(self.document.tab, task), workspace.datasets[task])
 
-    def _paired(self, learner: Learner[Any], dataset: Dataset) -> Subject:
+    def _paired(self, learner: Learner[Any], dataset: Dataset) -> ExperimentSubject:
         """With the first learner that can do the data's task, if this one cannot."""
         able = next(each for each in (learner, *self._learners()) if dataset.task in each.tasks)
-        return Subject(able.for_task(dataset.task), dataset)
+        return ExperimentSubject(able.for_task(dataset.task), dataset)
 
     def _forget(self) -> None:
         """Nothing of one document stays on show in the next."""
@@ -175,7 +175,7 @@ class ExperimentsScreen(Screen):
         now, progress = self._in_document(), self.progress
         if not self._begun and self.document.experiments:
             record = self.document.experiments[-1]
-            self.subject, self.shows_textbook = Subject(record.learner, record.dataset), record.is_textbook
+            self.subject, self.shows_textbook = ExperimentSubject(record.learner, record.dataset), record.is_textbook
             self._chosen_in = now if record.is_textbook else None
             self._recall(record)
         elif not self._begun:

@@ -9,7 +9,7 @@ from gui.compare.screen import CompareScreen
 from gui.drawing.restyle import resize_for_zoom
 from gui.tab.base import Tab
 from gui.tab.learner_tab import LearnerTab
-from gui.tab.panels.settings_strip import DataStrip, SettingsStrip, Strip
+from gui.tab.panels.settings_strip import DataStrip, PanelStrip, SettingsStrip
 from gui.tab.window import TabWindow
 from gui.widgets.panes import SideCard
 
@@ -18,7 +18,7 @@ class Strips(QObject):
     def __init__(self, window: TabWindow) -> None:
         super().__init__(window)
         self._window, self._projecting = window, False
-        self.by_tab: dict[Tab, Strip] = {}  # each is built when its tab is first projected
+        self.by_tab: dict[Tab, PanelStrip] = {}  # each is built when its tab is first projected
         self._asked: Collection[str] = ()
         window.document.changed.connect(self._follow)
 
@@ -49,7 +49,7 @@ class Strips(QObject):
                 resize_for_zoom(self._window.tab.form)  # another learner brings new rows
 
 
-def _strip_for(tab: Tab) -> Strip:
+def _strip_for(tab: Tab) -> PanelStrip:
     if isinstance(tab, LearnerTab):
         return SettingsStrip(tab)
-    return DataStrip(tab, tab.context, tab.data) if isinstance(tab, CompareScreen) else Strip(tab)
+    return DataStrip(tab, tab.context, tab.data) if isinstance(tab, CompareScreen) else PanelStrip(tab)

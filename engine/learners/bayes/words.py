@@ -20,7 +20,7 @@ from ...lazy import lazy
 from ...pausing import chunks, pause_point
 
 
-class Linear(NamedTuple):
+class WordSum(NamedTuple):
     """A sum over words of `base` + `weights` · amount. Both are shaped (classes, words)."""
 
     weights: Floats
@@ -64,16 +64,16 @@ class WordCounts:
         return (self.totals[:, None] - self.counts + self.alpha) / (self.totals[:, None] + 2 * self.alpha)
 
     @lazy
-    def _logs(self) -> Linear:
+    def _logs(self) -> WordSum:
         """Of the factors that are not 0."""
         present, absent = (np.log(np.where(each > 0, each, 1.0)) for each in (self.shares, self.absent_shares))
-        return Linear(present - absent, absent)
+        return WordSum(present - absent, absent)
 
     @lazy
-    def _zeros(self) -> Linear | None:
+    def _zeros(self) -> WordSum | None:
         """Counts the factors that are 0, from the words' presence. None if no factor can be."""
         present, absent = ((each == 0).astype(float) for each in (self.shares, self.absent_shares))
-        return Linear(present - absent, absent) if present.any() or absent.any() else None
+        return WordSum(present - absent, absent) if present.any() or absent.any() else None
 
     def log_likelihoods(self, prepared: Floats, words: slice) -> Floats:
         """Of these words, shaped (classes, rows). A count below 0 is taken as 0."""
@@ -91,7 +91,7 @@ class WordCounts:
         return logs
 
 
-def _over_grid(linear: Linear, grid: Grid, words: slice, by_count: bool) -> Floats:
+def _over_grid(linear: WordSum, grid: Grid, words: slice, by_count: bool) -> Floats:
     """`linear.total` of the counts above 0, or of the words' presence, without making every point's counts.
 
     Along a line of the grid a word is present over one run of cells. So its term is added where that run begins and

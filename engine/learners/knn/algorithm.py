@@ -29,7 +29,7 @@ MOST_WIDE_ROWS = 50_000
 _KEPT_KEYS = 4_000_000
 
 
-class WorkedExample(NamedTuple):
+class WorkedRow(NamedTuple):
     """The training row that the steps are worked out for."""
 
     position: int
@@ -80,11 +80,11 @@ class KNNRun(CountedRun[KNNModel]):
         return leave_one_out.error_curve(self.model(self.finish()))
 
     @lazy
-    def example(self) -> WorkedExample:
+    def example(self) -> WorkedRow:
         """A point whose vote is close, or for regression one near the middle."""
         examples, rows = self.examples, len(self.prepared)
         if self.k == rows:
-            return WorkedExample(0, examples.index.nearest(self.prepared[:1], self.k)[0], False)
+            return WorkedRow(0, examples.index.nearest(self.prepared[:1], self.k)[0], False)
         positions = leave_one_out.sample(rows, 200)
         keys = leave_one_out.others(examples, positions, examples.most - 1)
         if self.problem.classes is None:
@@ -94,7 +94,7 @@ class KNNRun(CountedRun[KNNModel]):
             close, wide = (self.model(State(index=k)).vote(keys).max(axis=1) for k in (self.k, keys.shape[1]))
             plainness = close + 1e-4 * wide
         chosen = int(plainness.argmin())
-        return WorkedExample(int(positions[chosen]), keys[chosen, : self.k], True)
+        return WorkedRow(int(positions[chosen]), keys[chosen, : self.k], True)
 
 
 @roles.begin.register

@@ -11,8 +11,8 @@ import numpy as np
 from ...arrays import Flags, Floats
 from ...core.model import Schema
 from ...data.preparation import Feature
-from ...explain.explanation import Formula
 from ...explain.expression import Expression, Mark, Number, log2, total
+from ...explain.formula import Formula
 from ...explain.notation import (
     DIGITS,
     counted,

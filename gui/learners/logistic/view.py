@@ -13,7 +13,7 @@ from engine.playback.frames import Picture, Probe
 from gui.drawing.strokes import pen, polyline
 from gui.learners.linear.summary_page import no_band
 from gui.learners.logistic.sigmoid import SigmoidPage
-from gui.learners.logistic.weights import TermsPage
+from gui.learners.logistic.weights import WeightsPage
 from gui.learners.path import PathPage
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
@@ -33,7 +33,7 @@ class LogisticView(LearnerView):
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
         super().__init__(context, canvas)
-        self.sigmoid, self.terms, self.cost = SigmoidPage(context, canvas), TermsPage(context), CostPage(context)
+        self.sigmoid, self.terms, self.cost = SigmoidPage(context, canvas), WeightsPage(context), CostPage(context)
         self.path = PathPage(context, LogisticPath())
         self.pages = self.sigmoid, self.terms, self.cost, self.path
 

@@ -26,7 +26,7 @@ _ROOM_FOR_FIGURES = 72
 _MOST_CLASSES = 10
 
 
-class TermsPage(SummaryPage):
+class WeightsPage(SummaryPage):
     def __init__(self, context: TabContext) -> None:
         self.bars = WeightBars(context)
         super().__init__(context, self.bars, partial(summary_working, explain_summary))

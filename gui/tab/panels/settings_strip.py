@@ -31,7 +31,7 @@ _OF_THE_DATA = {
 }
 
 
-class Strip(QFrame):
+class PanelStrip(QFrame):
     """The least that a tab's strip has: a button that brings the whole side panel back."""
 
     def __init__(self, tab: Tab) -> None:
@@ -64,7 +64,7 @@ class Strip(QFrame):
             resize_for_zoom(side)
 
 
-class DataStrip(Strip):
+class DataStrip(PanelStrip):
     """Adds a list of presets."""
 
     def __init__(self, tab: Tab, context: DataContext, data: DataPanel) -> None:

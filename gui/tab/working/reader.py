@@ -12,7 +12,7 @@ from gui.drawing.sheet.equations import Equation
 from gui.drawing.sheet.strips import Part
 from gui.drawing.strokes import box, pen
 from gui.drawing.typesetting import paint, stacked
-from gui.tab.working.sheet import Sheet
+from gui.tab.working.sheet import WorkingSheet
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import theme
 
@@ -20,7 +20,7 @@ _BUBBLE_PADDING = 10
 Key = Qt.Key
 
 
-class Reader(Sheet):
+class Reader(WorkingSheet):
     acted = Signal(object, QPoint)  # an `Action`, and where on the screen it was asked for
     copy_wanted = Signal()
 

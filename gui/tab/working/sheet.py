@@ -24,7 +24,7 @@ class _Area(QScrollArea):
         event.ignore()  # Left and Right belong to the transport
 
 
-class Sheet(QWidget):
+class WorkingSheet(QWidget):
     """Put `area` in a layout. Places and rectangles are in the strips' pixels, before the projector's zoom."""
 
     def __init__(self, name: str) -> None:

@@ -4,8 +4,9 @@ import pytest
 
 from engine import KNN, DecisionTree, Perceptron
 from engine.core import roles
-from engine.explain.explanation import Explanation, Formula
+from engine.explain.explanation import Explanation
 from engine.explain.expression import Number
+from engine.explain.formula import Formula
 from engine.explain.notation import digits_apart
 from engine.learners.trees.formulas import question, spell_threshold
 from tests.calculator import check_arithmetic

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.explain.explanation import Explanation, Formula
+from engine.explain.explanation import Explanation
 from engine.explain.expression import Number, sqrt, total
+from engine.explain.formula import Formula
 from engine.explain.notation import amount, decimals, figure
 from tests.calculator import check_arithmetic
 

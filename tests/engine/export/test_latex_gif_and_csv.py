@@ -9,8 +9,9 @@ from PIL import Image, ImageSequence
 
 import engine
 from engine.data.presets import preset_dataset
-from engine.explain.explanation import Explanation, Formula
+from engine.explain.explanation import Explanation
 from engine.explain.expression import Number
+from engine.explain.formula import Formula
 from engine.explain.latex import as_latex
 from engine.export.gif import TRAILER, GifEncoder, evenly
 from engine.export.history import history_csv, row_spacing

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ....arrays import Floats
-from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, exp, ln
+from ....explain.formula import Formula
 from ....explain.notation import in_full, literal, series
 from ....explain.working import Block, Row, Rule, ValueTable
 from ..likelihoods import Bells, Counts

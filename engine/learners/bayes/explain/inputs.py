@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from ....core.set_up import row_name, rows_table
-from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, sqrt, total
+from ....explain.formula import Formula
 from ....explain.notation import figure, literal
 from ....explain.sums import shortened, summed
 from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ....arrays import Floats
-from ....explain.explanation import Formula
 from ....explain.expression import MOST_TERMS, Expression, Mark, Number, exp, total
+from ....explain.formula import Formula
 from ....explain.notation import digits_apart, percent, series
 from ....explain.sums import shortened, summed
 from ....explain.working import Section

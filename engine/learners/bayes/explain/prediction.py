@@ -8,8 +8,9 @@ import numpy as np
 
 from ....arrays import Floats
 from ....core import roles
-from ....explain.explanation import Explanation, Formula
+from ....explain.explanation import Explanation
 from ....explain.expression import MOST_TERMS, Mark, Number, exp, ln, total
+from ....explain.formula import Formula
 from ....explain.notation import digits_apart
 from ....explain.sums import shortened
 from ....explain.working import Block, Rule, Section

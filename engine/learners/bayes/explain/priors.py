@@ -11,8 +11,9 @@ import numpy as np
 from ....core.class_weights_working import class_weight_blocks
 from ....core.run import State
 from ....core.set_up import row_name, target_of
-from ....explain.explanation import Explanation, Formula
+from ....explain.explanation import Explanation
 from ....explain.expression import Mark, Number
+from ....explain.formula import Formula
 from ....explain.notation import counted, literal
 from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable
 from ..generative import GenerativeModel, GenerativeRun

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from ....core.model import Model
-from ....explain.explanation import Formula
 from ....explain.expression import Mark
+from ....explain.formula import Formula
 from ....explain.notation import literal
 from ....explain.working import Block, Entry, Row, ValueTable
 

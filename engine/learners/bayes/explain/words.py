@@ -6,8 +6,8 @@ import numpy as np
 
 from ....arrays import Floats
 from ....core.set_up import rows_table
-from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, ln
+from ....explain.formula import Formula
 from ....explain.notation import counted, figure, in_full, literal
 from ....explain.sums import summed
 from ....explain.working import Block, Details, Rule, Section

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....arrays import Floats, Ints
-from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, absolute, largest, sqrt, total
+from ....explain.formula import Formula
 from ....explain.notation import counted, digits_apart, figure, subscript
 from ....explain.sums import MOST_GAPS, shortened, squared_gaps
 from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable

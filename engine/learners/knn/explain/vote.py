@@ -4,8 +4,8 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from ....core.class_weights_working import class_weight_blocks
-from ....explain.explanation import Formula
 from ....explain.expression import Mark, Number
+from ....explain.formula import Formula
 from ....explain.notation import counted, digits_apart, figure, literal, series, subscript
 from ....explain.sums import products, summed
 from ....explain.working import Block, Row, Rule, Section, ValueTable

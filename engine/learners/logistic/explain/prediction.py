@@ -9,8 +9,9 @@ import numpy as np
 from ....arrays import Floats
 from ....core import roles
 from ....core.probabilities import explain_probabilities
-from ....explain.explanation import Explanation, Formula, compared
+from ....explain.explanation import Explanation
 from ....explain.expression import Mark, Number, exp
+from ....explain.formula import Formula, compared
 from ....explain.notation import literal, percent
 from ....explain.working import Block, Details, Row, Rule, Section, ValueTable
 from ....picking import leading

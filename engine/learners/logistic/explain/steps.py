@@ -5,8 +5,9 @@ from functools import partial
 
 from ....core import roles
 from ....core.roles import Cell
-from ....explain.explanation import Explanation, Formula
+from ....explain.explanation import Explanation
 from ....explain.expression import Mark, Number, ln
+from ....explain.formula import Formula
 from ....explain.notation import counted
 from ....explain.working import Section
 from ....optimizers import explain as descent

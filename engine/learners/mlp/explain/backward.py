@@ -5,8 +5,8 @@ from functools import reduce
 from operator import mul
 
 from ....arrays import Floats
-from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, total
+from ....explain.formula import Formula
 from ....explain.notation import literal
 from ....explain.sums import products, shortened
 from ....explain.working import Block, Details, Row, Rule, ValueTable

@@ -6,8 +6,8 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from ....core.set_up import row_name
-from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, total
+from ....explain.formula import Formula
 from ....explain.sums import shortened
 from ....lazy import lazy
 from ....optimizers import explain as descent

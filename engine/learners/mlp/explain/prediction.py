@@ -4,7 +4,8 @@ import numpy as np
 
 from ....arrays import Floats
 from ....core import roles
-from ....explain.explanation import Explanation, Formula, compared
+from ....explain.explanation import Explanation
+from ....explain.formula import Formula, compared
 from ....explain.notation import figure, literal, percent, series
 from ....explain.sums import summed
 from ....explain.working import Block, Details, Section

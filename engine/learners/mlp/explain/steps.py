@@ -8,8 +8,9 @@ import numpy as np
 from ....core import roles
 from ....core.class_weights_working import class_weight_blocks
 from ....core.set_up import rows_table, scaling_blocks
-from ....explain.explanation import Explanation, Formula
+from ....explain.explanation import Explanation
 from ....explain.expression import Mark
+from ....explain.formula import Formula
 from ....explain.notation import counted, in_full
 from ....explain.working import Block, Details, Entry, Rule, Section, each_on_demand
 from ....optimizers import explain as descent

@@ -2,9 +2,9 @@
 
 from ....arrays import Floats
 from ....core import roles
-from ....explain.explanation import Explanation, compared
+from ....explain.explanation import Explanation
 from ....explain.expression import Mark
-from ....explain.formula import Formula
+from ....explain.formula import Formula, compared
 from ....explain.notation import in_full
 from ....explain.working import Block, Details, Row, Rule, Section, ValueTable, each_on_demand
 from ..model import PerceptronModel

@@ -19,7 +19,7 @@ from . import parts
 _MOST_PRODUCT_COLUMNS = 2
 
 
-class Slopes:
+class SquaredErrorSlopes:
     """The errors and the gradient of the step that follows a state."""
 
     def __init__(self, run: RegressionRun, before: DescentState) -> None:

@@ -17,7 +17,7 @@ from ...linear.working import finish_sentence, minimum_section
 from ..algorithm import RegressionRun
 from . import parts
 from .coordinates import explain_coordinate
-from .descent import Slopes
+from .descent import SquaredErrorSlopes
 from .exact import exact_sections
 
 _EXPLAINED_WEIGHTS = 4
@@ -35,7 +35,7 @@ def explain_step(
         return explain_coordinate(run, before, after)
     if after.stopped == "diverged" and np.array_equal(after.parameters, before.parameters):
         sentence = f"At rate {figure(run.rate)} this step would make J enormous, so the weights stay and the run stops."
-        return Explanation(sentence, sections=lambda: Slopes(run, before).sections(0))
+        return Explanation(sentence, sections=lambda: SquaredErrorSlopes(run, before).sections(0))
     return _explain_descent(run, before, after, focus)
 
 
@@ -62,7 +62,7 @@ def _explain_exact_fit(run: RegressionRun, before: DescentState, after: DescentS
     def sections() -> list[Section]:
         if not (run.schedule.l1 and run.learner.degree):
             return exact_sections(run, after, (*error, cost))
-        slopes = Slopes(run, after)
+        slopes = SquaredErrorSlopes(run, after)
         how = "With the zeros and the other weights' signs known, the bottom solves linear equations. They give:"
         return [
             parts.set_up(run, after.parameters, weights_are=how),
@@ -76,7 +76,7 @@ def _explain_exact_fit(run: RegressionRun, before: DescentState, after: DescentS
 
 
 def _explain_descent(run: RegressionRun, before: DescentState, after: DescentState, focus: Mark | None) -> Explanation:
-    slopes, cost = Slopes(run, before), parts.cost_formulas(run, after)
+    slopes, cost = SquaredErrorSlopes(run, before), parts.cost_formulas(run, after)
     columns, chosen = slopes.names, descent.focused_weight(run, before, after, focus)
     shown: Sequence[int] = (0, chosen or 1) if len(columns) >= _EXPLAINED_WEIGHTS else range(len(columns) + 1)
     if run.learner.method == "adam" or run.schedule.l1:  # one weight's lines fill the card

@@ -23,7 +23,7 @@ def explain_step(run: SVMRun, before: SVMState | None, after: SVMState, focus: M
     machine = WorkedMachine(run, after)
     if before is None:
         return _explain_start(machine)
-    step = _WorkedStep(machine, before)
+    step = _WorkedPair(machine, before)
     formulas = step.violation(), step.between(), step.curvature(), step.size(), *step.updates()
     return Explanation(step.sentence(), formulas, step.marks, step.sections)
 
@@ -56,7 +56,7 @@ def _gain_and_cost(machine: WorkedMachine) -> list[Block]:
     ]
 
 
-class _WorkedStep:
+class _WorkedPair:
     """The formulas and sections of one step. `side` is 0 for point i, whose β rose, and 1 for point j."""
 
     def __init__(self, machine: WorkedMachine, before: SVMState) -> None:

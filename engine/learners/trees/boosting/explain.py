@@ -9,8 +9,9 @@ from ....core import roles
 from ....core.roles import Cell
 from ....core.run import State
 from ....core.set_up import rows_table
-from ....explain.explanation import Explanation, Formula, compared
+from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Mark, Number, exp, ln, total
+from ....explain.formula import Formula, compared
 from ....explain.notation import counted, figure, literal, subscript
 from ....explain.sums import products, shortened, summed
 from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable

@@ -8,8 +8,8 @@ import numpy as np
 from ....arrays import Floats
 from ....core.roles import Cell
 from ....core.run import State
-from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number
+from ....explain.formula import Formula
 from ....explain.notation import literal
 from ....explain.sums import summed
 from ....explain.working import Entry, Row, Section, ValueTable

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ....explain.explanation import Explanation, Formula, compared
+from ....explain.explanation import Explanation
 from ....explain.expression import Number
+from ....explain.formula import Formula, compared
 from ....explain.notation import digits_against, figure, in_full
 from ....explain.sums import summed
 from ....explain.working import Block, Row, Rule, Section, ValueTable

@@ -11,8 +11,9 @@ from ....core.class_weights_working import class_weight_blocks
 from ....core.roles import Cell
 from ....core.run import State
 from ....core.set_up import rows_table
-from ....explain.explanation import Explanation, Formula
+from ....explain.explanation import Explanation
 from ....explain.expression import Mark, Number
+from ....explain.formula import Formula
 from ....explain.notation import counted, figure
 from ....explain.sums import summed
 from ....explain.working import Block, Entry, Section

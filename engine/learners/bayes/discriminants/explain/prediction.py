@@ -2,8 +2,9 @@
 
 from .....arrays import Floats
 from .....core import roles
-from .....explain.explanation import Explanation, Formula
+from .....explain.explanation import Explanation
 from .....explain.expression import Mark, Number, ln
+from .....explain.formula import Formula
 from .....explain.notation import digits_apart, literal
 from .....explain.sums import products
 from .....explain.working import Block, Row, Rule, Section, ValueTable

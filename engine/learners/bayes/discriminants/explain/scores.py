@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from .....arrays import Floats
-from .....explain.explanation import Formula
 from .....explain.expression import Mark, Number, ln
+from .....explain.formula import Formula
 from .....explain.notation import literal, series, subscript
 from .....explain.sums import products
 from .....explain.working import Block, Details, Entry, Rule, ValueTable

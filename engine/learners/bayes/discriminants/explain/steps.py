@@ -8,8 +8,9 @@ import numpy as np
 from .....arrays import Floats
 from .....core import roles
 from .....core.run import State
-from .....explain.explanation import Explanation, Formula
+from .....explain.explanation import Explanation
 from .....explain.expression import Expression, Mark, Number, total
+from .....explain.formula import Formula
 from .....explain.notation import counted, figure, in_full, literal
 from .....explain.sums import shortened, summed
 from .....explain.working import Block, Details, Rule, Section
