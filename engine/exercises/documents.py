@@ -14,14 +14,14 @@ from ..explain.notation import without_quoting
 from ..explain.working import Block, Row, Rule, Section, ValueTable
 from ..playback.frames import END, Scene
 from .clues import gives_away, needs_its_work, numbers_in, work_in_symbols
-from .exercise import Exercise, Question, Task, statement_of
+from .exercise import Exercise, ExerciseQuestion, ExerciseTask, statement_of
 from .results import Result, results_in, same, to_work_out
 
 MOST_INPUTS, MOST_QUESTIONS = 8, 20
 _MOST_WEIGHTS = 40
 
 
-def task_of_document(snapshot: Snapshot) -> Task:
+def task_of_document(snapshot: Snapshot) -> ExerciseTask:
     """What its tab has on show: the scores under Judge, the first new row under Predict, or else the step."""
     job, place = snapshot.workspace.job(snapshot.tab, snapshot.task), snapshot.places.get(snapshot.tab)
     view, step = snapshot.views.get(snapshot.tab, ViewState()), place.playhead.step if place else 1
@@ -29,13 +29,13 @@ def task_of_document(snapshot: Snapshot) -> Task:
     examples = snapshot.workspace.examples.get(job.dataset.task)
     examples = examples and examples.kept_for(job.dataset)
     if view.card == PREDICT and examples and len(examples.inputs):
-        return Task(job, None if last else step, examples.inputs.take([0]))
+        return ExerciseTask(job, None if last else step, examples.inputs.take([0]))
     if view.card == JUDGE:
-        return Task(job, None if last else step, scores=True)
-    return Task(job, None if last else max(step, 1))
+        return ExerciseTask(job, None if last else step, scores=True)
+    return ExerciseTask(job, None if last else max(step, 1))
 
 
-def exercise_of_task(task: Task, title: str = "", seed: int = 0) -> Exercise:
+def exercise_of_task(task: ExerciseTask, title: str = "", seed: int = 0) -> Exercise:
     """Raises `InputError` if the data is too large for paper, or there is nothing to work out."""
     dataset = task.job.dataset
     if len(dataset) > MOST_ROWS_BY_HAND or len(dataset.inputs.names) > MOST_INPUTS:
@@ -71,7 +71,7 @@ def _blocks(sections: Sequence[Section]) -> list[tuple[Place, Block]]:
     ]
 
 
-def _instruction(task: Task, scene: Scene) -> str:
+def _instruction(task: ExerciseTask, scene: Scene) -> str:
     title, step = task.job.learner.title, f"{scene.run.units.step} {scene.step.index:,}"
     model = "the finished model" if scene.run.ended(scene.step.state) else f"the model after {step}"
     if task.query is not None:
@@ -98,7 +98,7 @@ def _written(setting: Setting, value: object) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else setting.kind.write(value)
 
 
-def _weights(task: Task, scene: Scene, seen: Sequence[float]) -> list[Block]:
+def _weights(task: ExerciseTask, scene: Scene, seen: Sequence[float]) -> list[Block]:
     """Those that the work starts from, unless the statement has them already."""
     run, is_step = scene.run, task.query is None and not task.scores
     state = scene.step.before if is_step else scene.step.state
@@ -133,7 +133,7 @@ def _rules(sections: Sequence[Section], worked: Sequence[Result]) -> list[Block]
 
 def _questions(
     worked: Sequence[Result], results: dict[Place, Result], sections: Sequence[Section], statement: Sequence[Line]
-) -> tuple[Question, ...]:
+) -> tuple[ExerciseQuestion, ...]:
     """All the results. Of too many, those that only fill a table are left out first."""
     if len(worked) > MOST_QUESTIONS:
         worked = [each for each in worked if not each.row or each.formula.assigns] or worked
@@ -143,7 +143,7 @@ def _questions(
         words = section[:1].lower() + section[1:]
         if each.row and not each.formula.assigns:
             words += f", {each.row}"
-        question = Question.of(each, words)
+        question = ExerciseQuestion.of(each, words)
         if needs_its_work(each, seen):
             question = question._replace(symbol=f"{question.symbol} = {work_in_symbols(each, results)}")
         questions.append(question)

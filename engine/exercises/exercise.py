@@ -25,7 +25,7 @@ from .results import Result, same
 ROUNDING_ADVICE = "Keep at least four significant digits as you go, and in your answers."
 
 
-class Question(NamedTuple):
+class ExerciseQuestion(NamedTuple):
     symbol: str  # mathematics, as in `engine.explain.maths`
     words: str  # plain text that says which one is meant; it may be empty
     value: float
@@ -33,7 +33,7 @@ class Question(NamedTuple):
     place: Place  # in the working
 
     @classmethod
-    def of(cls, result: Result, words: str, symbol: str = "") -> "Question":
+    def of(cls, result: Result, words: str, symbol: str = "") -> "ExerciseQuestion":
         """The tolerance is rounded up to two digits, so that it reads well and is the same on every machine."""
         least = 1e-6 if abs(result.value) >= 1e-3 or same(result.value, 0) else 0
         tolerance = float(f"{max(1.0501 * result.tolerance, least):.2g}")
@@ -49,7 +49,7 @@ class Question(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class ExerciseTask:
     """What is to be worked out: a step of a job's run, or after that step its scores or its prediction for a row."""
 
     job: Job
@@ -75,10 +75,10 @@ class Exercise:
     kind: str  # empty for one that is made from a document
     seed: int
     title: str
-    task: Task
+    task: ExerciseTask
     scene: Scene  # the run at the task's step
     statement: tuple[Section, ...]  # all that is needed to answer the questions
-    questions: tuple[Question, ...]
+    questions: tuple[ExerciseQuestion, ...]
     working: Working
 
     def statement_lines(self) -> list[Line]:

@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..explain.lines import WorkingOptions, lines_of
 from ..explain.notation import without_quoting
 from ..playback.frames import Job
-from .exercise import Exercise, Question, Task, statement_of
+from .exercise import Exercise, ExerciseQuestion, ExerciseTask, statement_of
 from .results import Result, results_in
 
 
@@ -35,11 +35,11 @@ def exercise_of_kind(name: str, seed: int) -> Exercise:
     while draft is None:
         draft = kind.draw(random)
     dataset = _dataset(draft, f"{kind.title}, problem {seed}")
-    task = Task(Job(draft.learner, dataset), draft.step, _query(draft, dataset), draft.scores)
+    task = ExerciseTask(Job(draft.learner, dataset), draft.step, _query(draft, dataset), draft.scores)
     scene = task.scene()
     working = task.working(scene)
     results = list(results_in(lines_of(working.sections, WorkingOptions())).values())
-    questions = tuple(Question.of(_found(ask, results), ask.words, ask.symbol) for ask in draft.asked)
+    questions = tuple(ExerciseQuestion.of(_found(ask, results), ask.words, ask.symbol) for ask in draft.asked)
     return Exercise(name, seed, kind.title, task, scene, statement_of(draft.text, dataset), questions, working)
 
 

@@ -13,7 +13,7 @@ from ..explain.notation import figure, rounded
 from ..pictures.working import OPENING
 from .answers import read_answer
 from .clues import needs_its_work, numbers_in, work_in_symbols
-from .exercise import Exercise, Question
+from .exercise import Exercise, ExerciseQuestion
 from .results import FAIR_DIGITS, Result, results_in, rounding_of, same, to_work_out, worked_with
 from .slips import slip_in
 
@@ -25,7 +25,7 @@ Verdict = Literal["open", "wrong", "method", "right", "shown"]
 
 
 @dataclass
-class Entry:
+class TypedEntry:
     text: str = ""
     value: float | None = None
     verdict: Verdict = "open"
@@ -48,9 +48,11 @@ class Practice:
     ) -> None:
         self.lines, self.exercise, self._rate = lines, exercise, rate
         self.results = results_in(lines)
-        questions = exercise.questions if exercise else [Question.of(each, "") for each in to_work_out(self.results)]
+        questions = (
+            exercise.questions if exercise else [ExerciseQuestion.of(each, "") for each in to_work_out(self.results)]
+        )
         self.questions = {each.place: each for each in sorted(questions, key=lambda each: each.place)}
-        self.entries = {place: Entry() for place in self.questions}
+        self.entries = {place: TypedEntry() for place in self.questions}
         self._can_count = can_count
 
     @classmethod
@@ -65,7 +67,7 @@ class Practice:
     def tally(self) -> Counter[str]:
         """How many gaps were right at "first" try, were "helped" by a hint, were "shown", or are still "open"."""
 
-        def outcome(entry: Entry) -> str:
+        def outcome(entry: TypedEntry) -> str:
             if not entry.is_done:
                 return "open"
             return "shown" if entry.verdict == "shown" else "helped" if entry.hints else "first"

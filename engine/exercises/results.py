@@ -16,7 +16,7 @@ from ..explain.notation import figure, rounded, without_quoting
 FAIR_DIGITS = 3  # significant ones; a student who rounds every result to so many is still right
 
 
-class Source(NamedTuple):
+class EarlierResult(NamedTuple):
     """An earlier result that an operand may be."""
 
     place: Place
@@ -28,7 +28,7 @@ class Result:
     place: Place  # its line's; in a table, the table's and then the row's and the column's
     formula: Formula
     row: str  # which row of its table it is in, such as "row 2"; empty outside a table
-    sources: tuple[tuple[Source, ...], ...]  # for each operand
+    sources: tuple[tuple[EarlierResult, ...], ...]  # for each operand
     carried: float  # the most that it can be off, only because its operands were rounded
     repeats: Place | None  # the earlier result that it only writes out again
 
@@ -106,7 +106,7 @@ def results_in(lines: Sequence[Line]) -> dict[Place, Result]:
             continue
         operands = formula.work.numbers() if formula.work else []
         sources = tuple(
-            tuple(Source(each.place, 1 if each.value * operand >= 0 else -1) for each in alike(operand))
+            tuple(EarlierResult(each.place, 1 if each.value * operand >= 0 else -1) for each in alike(operand))
             for operand in operands
         )
         errors = [

@@ -12,7 +12,7 @@ from ..arrays import Array
 from ..errors import InputError
 from ..pausing import pause_point
 from .documents import exercise_of_task
-from .exercise import Exercise, Task
+from .exercise import Exercise, ExerciseTask
 from .kinds import exercise_of_kind
 from .results import same
 
@@ -20,7 +20,7 @@ SEEDS_APART = 100_000  # between the problems of one class's seed and the next's
 _MOST_MISSES = 300  # in a row, before a document is taken to have no more variants
 
 
-def variants(source: str | Task, number: int, seed: int, title: str = "") -> Iterator[Exercise]:
+def variants(source: str | ExerciseTask, number: int, seed: int, title: str = "") -> Iterator[Exercise]:
     """So many different problems, of a kind or like a document's. Asking for more leaves the first ones as they were.
 
     Raises `InputError` if there cannot be so many.
