@@ -69,6 +69,26 @@ def render_options(words: list[str]) -> argparse.Namespace:
     return options
 
 
+def sheet_options(words: list[str]) -> argparse.Namespace:
+    from engine.exercises.kinds import kinds
+    from engine.exercises.sheets.class_set import FILES, MOST_SEED, MOST_VARIANTS
+
+    parser = argparse.ArgumentParser(
+        prog="fitscope sheet",
+        description=f"Make a different problem for each student, with no window. It writes {', '.join(FILES)}.",
+        epilog=f"The kinds are {', '.join(kinds())}.",
+    )
+    add, either = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
+    add("problem", metavar="KIND", help="a kind of problem, or a .fitscope document to vary")
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for the files; it is made if need be")
+    either("--variants", type=_whole(1, MOST_VARIANTS), metavar="N", help="how many problems (default: 30)")
+    either("--students", type=Path, metavar="FILE", help="a list of names; each gets a problem")
+    add("--seed", type=_whole(0, MOST_SEED), help="the same one gives the same problems (default: a new one)")
+    add("--title", default="", help="in place of the kind's")
+    add("--replace", action="store_true", help="write over files of the same names in the folder")
+    return parser.parse_args(words)
+
+
 def _prepare_imports() -> None:
     # Installed or not, `gui` and `engine` are imported from beside this file.
     sys.path.insert(0, str(HERE))
@@ -83,10 +103,17 @@ def main() -> int:
         from gui.shell.render import render
 
         return render(options)
+    if sys.argv[1:2] == ["sheet"]:
+        _prepare_imports()
+        options = sheet_options(sys.argv[2:])
+        from gui.shell.sheet import sheet
+
+        return sheet(options)
     parser = argparse.ArgumentParser(
         prog="fitscope",
         description="Watch supervised learning, forwards and backwards.",
-        epilog="To save a picture or animation with no window, see: fitscope render --help",
+        epilog="With no window: fitscope render saves a picture or animation, and fitscope sheet makes problems for a "
+        "class. Each has its own --help.",
     )
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a .fitscope document, or a table (CSV, XLSX, ARFF and more)"

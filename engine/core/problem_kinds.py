@@ -40,6 +40,13 @@ class ProblemKind(NamedTuple):
     draw: Callable[[Random], Draft | None]  # None if this draw makes a poor problem; it is then called again
 
 
+class NetworkFigure(NamedTuple):
+    """A small network, to be drawn beside its problem."""
+
+    names: list[list[str]]  # of each layer's neurons, from the inputs on
+    weights: list[list[list[float]]]  # of each layer of links: a row for each source, and then one of the biases
+
+
 def nonzero(random: Random, most: int) -> int:
     """A whole number from −most to most, but not 0."""
     return random.choice((-1, 1)) * random.randint(1, most)

@@ -16,7 +16,7 @@ from ..explain.expression import Mark
 from ..explain.notice import Notice
 from .curves import Curves
 from .equivalent import Equivalent
-from .problem_kinds import ProblemKind
+from .problem_kinds import NetworkFigure, ProblemKind
 from .weight_blocks import WeightBlock
 
 Cell = float | str
@@ -94,6 +94,12 @@ def diagnose(run: Any, state: Any, curves: Curves) -> Iterable[Notice]:
 def problem_kinds(learner: Any) -> Sequence[ProblemKind]:
     """The kinds of pencil-and-paper problem that this learner can set."""
     return ()
+
+
+@singledispatch
+def network_figure(model: Any) -> NetworkFigure | None:
+    """What a printed problem shows in place of a picture of its data, if the model is a small network."""
+    return None
 
 
 # sklearn.py

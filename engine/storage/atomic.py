@@ -1,9 +1,9 @@
-"""Replace a file whole, or not at all."""
+"""Replace a file, or several that belong together, whole or not at all."""
 
 import errno
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import sleep
@@ -27,7 +27,7 @@ _WAITS = (0.02, 0.05, 0.1, 0.2, 0.0)  # seconds
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once all of it is on the disk. Raises `InputError` with the cause."""
     target = Path(os.path.realpath(path))  # a link stays a link
-    temporary = target.with_name(f".fitscope-{uuid4().hex[:12]}.part")
+    temporary = _beside(target, "part")
     try:
         old = _writable(target)
         with temporary.open("xb") as file:
@@ -38,11 +38,54 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         _put_in_place(temporary, target)
     except OSError as error:
-        raise InputError(_CAUSES.get(error.errno or 0, f"{error.strerror or error}.")) from error
+        raise _for_the_user(error) from error
     finally:
         with suppress(OSError):
             temporary.unlink()
     _flush_folder(target.parent)
+
+
+def replace_together(folder: Path, contents: Mapping[str, bytes]) -> None:
+    """Write these files, by name, and make the folder if need be. Raises `InputError` with the cause.
+
+    No old file is touched until all the new ones are on the disk. If one then cannot be replaced, none is.
+    """
+    targets = {Path(os.path.realpath(folder / name)): content for name, content in contents.items()}
+    new, old = ({target: _beside(target, ending) for target in targets} for ending in ("part", "old"))
+    moves: list[tuple[Path, Path]] = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        existing = {target: status for target in targets if (status := _writable(target))}
+        for target, content in targets.items():
+            with replacing(new[target]) as file:
+                file.write(content)
+            if target in existing:
+                _inherit(new[target], existing[target])
+        for move in [*((each, old[each]) for each in existing), *((new[each], each) for each in targets)]:
+            moves.append(move)
+            _put_in_place(*move)
+    except BaseException as error:
+        for source, destination in reversed(moves):
+            with suppress(OSError):
+                if not source.exists():
+                    destination.replace(source)
+        old.clear()  # one that could not be put back is not lost
+        if isinstance(error, OSError):
+            raise _for_the_user(error) from error
+        raise
+    finally:
+        for path in (*new.values(), *old.values()):
+            with suppress(OSError):
+                path.unlink()
+    _flush_folder(folder)
+
+
+def _beside(target: Path, ending: str) -> Path:
+    return target.with_name(f".fitscope-{uuid4().hex[:12]}.{ending}")
+
+
+def _for_the_user(error: OSError) -> InputError:
+    return InputError(_CAUSES.get(error.errno or 0, f"{error.strerror or error}."))
 
 
 def _put_in_place(temporary: Path, target: Path) -> None:

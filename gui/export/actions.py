@@ -14,6 +14,7 @@ from gui.widgets.questions import Question
 if TYPE_CHECKING:
     from gui.export.dialog import ExportDialog
     from gui.export.exporter import Exporter
+    from gui.export.kinds import ExportKind
 
 _COPIED = "Picture copied"
 _MESSAGE_TIME = 2500  # milliseconds
@@ -35,6 +36,7 @@ class ExportActions(QObject):
     def add_to(self, file_menu: QMenu, edit_menu: QMenu) -> None:
         file_menu.addAction("Export picture, animation or code…", QKeySequence("Ctrl+Shift+E"), self.open_dialog)
         file_menu.addAction("Print the working…", QKeySequence("Ctrl+P"), self.print_working)
+        file_menu.addAction("Sheets for a class…", self.make_sheets)
         edit_menu.addAction("Copy picture", QKeySequence("Ctrl+Shift+C"), self.copy_picture)
 
     @property
@@ -59,7 +61,15 @@ class ExportActions(QObject):
                 self._window, "There is no working here", "Go to a learner's tab to print the working of its steps."
             )
 
+    def make_sheets(self) -> None:
+        from gui.export.sheets.kind import SheetsKind
+
+        self._open(SheetsKind)
+
     def open_dialog(self) -> None:
+        self._open(None)
+
+    def _open(self, only: "type[ExportKind] | None") -> None:
         from gui.export.dialog import ExportDialog
 
         if self.dialog:
@@ -69,7 +79,8 @@ class ExportActions(QObject):
         tab.hold_still()
         document = self._files.path
         name = f"{document.stem if document else ''} {window.document.screen or window.document.tab}"
-        self.dialog = dialog = ExportDialog(window, self.exporter, tab, self._folder or self._files.folder(), name)
+        folder = self._folder or self._files.folder()
+        self.dialog = dialog = ExportDialog(window, self.exporter, tab, folder, name, only)
         dialog.saved.connect(lambda path: setattr(self, "_folder", path.parent))
         dialog.finished.connect(self._closed)
         if self._kind in dialog.kinds:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontDatabase, QImage, QPagedPaintDevice, QPainter, QP
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QStackedWidget, QWidget
 
+from engine.explain.notation import series
 from gui.drawing.sheet.pages import usual_paper
 from gui.drawing.strokes import box, pen
 from gui.export.exporter import Exporter, Steps
@@ -19,7 +20,7 @@ from gui.files.actions import finish_typing
 from gui.tab.base import Tab
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import STRETCH, Caption, button, column, configured, label, row
-from gui.widgets.questions import Answer, Question, choose_file, quoted
+from gui.widgets.questions import Answer, Question, choose_file, choose_folder, quoted
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
 
@@ -55,20 +56,29 @@ class _Proof(QWidget):
 class ExportDialog(QDialog):
     saved = Signal(Path)
 
-    def __init__(self, window: QWidget, exporter: Exporter, tab: Tab, folder: Path, name: str) -> None:
-        """`name` begins the names of the files."""
+    def __init__(
+        self,
+        window: QWidget,
+        exporter: Exporter,
+        tab: Tab,
+        folder: Path,
+        name: str,
+        only: type[ExportKind] | None = None,
+    ) -> None:
+        """`name` begins the names of the files. It offers the tab's own kinds of export, or `only` the one."""
         super().__init__(window)
-        configured(self, windowTitle="Export")
+        configured(self, windowTitle=only.title if only else "Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._exporter, self._folder, self._name = exporter, folder, name
         self._saving = self._previewed = False
-        kinds = list(kinds_for(tab))
-        if isinstance(tab, LearnerTab):
+        kinds = [only] if only else list(kinds_for(tab))
+        if isinstance(tab, LearnerTab) and not only:
             kinds.append(WorkingKind)
         self.kinds = {kind.title: kind(exporter, tab) for kind in kinds}
         self.chooser = Segments({title: title for title in self.kinds}, "Kind of export")
         self._options, self._previews = configured(QStackedWidget(), fixedWidth=262), QStackedWidget()
         for kind in self.kinds.values():
+            kind.folder = folder
             self._options.addWidget(kind)
             kind.changed.connect(self.refresh)
         self.proof, self.text = _Proof(), configured(QPlainTextEdit(), readOnly=True, accessibleName="Preview")
@@ -97,7 +107,10 @@ class ExportDialog(QDialog):
         layout = column(row(self.chooser, STRETCH), body, footer, spacing=14, grow=body)
         layout.setContentsMargins(18, 16, 18, 14)
         self.setLayout(layout)
-        self.resize(min(1080, window.width() - 40), min(640, window.height() - 40))
+        self.chooser.setVisible(not only)
+        self.copy.setVisible(not only or only.copyable)
+        width, height = (920, 940) if only else (1080, 640)  # upright for a sheet of paper
+        self.resize(min(width, window.width() - 40), min(height, window.height() - 40))
         self.chooser.chosen.connect(self.refresh)
         exporter.changed.connect(self._mirror)
         exporter.filmed.connect(self._show)
@@ -175,6 +188,9 @@ class ExportDialog(QDialog):
     def choose_path(self) -> None:
         finish_typing()
         kind = self.kind
+        if kind.is_folder:
+            choose_folder(self, "Choose a folder for the files", self._folder, self.save_to)
+            return
         stem = "-".join(re.findall(r"\w+", f"{self._name} {kind.subject}".lower()))
         ending = kind.format.value
         kinds = [f"{kind.formats[ending]} (*{ending})"]
@@ -187,13 +203,15 @@ class ExportDialog(QDialog):
             kind.format.show_value(path.suffix.lower())
         else:
             path = path.with_name(path.name + kind.format.value)
-        self._folder, paths = path.parent, kind.paths(path)
-        names = " and ".join(quoted(each.name) for each in paths)
-        write = partial(self._run, kind.save(path), f"Saved {names}.", f"{quoted(path.name)} was not saved", path)
+        paths = kind.paths(path)
+        self._folder, names = paths[0].parent, series([quoted(each.name) for each in paths])
+        failure = "Nothing was saved" if kind.is_folder else f"{quoted(path.name)} was not saved"
+        write = partial(self._run, kind.save(path), f"Saved {names}.", failure, paths[0])
         if taken := [quoted(each.name) for each in paths if os.path.lexists(each)]:
             detail = "A file of that name is already in this folder. Replacing it loses what it holds."
-            answers = Answer("Choose another name", self.choose_path), Answer("Cancel"), Answer("Replace", write)
-            Question(self, f"Replace {' and '.join(taken)}?", detail, *answers)
+            another = Answer(f"Choose another {'folder' if kind.is_folder else 'name'}", self.choose_path)
+            answers = another, Answer("Cancel"), Answer("Replace", write)
+            Question(self, f"Replace {series(taken)}?", detail, *answers)
         else:
             write()
 

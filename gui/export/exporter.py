@@ -104,7 +104,7 @@ class Exporter(QObject):
             failed("Something went wrong inside Fitscope.")
             raise
 
-    def _say(self, status: str, share: float | None = None) -> None:
+    def say(self, status: str, share: float | None = None) -> None:
         if (status, share) != (self.status, self.share):
             self.status, self.share = status, share
             self.changed.emit()
@@ -121,7 +121,7 @@ class Exporter(QObject):
         self._client.start(task, outcome.append, outcome.append)
         while self._client.busy:
             if status:
-                self._say(status, self._client.share)
+                self.say(status, self._client.share)
             yield
         if not outcome or isinstance(outcome[0], InputError):
             raise outcome[0] if outcome else InputError("Something went wrong inside Fitscope.")
@@ -129,7 +129,7 @@ class Exporter(QObject):
 
     def settle(self, tab: Tab) -> Steps[None]:
         tab.hold_still()
-        yield from self._wait(tab, lambda: self._say("Waiting for the run…"))
+        yield from self._wait(tab, lambda: self.say("Waiting for the run…"))
 
     def _wait(self, tab: Tab, meanwhile: Callable[[], None] = lambda: None) -> Steps[None]:
         yield
@@ -197,14 +197,14 @@ class Exporter(QObject):
             with replacing(path) as file, light_theme(tab), ExitStack() as undo:
                 # The end first: it may come early, and the charts then keep their axes from frame to frame.
                 playhead.show_place(film.last)
-                yield from self._wait(tab, lambda: self._say("Training…", playhead.reached_place / max(film.last, 1)))
+                yield from self._wait(tab, lambda: self.say("Training…", playhead.reached_place / max(film.last, 1)))
                 figure = yield from self.laid_out(tab, title, look, undo)
                 last = min(film.last, playhead.last_place)
                 if film.first >= last:
                     raise InputError(f"There is nothing to play from {playhead.unit_name} {film.first:,} to {last:,}.")
                 places, encoder = evenly(film.first, last, film.frames), GifEncoder()
                 for done, place in enumerate(places):
-                    self._say(f"Frame {done + 1} of {len(places)}", done / len(places))
+                    self.say(f"Frame {done + 1} of {len(places)}", done / len(places))
                     playhead.show_place(place)
                     tab.hold_still()
                     yield from self._wait(tab)

@@ -36,12 +36,14 @@ class ExportKind(QWidget):
     title: ClassVar[str]
     formats: ClassVar[Mapping[str, str]]  # names, by file ending
     copyable = True
+    is_folder = False  # it is saved as several files, in a folder that the user chooses
     wraps = False  # the lines of its preview
     opens_at = ""  # the text that its preview is scrolled to
 
     def __init__(self, exporter: Exporter, tab: Tab) -> None:
         super().__init__()
         self.exporter, self.tab = exporter, tab
+        self.folder = Path()  # where the dialog looks for files
         self.format = Segments(self.formats, "Format")
         self.format.chosen.connect(self.changed)
         self.note = label("", "muted", wrap=True)

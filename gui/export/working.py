@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import QBuffer, QRectF, Qt
-from PySide6.QtGui import QImage, QPagedPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPagedPaintDevice, QPainter
 from PySide6.QtPrintSupport import QPrinter
 
 from engine.comparison.pinning import departures
@@ -17,14 +17,14 @@ from engine.explain.lines import TextLine, as_text
 from engine.export.workings import MOST_ROWS, MOST_STEPS, TitledWorking, step_title, step_workings
 from engine.pictures.working import OPENING
 from gui.drawing.sheet.layout import laying_out, title_strip
-from gui.drawing.sheet.pages import Page, Pages, paper_measure, usual_paper
+from gui.drawing.sheet.pages import Page, Pages, PdfInMemory, page_image, paper_measure, preview_area
 from gui.drawing.sheet.strips import Strip
 from gui.export.exporter import Exporter, Steps
 from gui.export.kinds import WrittenKind
 from gui.tab.base import Tab
 
 _USUAL_ROWS = 50
-_PREVIEW_RESOLUTION, _PREVIEWED_STEPS = 140, 4
+_PREVIEWED_STEPS = 4
 _BETWEEN_WORKINGS = 26  # pixels
 
 
@@ -127,27 +127,17 @@ class WorkingKind(WrittenKind):
     def preview(self) -> Steps[QImage | str]:
         if self.format.value != ".pdf":
             return (yield from self.text(_PREVIEWED_STEPS)) + ("\n…" if self._count > _PREVIEWED_STEPS else "")
-        workings, paper = (yield from self._listed(_PREVIEWED_STEPS)), usual_paper()
-        pages = Pages(QRectF(paper.paintRectPixels(_PREVIEW_RESOLUTION)), self._source)
+        workings, pages = (yield from self._listed(_PREVIEWED_STEPS)), Pages(preview_area(), self._source)
         first = next(pages.add(strip for each in workings for strip in _strips(each)), None) or pages.unfinished
-        image = QImage(paper.fullRectPixels(_PREVIEW_RESOLUTION).size(), QImage.Format.Format_ARGB32_Premultiplied)
-        image.fill(Qt.GlobalColor.white)
-        with QPainter(image) as painter:
-            pages.paint(painter, first, 1)
-        return image
+        return page_image(pages, first)
 
     def save(self, path: Path) -> Steps[None]:
         if self.format.value != ".pdf":
             yield from super().save(path)
             return
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        writer = QPdfWriter(buffer)
-        writer.setTitle(f"{self.tab.context.learner.title}: the working")
-        writer.setCreator("Fitscope")
-        writer.setPageLayout(usual_paper())
-        yield from self.print_on(writer)
-        yield from self.exporter.write({path: bytes(buffer.data().data())})
+        pdf = PdfInMemory(f"{self.tab.context.learner.title}: the working")
+        yield from self.print_on(pdf.writer)
+        yield from self.exporter.write({path: pdf.content()})
 
     def print_on(self, device: QPagedPaintDevice) -> Steps[None]:
         """One working at a time, so that memory does not grow with their number."""

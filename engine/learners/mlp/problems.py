@@ -3,15 +3,28 @@
 from random import Random
 
 from ...core import roles
-from ...core.problem_kinds import Ask, Draft, ProblemKind, nonzero, points, table_of_points
-from ...explain.notation import figure
+from ...core.problem_kinds import Ask, Draft, NetworkFigure, ProblemKind, nonzero, points, table_of_points
+from ...explain.notation import figure, without_quoting
 from ...explain.working import Block, Row, Rule, ValueTable
+from .explain.symbols import Symbols
+from .model import NetworkModel
 from .settings import MLP
+
+_MOST_DRAWN = 4  # layers, and neurons in a layer
 
 
 @roles.problem_kinds.register
 def problem_kinds(learner: MLP) -> list[ProblemKind]:
     return [ProblemKind("backpropagation", "Backpropagation", _step)]
+
+
+@roles.network_figure.register
+def network_figure(model: NetworkModel) -> NetworkFigure | None:
+    sizes, symbols = model.architecture.sizes, Symbols(model)
+    if max(len(sizes), *sizes) > _MOST_DRAWN:
+        return None
+    names = [[without_quoting(symbols.value(depth, at)) for at in range(size)] for depth, size in enumerate(sizes)]
+    return NetworkFigure(names, [matrix.tolist() for matrix in model.architecture.matrices(model.parameters)])
 
 
 def _step(random: Random) -> Draft | None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import QLocale, QMarginsF, QRectF
-from PySide6.QtGui import QPageLayout, QPageSize, QPainter
+from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, Qt
+from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 
 from gui.drawing.sheet.strips import PADDING, Measure, Strip
 from gui.drawing.typesetting import paint, paragraph, words
@@ -12,6 +12,7 @@ from gui.widgets.theme import LIGHT
 _WIDTH = 780  # of the lines, in the strips' pixels; on A4 this makes the mathematics 11 points
 _FOOTER, _FOOTER_SIZE = 34, 11
 _MARGINS = QMarginsF(18, 16, 18, 14)  # millimetres
+_PREVIEW_RESOLUTION = 140  # dots an inch
 Page = list[Strip]
 
 
@@ -35,11 +36,20 @@ class Pages:
         self._room = area.height() / self._scale - _FOOTER
         self.unfinished: Page = []
 
+    @property
+    def room_left(self) -> float:
+        return self._room - sum(each.height for each in self.unfinished)
+
+    def finish(self) -> Page:
+        """The unfinished page. What is added next begins a new one."""
+        page, self.unfinished = self.unfinished, []
+        return page
+
     def add(self, strips: Iterable[Strip]) -> Iterator[Page]:
         """The pages that these strips fill. A heading goes with what follows it, and a table's titles are repeated."""
         for strip in strips:
             page = self.unfinished
-            if page and sum(each.height for each in page) + strip.height > self._room:
+            if page and strip.height > self.room_left:
                 end = len(page)
                 while end and page[end - 1].keeps_next:
                     end -= 1
@@ -63,3 +73,33 @@ class Pages:
         paint(painter, paragraph(self._footer, _FOOTER_SIZE, _WIDTH - 80), 0, baseline, LIGHT, tone="muted")
         paint(painter, count, _WIDTH - count.width, baseline, LIGHT, tone="muted")
         painter.restore()
+
+
+def preview_area() -> QRectF:
+    return QRectF(usual_paper().paintRectPixels(_PREVIEW_RESOLUTION))
+
+
+def page_image(pages: Pages, first: Page) -> QImage:
+    """A picture of the first of some pages that fill `preview_area`."""
+    size = usual_paper().fullRectPixels(_PREVIEW_RESOLUTION).size()
+    image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        pages.paint(painter, first, 1)
+    return image
+
+
+class PdfInMemory:
+    """A PDF on the usual paper. Paint on its `writer`."""
+
+    def __init__(self, title: str) -> None:
+        self._buffer = QBuffer()
+        self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        self.writer = QPdfWriter(self._buffer)
+        self.writer.setTitle(title)
+        self.writer.setCreator("Fitscope")
+        self.writer.setPageLayout(usual_paper())
+
+    def content(self) -> bytes:
+        """Once the painter has ended."""
+        return bytes(self._buffer.data().data())
