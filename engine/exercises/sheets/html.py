@@ -11,7 +11,7 @@ from ...explain.notation import without_quoting
 _NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Moodle finds gaps by their braces, its files by @@, and what its filters act on by the rest.
 _SPECIAL = re.compile(r"[{}\[\]@\\$]")
-_CELL = 'style="padding:2px 12px;text-align:right"'
+_TABLE = '<table cellpadding="6" style="margin-bottom:1em;text-align:right">'
 
 
 def html_name(text: str) -> str:
@@ -46,14 +46,14 @@ def html_remark(text: str) -> str:
 
 
 def _table(table: TableLines) -> str:
-    titles = "".join(f'<th scope="col" {_CELL}>{html_of_maths(parse(title))}</th>' for title in table.columns)
+    titles = "".join(f'<th scope="col">{html_of_maths(parse(title))}</th>' for title in table.columns)
     rows = "".join(map(_row, [*table.rows, table.footer] if table.footer else table.rows))
     extent = f"<p><small>{table.extent}</small></p>" if table.extent else ""
-    return f'<table style="margin-bottom:1em"><tr style="border-bottom:1px solid">{titles}</tr>{rows}</table>{extent}'
+    return f'{_TABLE}<tr style="border-bottom:1px solid">{titles}</tr>{rows}</table>{extent}'
 
 
 def _row(row: TableRow) -> str:
-    return f"<tr>{''.join(f'<td {_CELL}>{_cell(cell.tokens)}</td>' for cell in row.cells)}</tr>"
+    return f"<tr>{''.join(f'<td>{_cell(cell.tokens)}</td>' for cell in row.cells)}</tr>"
 
 
 def _cell(tokens: Tokens) -> str:

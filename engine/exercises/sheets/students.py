@@ -44,9 +44,7 @@ def read_students(path: Path) -> tuple[str, ...]:
     if len(names) > MOST_VARIANTS:
         raise _too_many(path)
     if len(longest := max(names, key=len)) > LONGEST_NAME:
-        raise InputError(
-            f"A name can have up to {LONGEST_NAME} characters, but {quoted(longest)} has {len(longest):,}."
-        )
+        raise InputError(f"The name {quoted(longest)} is longer than the limit of {LONGEST_NAME} characters.")
     return names
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPainterPath
 
 from engine.core.problem_kinds import NetworkFigure
@@ -21,11 +21,11 @@ from gui.drawing.strokes import box, disc, pen
 from gui.export.formats import as_png
 from gui.widgets.theme import LIGHT, font
 
-WIDTH = 370  # pixels
+WIDTH, MOST_HEIGHT = 370, 400  # pixels; a taller figure would crowd out its problem
 _PLANE_HEIGHT, _NETWORK_HEIGHT, _KEY_HEIGHT = 220, 180, 20
 _NAMES = 52  # the room left of the lines
 _MARKER, _APART, _LEVEL = 5.0, 16, 26  # a marker's radius; between markers on a line; between lines of them
-_NEURON = 15
+_NEURON, _TICKS = 15, 7
 _MOST_LABELLED_LINKS = 6  # between two layers
 _Spot = tuple[float, float]
 
@@ -54,7 +54,8 @@ def png_of(figure: Figure) -> bytes:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(2, 2)
         paint_figure(painter, figure)
-    return as_png(image)
+    # A palette makes the file a third of the size.
+    return as_png(image.convertToFormat(QImage.Format.Format_Indexed8, Qt.ImageConversionFlag.ThresholdDither))
 
 
 @lru_cache(maxsize=1024)
@@ -130,14 +131,19 @@ def _row_marker(painter: QPainter, figure: DataFigure, spot: _Spot, row: int) ->
         _marker(painter, figure, spot, None, False)
 
 
-def _axis(column: Column, start: float, end: float, most: int) -> tuple[list[float], dict[float, str]]:
-    """Each row's pixel, and the labels of the ticks by their pixels."""
+def _ticks(column: Column) -> list[float]:
+    """From below its least value to above its greatest."""
     low, high = float(np.nanmin(column.values)), float(np.nanmax(column.values))
-    spacing = tick_spacing((high - low or abs(low) or 1) / most)
+    spacing = tick_spacing((high - low or abs(low) or 1) / _TICKS)
     if (np.nan_to_num(column.values) % 1 == 0).all():
         spacing = max(spacing, 1)
     first, last = math.ceil(low / spacing - 1.001), math.floor(high / spacing + 1.001)
-    ticks = [count * spacing for count in range(first, last + 1)]
+    return [count * spacing for count in range(first, last + 1)]
+
+
+def _axis(column: Column, start: float, end: float) -> tuple[list[float], dict[float, str]]:
+    """Each row's pixel, and the labels of the ticks by their pixels."""
+    ticks = _ticks(column)
     pixels = np.linspace(start, end, len(ticks)).tolist()
     return np.interp(column.values, ticks, pixels).tolist(), dict(zip(pixels, number_ticks(ticks), strict=True))
 
@@ -145,7 +151,11 @@ def _axis(column: Column, start: float, end: float, most: int) -> tuple[list[flo
 def _plane(painter: QPainter, figure: DataFigure) -> None:
     across, up = figure.columns
     frame = QRectF(_NAMES, 8, WIDTH - _NAMES - 14, _PLANE_HEIGHT - 44)
-    (xs, x_ticks), (ys, y_ticks) = _axis(across, frame.left(), frame.right(), 7), _axis(up, frame.bottom(), 8, 6)
+    x_values, y_values = _ticks(across), _ticks(up)
+    shape = (x_values[-1] - x_values[0]) / (y_values[-1] - y_values[0])
+    if figure.classes and 1 / 3 <= shape <= 3:  # one scale for both inputs, so that distances look as they are
+        frame.setSize(QSizeF(shape, 1).scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    (xs, x_ticks), (ys, y_ticks) = _axis(across, frame.left(), frame.right()), _axis(up, frame.bottom(), frame.top())
     for x, text in x_ticks.items():
         _line(painter, (x, frame.top()), (x, frame.bottom()), LIGHT.faint if text == "0" else LIGHT.grid)
         _write(painter, x, frame.bottom() + 11, text, size=10)
@@ -155,7 +165,7 @@ def _plane(painter: QPainter, figure: DataFigure) -> None:
     box(painter, frame, None, pen(LIGHT.faint), 0)
     _write(painter, frame.center().x(), frame.bottom() + 26, across.name, size=13, room=frame.width())
     painter.save()
-    painter.translate(9, frame.center().y())
+    painter.translate(12, frame.center().y())
     painter.rotate(-90)
     _write(painter, 0, 0, up.name, size=13, room=frame.height())
     painter.restore()
@@ -172,7 +182,7 @@ def _plane(painter: QPainter, figure: DataFigure) -> None:
 
 def _line_ticks(column: Column) -> tuple[list[float], dict[float, str]]:
     if column.levels is None:
-        return _axis(column, _NAMES + 8, WIDTH - 14, 7)
+        return _axis(column, _NAMES + 8, WIDTH - 14)
     width = (WIDTH - _NAMES) / len(column.levels)
     middles = {_NAMES + (at + 0.5) * width: label for at, label in enumerate(column.levels)}
     return (_NAMES + (column.values + 0.5) * width).tolist(), middles

@@ -13,11 +13,15 @@ from engine.exercises.sheets.class_set import ANSWERS, FILES, MOODLE, SHEETS, SO
 from engine.exercises.sheets.moodle import moodle_bank, moodle_question
 from engine.storage.atomic import replace_together
 from gui.drawing.sheet.pages import Page, Pages, PdfInMemory, page_image, preview_area
-from gui.export.sheets.figures import WIDTH, png_of
+from gui.export.sheets.figures import MOST_HEIGHT, WIDTH, height_of, png_of
 from gui.export.sheets.layout import sheet_pages, solution_pages
 
 _LAYOUTS: Mapping[str, Callable[[Variant, Pages], list[Page]]] = {SHEETS: sheet_pages, SOLUTIONS: solution_pages}
 _LONGEST_FOOTER_NAME = 40
+
+
+def _fitted(variant: Variant) -> Variant:
+    return variant._replace(figure=None) if variant.figure and height_of(variant.figure) > MOST_HEIGHT else variant
 
 
 def _pages(name: str, variant: Variant, seed: int, area: QRectF) -> tuple[Pages, list[Page]]:
@@ -30,7 +34,7 @@ def _pages(name: str, variant: Variant, seed: int, area: QRectF) -> tuple[Pages,
 
 def first_page(name: str, variant: Variant, seed: int) -> QImage:
     """Of this variant, in the PDF of that name."""
-    pages, (first, *_) = _pages(name, variant, seed, preview_area())
+    pages, (first, *_) = _pages(name, _fitted(variant), seed, preview_area())
     return page_image(pages, first)
 
 
@@ -61,6 +65,7 @@ class SheetFiles:
 
     def add(self, variant: Variant) -> Iterator[None]:
         """Yields wherever the work can be put down for a moment."""
+        variant = _fitted(variant)
         for name, painter in self._painters.items():
             writer = self._pdfs[name].writer
             pages, laid_out = _pages(name, variant, self._seed, QRectF(0, 0, writer.width(), writer.height()))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.exercises.exercise import ROUNDING_ADVICE, Question
-from engine.exercises.sheets.answer_key import answer_and_tolerance, in_decimals
+from engine.exercises.sheets.answer_key import answer_and_tolerance
 from engine.exercises.sheets.class_set import Variant
 from engine.exercises.sheets.figures import Figure
 from engine.explain.lines import HeadingLine, Line, TextLine
@@ -20,9 +20,10 @@ from gui.drawing.typesetting import Box, Lit, in_line, joined, paragraph, stacke
 from gui.export.sheets.figures import WIDTH, height_of, paint_figure
 from gui.widgets.theme import Theme
 
-_LEFT, _GUTTER, _NUMBER = 30, 22, 30  # left of a section's contents; between columns; for a question's number
+_LEFT, _GUTTER, _NUMBER = 30, 22, 34  # left of a section's contents; between columns; for a question's number
 _BLANK, _BLANK_HEIGHT, _SYMBOLS = 104, 27, 17
-_LEAST_ROOM = 200  # for the student's working, or else it gets a page of its own
+_LEAST_ROOM = 220  # for the student's working, or else it gets a page of its own
+_EXACT = 1e-6  # the tolerance of an answer that needs no rounding
 _NOTHING = Ink(Box(0, 0, 0), 0, 0)  # a strip with no ink would be taken for a gap
 
 
@@ -55,7 +56,9 @@ def sheet_pages(variant: Variant, pages: Pages) -> list[Page]:
     instructions = strips_of(asking, measure)
     instructions[-1].keeps_next = True
     blanks = _questions(variant.exercise.questions, measure, answered=False)
-    done = list(pages.add([*_head(variant, variant.title, measure), *_statement(variant), *instructions, *blanks]))
+    statement = _statement(variant)
+    statement[-1].keeps_next = False  # a rule would, as if its formulas came next
+    done = list(pages.add([*_head(variant, variant.title, measure), *statement, *instructions, *blanks]))
     if pages.room_left < _LEAST_ROOM:
         done.append(pages.finish())
     done += pages.add(strips_of([HeadingLine((number + 1,), number + 2, "Your working")], measure))
@@ -99,8 +102,8 @@ def _statement(variant: Variant) -> list[Strip]:
     if _height(narrow) > _height(table):
         return [heading, *table, _FigureStrip((), height_of(figure), [_NOTHING], figure=figure, left=_LEFT), *rest]
     beside = _FigureStrip((), 0, [_NOTHING], figure=figure, left=measure.width - WIDTH)
-    under = Strip((), max(height_of(figure) - heading.height - _height(narrow), 0))
-    return [Strip((), 8), beside, heading, *narrow, under, *rest]
+    under = Strip((), max(height_of(figure) - _height(narrow) - 14, 0))  # the next heading begins with a gap
+    return [heading, beside, *narrow, under, *rest]
 
 
 def _label(question: Question, room: float) -> Box:
@@ -117,15 +120,17 @@ def _answer(question: Question) -> Box:
     """With digits enough that it is well within its own tolerance."""
     answer, tolerance = answer_and_tolerance(question)
     digits = next(count for count in range(5, 18) if abs(float(f"{answer:.{count}g}") - answer) <= tolerance / 10)
-    margin = in_decimals(tolerance) if tolerance >= 1e-6 else spelt(tolerance)
-    return joined([words(spelt(answer, digits), TEXT_SIZE, bold=True), Box(6, 0, 0), words(f"± {margin}", 11, "muted")])
+    written = words(spelt(answer, digits), TEXT_SIZE, bold=True)
+    if tolerance <= _EXACT and float(f"{answer:.{digits}g}") == answer:
+        return written
+    return joined([written, Box(6, 0, 0), words(f"± {spelt(tolerance)}", 11, "muted")])
 
 
 def _questions(questions: Sequence[Question], measure: Measure, answered: bool) -> Iterator[Strip]:
     """Two abreast, if their symbols are short."""
     room = measure.width - _LEFT
     answers = [_answer(each) for each in questions] if answered else []
-    blank = max((each.width + 12 for each in answers), default=_BLANK)
+    blank = max([_BLANK, *(each.width + 12 for each in answers)])
     half = (room - _GUTTER) / 2
     beside = _NUMBER + blank + 8
     are_short = all(_label(each, half - beside).height < 2.2 * _SYMBOLS for each in questions)
