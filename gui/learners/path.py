@@ -150,8 +150,9 @@ class PathPage(Diagram, Page):
         if errors is None or spread is None or path.choices is None:
             write(painter, QRectF(0, panel.top(), panel.right(), panel.height()), path.reason, colours.muted, 11)
             return
-        for line, words in enumerate((f"{FOLDS}-fold", self._rule.error_name)):
-            label = QRectF(0, panel.center().y() + (line - 1) * _LINE, panel.left() - 4, _LINE)
+        title = [f"{FOLDS}-fold", *path.error_name.split()]
+        for line, words in enumerate(title):
+            label = QRectF(0, panel.center().y() + (line - len(title) / 2) * _LINE, panel.left() - 4, _LINE)
             write(painter, label, words, colours.muted, 11, RIGHT)
         # An overfitted end can be so high that it would flatten the rest.
         low, ceiling = errors - spread, 1.5 * (errors[0] + spread[0])

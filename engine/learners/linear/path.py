@@ -1,7 +1,7 @@
 """The path of a linear model: its best weights at every strength of the penalty, and their cross-validated error."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -22,7 +22,6 @@ class PathRule(ABC):
 
     setting: ClassVar[str]  # the name of the setting that holds the penalty
     symbol: ClassVar[str]
-    error_name: ClassVar[str]
     count: ClassVar[int]  # of strengths
     most_weights: ClassVar[int]
 
@@ -47,6 +46,10 @@ class PathRule(ABC):
         """Those of the penalised parameters, in the user's words."""
 
     @abstractmethod
+    def error_name(self, run: Any) -> str:
+        """What `errors` measures."""
+
+    @abstractmethod
     def errors(self, run: Any, parameters: Floats, prepared: Floats, target: Any) -> Floats:
         """The error on these held-out rows of each row of parameters."""
 
@@ -60,6 +63,7 @@ class PenaltyPath:
     positions: Ints  # of those among all parameters
     names: list[str]
     letter: str  # what the weights are called
+    error_name: str
     errors: Floats | None = None  # the mean of the folds
     standard_errors: Floats | None = None
     reason: str = ""  # why there are no errors
@@ -84,14 +88,15 @@ def penalty_path(rule: PathRule, learner: Any, dataset: Dataset) -> PenaltyPath:
     if len(positions) > rule.most_weights:
         raise InputError(f"A path takes at most {rule.most_weights:,} weights, and this model has {len(positions):,}.")
     strengths = _strengths(*rule.steepest(run), learner.l1_ratio, rule.count)
-    found = strengths, rule.solve(run, strengths)[:, positions], positions, rule.names(run), run.weight_letter
+    weights = rule.solve(run, strengths)[:, positions]
+    path = PenaltyPath(strengths, weights, positions, rule.names(run), run.weight_letter, rule.error_name(run))
     try:
         errors = np.array([_fold_errors(rule, learner, fold, strengths) for fold in fold_datasets(dataset, FOLDS)])
     except InputError as error:
-        return PenaltyPath(*found, reason=str(error))
+        return replace(path, reason=str(error))
     if not np.isfinite(errors).all():
-        return PenaltyPath(*found, reason="The held-out predictions are too large to score.")
-    return PenaltyPath(*found, errors.mean(axis=0), errors.std(axis=0, ddof=1) / np.sqrt(FOLDS))
+        return replace(path, reason="The held-out predictions are too large to score.")
+    return replace(path, errors=errors.mean(axis=0), standard_errors=errors.std(axis=0, ddof=1) / np.sqrt(FOLDS))
 
 
 def _strengths(slope: float, curvature: float, l1_ratio: float, count: int) -> Floats:

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...core.losses import cross_entropy
 from ...errors import InputError
 from ...pausing import pause_point
 from ..linear.path import PathRule
@@ -18,7 +17,7 @@ _TOLERANCE = 1e-4  # finer than a picture shows
 
 
 class LogisticPath(PathRule):
-    setting, symbol, error_name = "C", "C", cross_entropy.name
+    setting, symbol = "C", "C"
     count, most_weights = 50, 700
 
     def converted(self, number: float) -> float:
@@ -54,6 +53,9 @@ class LogisticPath(PathRule):
         if run.shape[1] == 1:
             return terms
         return [f"{term} for {label}" for term in terms for label in run.model_at(run.penalised).unit_classes()]
+
+    def error_name(self, run: LogisticRun) -> str:
+        return run.loss_name
 
     def errors(self, run: LogisticRun, parameters: Floats, prepared: Floats, target: Ints) -> Floats:
         known = target[:, None] == run.problem.class_ids

@@ -35,7 +35,7 @@ def weights_along(moments: Moments, alphas: Floats, l1_ratio: float) -> Floats:
 
 
 class RegressionPath(PathRule):
-    setting, symbol, error_name = "alpha", "α", "RMSE"
+    setting, symbol = "alpha", "α"
     count, most_weights = 100, 1000
 
     def converted(self, number: float) -> float:
@@ -52,6 +52,9 @@ class RegressionPath(PathRule):
 
     def names(self, run: RegressionRun) -> list[str]:
         return [name.removesuffix(", per year") for name, _ in run.model_at(run.penalised).named_coefficients()[1:]]
+
+    def error_name(self, run: RegressionRun) -> str:
+        return "RMSE"
 
     def errors(self, run: RegressionRun, parameters: Floats, prepared: Floats, target: Floats) -> Floats:
         squares = np.zeros(len(parameters))

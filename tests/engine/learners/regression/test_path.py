@@ -42,6 +42,12 @@ def test_it_holds_the_learners_own_fits_and_ignores_test_rows(rule, learner, pre
     np.testing.assert_array_equal(penalty_path(rule, learner, spoiled).errors, path.errors)
 
 
+@pytest.mark.parametrize(("class_weight", "name"), [(None, "cross-entropy"), ("balanced", "weighted cross-entropy")])
+def test_a_weighted_error_is_named_so(class_weight, name):
+    learner = LogisticRegression(class_weight=class_weight)
+    assert penalty_path(LogisticPath(), learner, preset_dataset("unbalanced")).error_name == name
+
+
 def test_its_errors_are_those_of_cross_validation():
     learner, dataset = Regression(degree=6, l1_ratio=1), preset_dataset("cubic")
     path = penalty_path(RegressionPath(), learner, dataset)
