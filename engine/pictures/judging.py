@@ -60,14 +60,15 @@ def _fresh_side(scene: Scene) -> ScoredRows | None:
 
 
 def _scores(given: Predictions, chosen: Scoring) -> dict[str, Score]:
-    """The usual scores, and the chosen one if it is not among them."""
+    """The usual scores and the chosen one. That has the value it has everywhere else, where 0 / 0 counts as 0."""
     classes, positive = given.classes, given.positive
     if classes is None:
         return value_scores(given.actual, given.predicted)
     counts = confusion(given.actual, given.predicted, len(classes))
     scores = class_scores(counts, positive, "" if positive is None else classes[positive])
     scores[LOG_LOSS.name] = LOG_LOSS.measure(given)
-    return scores if chosen.name in scores else {chosen.name: chosen.measure(given), **scores}
+    own = {chosen.name: chosen.measure(given)}
+    return scores | own if chosen.name in scores else own | scores
 
 
 def _baseline_scores(dataset: Dataset, side: ScoredRows) -> dict[str, Score]:

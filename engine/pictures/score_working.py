@@ -1,5 +1,6 @@
 """The working of the scores: each from its confusion matrix, or from its sums of squares."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -54,6 +55,8 @@ def _class_sections(scene: Scene, number: int, side: ScoredRows, found: Confusio
         Formula("accuracy", accuracy, "right / all", right / len(side.rows)),
     ]
     scores = _averaged(names, counts) if positive is None else _of_one_class(names, counts, positive, number)
+    if side.scoring.name in _RULES:
+        scores = _with_chosen(scores, names, counts, positive, side)
     sections = [Section("the confusion matrix", matrix), Section("precision, recall and F1", scores)]
     if side.scoring is BALANCED_ACCURACY:
         sections.append(Section(side.scoring.name, _balanced_accuracy(names, counts, side.score)))
@@ -139,6 +142,23 @@ def _averaged(names: Sequence[str], counts: Ints) -> list[Block]:
         values = [found.result for each in ratios if isinstance(found := each[score], Formula)]
         blocks.append(Formula(literal(score), means[score].value or 0.0, work=total(values) / len(values)))
     return blocks
+
+
+def _with_chosen(
+    blocks: list[Block], names: Sequence[str], counts: Ints, positive: int | None, side: ScoredRows
+) -> list[Block]:
+    """The working of precision, recall and F1, with the chosen one as it is shown everywhere else."""
+    name, usual = side.scoring.name, class_scores(counts, positive)[side.scoring.name].value
+    if math.isnan(side.score) or (usual is not None and math.isclose(usual, side.score)):
+        return blocks
+    work = None
+    if positive is None:
+        seen = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
+        ratios = [_ratios(names, counts, of)[name] for of in seen]
+        work = total([each.result if isinstance(each, Formula) else 0.0 for each in ratios]) / len(ratios)
+    others = [each for each in blocks if not (isinstance(each, Formula) and each.name == literal(name))]
+    rule = f"As {name} is the chosen score, a class that has none counts as 0."
+    return [*others, rule, Formula(literal(name), side.score, work=work)]
 
 
 def _balanced_accuracy(names: Sequence[str], counts: Ints, score: float) -> list[Block]:
