@@ -12,6 +12,7 @@ from gui.compare.context import pin_colour
 from gui.compare.screen import CompareScreen
 from gui.drawing.layer import for_export
 from gui.drawing.markers import draw_points
+from gui.drawing.scatter import Scatter
 from gui.drawing.strokes import LEFT, disc, write
 from gui.export.headings import Heading, text_height, top_row, write_wrapped
 from gui.export.paper import light_theme
@@ -95,9 +96,7 @@ class _CardFigure(ExportFigure):
     def __init__(self, card: Card, page: QWidget, headline: str) -> None:
         self.id, self.title, self.source = card.view_id, _title_of(card), card
         self._heading = Heading(card, page, headline, self.title, card.width() - 2 * _MARGIN)
-        # In the window, the grid and the table are the key to the compared curves.
-        pins = page.context.titles if isinstance(page, CompareScreen) and card is page.curves else ()
-        self._key = _Key(pins, card.width() - 2 * _MARGIN, _pin_marker)
+        self._key = _key_of(card, page)
         areas = [area for area in card.findChildren(QScrollArea) if area.isVisible()]
         self.unrolled = sum(
             max(content.height() - area.viewport().height(), 0) for area in areas if (content := area.widget())
@@ -105,7 +104,7 @@ class _CardFigure(ExportFigure):
         top = top_row(card)
         self._cut = top.geometry().bottom() + 1 if top else 0
         self._top = _MARGIN + self._heading.height
-        added = QSize(0, self._top - self._cut + (self._key.height + 8 if pins else 0))
+        added = QSize(0, self._top - self._cut + (self._key.height + 8 if self._key.height else 0))
         self.size = card.size() + added + QSize(0, self.unrolled)
         self.least = (card.minimumSizeHint() + added).expandedTo(QSize(0, self.size.height() if self.unrolled else 0))
 
@@ -118,6 +117,16 @@ class _CardFigure(ExportFigure):
                 paint_child(painter, self.source, child, controls=False)
         self._key.draw(painter, _MARGIN, self.source.height())
         painter.restore()
+
+
+def _key_of(card: Card, page: QWidget) -> _Key:
+    """The key to a card's colours, for the cards that rely on their neighbours in the window for one."""
+    room = card.width() - 2 * _MARGIN
+    if isinstance(page, CompareScreen) and card is page.curves:
+        return _Key(page.context.titles, room, _pin_marker)
+    clouds = [plot.cloud for plot in card.findChildren(Scatter) if plot.isVisible() and plot.cloud]
+    classes = clouds[0].dataset.classes if clouds else None
+    return _Key(classes or (), room, _class_marker)
 
 
 def _title_of(card: Card) -> str:

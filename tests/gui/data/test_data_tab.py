@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from engine.data.split import split
 from engine.document.files import Contents, load, save
 from gui.export.figures import figures_of
+from gui.export.formats import as_image
 from tests.gui.data.user import DataUser
 from tests.gui.tables.test_tables import accept, done, paste
 
@@ -86,6 +87,13 @@ def test_the_scatter_shows_training_rows_of_the_chosen_columns_and_is_saved(user
     data.settle()
     assert data.screen.scatter.plot.cloud.titles == ("fare", "age")
     assert list(figures_of(data.screen)) == ["Columns", "Scatter", "Correlations", "Whole tab"]
+
+
+def test_an_exported_scatter_has_a_key_to_the_classes(user, monkeypatch):
+    data, written = opened(user, SHIP), []
+    monkeypatch.setattr("gui.export.figures.write", lambda painter, place, text, **style: written.append(text))
+    as_image(figures_of(data.screen)["Scatter"], 400)
+    assert written == list(data.dataset.classes)
 
 
 def test_the_table_can_be_seen_and_typed_in(user):
