@@ -117,8 +117,11 @@ def typeset(maths: Maths, size: int) -> Box:
     return _row(maths, size, False)
 
 
-def wrapped(maths: Maths, size: int, room: float) -> Box:
-    """On as many lines as `room` calls for. They break at an equals sign if they can, and else at the loosest sign."""
+def wrapped(maths: Maths, size: int, room: float, pitch: int = 0) -> Box:
+    """On as many lines as `room` calls for. They break at an equals sign if they can, and else at the loosest sign.
+
+    With a `pitch`, their baselines are that far apart. Without one, each line has the height that it needs.
+    """
     whole = typeset(maths, size)
     if whole.width <= room:
         return whole
@@ -141,7 +144,11 @@ def wrapped(maths: Maths, size: int, room: float) -> Box:
             lines[-1].append(piece)
 
     place(tuple(_written_out(maths, lambda node: _node(node, size, False).width > room - 2 * indent)), 0)
-    return stacked([joined(line) for line in lines], 0.3 * size)
+    boxes = [joined(line) for line in lines]
+    if not pitch:
+        return stacked(boxes, 0.3 * size)
+    parts = tuple((0.0, place * pitch, box) for place, box in enumerate(boxes))
+    return Box(max(box.width for box in boxes), boxes[0].ascent, parts[-1][1] + boxes[-1].descent, parts=parts)
 
 
 def _starts_clause(node: Node) -> bool:

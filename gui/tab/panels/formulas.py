@@ -23,7 +23,7 @@ Placed = list[tuple[float, float, Box]]  # each with its left end and its baseli
 def _box(formula: Formula, room: float, height: float) -> Box:
     """The formula, or only its name and result if it would not fit."""
     tokens = formula.equation
-    whole = wrapped(in_line(parse_tokens(tokens)), _SIZE, room)
+    whole = wrapped(in_line(parse_tokens(tokens)), _SIZE, room, _LINE)
     if _lines(whole) * _LINE > height:
         whole = typeset(in_line(parse_tokens((*tokens[:2], tokens[-1]))), _SIZE)
     if not formula.remark:
