@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from engine.document.files import is_document, load
 from engine.errors import InputError
 from engine.exercises.documents import task_of_document
-from engine.exercises.exercise import Task
+from engine.exercises.exercise import ExerciseTask
 from engine.exercises.kinds import kinds
 from engine.exercises.sheets.class_set import FILES, USUAL_VARIANTS, ClassSet, fresh_seed
 from engine.exercises.sheets.students import read_students
@@ -58,7 +58,7 @@ def write_sheets(options: Namespace) -> int:
     return 0
 
 
-def _source(name: str) -> str | Task:
+def _source(name: str) -> str | ExerciseTask:
     """A name that is neither a kind nor a file is refused later, with a list of the kinds."""
     path = Path(name)
     if name in kinds() or not (is_document(path) or os.path.isfile(path)):  # noqa: PTH113 (Path's may raise)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from ...tables.writing import write_csv
-from ..exercise import Question
+from ..exercise import ExerciseQuestion
 from .class_set import Variant
 
 KeyRow = tuple[int, str, int, str, float, float]
 _TITLES = "variant", "student", "question", "quantity", "answer", "tolerance"
 
 
-def answer_and_tolerance(question: Question) -> tuple[float, float]:
+def answer_and_tolerance(question: ExerciseQuestion) -> tuple[float, float]:
     """The answer is rounded to a thousandth of the tolerance or less, which drops a machine's own rounding error."""
     tolerance = question.tolerance or float(f"{1e-6 * abs(question.value) or 1e-6:.2g}")
     return round(question.value, 3 - math.floor(math.log10(tolerance))) + 0.0, tolerance

@@ -10,7 +10,7 @@ import numpy as np
 from ...errors import InputError
 from ...explain.lines import Line, TextLine
 from ...pictures.working import OPENING
-from ..exercise import Exercise, Task
+from ..exercise import Exercise, ExerciseTask
 from ..variants import variants
 from .figures import Figure, figure_of
 
@@ -32,7 +32,7 @@ class Variant(NamedTuple):
 
 @dataclass(frozen=True)
 class ClassSet:
-    source: str | Task  # a kind's name, or a document's task
+    source: str | ExerciseTask  # a kind's name, or a document's task
     count: int
     seed: int
     students: tuple[str, ...] = ()  # none, or one for each variant

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from ...explain.maths import parse
-from ..exercise import ROUNDING_ADVICE, Question
+from ..exercise import ROUNDING_ADVICE, ExerciseQuestion
 from .answer_key import answer_and_tolerance, in_decimals
 from .class_set import Variant
 from .html import html_name, html_of_lines, html_of_maths, html_remark
@@ -63,7 +63,7 @@ def _add_text(parent: Element, tag: str, text: str, **attributes: str) -> Elemen
     return field
 
 
-def _item(question: Question) -> str:
+def _item(question: ExerciseQuestion) -> str:
     answer, tolerance = map(in_decimals, answer_and_tolerance(question))
     # Moodle makes a gap as wide as its answer. A short one would be hard to type in, and would hint at the answer.
     padded = answer.ljust(_GAP_WIDTH, "0") if "." in answer else answer

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from engine.exercises.exercise import ROUNDING_ADVICE, Question
+from engine.exercises.exercise import ROUNDING_ADVICE, ExerciseQuestion
 from engine.exercises.sheets.answer_key import answer_and_tolerance
 from engine.exercises.sheets.class_set import Variant
 from engine.exercises.sheets.figures import Figure
@@ -106,7 +106,7 @@ def _statement(variant: Variant) -> list[Strip]:
     return [heading, beside, *narrow, under, *rest]
 
 
-def _label(question: Question, room: float) -> Box:
+def _label(question: ExerciseQuestion, room: float) -> Box:
     symbol = wrapped(in_line(parse(question.symbol)), _SYMBOLS, room)
     if not question.words:
         return symbol
@@ -116,7 +116,7 @@ def _label(question: Question, room: float) -> Box:
     return stacked([symbol, remark], 3)
 
 
-def _answer(question: Question) -> Box:
+def _answer(question: ExerciseQuestion) -> Box:
     """With digits enough that it is well within its own tolerance."""
     answer, tolerance = answer_and_tolerance(question)
     digits = next(count for count in range(5, 18) if abs(float(f"{answer:.{count}g}") - answer) <= tolerance / 10)
@@ -126,7 +126,7 @@ def _answer(question: Question) -> Box:
     return joined([written, Box(6, 0, 0), words(f"± {spelt(tolerance)}", 11, "muted")])
 
 
-def _questions(questions: Sequence[Question], measure: Measure, answered: bool) -> Iterator[Strip]:
+def _questions(questions: Sequence[ExerciseQuestion], measure: Measure, answered: bool) -> Iterator[Strip]:
     """Two abreast, if their symbols are short."""
     room = measure.width - _LEFT
     answers = [_answer(each) for each in questions] if answered else []
