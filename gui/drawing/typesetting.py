@@ -350,10 +350,11 @@ def _atom(atom: Atom, size: int, tight: bool) -> Box:
 
 
 def _fraction(fraction: Fraction, size: int, tight: bool) -> Box:
-    small = fraction == HALF
-    inner = round(_SCRIPT * size) if small or tight else size
+    if fraction == HALF:  # one character, as a stacked half would be copied from a PDF as 12
+        return _padded(_glyphs("½", _maths_face(size), size), 0.05 * size, 0.05 * size)
+    inner = round(_SCRIPT * size) if tight else size
     top, bottom = _row(fraction.top, inner, tight), _row(fraction.bottom, inner, tight)
-    edge, gap, axis = 0.12 * size, 0.02 * size if small else 0.12 * size, _AXIS * size
+    edge, gap, axis = 0.12 * size, 0.12 * size, _AXIS * size
     width = max(top.width, bottom.width) + 4 * edge
     up, down = axis + gap + top.descent, bottom.ascent + gap + 0.06 * size - axis
     bar = QPainterPath(QPointF(edge, -round(axis)))

@@ -25,6 +25,7 @@ RUNS = [
     "documents 20000",
     "documents 200000",
     "exports",
+    "sheets",
     "launching",
 ]
 

@@ -11,7 +11,7 @@ from ...explain.notation import without_quoting
 _NOT_IN_XML = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # Moodle finds gaps by their braces, its files by @@, and what its filters act on by the rest.
 _SPECIAL = re.compile(r"[{}\[\]@\\$]")
-_TABLE = '<table cellpadding="6" style="margin-bottom:1em;text-align:right">'
+_TABLE = '<table cellpadding="6" style="margin-bottom:1em">'
 
 
 def html_name(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ...errors import InputError
-from ...tables.options import AmbiguityError, Options
+from ...tables.options import NO_SEPARATOR, SPACES, AmbiguityError, Options
 from ...tables.reading import read_table
 from ...tables.table import Table
 from ...tables.wording import quoted
@@ -32,7 +32,7 @@ def read_students(path: Path) -> tuple[str, ...]:
     columns = table.written(*table.columns).values()
     rows = [[" ".join(cell.split()) for cell in row] for row in zip(*columns, strict=True)]
     titles: list[str] = []
-    for at, row in enumerate(rows[: _ROWS_ABOVE_TITLES + 1]):
+    for at, row in enumerate(rows[: _ROWS_ABOVE_TITLES + 1] if len(table.columns) > 1 else rows[:1]):
         plain = [re.sub(r"[\W_]", "", cell.lower()) for cell in row]
         if any(_columns(kind, plain) for kind in (_NAME, _NUMBER, _ADDRESS)):
             titles, rows = plain, rows[at + 1 :]
@@ -57,7 +57,9 @@ def _table(path: Path) -> Table:
     options: Options = {"header": False, "footer": False, "skip_rows": 0}
     while True:
         try:
-            return read_table(path, **options)
+            table = read_table(path, **options)
+            # Spaces are inside names, not between columns.
+            return read_table(path, **options | {"separator": NO_SEPARATOR}) if table.separator == SPACES else table
         except AmbiguityError as doubt:
             # Cells are used as they were written, so only a doubt about where a row ends matters.
             answered = options | doubt.choices[-1].options

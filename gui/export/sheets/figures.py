@@ -17,7 +17,7 @@ from engine.explain.notation import figure as spelt
 from engine.pictures.ticks import number_ticks, tick_spacing
 from gui.drawing.layer import for_export
 from gui.drawing.markers import class_shape, stamp
-from gui.drawing.strokes import box, disc, pen
+from gui.drawing.strokes import box, disc, pen, tint
 from gui.export.formats import as_png
 from gui.widgets.theme import LIGHT, font
 
@@ -54,8 +54,10 @@ def png_of(figure: Figure) -> bytes:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(2, 2)
         paint_figure(painter, figure)
-    # A palette makes the file a third of the size.
-    return as_png(image.convertToFormat(QImage.Format.Format_Indexed8, Qt.ImageConversionFlag.ThresholdDither))
+    # A palette makes the file much smaller.
+    colours = LIGHT.ink, LIGHT.faint, LIGHT.grid, LIGHT.negative, *LIGHT.classes
+    palette = [tint(colour, LIGHT.card, share / 8).rgb() for colour in colours for share in range(9)]
+    return as_png(image.convertToFormat(QImage.Format.Format_Indexed8, palette))
 
 
 @lru_cache(maxsize=1024)
