@@ -8,6 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -19,6 +20,7 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 import main
 from engine.data.dataset import Dataset
+from engine.data.opening import opening_projection
 from engine.document.files import Contents, save
 from engine.exercises.sheets.class_set import FILES
 from gui.shell.sheet import write_sheets
@@ -136,7 +138,7 @@ def oddly_named(run, user, tmp_path):
     *inputs, target = zip(*rows, strict=True)
     problem = user.tab.context.learner.problem(dict(zip((ODD[2], ODD[3]), inputs, strict=True)), target)
     data = Dataset(problem.inputs, problem.target, tuple(problem.classes), np.zeros(7, bool), ODD[0], by_hand=True)
-    user.tab.context.edit_data("Load", data)
+    user.tab.context.edit_data("Load", replace(data, projection=opening_projection(data)))
     user.settle()
     save(tmp_path / "odd.fitscope", Contents(user.window.snapshot()))
     (tmp_path / "class.txt").write_text("\n".join(ODD), "utf-8")
@@ -194,7 +196,7 @@ def test_a_table_with_too_few_variants_is_refused_whole(run, user, tmp_path, cap
     user.open_tab("Tree")
     problem = user.tab.context.learner.problem({"sky": ["wet", "wet", "dry", "dry"]}, ["no", "no", "no", "yes"])
     data = Dataset(problem.inputs, problem.target, tuple(problem.classes), np.zeros(4, bool), by_hand=True)
-    user.tab.context.edit_data("Load", data)
+    user.tab.context.edit_data("Load", replace(data, projection=opening_projection(data)))
     user.settle()
     save(tmp_path / "tiny.fitscope", Contents(user.window.snapshot()))
     assert run(tmp_path / "tiny.fitscope", "--variants", 30) == 1
