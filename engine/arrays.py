@@ -24,7 +24,6 @@ Vector = Annotated[Floats, Layout(np.float64, 1)]
 Matrix = Annotated[Floats, Layout(np.float64, 2)]
 IntVector = Annotated[Ints, Layout(np.int64, 1)]
 IntMatrix = Annotated[Ints, Layout(np.int64, 2)]
-FlagVector = Annotated[Flags, Layout(np.bool_, 1)]
 # The arrays that it writes. They must have exactly this layout.
 OutVector = Annotated[Floats, Layout(np.float64, 1, written=True)]
 OutMatrix = Annotated[Floats, Layout(np.float64, 2, written=True)]

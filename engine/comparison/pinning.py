@@ -98,9 +98,11 @@ def titles(learners: Sequence[Learner[Any]], mixed_units: bool = False) -> list[
         name, threshold = learner.title, learner.decision_threshold
         if threshold is not None and all(setting.name != "decision_threshold" for setting in apart):
             name += f", threshold {figure(threshold, 3)}"
-        unscaled = mixed_units and not learner.value_for("input_scaling", True)
-        unscaled &= all(setting.purpose != "input_scaling" for setting in apart)
-        return " · ".join([name, *(_stated(learner, setting) for setting in apart), *["unscaled"] * unscaled])
+        parts = [name, *(_stated(learner, setting) for setting in apart)]
+        scaling_is_stated = any(setting.purpose == "input_scaling" for setting in apart)
+        if mixed_units and not learner.value_for("input_scaling", True) and not scaling_is_stated:
+            parts.append("unscaled")
+        return " · ".join(parts)
 
     return list(map(title, learners))
 

@@ -99,12 +99,6 @@ def move_point(dataset: Dataset, row: int, place: tuple[float, float]) -> Datase
     return edited(_retyped(dataset, row, names[projection.across], up), values, target, dataset.is_test)
 
 
-def relabel(dataset: Dataset, row: int, label: float) -> Dataset:
-    target = dataset.target.copy()
-    target[row] = label
-    return edited(_retyped(dataset, row, dataset.target_name), dataset.inputs.values, target, dataset.is_test)
-
-
 def set_side(dataset: Dataset, row: int, is_test: bool) -> Dataset:
     sides = dataset.is_test.copy()
     sides[row] = is_test

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -24,6 +24,8 @@ class ErrorMeasure:
 
     Accuracy is shown as the share of rows wrong and R² as the RMSE, since these are the curves that books draw.
     """
+
+    saved_as: ClassVar[str] = "Measure"
 
     counts_mistakes: bool  # the task is classification
     negligible: float  # a difference too small to draw a lesson from

@@ -148,7 +148,9 @@ def key_columns(names: Sequence[str], area: QRectF, scale: float) -> tuple[float
     size, room = round(11 * scale), area.width() / scale
     metrics = QFontMetricsF(font(size, True))
     name = min(max(map(metrics.horizontalAdvance, names)) + size / 2, 0.3 * area.width())
-    return 1.5 * size, name, 5.2 * size * (room > 620), 6 * size * (room > 440), 1.5 * size
+    rate = 5.2 * size if room > 620 else 0.0
+    cost = 6.0 * size if room > 440 else 0.0
+    return 1.5 * size, name, rate, cost, 1.5 * size
 
 
 def draw_key(painter: QPainter, runs: Sequence[ShownRun], cost_name: str, area: QRectF, scale: float) -> list[QRectF]:

@@ -46,7 +46,7 @@ class ChooseKPage(Plot, Page):
             error = "root mean squared error" if picture.job.dataset.classes is None else wrong
             self.set_titles("neighbours k", error)
             top, last = (
-                max(float(curve.errors.max()), 0.05 * bool(picture.job.dataset.classes)) or 0.1,
+                max(float(curve.errors.max()), 0.05 if picture.job.dataset.classes else 0.0) or 0.1,
                 float(curve.ks[-1]),
             )
             self.show_range(Viewport(0.5 - 0.02 * last, 1.02 * last + 0.5, -0.06 * top, 1.25 * top))

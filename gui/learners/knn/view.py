@@ -71,4 +71,4 @@ class KNNView(LearnerView):
 
     def legend(self, picture: Picture) -> str:
         dataset = picture.job.dataset
-        return "ring: neighbour" + "    other inputs count too" * dataset.projection.is_slice(dataset)
+        return "ring: neighbour" + ("    other inputs count too" if dataset.projection.is_slice(dataset) else "")

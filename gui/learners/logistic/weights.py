@@ -65,8 +65,11 @@ class WeightBars(Diagram, Page):
         table = picture.answer(weight_table) if picture else None
         if picture and table:
             terms, units = picture.step.model.matrix.shape
-            notes = [f"The {len(table.terms) - 1} largest of {terms - 1:,} terms."] * (len(table.terms) < terms)
-            notes += [f"The first {_MOST_CLASSES} classes."] * (units > _MOST_CLASSES)
+            notes = []
+            if len(table.terms) < terms:
+                notes.append(f"The {len(table.terms) - 1} largest of {terms - 1:,} terms.")
+            if units > _MOST_CLASSES:
+                notes.append(f"The first {_MOST_CLASSES} classes.")
             if not picture.step.model.schema.preparation.scaling.is_identity:
                 notes.append(f"Weights {picture.step.model.symbol('w')}, on standardised terms.")
             self.hint = " ".join([*notes, "Click a weight to follow or change it."])

@@ -195,7 +195,7 @@ class TreeDiagram(TreeNavigator):
         )
         edge = pen(colours.ink, 1.5) if marked else pen(colours.faint if asks else colour)
         box(painter, rect, fill, edge, 4 if asks else 10)
-        bar = 3 * bool(asks and len(shown.class_ids))
+        bar = 3 if asks and len(shown.class_ids) else 0
         write(
             painter,
             QRectF(rect.left(), rect.top(), rect.width(), (21 if tall else rect.height() - bar)),

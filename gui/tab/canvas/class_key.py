@@ -47,7 +47,7 @@ class ClassKey(QAbstractButton):
         self.names, self._drawn, self._positive = names, drawn, positive
         purpose = "List the classes" if drawn is None else "Choose the class to draw"
         self.setToolTip(f"{purpose}." if positive is None else f"{purpose}, or choose the positive class.")
-        self.setMinimumWidth(_MORE * bool(names))
+        self.setMinimumWidth(_MORE if names else 0)
         self.update()
 
     def sizeHint(self) -> QSize:

@@ -99,7 +99,7 @@ class _Table(Diagram):
                     cell = cell.translated(0, line)
                     write(painter, cell, score_text(name, score), colours.muted if half else tone, 13, RIGHT, not half)
                     if score.value is None:
-                        reasons[f"{'baseline ' * half}{name}: {score.reason}"] = None
+                        reasons[f"{'baseline ' if half else ''}{name}: {score.reason}"] = None
                         self.hotspots.append(Hotspot(cell, tip=f"Undefined: {score.reason}."))
         if len(table.columns) == 1:
             write(

@@ -108,7 +108,7 @@ class Chart(Plot):
                 values = np.append(values, picture.assessment.train.baseline)
             values = values[np.isfinite(values)]
             low, high = float(values.min(initial=0.0)), float(values.max(initial=0.0))
-            low, high = -_round_up(-low) * (low < 0), _round_up(high)
+            low, high = -_round_up(-low) if low < 0 else 0.0, _round_up(high)
             if self.subject == SCORES and scoring.higher_is_better:
                 low, high = max(low, -1.0), 1.0
             room = 0.04 * (high - low)
