@@ -13,7 +13,7 @@ from ..tables.cells import is_missing_value
 from ..tables.limits import MAX_COLUMNS
 from ..tables.profiles import MOST_CLASSES
 from ..tables.proposal import numbered_targets
-from ..tables.typed_numbers import AmbiguousNumberError, read_typed_number, write_number
+from ..tables.typed_numbers import is_typed_number, read_typed_number, write_number
 from ..tables.wording import listed, quoted
 from .columns import Column, input_column, input_columns, target_column, target_columns
 from .dataset import MOST_ROWS_BY_HAND, Dataset
@@ -128,7 +128,7 @@ def _typed_input(dataset: Dataset, position: int, cells: dict[int, str]) -> Colu
     if dataset.source is None and any(is_missing_value(text.strip()) for text in given):
         raise InputError(f"{column.name} must be a number.")
     if _is_free(dataset) and not column.is_date and np.isnan(np.delete(column.values, list(cells))).all():
-        are_numbers = all(is_missing_value(text.strip()) or _is_number(text) for text in given)
+        are_numbers = all(is_missing_value(text.strip()) or is_typed_number(text) for text in given)
         column = replace(column, levels=None if are_numbers else ())
     column = _filled(column, cells)
     return _without_unused_labels(column) if _is_free(dataset) else column
@@ -166,14 +166,6 @@ def _class_name(text: str, classes: Collection[str]) -> str:
         return text if text in classes else write_number(read_typed_number(text))
     except ValueError:
         return text
-
-
-def _is_number(text: str) -> bool:
-    try:
-        read_typed_number(text)
-    except ValueError as error:
-        return isinstance(error, AmbiguousNumberError)
-    return True
 
 
 def _filled(column: Column, cells: dict[int, str]) -> Column:

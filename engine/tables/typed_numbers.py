@@ -65,18 +65,19 @@ def split_typed_list(text: str, whole: bool = False) -> list[str]:
     pieces = [piece.strip() for piece in re.split(r";|,\s|,$", text.strip()) if piece.strip()]
     values = []
     for piece in pieces:
-        if len(pieces) > 1 and _is_number(piece, whole):
+        if len(pieces) > 1 and is_typed_number(piece, whole):
             values.append(piece)
             continue
         for word in re.split(rf"\s+(?!\s|{_THOUSANDS})", piece):
-            if not whole and word.count(",") == 1 and _is_number(word, whole):
+            if not whole and word.count(",") == 1 and is_typed_number(word, whole):
                 values.append(word)
             else:
                 values += filter(None, re.split(rf",(?!{_THOUSANDS})", word))
     return values
 
 
-def _is_number(text: str, whole: bool) -> bool:
+def is_typed_number(text: str, whole: bool = False) -> bool:
+    """Whether it is a number, and with `whole` a whole one. Text that could be read in two ways counts."""
     try:
         return read_typed_number(text, whole).is_integer() or not whole
     except ValueError as error:

@@ -19,7 +19,7 @@ def priors_keyword(run: GenerativeRun[Any], name: str) -> dict[str, list[float]]
 
 
 @roles.sklearn_equivalent.register
-def equivalent(learner: NaiveBayes, run: BayesRun | WordRun) -> Equivalent:
+def sklearn_equivalent(learner: NaiveBayes, run: BayesRun | WordRun) -> Equivalent:
     if isinstance(run, WordRun):
         return _for_words(learner, run)
     levels = run.schema.preparation.levels

@@ -28,7 +28,7 @@ BALANCED_KNN = Code(
 
 
 @roles.sklearn_equivalent.register
-def equivalent(learner: KNN, run: KNNRun) -> Equivalent:
+def sklearn_equivalent(learner: KNN, run: KNNRun) -> Equivalent:
     options = {"n_neighbors": min(learner.n_neighbors, len(run.problem)), **named(learner, "weights", "metric")}
     notes = ["Of points that are equally far, scikit-learn may ask others than Fitscope."]
     if learner.task == CLASSIFICATION:

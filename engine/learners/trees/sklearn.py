@@ -7,7 +7,7 @@ from .settings import DecisionTree
 
 
 @roles.sklearn_equivalent.register
-def _equivalent(learner: DecisionTree, run: TreeRun) -> Equivalent:
+def sklearn_equivalent(learner: DecisionTree, run: TreeRun) -> Equivalent:
     options = named(learner, "criterion", "max_depth", "random_state") | class_weight_keyword(run)
     options |= named(
         learner, min_samples_leaf=1, min_samples_split=2, max_leaf_nodes=None, ccp_alpha=0, max_features=None

@@ -11,7 +11,7 @@ from .settings import Discriminant
 
 
 @roles.sklearn_equivalent.register
-def equivalent(learner: Discriminant, run: DiscriminantRun) -> Equivalent:
+def sklearn_equivalent(learner: Discriminant, run: DiscriminantRun) -> Equivalent:
     found, shrinkage = run.covariances, learner.shrinkage
     steps, notes = [], []
     if len(found.columns) < len(run.variances):

@@ -1,5 +1,5 @@
 """Naive Bayes in words and numbers."""
 
-from . import prediction, steps, steps_table
+from . import prediction, steps, table
 
-__all__ = ["prediction", "steps", "steps_table"]
+__all__ = ["prediction", "steps", "table"]

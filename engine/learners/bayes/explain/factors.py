@@ -13,7 +13,7 @@ from ....explain.notation import in_full, literal, series
 from ....explain.working import Block, Row, Rule, ValueTable
 from ..likelihoods import Bells, Counts
 from ..model import BayesModel
-from .tables import class_symbol
+from .class_tables import class_symbol
 
 BELL_RULE = Rule("p(x | class) = exp(−½ · ((x − μ) / σ)²) / (σ · √(2π))", "the height of the class's bell")
 _MOST_NAMED = 6

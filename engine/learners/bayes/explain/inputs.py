@@ -14,8 +14,8 @@ from ....picking import leading
 from ..algorithm import BayesRun
 from ..likelihoods import Bells, Counts
 from ..model import BayesModel
+from .class_tables import MOST_COLUMNS, class_names, class_symbol, cross_table, each_class, each_class_and
 from .factors import BELL_RULE, share_formula, share_rule
-from .tables import MOST_COLUMNS, class_names, class_symbol, cross_table, each_class, each_class_and
 
 _MOST_SHARES = 12  # on the short card
 

@@ -10,7 +10,7 @@ from ....explain.sums import shortened, summed
 from ....explain.working import Section
 from ....picking import leading
 from ..generative import GenerativeModel
-from .tables import class_symbol, each_class
+from .class_tables import class_symbol, each_class
 
 _LARGEST_WRITTEN = 1e6  # larger scores would need too many digits to show their differences
 _MOST_CLASSES = 4  # on the short card

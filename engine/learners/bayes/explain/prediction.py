@@ -17,10 +17,10 @@ from ....explain.working import Block, Rule, Section
 from ....picking import leading
 from ..generative import GenerativeModel
 from ..model import BayesModel, WordModel
+from .class_tables import class_symbol, each_class, each_class_and
 from .factors import Factors, InputFactors
 from .posterior import Posterior
 from .priors import priors_section
-from .tables import class_symbol, each_class, each_class_and
 from .words import WordFactors
 
 _MOST_FACTORS = 10  # in a product; more are added as logarithms

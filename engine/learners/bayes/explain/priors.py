@@ -17,7 +17,7 @@ from ....explain.formula import Formula
 from ....explain.notation import counted, literal
 from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable
 from ..generative import GenerativeModel, GenerativeRun
-from .tables import MOST_COLUMNS, class_symbol, each_class
+from .class_tables import MOST_COLUMNS, class_symbol, each_class
 
 _MOST_CLASSES = 6  # on the short card
 

@@ -13,8 +13,8 @@ from ....explain.sums import summed
 from ....explain.working import Block, Details, Rule, Section
 from ..algorithm import WordRun
 from ..model import WordModel
+from .class_tables import class_names, class_symbol, cross_table, each_class
 from .factors import Factors, smoothed_share
-from .tables import class_names, class_symbol, cross_table, each_class
 
 _HIGHEST_POWER = 99
 

@@ -8,7 +8,7 @@ from .settings import AdaBoost
 
 
 @roles.sklearn_equivalent.register
-def _equivalent(learner: AdaBoost, run: AdaBoostRun) -> Equivalent:
+def sklearn_equivalent(learner: AdaBoost, run: AdaBoostRun) -> Equivalent:
     tree = Call("tree.DecisionTreeClassifier", **named(learner, "max_depth", min_samples_leaf=1))
     boost = Call("ensemble.AdaBoostClassifier", tree, **named(learner, "n_estimators", "learning_rate", "random_state"))
     notes = [

@@ -7,7 +7,7 @@ from .settings import GradientBoosting
 
 
 @roles.sklearn_equivalent.register
-def _equivalent(learner: GradientBoosting, run: BoostingRun) -> Equivalent:
+def sklearn_equivalent(learner: GradientBoosting, run: BoostingRun) -> Equivalent:
     options = named(learner, "n_estimators", "max_depth", "learning_rate", "random_state")
     options |= named(learner, subsample=1, min_samples_leaf=1, min_samples_split=2)
     notes = [TIED_SPLITS, OTHER_DRAWS] if learner.subsample < 1 else [TIED_SPLITS]

@@ -7,7 +7,7 @@ from .settings import RandomForest
 
 
 @roles.sklearn_equivalent.register
-def _equivalent(learner: RandomForest, run: ForestRun) -> Equivalent:
+def sklearn_equivalent(learner: RandomForest, run: ForestRun) -> Equivalent:
     options = named(learner, "n_estimators", "criterion", "max_depth", "random_state") | class_weight_keyword(run)
     options |= named(learner, min_samples_leaf=1, min_samples_split=2, max_features="auto", bootstrap=True)
     if learner.oob_score:

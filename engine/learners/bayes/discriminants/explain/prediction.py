@@ -8,9 +8,9 @@ from .....explain.formula import Formula
 from .....explain.notation import digits_apart, literal
 from .....explain.sums import products
 from .....explain.working import Block, Row, Rule, Section, ValueTable
+from ...explain.class_tables import class_names, class_symbol, cross_table, each_class
 from ...explain.posterior import Posterior
 from ...explain.priors import priors_section
-from ...explain.tables import class_names, class_symbol, cross_table, each_class
 from ..model import DiscriminantModel
 from . import scores
 from .scores import SIGMA

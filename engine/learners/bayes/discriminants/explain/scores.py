@@ -10,7 +10,7 @@ from .....explain.formula import Formula
 from .....explain.notation import literal, series, subscript
 from .....explain.sums import products
 from .....explain.working import Block, Details, Entry, Rule, ValueTable
-from ...explain.tables import class_names, class_symbol, cross_table, each_class, each_class_and
+from ...explain.class_tables import class_names, class_symbol, cross_table, each_class, each_class_and
 from ..covariance import within
 from ..model import DiscriminantModel
 

@@ -14,8 +14,8 @@ from .....explain.formula import Formula
 from .....explain.notation import counted, figure, in_full, literal
 from .....explain.sums import shortened, summed
 from .....explain.working import Block, Details, Rule, Section
+from ...explain.class_tables import MOST_LINES, class_names, class_symbol, cross_table, each_class_and
 from ...explain.priors import card_classes, classes_shown, explain_opening_step, rows_section, sizes_table
-from ...explain.tables import MOST_LINES, class_names, class_symbol, cross_table, each_class_and
 from ..algorithm import MEANS, WIDENING, DiscriminantRun
 from ..model import DiscriminantModel
 from . import scores

@@ -3,7 +3,7 @@
 from .....core import roles
 from .....core.roles import Cell
 from .....core.run import State
-from ...explain.steps_table import NOT_SHOWN, not_shown, table_classes
+from ...explain.table import NOT_SHOWN, not_shown, table_classes
 from ..algorithm import DiscriminantRun
 
 _MOST_INPUTS = 4
