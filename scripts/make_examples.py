@@ -68,6 +68,7 @@ class Example:
     settings: dict
     step: Position = END
     beside: str = BESIDE_DIAGRAM
+    page: str | None = None  # of the learner's card
     digits: int = 4
     viewport: Viewport | None = None
     query: str = ""  # a row to predict; its working is then the one on show
@@ -126,13 +127,13 @@ ALL = [
         viewport=Viewport(-1, 5, -1, 5),
     ),
     Example(
-        "knn", "Nearest neighbours", "Six distances from the origin. Red wins at k = 3, and green at k = 1.",
+        "knn", "Nearest neighbours", "Six distances. Red wins at k = 3. Step back twice, and green wins at k = 1.",
         "James and others, An Introduction to Statistical Learning, exercise 2.7", SIX_POINTS, "kNN",
         {"n_neighbors": 3}, query="0,0,0",
     ),
     Example(
-        "least-squares", "Least squares", "A line through four points, from the means and sums of squares.",
-        OURS, FOUR_POINTS, "Regression", {"solver": "exact"}, beside=BESIDE_CANVAS,
+        "least-squares", "Least squares", "A line through four points, with its standard errors and p-values.",
+        OURS, FOUR_POINTS, "Regression", {"solver": "exact"}, page="terms",
     ),
     Example(
         "lasso", "The lasso", "A penalty of α = 1 shrinks the slope to 0.6. From α = 4 it is exactly 0.",
@@ -168,7 +169,7 @@ def snapshot_of(example):
         for position, text in enumerate(example.query.split(",")):
             examples = examples.with_typed(0, position, text, dataset, {})
         workspace = workspace.with_examples(task, examples)
-    view = ViewState(card=PREDICT if example.query else INSIDE, working=example.beside, digits=example.digits)
+    view = ViewState(PREDICT if example.query else INSIDE, example.page, working=example.beside, digits=example.digits)
     place = TabPlace(workspace.job(tab, task), example.step, viewport=example.viewport)
     return Snapshot(workspace, tab, task, {tab: place}, views={tab: view})
 

@@ -65,15 +65,32 @@ def _is_number(text: str) -> bool:
 def as_network(matrices: list[Rows], blocks: Sequence[WeightBlock]) -> list[Floats] | None:
     """The layers of a network with the same inputs and outputs as `blocks`, if the matrices are one with hidden layers.
 
-    Each layer is shaped (units, inputs + 1), with the biases last. It may be given transposed.
+    Each layer is shaped (units, inputs + 1), with the biases last. It may be given transposed. Many books leave
+    the biases out, and they are then 0.
     """
+    layers = _with_biases(matrices, blocks)
+    if layers or _fill_blocks(matrices, blocks):
+        return layers
+    return _with_biases([[[*row, 0.0] for row in rows] for rows in matrices], blocks, may_transpose=False)
+
+
+def _fill_blocks(matrices: list[Rows], blocks: Sequence[WeightBlock]) -> bool:
+    """Whether each matrix is a layer of the present network: as it is, transposed, or without its biases."""
+    shapes = [block.positions.shape for block in blocks]
+    known = {shape for units, width in shapes for shape in ((units, width), (width, units), (units, width - 1))}
+    return all(_rectangle(rows).shape in known for rows in matrices)
+
+
+def _with_biases(
+    matrices: list[Rows], blocks: Sequence[WeightBlock], may_transpose: bool = True
+) -> list[Floats] | None:
     width, outputs = len(blocks[0].inputs), len(blocks[-1].units)
     if len(matrices) == 1:
         if np.shape(_rectangle(matrices[0])) in [block.positions.shape for block in blocks]:
             return None  # it is one layer of the present network
         return _parted(matrices[0], width, outputs, _MOST_LAYERS_TRIED)
     given = [_rectangle(rows) for rows in matrices]
-    for layers in (given, [layer.T for layer in given]):
+    for layers in [given, [layer.T for layer in given]] if may_transpose else [given]:
         widths = [width, *(len(layer) + 1 for layer in layers[:-1])]
         if [layer.shape[1] for layer in layers] == widths and len(layers[-1]) == outputs:
             return layers

@@ -21,3 +21,4 @@ class Notice:
     sentence: str
     remedies: tuple[Remedy, ...] = ()
     suspected: bool = False  # it may be only noise in the data, so it is shown only if a remedy proves to help
+    is_book_practice: bool = False  # the books do this on purpose, so it is not shown when working by hand

@@ -8,16 +8,35 @@ from collections.abc import Callable
 from typing import Any
 
 from ..document.view_state import id_of_label
+from ..learners.bayes.settings import LEAST_ALPHA
 from .stage import Keys
 
+_NAIVE_BAYES = "Naive Bayes"  # the tab
 _SCENE_KEYS = ("view", "switches", "chart", "judge", "tool")
 _CHECK = re.compile(r"(\s*(?:view|switch|chart|judge) *!?= *)(.+?)(\s*)")
 
 
 def from_version_1(keys: Keys) -> Keys:
-    """The lesson's data, with ids in place of labels."""
-    migrated: Keys = _changed(keys, {"scene": _scene, "page": lambda pages: _each(pages, _page)})
-    return migrated
+    """The lesson's data, with ids in place of labels, and with the settings that keep its learners as they were."""
+    migrated = _changed(keys, {"scene": _scene, "page": lambda pages: _each(pages, _page)})
+    return dict(_with_old_naive_bayes(migrated, None))
+
+
+def _with_old_naive_bayes(table: Any, tab: Any) -> Any:
+    """Version 1 gave bells to inputs of 0 and 1, and never took α as exactly 0. `tab` is the one that is inherited."""
+    if not isinstance(table, dict):
+        return table
+    table = dict(table)
+    tab, settings = table.get("tab", tab), table.get("settings", {})
+    if tab == _NAIVE_BAYES and table.keys() & {"tab", "settings"} and isinstance(settings, dict):
+        table["settings"] = {"count_binary": False, **settings}
+        if settings.get("alpha") == 0:
+            table["settings"]["alpha"] = LEAST_ALPHA
+    if isinstance(table.get("scene"), dict):
+        tab = table["scene"].get("tab", tab)
+    for key in table.keys() & {"scene", "page", "show", "pins"}:
+        table[key] = _each(table[key], lambda part: _with_old_naive_bayes(part, tab))
+    return table
 
 
 def _page(page: Any) -> Any:

@@ -152,7 +152,7 @@ def update_blocks(
     if isinstance(optimizer, SGD):
         rules, remembered = _sgd_rules(optimizer, run.weight_letter), ("v",) if optimizer.momentum else ()
     elif isinstance(optimizer, Adam):
-        rules, remembered = _adam_rules(optimizer, run.weight_letter, after.index), ("m", "v", "m̂", "v̂")
+        rules, remembered = _adam_rules(optimizer, run.weight_letter, after.index), ("mₜ", "vₜ", "m̂", "v̂")
     elif isinstance(optimizer, Newton):
         rules, remembered = _newton_rules(before.memory, after.memory, run.weight_letter), ("d",)
     else:
@@ -175,7 +175,7 @@ def update_blocks(
     around = places.index(chosen) if chosen is not None and chosen in places else 0
     table = ValueTable(titles, len(places), row, around)
     if isinstance(optimizer, Adam) or (isinstance(optimizer, SGD) and optimizer.momentum):
-        rules.append(_carried_over(before, symbol, places, remembered[:2]))
+        rules.append(_carried_over(before, symbol, places, [name.replace("ₜ", "ₜ₋₁") for name in remembered[:2]]))
     return [*rules, table]
 
 
@@ -203,9 +203,9 @@ def _sgd_rules(sgd: SGD, w: str) -> list[Block]:
 
 def _adam_rules(adam: Adam, w: str, t: int) -> list[Block]:
     return [
-        Rule("m ← β₁ · m + (1 − β₁) · g", f"here m is a running mean of g, with β₁ = {BETA_1}"),
-        Rule("v ← β₂ · v + (1 − β₂) · g²", f"a running mean of g², with β₂ = {BETA_2}"),
-        Rule("m̂ = m / (1 − β₁ᵗ),  v̂ = v / (1 − β₂ᵗ)", f"at step t = {t:,}"),
+        Rule("mₜ = β₁ · mₜ₋₁ + (1 − β₁) · g", f"a running mean of g at step t, with β₁ = {BETA_1}"),
+        Rule("vₜ = β₂ · vₜ₋₁ + (1 − β₂) · g²", f"a running mean of g², with β₂ = {BETA_2}"),
+        Rule("m̂ = mₜ / (1 − β₁ᵗ),  v̂ = vₜ / (1 − β₂ᵗ)", f"at step t = {t:,}"),
         Rule(f"{w} ← {w} − η · m̂ / (√v̂ + ε)", f"with η = {in_full(adam.rate)} and ε = {figure(EPSILON)}"),
     ]
 
@@ -256,10 +256,10 @@ def _adam(adam: Adam, w: Number, g: Number, old: list[float], new: list[float], 
     m_hat, v_hat = np.multiply(new, bias_corrections(t))
     beta_1, beta_2 = Number(BETA_1), Number(BETA_2)
     lines = [
-        Formula("m", m, "β₁ · m + (1 − β₁) · g", beta_1 * old_m + (1 - BETA_1) * g, assigns=True),
-        Formula("v", v, "β₂ · v + (1 − β₂) · g²", beta_2 * old_v + (1 - BETA_2) * g**2, assigns=True),
-        Formula("m̂", m_hat, "m / (1 − β₁ᵗ)", m / (1 - beta_1**t)),
-        Formula("v̂", v_hat, "v / (1 − β₂ᵗ)", v / (1 - beta_2**t)),
+        Formula("mₜ", m, "β₁ · mₜ₋₁ + (1 − β₁) · g", beta_1 * old_m + (1 - BETA_1) * g),
+        Formula("vₜ", v, "β₂ · vₜ₋₁ + (1 − β₂) · g²", beta_2 * old_v + (1 - BETA_2) * g**2),
+        Formula("m̂", m_hat, "mₜ / (1 − β₁ᵗ)", m / (1 - beta_1**t)),
+        Formula("v̂", v_hat, "vₜ / (1 − β₂ᵗ)", v / (1 - beta_2**t)),
     ]
     return lines, "− η · m̂ / (√v̂ + ε)", w - adam.rate * Number(m_hat) / (sqrt(v_hat) + EPSILON)
 

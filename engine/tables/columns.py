@@ -17,7 +17,7 @@ from .dates import COMPACT, SHORT_YEAR, read_date, to_datetime
 from .durations import DURATIONS, THREE_FIELDS, read_duration
 from .grid import RawColumn
 from .month_dates import YEAR_OF_DAYS, are_years, month_and_number, read_month_date
-from .numerals import Readings, read_number
+from .numerals import THOUSANDS, Readings, read_number
 from .options import AmbiguityError, Interpretation
 from .roles import ColumnRole
 from .spreadsheet import plain_cell
@@ -100,7 +100,8 @@ def classify(
         bad = int(raw.counts[stray].sum())
         if "%" in units and _has_plain_fractions(raw, readings, word_units):  # beside 12%, 0.5 may well mean 50%
             units.add(_FRACTIONS)
-        if units & DURATIONS and _bare_numbers(raw, readings, word_units).any():  # a bare 45 may be minutes or seconds
+        # A bare 45 may be minutes or seconds, and beside 1.2K it may or may not be thousands.
+        if units & (DURATIONS | THOUSANDS) and _bare_numbers(raw, readings, word_units).any():
             units.add(_PLAIN)
         if len(units) > 1 and units != DURATIONS and not kind:
             if good > bad:

@@ -5,7 +5,8 @@ from math import nan
 from typing import NamedTuple
 
 CURRENCY = r"(?:US|R|A|C)?\$|[€£¥₹₩₽₺]|EUR|USD|GBP|CHF|kr|zł"
-UNIT = rf"{CURRENCY}|%|‰|°[CF]?|[kcmµn]?m[²³]?|[kmµ]?g|lbs?|m?[lL]|m?s|min|h|km/h|m/s|mph"
+THOUSANDS = {"k", "K"}  # as in an income of 125K
+UNIT = rf"{CURRENCY}|%|‰|°[CF]?|[kcmµn]?m[²³]?|[kmµ]?g|lbs?|m?[lL]|m?s|min|h|km/h|m/s|mph|[kK]"
 
 _FORMATTED_NUMBER = re.compile(
     rf"([-+]?)\s*({CURRENCY})?\s*([-+]?)((?:[0-9]|[.,][0-9])[0-9.,' ]*?)"

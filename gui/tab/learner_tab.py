@@ -201,6 +201,8 @@ class LearnerTab(Tab):
         self.context.open_card(card)
         if self.context.view.working:  # or the card might open out of sight
             self.context.change_view(working=BESIDE_DIAGRAM)
+        if card == PREDICT and self.predictions:
+            self.predictions.table.setFocus()  # so that typing goes to its cell
 
     def toggle_card(self, card: str) -> None:
         self.open_card(INSIDE if self.context.view.card == card else card)

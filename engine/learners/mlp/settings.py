@@ -219,7 +219,8 @@ class MLP(Learner[NetworkModel]):
 
     def by_hand(self) -> "MLP":
         """A copy that trains as the books do: plain descent, a row at a time, in order, unscaled and unpenalised."""
-        rate = 0.1 if self.task == REGRESSION else 0.5  # an unbounded output overshoots sooner
+        is_unbounded = self.task == REGRESSION and self.output_activation == "identity"
+        rate = 0.1 if is_unbounded else 0.5  # such an output overshoots sooner
         usual = super().by_hand().with_defaults(activation="logistic", learning_rate=rate)
         return usual.changed(solver="sgd", batch_size=1, shuffle=False, alpha=0.0, l1=0.0, early_stopping=False)
 

@@ -30,6 +30,7 @@ def diagnose(run: PerceptronRun, state: PerceptronState, curves: Curves) -> Iter
             "zero start",
             "From all-zero weights the rate only rescales the weights: every rate gives the same lines.",
             (Remedy("Start at random", {"initial_weights": None}),),
+            is_book_practice=True,
         )
 
 

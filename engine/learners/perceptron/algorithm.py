@@ -205,7 +205,7 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
             # Two decimals keep the sums easy to check.
             generator = np.random.default_rng(self.learner.random_state)
             weights[:-1] = generator.integers(-50, 51, weights[:-1].shape) / 100
-        elif len(given) == width:
+        elif len(given) in (1, width):
             weights[:-1] = np.array(given)[:, None]
         else:
             raise InputError(

@@ -45,7 +45,7 @@ class Perceptron(Learner[PerceptronModel]):
         None,
         Several(_ANY_NUMBER, 100_000, none="Random", suggested=((0.0, 0.0), (0.3, 0.3))),
         "First weights",
-        "The weights before learning, one an input, such as 0.3, 0.3. Larger ones take longer to correct.",
+        "The weights before learning, one an input (0.3, 0.3) or one for all. Larger ones take longer to correct.",
         purpose="initial_weights",
         restarts=True,
     )
@@ -94,10 +94,11 @@ class Perceptron(Learner[PerceptronModel]):
         return self.changed(**saved)
 
     def by_hand(self) -> Self:
-        return super().by_hand().changed(shuffle=False)
+        """A copy that takes the rows in order and, unless first weights are given, starts from zeros."""
+        return super().by_hand().changed(shuffle=False, initial_weights=self.initial_weights or (0.0,))
 
     def for_shape(self, shape: Shape) -> "Perceptron":
-        return self if len(self.initial_weights or ()) == shape.width else self.changed(initial_weights=None)
+        return self if len(self.initial_weights or ()) in (1, shape.width) else self.changed(initial_weights=None)
 
     def for_table(self, shape: Shape) -> "Perceptron":
         """A file is often sorted by class, and an epoch in that order ends by favouring the last class."""

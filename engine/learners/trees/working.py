@@ -108,6 +108,12 @@ def path_blocks(schema: Schema, tree: Tree, path: list[int], prepared: Floats) -
     return on_request(f"The {counted(len(path) - 1, 'question')}", asked, len(path) <= _FEW_QUESTIONS)
 
 
+def _mean(tree: Tree, node: int) -> float:
+    """Of a regression node. Values that cancel, as residuals do, leave only rounding error, which is 0 by hand."""
+    mean = float(tree.value[node, 0])
+    return 0.0 if mean**2 < 1e-20 * tree.impurity[node] else mean
+
+
 @dataclass(frozen=True, eq=False)
 class NodeWorking:
     """Writes out the search in one node."""
@@ -142,7 +148,7 @@ class NodeWorking:
     def _spread(self, node: int, rows: Ints) -> list[Block]:
         """A regression node's mean, and the sum of squares about it."""
         tree, y, mark = self.search.tree, self.target, self.mark(node)
-        mean, size = tree.value[node, 0], tree.weight[node]
+        mean, size = _mean(tree, node), tree.weight[node]
         added = self._sum(rows, Number, lambda values: values)
         q = "" if tree.row_counts is None else " q · "
         return [
@@ -162,7 +168,7 @@ class NodeWorking:
         return total(shortened(len(rows), 4, weighted, lambda i: times[i:] @ terms(y[i:])))
 
     def _squares(self, tree: Tree, node: int, rows: Ints) -> Expression:
-        mean = tree.value[node, 0]
+        mean = _mean(tree, node)
         if 0 < tree.impurity[node] <= (ROUNDING_ERROR * mean) ** 2:
             return Number(tree.impurity[node] * tree.weight[node], remark="only rounding error")
         return self._sum(rows, lambda y: (Number(y) - mean) ** 2, lambda y: (y - mean) ** 2)
@@ -177,7 +183,7 @@ class NodeWorking:
         rule = f"gain = {name} before − n_(yes) / n · {name} yes − n_(no) / n · {name} no"
         if self._multiway:
             rule = f"gain = {name} before − Σ(n_(branch) / n · {name} of the branch)"
-        blocks: list[Block] = [self._introduction(), Rule(rule)]
+        blocks: list[Block] = [self._introduction(), Rule(rule, "each fraction is a branch's share")]
         if len(search.tried) == len(numbers) == 1:
             return [*blocks, self._all_thresholds(numbers)]
         if self._multiway:

@@ -71,6 +71,8 @@ class SquaresPage(QWidget, Page):
 
 
 class SquaresDiagram(Diagram):
+    enough_room = 660, 300
+
     def __init__(self, context: TabContext, page: SquaresPage) -> None:
         super().__init__("Equation and sums of squares", context.spotlight)
         self._page = page

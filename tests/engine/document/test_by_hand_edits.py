@@ -116,6 +116,18 @@ def test_a_pasted_network_computes_what_its_rows_say(seed):
     assert run.model(run.first()).predict(X) == pytest.approx(sums)
 
 
+def test_matrices_without_biases_are_a_new_network_unless_they_fit_the_present_one():
+    def found(text, hidden):
+        learner = MLP(task="regression", hidden_layer_sizes=hidden)
+        model = learner.changed(max_iter=1).fit([[0, 1], [1, 0]], [0.5, 1.5])
+        return as_network(read_matrices(text), roles.weight_blocks(model, 0))
+
+    for text in ("1 2\n3 4\n5 6", "1 2\n3 4\n\n5 6"):
+        assert [layer.tolist() for layer in found(text, (6, 4))] == [[[1, 2, 0], [3, 4, 0]], [[5, 6, 0]]]
+        assert found(text, (2,)) is None
+    assert found("1 2\n3 4\n5 6", (3,)) is None
+
+
 def test_a_matrix_goes_in_at_its_cell_or_transposed():
     blocks = [WeightBlock.of_matrix(["h"], ["a", "b", "bias"])]
     assert pasted_into(np.zeros(3), [[[1, 2]]], blocks, 0, 0, 1).tolist() == [0, 1, 2]

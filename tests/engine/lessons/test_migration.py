@@ -54,6 +54,18 @@ def test_labels_become_ids_in_scenes_answers_and_checks_and_saving_keeps_the_lay
     assert path.read_text("utf-8") == new
 
 
+def test_naive_bayes_keeps_its_old_meaning_whichever_settings_a_page_lists(tmp_path):
+    scenes = "", "settings = { alpha = 0 }", 'tab = "MLP", settings = { alpha = 0 }'
+    pages = "".join(f'[[page]]\ntitle = "A"\ntext = "B"\nscene = {{ {scene} }}\n' for scene in scenes)
+    found = {}
+    for version in (1, 2):
+        head = f'format = "fitscope lesson"\nversion = {version}\ntitle = "A"\nscene = {{ tab = "Naive Bayes" }}\n'
+        (path := tmp_path / "a.fitlesson").write_text(head + pages)
+        learners = [page.stage.job.learner for page in load_lesson(path, defaults()).pages]
+        found[version] = [(each.alpha, getattr(each, "count_binary", None)) for each in learners]
+    assert found == {1: [(1, False), (1e-10, False), (0, None)], 2: [(1, True), (0, True), (0, None)]}
+
+
 @pytest.mark.parametrize(
     "rest", ["page = 3", "page = [3]", 'page = [{ title = "A", scene = { tab = "MLP", view = 3 } }]']
 )

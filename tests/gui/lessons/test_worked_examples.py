@@ -10,16 +10,17 @@ from PySide6.QtWidgets import QApplication
 from engine.document.files import load
 from engine.document.worked_examples import worked_examples
 from engine.explain.expression import Mark
-from engine.explain.lines import as_text
+from engine.explain.lines import DetailsLine, as_text
 from gui.files.actions import EXAMPLES
 from scripts import make_examples as books
+from tests.gui.tab.test_working_page import choose, follow
 
 Key = Qt.Key
 MOST_ACTIONS = 12
 FIGURES = {
     "perceptron": ["0 + 1 · 1 · 3 = 3", "0 + 1 · 1 · 1 = 1"],
     "adaline": ["0.2621", "0.2787", "0.2439|0.24387"],
-    "backpropagation-2-2-2": ["0.2984|0.298371", "0.1498|0.149781", "0.3589|0.358916", "0.5614|0.56137"],
+    "backpropagation-2-2-2": ["0.298371", "0.149781", "0.199561", "0.249751", "0.299502", "0.358916", "0.56137"],
     "backpropagation-3-2-1": ["0.3318", "0.4739", "−0.1312", "0.008725", "−0.2608", "0.2181", "−0.5079"],
     "id3": ["0.9403", "0.2467", "0.02922", "0.1518", "0.04813"],
     "naive-bayes": ["0.005291", "0.02057"],
@@ -28,7 +29,7 @@ FIGURES = {
     "adaboost": ["= 0.3\n", "0.4236", "0.07143", "0.1667"],
     "svm": ["0 + 0.25 = 0.25", "= 0.5\n", "/ 2 = −2", "2.828"],
     "knn": ["3.162", "2.236", "1.414", "1.732", "Class red wins"],
-    "least-squares": ["= 2.5", "= 3.5", "4 / 5 = 0.8", "ŷ = 1.5 + 0.8·x"],
+    "least-squares": ["= 2.5", "= 3.5", "4 / 5 = 0.8", "2.5 = 1.5", "0.9487", "1.162", "0.4243", "0.1 = 0.2"],
     "lasso": ["/ 5 = 0.6", "ŷ = 2 + 0.6·x"],
     "lda": ["1.667", "= 5   the boundary"],
 }
@@ -58,6 +59,30 @@ def test_each_opens_in_one_click_on_its_figures(user):
         user.wait_until(lambda title=example.title: user.dataset.source == title and not user.window.document.screen)
         check_figures(user, name)
         assert user.window.files.path is None and not user.window.document.modified
+
+
+def opened(user, name):
+    user.window.files.open_example(GALLERY[name])
+    user.wait_until(lambda: user.dataset.source == GALLERY[name].title)
+    user.settle()
+
+
+def page_text(user):
+    return as_text(user.tab.working.shown.lines) + "\n"
+
+
+def test_the_other_figures_are_a_key_or_two_away(user):
+    opened(user, "adaboost")
+    for figures in (["0.2143", "0.6496", "0.04545", "0.1061"], ["0.1818", "0.752", "0.125", "0.1019", "0.06481"]):
+        user.key(Key.Key_Right)
+        assert [each for each in figures if f" {each}\n" not in page_text(user)] == []
+    opened(user, "knn")
+    user.key(Key.Key_Left, times=2)
+    assert "Class green wins the vote of the nearest point" in page_text(user)
+    opened(user, "id3")
+    sheet = user.tab.working.sheet
+    follow(user, sheet, next(line.title for line in sheet.lines if isinstance(line, DetailsLine)))
+    assert [each for each in ("0.1564", "0.01877", "0.04885") if each not in page_text(user)] == []
 
 
 def test_steps_copies_the_books_table(user):
@@ -147,6 +172,11 @@ class Student:
         assert editor.visibleRegion().boundingRect() == editor.rect()
         self.user.type(editor.field, text)
 
+    def digits(self, count):
+        self.press("Digits 4")
+        self.actions += 1
+        choose(self.user, f"{count} digits")
+
     def paste_weights(self, *layers):
         self.press("Edit weights")
         self.paste("\n".join("\t".join(map(str, row)) for layer in layers for row in layer))
@@ -161,7 +191,6 @@ def perceptron(student):
     student.paste_table(books.THREE_POINTS)
     student.pick("rule", "Sign (±1)")
     student.type("learning_rate", "1")
-    student.paste_weights([[0, 0, 0]])
     student.key(Key.Key_Right)
 
 
@@ -178,7 +207,6 @@ def backpropagation_2_2_2(student):
     student.tab("MLP")
     student.paste_table(books.MAZUR)
     student.pick("output_activation", "logistic")
-    student.type("learning_rate", "0.5")
     student.paste_weights(*books.MAZUR_WEIGHTS)
     student.key(Key.Key_Right)
 
@@ -244,6 +272,7 @@ def least_squares(student):
     student.paste_table(books.FOUR_POINTS)
     student.pick("solver", "Exact")
     student.key(Key.Key_End)
+    student.press("Terms")
 
 
 def lasso(student):
@@ -267,6 +296,8 @@ def test_each_takes_few_actions_from_a_fresh_window(user, name):
     student = Student(user)
     globals()[name.replace("-", "_")](student)
     student.press("The whole working ›")
+    if name == "backpropagation-2-2-2":
+        student.digits(6)
     check_figures(user, name)
     print(f"{name}: {student.actions} actions")
     assert student.actions <= MOST_ACTIONS

@@ -36,7 +36,7 @@ _TRAINING_CURVE = Mark("curve", "train")
 
 
 def set_up(
-    run: LogisticRun, parameters: Floats, used: int | None = None, weights_are: str = "The weights begin as:"
+    run: LogisticRun, parameters: Floats, used: int | None = None, weights_are: str = "The weights so far:"
 ) -> Section:
     model = run.model_at(parameters)
     blocks: list[Block] = [rows_sentence(run, used), *scaling_blocks(run), *_product_blocks(model)]
@@ -45,7 +45,7 @@ def set_up(
     if run.shape[1] == 1:
         blocks += [
             f"The target y is 1 for {model.class_name(1)} and 0 for {model.class_name(0)}.",
-            Rule(f"s = {score_rule(model)}", "a row's score"),
+            Rule(f"s = {score_rule(model)}", "a row's score, from a weight for each term and a bias"),
             Rule("p = 1 / (1 + exp(−s))", f"its probability of {model.class_name(1)}"),
         ]
     else:

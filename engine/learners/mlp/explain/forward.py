@@ -91,8 +91,11 @@ class ForwardPass:
         function = f"{self._power_rule()} / Z" if activation == "softmax" else WRITTEN[activation].rule.format(s="s")
         if activation == "gelu":
             function = f"gelu(s) = {function}"
-        rules = [Rule(f"{letter} = {function}", f"for {self.symbols.layer(depth)}")]
-        if depth > 1 and activation == self.activation(depth - 1):
+        where = f"for {self.symbols.layer(depth)}"
+        if depth < self.last - 1 and activation == self.activation(depth + 1):
+            where = f"from {self.symbols.layer(depth)} on"
+        rules = [Rule(f"{letter} = {function}", where)]
+        if 1 < depth < self.last and activation == self.activation(depth - 1):
             rules = []
         if self.sizes[depth] <= MOST_NEURONS_WRITTEN:
             return [*rules, *self.formulas(depth)]

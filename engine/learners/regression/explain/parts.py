@@ -70,7 +70,7 @@ def cost_rules(run: RegressionRun, w: str) -> list[Block]:
 
 
 def set_up(
-    run: RegressionRun, parameters: Floats | None, used: int | None = None, weights_are: str = "The weights begin as:"
+    run: RegressionRun, parameters: Floats | None, used: int | None = None, weights_are: str = "The weights so far:"
 ) -> Section:
     """The rows, the columns that are made of them, the model, the cost, and the weights that a step starts from."""
     model = run.model_at(run.penalised)

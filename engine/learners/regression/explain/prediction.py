@@ -28,5 +28,5 @@ def explain_prediction(model: RegressionModel, prepared: Floats) -> Explanation:
         table = ValueTable(("weight", "value", "term", "value", "product"), len(columns), row, footer=footer)
         return [Section("Powers", powers), Section("Each term times its weight", [table]), Section("Sum", [answer])]
 
-    sentence = f"The weighted sum gives {model.schema.target_name} = {figure(value)}."
+    sentence = f"The weighted sum predicts {model.schema.target_name} = {figure(value)}."
     return Explanation(sentence, (*powers, answer), sections=sections)

@@ -8,9 +8,10 @@ from ....explain.explanation import Explanation
 from ....explain.expression import Mark, Number, sqrt
 from ....explain.formula import Formula
 from ....explain.notation import counted
-from ....explain.sums import summed
+from ....explain.sums import products, summed
 from ....explain.working import Block, Details, Entry, Rule, Section
 from ...linear.uncertainty.explain import COEFFICIENT, SENTENCE, TableWorking
+from ...linear.working import terms_written
 from ..inference import LeastSquaresInference
 
 _X_BAR = "x\N{COMBINING MACRON}"
@@ -32,7 +33,8 @@ class _Working(TableWorking):
     def sections(self) -> list[Section]:
         freedom = self.table.degrees_of_freedom
         work = Number(self.table.rows) - self.count
-        opening = [self.set_up(Formula("df", freedom, "m − k", work, remark="degrees of freedom")), self._noise()]
+        set_up = self.set_up(Formula("df", freedom, "m − k", work, remark="degrees of freedom"))
+        opening = [set_up, self._line(), self._noise()] if self.is_line else [set_up, self._noise()]
         if not self.table.sse:
             return opening
         return [
@@ -43,6 +45,30 @@ class _Working(TableWorking):
             self._influence(),
             self._bands(),
         ]
+
+    def _line(self) -> Section:
+        """Where the two estimates of a straight line come from."""
+        y, m, mark = self.fit.problem.target, self.table.rows, self.row_mark
+        across, up = self.x - self.x.mean(), y - y.mean()
+        x_mean = Formula(_X_BAR, self.x.mean(), "Σx / m", summed(self.x, mark) / m)
+        y_mean = Formula("ȳ", y.mean(), "Σy / m", summed(y, mark) / m)
+        sxy = Formula(
+            "S_xy", across @ up, f"Σ(x − {_X_BAR})(y − ȳ)", products(across, up, mark, mark, terms_written(m))
+        )
+        sxx = Formula("S_xx", self.squares.sum(), f"Σ(x − {_X_BAR})²", summed(self.squares, mark))
+        intercept, slope = self.estimate(0), self.estimate(1)
+        rule, work = f"ȳ − {self.symbol(1)} · {_X_BAR}", y_mean.result - slope * x_mean.result
+        columns = "x", "y", f"x − {_X_BAR}", "y − ȳ"
+        blocks: list[Block] = [
+            x_mean,
+            y_mean,
+            self.rows_table(columns, lambda at: (self.x[at], y[at], across[at], up[at])),
+            sxy,
+            sxx,
+            Formula(self.symbol(1), slope.exact, "S_xy / S_xx", Number(sxy.result) / sxx.result, slope.mark),
+            Formula(self.symbol(0), intercept.exact, rule, work, intercept.mark),
+        ]
+        return Section("The line", blocks)
 
     def _noise(self) -> Section:
         y, residuals, table = self.fit.problem.target, self.fit.residuals, self.table
@@ -64,13 +90,10 @@ class _Working(TableWorking):
 
     def _line_errors(self) -> list[Block]:
         m, s, errors = self.table.rows, Number(self.table.s), self.table.standard_errors
-        mean = Formula(_X_BAR, self.x.mean(), "Σx / m", summed(self.x, self.row_mark) / m)
-        sxx = Formula("S_xx", self.squares.sum(), f"Σ(x − {_X_BAR})²", summed(self.squares, self.row_mark))
-        rule, work = f"s · √(1 / m + {_X_BAR}² / S_xx)", s * sqrt(1 / Number(m) + Number(mean.result) ** 2 / sxx.result)
+        mean, sxx = self.x.mean(), self.squares.sum()
+        rule, work = f"s · √(1 / m + {_X_BAR}² / S_xx)", s * sqrt(1 / Number(m) + Number(mean) ** 2 / sxx)
         return [
-            mean,
-            sxx,
-            Formula(self.error_name(1), errors[1], "s / √S_xx", s / sqrt(sxx.result), Mark(COEFFICIENT, 1)),
+            Formula(self.error_name(1), errors[1], "s / √S_xx", s / sqrt(sxx), Mark(COEFFICIENT, 1)),
             Formula(self.error_name(0), errors[0], rule, work, Mark(COEFFICIENT, 0)),
         ]
 

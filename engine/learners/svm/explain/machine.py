@@ -97,6 +97,9 @@ class WorkedMachine:
         if model.classes is not None:
             blocks.append(labels_sentence(model, self.machine))
         blocks += [*scaling_blocks(run), *self.scaled_settings(), score_rule(model), *kernel_blocks(model)]
+        if isinstance(run.learner.gamma, str) and not isinstance(model.kernel, Linear):
+            divisor = "(inputs · the variance of all their values)" if run.learner.gamma == "scale" else "inputs"
+            blocks.append(Rule(f"γ = 1 / {divisor}", f"as γ is set to “{run.learner.gamma}”"))
         blocks += class_weight_blocks(run.schema, "A point's slack costs q · C, which is also the limit on its α.")
         price = "a hard margin: C = ∞" if is_hard else f"C = {figure(run.C, 6)}"
         if model.classes is None:

@@ -128,4 +128,6 @@ def test_a_runaway_delta_rule_is_named_and_mended():
 
 
 def test_by_hand_takes_the_rows_as_they_are():
-    assert Perceptron(shuffle=True, standardize=True, rule="sign").by_hand() == Perceptron(rule="sign")
+    assert Perceptron(shuffle=True, standardize=True, rule="sign").by_hand() == Perceptron(
+        rule="sign", initial_weights=(0,)
+    )

@@ -18,6 +18,11 @@ def tables(working, title):
     return [[table.row(i) for i in range(table.count)] for table in blocks if isinstance(table, ValueTable)]
 
 
+def test_residuals_that_cancel_have_a_mean_of_exactly_0():
+    steps = list(GradientBoosting(task="regression", n_estimators=1).steps([[1], [2], [3]], [0.1, 0.2, 0.7]))
+    assert "e−1" not in str(steps[1].working())
+
+
 def check_whole(explanation):
     check_working(explanation, rows=3)
     found = {(f.name, f.result) for part in explanation.working().sections for f in formulas_in(part.blocks, 1)}
