@@ -152,6 +152,11 @@ class NumberedLayout(NetworkLayout):
             for depth, x in enumerate(self.xs)
         ]
 
+    def heat_map(self, layer: int) -> QRectF:
+        """It keeps clear of the names and biases of neurons, and takes that room from beside a large layer's bar."""
+        left, right = (-12 if self.is_large(depth) else 24 for depth in (layer, layer + 1))
+        return self.between(layer).adjusted(left, 4, -right, -4)
+
     def risen(self, share: Floats | float) -> Floats | float:
         return share
 

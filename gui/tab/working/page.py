@@ -131,6 +131,8 @@ class WorkingPage(Card):
         self._job = picture.job
         self.heading.setText(f"WORKING  ·  {shown.heading}")
         self.sheet.show_lines(shown.lines, gradually=moving and old is not None and old.options == shown.options)
+        if subject.page and subject.focus and not (old and old.subject == subject):
+            self.sheet.scroll_to(subject.focus)
 
     def _use(self, options: WorkingOptions) -> None:
         if options != self._options:

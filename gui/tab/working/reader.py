@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter
 
 from engine.explain.expression import Mark
 from engine.explain.formula import Formula
-from engine.explain.lines import MORE_TERMS, Line, Place, as_text, equation_line, lines_between
+from engine.explain.lines import MORE_TERMS, EquationLine, Line, Place, as_text, equation_line, lines_between
 from gui.drawing.sheet.equations import Equation
 from gui.drawing.sheet.strips import Part
 from gui.drawing.strokes import box, pen
@@ -54,6 +54,13 @@ class Reader(WorkingSheet):
     def select_all(self) -> None:
         if self.lines:
             self.select(self.lines[-1].place[:1], self.lines[0].place)
+
+    def scroll_to(self, mark: Mark) -> None:
+        """Bring the first formula for this mark into view."""
+        equations = (line for line in self.lines if isinstance(line, EquationLine))
+        place = next((line.place for line in equations if line.formula and line.formula.mark == mark), None)
+        if rect := next((rect for part, rect in self.parts() if part.place == place), None):
+            self.area.ensureVisible(0, round(self.to_widget(rect.center()).y()), 0, self.area.height() // 2)
 
     def _is_selected(self, part: Part) -> bool:
         if part.link:

@@ -85,6 +85,18 @@ def test_the_other_figures_are_a_key_or_two_away(user):
     assert [each for each in ("0.1564", "0.01877", "0.04885") if each not in page_text(user)] == []
 
 
+def test_a_click_on_a_term_scrolls_to_its_working(user):
+    opened(user, "least-squares")
+    sheet, table = user.tab.working.sheet, user.tab.inside.page.table
+    bar = sheet.area.verticalScrollBar()
+    bar.setValue(bar.maximum())
+    table.grab()
+    user.click(table, next(spot for spot in table.hotspots if spot.mark == Mark("coefficient", 0)).rect.center())
+    place = next(line.place for line in sheet.lines if as_text([line]).strip().startswith("w₀ ="))
+    rect = next(rect for part, rect in sheet.parts() if part.place == place)
+    assert sheet.visibleRegion().contains(sheet.to_widget(rect.center()).toPoint())
+
+
 def test_steps_copies_the_books_table(user):
     user.window.files.open_example(GALLERY["perceptron"])
     user.wait_until(lambda: user.dataset.source)

@@ -199,11 +199,13 @@ def test_a_range_of_steps_as_one_pdf_and_through_print(user, tmp_path):
 
 def test_a_cancelled_pdf_leaves_no_file(user, tmp_path):
     user.open_tab("MLP")
+    user.key(Key.Key_End)
     export = Exporting(user, "Working")
+    export.type(export.kind.first, 1)
     export.type(export.kind.last, 100)
     export.wait()
     export.dialog.save_to(tmp_path / "steps.pdf")
-    user.wait_until(lambda: export.exporter.status.startswith("Working out 2 of"))
+    user.wait_until(lambda: export.exporter.status.startswith("Working out 2 of 100"))
     assert export.dialog.leave.text() == "Cancel"
     export.click(export.dialog.leave)
     assert not export.exporter.busy and export.dialog.isVisible() and not list(tmp_path.glob("*.pdf*"))
