@@ -40,8 +40,7 @@ def test_a_clicked_weight_is_typed_over_and_the_playback_keys_still_work(user):
     chip = next(spot for spot in unit.hotspots if spot.action and spot.mark.kind == "weight" and spot.mark.key == 1)
     user.click(unit, chip.rect.center())
     assert user.key(Qt.Key.Key_Right).step.index == 1
-    QTest.keyClicks(QApplication.focusWidget(), "-1/4")
-    assert user.key(Qt.Key.Key_Return).weights[1] == -0.25
+    assert user.enter("-1/4").weights[1] == -0.25
 
 
 def test_a_spin_box_reads_like_the_other_fields(qtbot):
