@@ -113,7 +113,7 @@ def brief(title: str) -> str:
 
 
 def raceable(learner: Learner[Any]) -> list[Setting]:
-    """Those that leave the first weights alone come first."""
+    """The settings that a race can vary. Those that leave the first weights alone come first."""
     return sorted(learner.settings_to_vary(), key=lambda each: (each.restarts, learner.settings().index(each)))
 
 

@@ -20,7 +20,7 @@ def usual_value(column: Floats, kind: Gaps) -> float:
 
 
 def medians(values: Floats) -> Floats:
-    """Of each column of a table with no gaps."""
+    """The median of each column of a table with no gaps."""
     columns, middle = values.T.copy(), len(values) // 2
     columns.partition(middle)  # at one place, which is several times quicker than at two, as in `np.median`
     upper = columns[:, middle].copy()

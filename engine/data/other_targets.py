@@ -12,7 +12,7 @@ MOST_TARGETS = 64
 
 @dataclass(frozen=True, eq=False)
 class OtherTargets:
-    """Those that are learned beside the data set's own `target`, which is the one that is drawn and scored."""
+    """The targets that are learned beside the data set's own `target`, which is the one that is drawn and scored."""
 
     names: tuple[str, ...]
     values: Floats  # shaped (rows, names)

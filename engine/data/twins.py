@@ -53,7 +53,7 @@ def _repeat_by_chance(inputs: Inputs, target: Array, hashes: Array, firsts: Ints
 
 
 def _chance_of_a_match(counts: Ints) -> float:
-    """That two different rows have the same value, given how often each value occurs."""
+    """The chance that two different rows have the same value, given how often each value occurs."""
     total = int(counts.sum())
     return float((counts * (counts - 1.0)).sum() / (total * (total - 1)))
 

@@ -50,7 +50,7 @@ class Ranking:
 
     @property
     def pairs(self) -> tuple[int, int]:
-        """Of the pairs of a positive and a negative row: in how many the positive scores higher, and how many tie."""
+        """How many pairs of a positive and a negative row have the positive one ahead, and how many tie."""
         negatives = np.diff(self.false_alarms)
         return int(negatives @ self.hits[:-1]), int(negatives @ np.diff(self.hits))
 

@@ -91,7 +91,7 @@ def _same(dataset: Dataset) -> Dataset:
 
 
 def _scaling(dataset: Dataset) -> tuple[Scaling, Floats]:
-    """Of the numeric inputs, from the training rows, and each input's deviation (0 for text or a constant)."""
+    """The numeric inputs' scaling on the training rows, and each input's deviation (0 for text or a constant)."""
     width = len(dataset.inputs.names)
     centre, deviation = np.zeros(width), np.zeros(width)
     for i, is_plain in enumerate(dataset.inputs.plain_numbers):

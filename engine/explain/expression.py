@@ -61,7 +61,7 @@ class Expression(ABC):
         return [float(operand.exact) for operand in self.operands()]
 
     def long_sums(self) -> list[Terms]:
-        """Those that are written with only their first few terms."""
+        """The sums that are written with only their first few terms."""
         return [operand.terms for operand in self.operands() if operand.terms]
 
     def __add__(self, other: "Operand") -> "Expression":

@@ -71,7 +71,7 @@ class TableRow:
 
     @property
     def formulas(self) -> list[Formula]:
-        """Those of its cells that have work to show."""
+        """The cells that have work to show."""
         return [cell.formula for cell in self.cells if cell.formula and cell.formula.work]
 
 

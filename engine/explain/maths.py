@@ -141,7 +141,7 @@ def _index(text: str) -> Maths:
 
 
 def _text(node: Node | None) -> str:
-    """That of a sign, an operator or a word."""
+    """The text of a sign, an operator or a word."""
     return node.text if isinstance(node, Atom) and node.style != "text" else ""
 
 

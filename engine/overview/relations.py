@@ -70,7 +70,7 @@ def can_correlate(column: Column) -> bool:
 
 
 def correlations(candidates: dict[str, Column], rows: Ints) -> Correlations:
-    """Of the first `MOST_CORRELATED` columns, in these rows."""
+    """The correlations of the first `MOST_CORRELATED` columns, in these rows."""
     columns = dict(islice(candidates.items(), MOST_CORRELATED))
     size = len(columns)
     values = np.empty((len(rows), size), order="F")

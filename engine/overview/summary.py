@@ -56,7 +56,7 @@ class Overview:
 
     @lazy
     def names(self) -> list[str]:
-        """Of all columns, with the targets first."""
+        """The names of all columns, with the targets first."""
         return [*self.dataset.target_names, *possible_inputs(self.dataset)]
 
     @lazy

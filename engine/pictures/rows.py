@@ -74,7 +74,7 @@ class PlacedRows:
 
     @property
     def recall(self) -> float:
-        """Of the positive class, on the training rows."""
+        """The recall of the positive class, on the training rows."""
         hits, misses = self.counts[TRAINING, 0].tolist()
         return hits / max(hits + misses, 1)
 

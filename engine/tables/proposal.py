@@ -24,7 +24,7 @@ _NUMBERED_TARGET = re.compile(r"(t|y|o|d|target|output|out)[ _]?[0-9₀-₉]+", 
 
 @dataclass(frozen=True)
 class Proposal:
-    """`left_out` gives a sentence for each column that is neither the target nor an input.
+    """What to learn from a table. `left_out` has a sentence for each column that is neither target nor input.
 
     `candidates` are the likeliest targets, the best first, whichever one was asked for.
     `doubts` gives a sentence for each input that was kept although it may only name or number the rows.

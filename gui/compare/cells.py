@@ -151,7 +151,7 @@ class CellPainter:
         ring_piled_mistakes(painter, mistakes, self.radius, self._canvas.painting.piles)
 
     def _pixels(self, dataset: Dataset, rows: Ints) -> Floats:
-        """Of those rows that are drawn."""
+        """The pixels of those rows that are drawn."""
         return self._canvas.to_pixels(dataset.coordinates[rows[np.isin(rows, drawn_rows(dataset))]])
 
     def _ring(self, painter: QPainter, dataset: Dataset, rows: Ints, colour: str) -> None:

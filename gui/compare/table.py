@@ -64,7 +64,7 @@ class RankingTable(QTableWidget):
 
     @property
     def zoom(self) -> float:
-        """Of its type and cells: the theme's, and more where it has room to spare."""
+        """The scale of its type and cells: the theme's, and more where it has room to spare."""
         usual = theme().zoom
         enough = 560, max(_ROW * (self.rowCount() + 2), 200)
         return usual * magnification(self.width() / usual, self.height() / usual, enough)

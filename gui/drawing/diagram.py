@@ -26,7 +26,7 @@ class Hotspot:
 
 
 class Diagram(PointerEvents, pg.GraphicsView):
-    """Override `draw`, and add each live part to `hotspots` while drawing it."""
+    """A picture without axes. Override `draw`, and add each live part to `hotspots` while drawing it."""
 
     # A width and height past which it has nothing more to show. In a larger room it is magnified, with its hotspots.
     enough_room: tuple[int, int] | None = None

@@ -19,7 +19,7 @@ _HELP = "Arrows move this pointer and Enter clicks. Shift drags; Alt nudges; + a
 
 
 class KeyPointer(QWidget):
-    """It lies over a view that has `PointerEvents`, for as long as Tab has left the keyboard there."""
+    """A pointer that keys move. It lies over a view with `PointerEvents` while Tab has left the keyboard there."""
 
     def __init__(self, view: Any) -> None:
         super().__init__(view)

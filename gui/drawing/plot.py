@@ -80,7 +80,7 @@ class Axis(pg.AxisItem):
 
 
 class Plot(PointerEvents, pg.GraphicsView):
-    """Its range is always set, never automatic. Layers draw in pixels: convert with `to_pixels`."""
+    """A picture with axes, whose range is always set by hand. Layers draw in pixels: convert with `to_pixels`."""
 
     def __init__(self, name: str) -> None:
         super().__init__()

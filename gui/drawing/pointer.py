@@ -20,7 +20,7 @@ def zoomed(rect: QRectF) -> QRect:
 
 
 class PointerEvents:
-    """Put it first among a view's bases, and override the hooks that are needed. Keys can call them all too."""
+    """Hooks for the mouse, which keys can call too. Put it first among a view's bases, and override those needed."""
 
     key_pointer: KeyPointer | None = None
 

@@ -40,7 +40,7 @@ def draw_legend(painter: QPainter, left: float, top: float, entries: Sequence[tu
 
 
 class ResultChart(Plot):
-    """Override `chart_axes`, `draw` and `result_at`."""
+    """A chart of an experiment's results. Override `chart_axes`, `draw` and `result_at`."""
 
     name: str  # for screen readers
 

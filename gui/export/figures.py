@@ -28,7 +28,7 @@ _LEAST_TAB = QSize(1160, 660)
 
 
 class ExportFigure(ABC):
-    """Its size, in the window's pixels, is fixed when it is made. It paints whatever the window then shows."""
+    """A picture of whatever a part of the window shows. Its size, in the window's pixels, is fixed when it is made."""
 
     id: str
     title: str
@@ -174,7 +174,7 @@ class _CanvasFigure(ExportFigure):
 
 
 def figure_of(source: QWidget, page: QWidget, headline: str = "") -> ExportFigure:
-    """Of a card, or of the whole page. `headline` replaces the title that it would write for itself."""
+    """The figure of a card, or of the whole page. `headline` replaces the title that it would write for itself."""
     if isinstance(source, CanvasCard):
         return _CanvasFigure(source, page, headline)
     return _CardFigure(source, page, headline) if isinstance(source, Card) else _Whole(page)

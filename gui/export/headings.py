@@ -36,7 +36,7 @@ def top_row(card: QWidget) -> QLayout | None:
 
 
 class Heading:
-    """Its height is fixed when it is made. Its words are those of the moment at which it is drawn."""
+    """A picture's title and the line under it. Its height is fixed, but its words are read each time it is drawn."""
 
     def __init__(self, card: QWidget, page: QWidget, headline: str, view: str, room: int) -> None:
         """`view` is the card's own title, if the heading should name it."""

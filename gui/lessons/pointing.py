@@ -47,7 +47,7 @@ def controls_of(tab: LearnerTab) -> dict[str, QWidget]:
 
 
 def _projected_controls(tab: LearnerTab) -> dict[str, QWidget]:
-    """Those that stand in for the side panel's while the projector has put it away."""
+    """The controls that stand in for the side panel's while the projector has put it away."""
     strip = tab.findChild(SettingsStrip)
     if strip is None or not strip.isVisible() or tab.data.isVisible():
         return {}

@@ -9,7 +9,7 @@ _query_of_row = lru_cache(maxsize=1)(Query.of_row)  # the same object, or each f
 
 
 def asked_place(canvas: Canvas) -> tuple[float, float] | None:
-    """That of "Why?" if there is one, or else the pointer's."""
+    """The place of "Why?" if there is one, or else the pointer's."""
     dataset, mark = canvas.context.dataset, canvas.context.spotlight.pointed
     if dataset.projection.rows and not canvas.why_place:
         row = mark.key if mark and mark.kind == "row" else None

@@ -30,7 +30,7 @@ class _Delegate(QStyledItemDelegate):
 
 
 class Sheet(QTableView):
-    """Pass it to `grid_view`. Tab stays in the table from a click or a typed value until Escape."""
+    """A table for `grid_view` that works like a spreadsheet. After a click or a value, it keeps Tab until Escape."""
 
     pasted = Signal(str)
     cleared = Signal()  # by the Delete key

@@ -115,7 +115,7 @@ class Counts:
             return np.pad(np.log(self.shares), ((0, 0), (0, 1)))
 
     def log_density(self, values: Floats) -> Floats:
-        """Of a binary input's values, shaped (classes, values)."""
+        """The log likelihoods of a binary input's values, shaped (classes, values)."""
         return self._logs.take((values > 0.5).astype(int), axis=1)
 
     def log_likelihoods(self, prepared: Floats) -> Floats:

@@ -65,7 +65,7 @@ class WordCounts:
 
     @lazy
     def _logs(self) -> WordSum:
-        """Of the factors that are not 0."""
+        """The logarithms of the factors that are not 0."""
         present, absent = (np.log(np.where(each > 0, each, 1.0)) for each in (self.shares, self.absent_shares))
         return WordSum(present - absent, absent)
 
@@ -76,7 +76,7 @@ class WordCounts:
         return WordSum(present - absent, absent) if present.any() or absent.any() else None
 
     def log_likelihoods(self, prepared: Floats, words: slice) -> Floats:
-        """Of these words, shaped (classes, rows). A count below 0 is taken as 0."""
+        """The log likelihoods of these words, shaped (classes, rows). A count below 0 is taken as 0."""
         counts = prepared[:, words]
         logs = self._logs.total((counts > 0).astype(float) if self.bernoulli else np.maximum(counts, 0), words)
         if self._zeros is not None:

@@ -17,7 +17,7 @@ MOST_ACROSS = 6  # unknowns in a system that is written as a matrix
 
 @dataclass(frozen=True)
 class Equations:
-    """Its functions take positions among the unknowns, and are called only for what is looked at."""
+    """Linear equations to write out. The functions take positions among the unknowns, and are called on demand."""
 
     unknowns: Sequence[str]
     solution: Floats  # the learner's own

@@ -35,7 +35,7 @@ class PathRule(ABC):
 
     @abstractmethod
     def steepest(self, run: Any) -> tuple[float, float]:
-        """Of the summed loss where all penalised weights are 0: the largest slope, and the largest curvature."""
+        """The largest slope and the largest curvature of the summed loss, where all penalised weights are 0."""
 
     @abstractmethod
     def solve(self, run: Any, strengths: Floats) -> Floats:
@@ -43,7 +43,7 @@ class PathRule(ABC):
 
     @abstractmethod
     def names(self, run: Any) -> list[str]:
-        """Those of the penalised parameters, in the user's words."""
+        """The names of the penalised parameters, in the user's words."""
 
     @abstractmethod
     def error_name(self, run: Any) -> str:
@@ -56,7 +56,7 @@ class PathRule(ABC):
 
 @dataclass(frozen=True, eq=False)
 class PenaltyPath:
-    """Its arrays go from the strongest penalty to the weakest."""
+    """The best weights and their errors, from the strongest penalty to the weakest."""
 
     strengths: Floats
     weights: Floats  # (strengths, penalised parameters)

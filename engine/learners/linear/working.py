@@ -18,7 +18,7 @@ MOST_LINES = 8  # of like formulas; more go in a table
 
 
 def terms_written(rows: int) -> int:
-    """Of a sum over rows: all those of a small example, and else as many as fit on a line."""
+    """How many terms of a sum over rows to write: all of a small example, and else as many as fit on a line."""
     return rows if rows <= 4 else 3
 
 

@@ -84,7 +84,7 @@ class RegressionRun(DescentRun[RegressionModel]):
 
     @lazy
     def _curvatures(self) -> tuple[float, float]:
-        """Of J, in its flattest and steepest directions."""
+        """The curvatures of J in its flattest and steepest directions."""
         curvatures = np.linalg.eigvalsh(self.hessian)
         return float(curvatures[curvatures > 1e-14 * curvatures[-1]][0]), float(curvatures[-1])
 

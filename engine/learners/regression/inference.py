@@ -50,7 +50,7 @@ class LeastSquaresInference(Inference[LeastSquaresSummary]):
         return self.standardised_residuals**2 * self.leverages / (len(self.weights) * (1 - self.leverages))
 
     def weights_without(self, position: int) -> Floats:
-        """Those of the best fit to all the other rows. The row's leverage must be below 1."""
+        """The weights of the best fit to all the other rows. The row's leverage must be below 1."""
         return self.weights - self.design.q[position] * self.residuals[position] / (1 - self.leverages[position])
 
 

@@ -53,7 +53,7 @@ class Moments:
 
 @dataclass(frozen=True, eq=False)
 class LeastSquaresCoordinates(CoordinateDescent):
-    """Its memory is (pull,): each column's Σ (x − x̄)·(y − ŷ)."""
+    """Coordinate descent for least squares. Its memory is (pull,): each column's Σ (x − x̄)·(y − ŷ)."""
 
     moments: Moments
     l1: float

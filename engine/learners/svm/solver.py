@@ -165,7 +165,7 @@ class Solver:
         return residuals
 
     def gains_and_costs(self, state: SolverState) -> tuple[Floats, Floats]:
-        """Of raising and of lowering each active point's β. They are infinite where it is at that bound."""
+        """The gain of raising and the cost of lowering each active point's β. Each is infinite at that bound."""
         rising, falling = self._offsets(state.betas, state.round.active)
         return state.residuals + rising, state.residuals + falling
 

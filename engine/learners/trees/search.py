@@ -174,7 +174,7 @@ def try_inputs(
 def best_question(
     sample: TreeSample, rules: Rules, order: Ints, weight: float, value: Floats, impurity: float, scratch: Scratch
 ) -> tuple[int, int, float]:
-    """Of the inputs tried: the best, how many rows answer yes, and the gain.
+    """The best of the inputs tried, how many rows answer yes, and the gain.
 
     If no input parts the rows, 0 answer yes. If the best has a branch for each label, all do.
     """

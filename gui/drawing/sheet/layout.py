@@ -48,7 +48,7 @@ def laying_out(lines: Sequence[Line], measure: Measure) -> Iterator[Strip | None
 
 
 def title_strip(text: str, measure: Measure) -> Strip:
-    """Of a whole working, on paper."""
+    """The title of a whole working, on paper."""
     strip = strip_of((), [Ink(paragraph(text, 17, measure.width, bold=True), 0, 0)], 4, 6)
     strip.keeps_next = True
     return strip

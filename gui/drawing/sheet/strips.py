@@ -70,7 +70,7 @@ class Part(NamedTuple):
 
 @dataclass(eq=False)
 class Strip:
-    """Its contents are placed from its own top."""
+    """A band across a sheet. Its contents are placed from its own top."""
 
     place: Place
     height: float

@@ -33,7 +33,7 @@ _MEANINGS = (
 
 
 class SummaryTable(Diagram):
-    """`scroll_bar` is to be put beside it."""
+    """The coefficients with their standard errors and tests. Put `scroll_bar` beside it."""
 
     def __init__(self, context: TabContext) -> None:
         self.shown: ShownSummary | None = None
@@ -83,7 +83,7 @@ class SummaryTable(Diagram):
         return min(max(int(free // _LEAST_LINE) - 1, 1), len(shown.table) - 1)
 
     def _widths(self, width: float, table: list[list[str]]) -> list[float]:
-        """Of the columns that there is room for. The intervals are the first to go."""
+        """The widths of the columns that there is room for. The intervals are the first to go."""
         metrics = QFontMetrics(font(_SIZE))
         name, *needed = (max(map(metrics.horizontalAdvance, cells)) + _GAP for cells in zip(*table, strict=True))
         if min(name, _LEAST_NAME) + sum(needed) > width:

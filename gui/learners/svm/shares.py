@@ -18,7 +18,7 @@ _LINE, _NAMES, _FIGURES = 21, 84, 70  # pixels
 
 
 def share_colour(found: Shares, value: float) -> str:
-    """That of the class which the share favours."""
+    """The colour of the class that the share favours."""
     return signed_colour(value) if found.class_ids is None else class_colour(found.class_ids[int(value > 0)])
 
 

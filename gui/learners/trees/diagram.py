@@ -43,7 +43,7 @@ class TreeDiagram(TreeNavigator):
         return Hotspot(QRectF(), node_mark(node), action, shown.details(node))
 
     def _present(self, nodes: Ints) -> Ints:
-        """Those that the tree has at this step."""
+        """The nodes that the tree has at this step."""
         assert self.shown is not None
         return nodes[(self.shown.tree.parent[nodes] >= 0) | (nodes == 0)]
 

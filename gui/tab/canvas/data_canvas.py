@@ -76,7 +76,7 @@ class DataCanvas(Plot):
 
     @property
     def selected_rows(self) -> Ints | None:
-        """Those that are selected together, if any are."""
+        """The rows that are selected together, if any are."""
         flags = rows_of_mark(self.context.spotlight.selected, self.context.dataset)
         return None if flags is None else np.flatnonzero(flags)
 

@@ -8,7 +8,7 @@ _EVIDENCE = 5  # frames
 
 
 class Sharpness:
-    """It changes only on several frames' evidence, as a changing grid flickers and spoils learners' caches."""
+    """How fine a surface is. It changes only after several frames, as a changing grid flickers and spoils caches."""
 
     def __init__(self) -> None:
         self._choice = len(_CHOICES) - 2

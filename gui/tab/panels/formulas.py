@@ -68,7 +68,7 @@ def _in_rows(boxes: Sequence[Box], room: float, lines: int) -> Placed | None:
 
 
 class Formulas(QWidget):
-    """It never scrolls. Where the formulas do not all fit, the first give way, so that the answer is in view."""
+    """A step's main formulas. Where they do not all fit, the first are left out, so that the answer is in view."""
 
     laid_out = Signal()
 

@@ -25,7 +25,7 @@ class _Area(QScrollArea):
 
 
 class WorkingSheet(QWidget):
-    """Put `area` in a layout. Places and rectangles are in the strips' pixels, before the projector's zoom."""
+    """The scrolling working. Put `area` in a layout. Places are in the strips' pixels, before the projector's zoom."""
 
     def __init__(self, name: str) -> None:
         super().__init__(mouseTracking=True, accessibleName=name)

@@ -45,13 +45,13 @@ class DiscriminantModel(GenerativeModel):
 
     @lazy
     def factors(self) -> list[Factored]:
-        """Of the covariances of the columns in use."""
+        """The factored covariances of the columns in use."""
         return (
             [] if self.covariances is None else [Factored.of(within(each, self.columns)) for each in self.covariances]
         )
 
     def used(self, values: Floats) -> Floats:
-        """Of prepared rows, only the columns in use."""
+        """These prepared rows, with only the columns in use."""
         return values if values.shape[-1] == len(self.columns) else values[..., self.columns]
 
     @lazy

@@ -63,11 +63,11 @@ class Design:
         return self._products(self._scaling.apply(self.encode(inputs))) @ self._r_inverse
 
     def column(self, position: int) -> Floats:
-        """Of X, in the data's units."""
+        """One column of X, in the data's units."""
         return self._encoded[:, list(self.terms[position])].prod(axis=1)
 
     def row(self, position: int) -> Floats:
-        """Of X, in the data's units."""
+        """One row of X, in the data's units."""
         return self._products(self._encoded[position : position + 1])[0]
 
     def notes(self) -> tuple[str, ...]:

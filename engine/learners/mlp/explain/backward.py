@@ -144,7 +144,7 @@ class RowPasses(ForwardPass):
         return depth == self.last and not self.model.output.squared_error
 
     def delta_formulas(self, depth: int) -> list[Formula]:
-        """Those of a layer's first neurons."""
+        """The formulas for δ of a layer's first neurons."""
         return [self.delta(depth, j) for j in range(min(self.sizes[depth], MOST_NEURONS_WRITTEN))]
 
     def backward_blocks(self, first_depth: int = 1) -> list[Block]:

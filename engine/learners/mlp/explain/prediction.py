@@ -62,7 +62,7 @@ def _numbers(forward: ForwardPass, outputs: Floats) -> list[Formula]:
 
 
 def _probabilities(forward: ForwardPass, shares: Floats) -> list[Formula]:
-    """Those of the likeliest classes."""
+    """The probabilities of the likeliest classes."""
     model, last = forward.model, forward.last
 
     def name(k: int) -> str:

@@ -20,7 +20,7 @@ class Symbols:
 
     @lazy
     def given_inputs(self) -> list[str]:
-        """Those that come from the data, without any extra ones."""
+        """The inputs that come from the data, without any extra ones."""
         return list(self._model.schema.preparation.quoted_symbols)
 
     @lazy

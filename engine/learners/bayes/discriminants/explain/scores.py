@@ -20,7 +20,7 @@ _MOST_NAMED = 6
 
 
 def input_names(model: DiscriminantModel) -> list[str]:
-    """Of all prepared columns."""
+    """The names of all prepared columns."""
     return [feature.name for feature in model.schema.preparation.features]
 
 
