@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import InputError
 from ..explain.notation import counted
-from ..tables.typed_numbers import AmbiguousNumberError, read_typed_number, split_typed_list
+from ..tables.typed_numbers import is_typed_number, split_typed_list
 from ..tables.wording import quoted
 from .kinds import Real
 from .settings import Setting
@@ -45,21 +45,13 @@ def read_matrices(text: str) -> list[Rows]:
 
 def _read_row(line: str) -> list[float]:
     cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else split_typed_list(line)
-    while cells and not _is_number(cells[0]):
+    while cells and not is_typed_number(cells[0]):
         name = cells.pop(0)
         if re.match(r"[-+−.]?\d", name):  # a slip in a number, not a name
             raise InputError(f"A weight must be a number, not {quoted(name)}.")
     while cells and not cells[-1]:
         cells.pop()
     return list(map(read_weight, cells))
-
-
-def _is_number(text: str) -> bool:
-    try:
-        read_typed_number(text)
-    except ValueError as error:
-        return isinstance(error, AmbiguousNumberError)
-    return True
 
 
 def as_network(matrices: list[Rows], blocks: Sequence[WeightBlock]) -> list[Floats] | None:

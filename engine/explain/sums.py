@@ -1,6 +1,8 @@
 """Long sums, written with their first few terms."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import mul
 from typing import SupportsFloat
 
 from ..arrays import Floats
@@ -37,6 +39,18 @@ def products(
         return Number(left[i], mark_left(i)) * Number(right[i], mark_right(i))
 
     return total(shortened(len(left), most, product, lambda i: left[i:] @ right[i:]), most)
+
+
+def products_of(factors: Sequence[Floats], mark: Marker = _unmarked, most: int = MOST_TERMS) -> Expression:
+    """Σ of the product of any number of factors. All the factors of a term have its mark."""
+
+    def product(i: int) -> Expression:
+        return reduce(mul, [Number(factor[i], mark(i)) for factor in factors])
+
+    def rest(i: int) -> float:
+        return float(reduce(mul, [factor[i:] for factor in factors]).sum())
+
+    return total(shortened(len(factors[0]), most, product, rest), most)
 
 
 def squared_gaps(a: Floats, b: Floats, mark: Mark | None) -> Expression:

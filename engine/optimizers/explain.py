@@ -8,8 +8,8 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..core import roles
-from ..explain.explanation import Formula
 from ..explain.expression import Expression, Mark, Number, absolute, sqrt, total
+from ..explain.formula import Formula
 from ..explain.notation import Precise, counted, digits_apart, figure, in_full, updated
 from ..explain.notice import Remedy
 from ..explain.sums import shortened

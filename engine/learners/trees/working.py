@@ -13,8 +13,8 @@ from ...core.class_weights_working import class_weight_blocks
 from ...core.model import Schema
 from ...core.run import Run
 from ...core.set_up import rows_table
-from ...explain.explanation import Formula
 from ...explain.expression import Expression, Mark, Number, total
+from ...explain.formula import Formula
 from ...explain.notation import ROUNDING_ERROR, counted, digits_apart, figure, literal, series
 from ...explain.sums import shortened
 from ...explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable

@@ -1,8 +1,7 @@
 """The sections of a step's working: the set-up, each row's score, probability and error, the slopes, and the cost."""
 
 import math
-from functools import partial, reduce
-from operator import mul
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from ....core.set_up import row_name, rows_table, scaling_blocks
 from ....explain.expression import Expression, Mark, Number, exp, ln, total
 from ....explain.formula import Formula
 from ....explain.notation import literal, subscript
-from ....explain.sums import products, shortened, summed
+from ....explain.sums import products, products_of, summed
 from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
@@ -121,14 +120,7 @@ class Slopes:
         """Σ over the rows of the product of these factors, after any class weight."""
         if self.run.class_weights:
             factors = self.run.class_weight_by_row[self.rows], *factors
-
-        def term(i: int) -> Expression:
-            return reduce(mul, [Number(factor[i], self.row_mark(i)) for factor in factors])
-
-        def rest(i: int) -> float:
-            return float(reduce(mul, [factor[i:] for factor in factors]).sum())
-
-        return total(shortened(len(self.rows), most or terms_written(len(self.rows)), term, rest))
+        return products_of(factors, self.row_mark, most or terms_written(len(self.rows)))
 
     def slope_symbol(self, position: int) -> str:
         term, unit = divmod(position, self.run.shape[1])

@@ -6,8 +6,8 @@ from itertools import combinations
 import numpy as np
 
 from ....arrays import Floats
-from ....explain.explanation import Formula
 from ....explain.expression import Expression, Mark, Number, exp, sin, total
+from ....explain.formula import Formula
 from ....explain.notation import counted, series
 from ....explain.sums import products, shortened
 from ....explain.working import Block, Details, Row, Rule, ValueTable, each_on_demand

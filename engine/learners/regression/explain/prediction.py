@@ -2,8 +2,9 @@
 
 from ....arrays import Floats
 from ....core import roles
-from ....explain.explanation import Explanation, Formula
+from ....explain.explanation import Explanation
 from ....explain.expression import Number
+from ....explain.formula import Formula
 from ....explain.notation import figure, subscript
 from ....explain.working import Row, Rule, Section, ValueTable
 from ..model import RegressionModel, weight_letter

@@ -13,7 +13,7 @@ from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Mark, Number, exp, ln, total
 from ....explain.formula import Formula, compared
 from ....explain.notation import counted, figure, literal, subscript
-from ....explain.sums import products, shortened, summed
+from ....explain.sums import products, products_of, summed
 from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable
 from ....lazy import lazy
 from ....picking import leading
@@ -206,10 +206,7 @@ class _TreeStep:
             added, curvature = summed(r, lambda i: run.row_mark(rows[i]), 4), products(p, 1 - p, most=4)
             if run.class_weights:
                 added = products(q, r, lambda i: run.row_mark(rows[i]), most=4)
-                terms = shortened(
-                    len(p), 4, lambda i: Number(q[i]) * p[i] * (1 - p[i]), lambda i: q[i:] @ (p * (1 - p))[i:]
-                )
-                curvature = total(terms)
+                curvature = products_of((q, p, 1 - p), most=4)
             sums = [Formula(top, tree.value[leaf, 0] * tree.weight[leaf], "", added)]
             if run.classes:
                 sums.append(Formula(bottom, self._newton_sums[1][leaf], "", curvature))
