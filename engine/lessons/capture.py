@@ -13,20 +13,27 @@ from ..errors import InputError
 from ..optimizers.settings import descent_settings
 from ..playback.frames import END, START, Position
 from ..storage.plain import as_text
-from .points import write_data
-from .stage import NONE, SCREENS, Keys
+from .points import DATA_KEYS, SOURCES, write_data
+from .stage import NONE, SCREENS, TURNED_OFF, Keys, Stage
 
 MOST_STORED_CELLS = 500_000
 
 
-def capture(snapshot: Snapshot, view: ViewState) -> tuple[Keys, dict[str, str]]:
-    """The scene, and any stored data that it names. Raises `InputError` if the data is too large."""
+def capture(snapshot: Snapshot, view: ViewState, start: Stage | None = None) -> tuple[Keys, dict[str, str]]:
+    """The scene, and any new stored data that it names. Raises `InputError` if the data is too large.
+
+    Data that is still that of `start` is named as it was there, and not stored again.
+    """
     workspace, tab = snapshot.workspace, snapshot.tab
     screen = snapshot.screen if snapshot.screen in SCREENS else None
     dataset, origin = workspace.datasets[snapshot.task], workspace.origins.get((tab, snapshot.task))
     keys: Keys = {"screen": screen} if screen else {}
     keys |= _learner_keys(tab, workspace.learner(tab, snapshot.task), workspace)
-    stored, brief = {}, {} if origin else write_data(dataset)
+    stored: dict[str, str] = {}
+    if start and start.job.dataset is dataset and start.job.origin is origin:
+        brief = start.data_keys
+    else:
+        brief = {} if origin else write_data(dataset)
     if not brief:
         if (cells := dataset.inputs.values.size) > MOST_STORED_CELLS:
             limit = f"A lesson takes up to {MOST_STORED_CELLS:,}: use a sample of its rows."
@@ -47,6 +54,25 @@ def capture(snapshot: Snapshot, view: ViewState) -> tuple[Keys, dict[str, str]]:
         if place.viewport:
             keys["canvas"] = list(place.viewport)
     return keys | _view_keys(view), stored
+
+
+def changes_since(start: Stage, snapshot: Snapshot, view: ViewState) -> tuple[Keys, dict[str, str]]:
+    """What the user has done since `start`, as a task's `show`, and any new stored data.
+
+    It names as little as it can, because whatever it names is left free for the student to change.
+    """
+    old = capture(start.snapshot, start.view, start)[0]
+    new, stored = capture(snapshot, view, start)
+    if any(old.get(key) != new.get(key) for key in ("tab", "learner")):
+        old = {key: old[key] for key in old.keys() & {*DATA_KEYS, "task", "playhead", "unit"}}
+    if any(old.get(key) != new.get(key) for key in SOURCES):
+        old = {key: value for key, value in old.items() if key not in DATA_KEYS}
+    elif "preset" in new:
+        old |= write_data(start.job.dataset)  # with the keys that its scene left to their defaults
+    changes = {key: value for key, value in new.items() if old.get(key) != value}
+    if "settings" in changes and "settings" in old:
+        changes["settings"] = {name: each for name, each in new["settings"].items() if old["settings"][name] != each}
+    return changes | {key: off for key, off in TURNED_OFF.items() if key in old and key not in new}, stored
 
 
 def _view_keys(view: ViewState) -> Keys:

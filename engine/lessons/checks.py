@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any
 
+import numpy as np
+
 from ..data.dataset import Dataset
 from ..errors import InputError
-from ..playback.frames import Job
+from ..playback.frames import Job, Origin
 from ..tables.typed_numbers import AmbiguousNumberError, read_typed_number
 from .figures import Figure, FigureValue, figure_named, setting_text, written
 from .points import recipe_keys, same_points
@@ -108,6 +110,12 @@ def _split_like(job: Job, other: Job) -> Dataset:
     return job.dataset.resplit(other.dataset.test_share, other.dataset.split_seed)
 
 
+def _same_origin(one: Origin | None, other: Origin | None) -> bool:
+    if one is None or other is None:
+        return one is other
+    return np.array_equal(one.start.parameters, other.start.parameters, equal_nan=True)
+
+
 def strays(job: Job, expected: Job, free: Collection[str]) -> list[str]:
     """The names of what the student has changed although the page does not allow it, which may spoil its conclusion."""
     found = []
@@ -122,6 +130,6 @@ def strays(job: Job, expected: Job, free: Collection[str]) -> list[str]:
             values = {setting_text(setting, getattr(each.learner, setting.name)) for each in (job, expected)}
             if len(values) > 1 and setting.name not in (*free, "task"):
                 found.append(setting.label)
-    if WEIGHTS not in free and job.origin is not expected.origin:
+    if WEIGHTS not in free and not _same_origin(job.origin, expected.origin):
         found.append("the weights")
     return found

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
+from ..document.workspace import Workspace
 from ..errors import InputError
 from ..storage.entry import Entry
-from .lesson import MOST_PAGES
-from .stage import Keys, overlaid
+from .lesson import LECTURERS_KEYS, MOST_PAGES, control_names, read_lesson
+from .stage import TURNED_OFF, Keys, overlaid
 
 _ORIGIN = "# origin"  # a page's position in the file that it was read from; this key is never written
-_OFF = {"switches": [], "pins": [], "truth": False}  # how a page turns off what the lesson's scene turns on
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,24 @@ class LessonDraft:
         optional = {"summary", "scene", "stored"} - self.written.keys()
         return {key: value for key, value in keys.items() if value or key not in optional}
 
+    def keys_for_students(self, defaults: Workspace) -> Keys:
+        """Without anything that gives a page away. Raises `InputError` if either copy would not open."""
+        pages = []
+        for keys, page in zip(self.pages, read_lesson(self.keys(), defaults).pages, strict=True):
+            kept = {key: value for key, value in keys.items() if key not in (*LECTURERS_KEYS, _ORIGIN, "point_at")}
+            # The others are settings of the learner that Show me opens.
+            if targets := [name for name in page.point_at if name in control_names(defaults, page.stage.job)]:
+                kept["point_at"] = targets
+            pages.append(kept | {"scene": {}} if page.practice else kept)
+        keys = {"for_students": True} | LessonDraft(self.title, self.summary, tuple(pages), self.stored).keys()
+        read_lesson(keys, defaults)
+        return keys
+
     def _shared_scene(self) -> Keys:
         """The file's own, less any key that a page lacks and cannot turn off. The other pages then state it."""
         base = self.written.get("scene", {})
         unwanted = {key for page in self.pages for key in overlaid(base, page["scene"]).keys() - page["scene"].keys()}
-        return {key: value for key, value in base.items() if key in _OFF or key not in unwanted}
+        return {key: value for key, value in base.items() if key in TURNED_OFF or key not in unwanted}
 
     def _page_keys(self, page: Keys, base: Keys) -> Keys:
         whole, origin = page["scene"], page.get(_ORIGIN)
@@ -66,7 +79,7 @@ class LessonDraft:
             scene = whole
         inherited = overlaid(base, scene)
         scene = scene | {key: value for key, value in whole.items() if key not in inherited}
-        keys["scene"] = scene | {key: _OFF[key] for key in inherited if key not in whole}
+        keys["scene"] = scene | {key: TURNED_OFF[key] for key in inherited if key not in whole}
         if not keys["scene"] and "scene" not in written:
             del keys["scene"]
         return keys

@@ -1,6 +1,7 @@
 """A `.fitlesson` file: TOML text."""
 
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..document.workspace import Workspace
@@ -69,10 +70,18 @@ def _check_size(size: int) -> None:
 
 def save_draft(path: Path, draft: LessonDraft) -> None:
     """Raises `InputError` with the cause, and then leaves any old file as it was."""
+    _write(path, draft.keys(), draft.text, draft.origins)
+
+
+def save_for_students(path: Path, draft: LessonDraft, defaults: Workspace) -> None:
+    """The file is laid out afresh, so the author's comments are not in it. Raises `InputError` with the cause."""
+    _write(path, draft.keys_for_students(defaults))
+
+
+def _write(path: Path, keys: Keys, original: str = "", origins: Sequence[int | None] = ()) -> None:
     from .layout import as_toml  # TOML Kit slows the start
 
-    keys = {"format": FORMAT, "version": VERSION, **draft.keys()}
-    content = as_toml(keys, draft.text, draft.origins).encode(errors="replace")
+    content = as_toml({"format": FORMAT, "version": VERSION, **keys}, original, origins).encode(errors="replace")
     _check_size(len(content))
     with replacing(path) as file:
         file.write(content)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
 from ..comparison.pinning import MOST_PINS
@@ -26,6 +26,7 @@ from .spelling import known, one_or_more, with_keys
 Keys = dict[str, Any]
 NONE = "none"  # TOML has no null
 SCREENS = ("Compare", "Experiments")
+TURNED_OFF = {"switches": [], "pins": [], "truth": False}  # how a change turns off what its base turns on
 _OF_A_LEARNER = ("learner", "settings", "view", "switches", "select", "unit", "kept_runs")
 _OF_THE_VIEW = ("chart", "judge", "tool", "truth", "why", "experiment", "enlarge", "working", "digits")
 _PREDICTED = "predicted"  # in version 1, the page that showed what Rows shows for a regression
@@ -38,6 +39,12 @@ class Stage:
 
     snapshot: Snapshot
     view: ViewState
+    data_keys: Keys = field(default_factory=dict)  # those of its scene that give its data and first weights
+
+    @property
+    def title(self) -> str:
+        """Of the tab or screen in view."""
+        return self.snapshot.screen or self.snapshot.tab
 
     @property
     def place(self) -> TabPlace:
@@ -98,7 +105,8 @@ class StageReader:
             viewport=viewport,
             equal_scales=viewport is None or dataset.source is None,
         )
-        return Stage(Snapshot(workspace, tab, dataset.task, {tab: place}, screen), _read_view(scene))
+        data_keys = {key: keys[key] for key in DATA_KEYS if key in keys} | {"task": dataset.task}
+        return Stage(Snapshot(workspace, tab, dataset.task, {tab: place}, screen), _read_view(scene), data_keys)
 
     def _unpack(self, entry: Entry) -> Workspace:
         name = known(entry.text(), self._stored, "stored data")

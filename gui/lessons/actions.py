@@ -16,9 +16,13 @@ from engine.lazy import lazy
 from engine.lessons.draft import LessonDraft
 from engine.lessons.files import load_draft, load_lesson
 from engine.lessons.lesson import Lesson, read_lesson
+from engine.lessons.marking import MarkedFile
+from engine.lessons.work import Work
 from gui.drawing.restyle import resize_for_zoom
 from gui.files.actions import FileActions, finish_typing
-from gui.lessons.editor import LESSON_FILTER, LessonEditor
+from gui.lessons.editor import LessonEditor
+from gui.lessons.marks import MarksDialog
+from gui.lessons.parts import LESSON_FILTER
 from gui.lessons.panel import LessonPanel
 from gui.lessons.pointing import ControlPointer
 from gui.lessons.progress import LessonProgress
@@ -61,8 +65,7 @@ class LessonActions(QObject):
 
     @lazy
     def panel(self) -> LessonPanel:
-        panel = LessonPanel(PageVisit(self.window), self.pointer, self.progress, self._leave_panel)
-        panel.visit.completed.connect(self.changed)
+        panel = LessonPanel(PageVisit(self.window), self.pointer, self.progress, self._leave_panel, self._files.folder)
         panel.visit.changed.connect(self._tell_settings)
         self._stack.addWidget(panel)
         return panel
@@ -72,6 +75,10 @@ class LessonActions(QObject):
         editor = LessonEditor(self._files, self.progress, self._try_out)
         self._stack.addWidget(editor)
         return editor
+
+    @lazy
+    def marks(self) -> MarksDialog:
+        return MarksDialog(self._files, self._review)
 
     @property
     def is_being_read(self) -> bool:
@@ -85,6 +92,19 @@ class LessonActions(QObject):
     def add_to(self, menu: QMenu) -> None:
         menu.addAction("Open a lesson…", lambda: self.choose_and_open())
         menu.addAction("Write a lesson", lambda: self.write())
+        menu.addAction("Mark hand-ins…", lambda: self.mark())
+
+    def mark(self) -> None:
+        self.marks.show()
+        self.marks.activateWindow()
+
+    def _review(self, lesson: Lesson, work: Work, marked: MarkedFile) -> None:
+        def begin() -> None:
+            self.marks.hide()
+            self._show(self.panel, work.name or marked.path.stem)
+            self.panel.review(lesson, work, marked)
+
+        self.once_free(begin)
 
     def choose_and_open(self, to_edit: bool = False) -> None:
         chosen = self.edit_path if to_edit else self.open_path
@@ -98,7 +118,8 @@ class LessonActions(QObject):
 
         def read() -> tuple[str | None, LessonDraft]:
             stamp, draft = stamp_of(path), load_draft(path)
-            read_lesson(draft.written, self.window.defaults)
+            if read_lesson(draft.written, self.window.defaults).for_students:
+                raise InputError("It is a copy for students, without the answers. Edit the lesson that it came from.")
             return stamp, draft
 
         def begin(stamp: str | None, draft: LessonDraft) -> None:
@@ -124,7 +145,7 @@ class LessonActions(QObject):
     def start(self, lesson: Lesson, page: int | None = None) -> None:
         def begin() -> None:
             self._show(self.panel, lesson.title)
-            self.panel.begin(lesson, self.progress.next_page(lesson) if page is None else page)
+            self.panel.begin(lesson, page)
 
         self.once_free(begin)
 
@@ -179,7 +200,10 @@ class LessonActions(QObject):
 
     def _leave_panel(self) -> None:
         if not self._suspension.editor:
+            was_marking = self.panel.marked is not None
             self._suspension.end()
+            if was_marking:
+                self.mark()
         elif self.editor.composed:
             self.panel.stop()
             self._tell_settings()

@@ -26,7 +26,6 @@ from gui.widgets.basics import STRETCH, button, column, configured, holder, labe
 from gui.widgets.fields import Menu
 from gui.widgets.questions import Answer, Question, choose_file, quoted
 
-LESSON_FILTER = f"Fitscope lessons (*{SUFFIX})"
 _NOTHING = "Point at nothing"
 _ADVICE = "What should the student see here? Use **bold**, and live figures such as {test_accuracy} or {step}."
 

@@ -1,56 +1,68 @@
 """The panel that a student reads: one page at a time."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from engine.errors import InputError
 from engine.lessons.lesson import Lesson, LessonPage, Task
-from engine.lessons.prose import as_html
-from gui.lessons.parts import PageMarks, TileButton, prose, show_message
+from engine.lessons.marking import MarkedFile
+from engine.lessons.prose import verbatim
+from engine.lessons.work import Outcome, Work, outcomes, page_outcomes
+from gui.lessons.formulas import rich_text
+from gui.lessons.parts import PageMarks, prose, show_message
 from gui.lessons.pointing import ControlPointer
 from gui.lessons.progress import LessonProgress
+from gui.lessons.question_box import QuestionBox
+from gui.lessons.summary import Summary
 from gui.lessons.visit import PageVisit
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, scrolling
 
-_MOST_CHOICES = 6
 _PADDING = (10, 8, 10, 9)
 
 
 class LessonPanel(QWidget):
     def __init__(
-        self, visit: PageVisit, pointer: ControlPointer, progress: LessonProgress, leave: Callable[[], None]
+        self,
+        visit: PageVisit,
+        pointer: ControlPointer,
+        progress: LessonProgress,
+        leave: Callable[[], None],
+        folder: Callable[[], Path],
     ) -> None:
         super().__init__()
         self.visit, self._pointer, self._progress, self._leave = visit, pointer, progress, leave
         self.lesson: Lesson | None = None
-        self.number = 0  # of the page, from 0
-        self._keeps_progress, self._hinted = True, False
-        self._done: set[int] = set()
+        self.work = Work("", "")
+        self.marked: MarkedFile | None = None  # while a hand-in is being looked at
+        self.number = 0  # of the page, from 0; the summary comes after the last
+        self._keeps_progress, self._unkept = True, ""
         self._shape: object = None
         self.name, self.marks = Caption("heading"), PageMarks()
         self.marks.chosen.connect(self.turn_to)
         self.leave = button("Leave", leave, "Your own work is set aside. It comes back as you left it.")
         self.title, self.text = configured(label("", "figure", wrap=True), minimumWidth=1), prose()
-        self.question, self.asking, self.predicted = prose(), label("", "heading"), prose("muted")
-        self._choice_texts = [prose() for _ in range(_MOST_CHOICES)]
-        self.choices = [TileButton(row(text), partial(visit.choose, i)) for i, text in enumerate(self._choice_texts)]
-        self.question_box = holder(column(self.asking, self.question, *self.choices, self.predicted, spacing=5))
-        self.task, self.checklist, self.hint = prose(), prose("muted"), prose()
-        self.ask_hint = button("Hint", self._give_hint)
-        self.show_me = button("Show me", self._show_me, "Do it for me. This can be undone.")
-        self._helps = holder(row(self.ask_hint, self.show_me, STRETCH, spacing=6))
+        self.question_box = QuestionBox(visit)
+        self.choices = self.question_box.choices
+        self.doing, self.task, self.checklist, self.hint = label("", "heading"), prose(), prose("muted"), prose()
+        self.ask_hint = button("Hint", visit.take_hint)
+        self.show_me = button("Show me", visit.show_me, "Do it for me. The page then counts as shown.")
+        self.record = button("", visit.record, "Your lecturer marks the scene that is now in the window.")
         self.task_card = Card("notice")
-        doing = label("TRY IT", "heading")
-        self.task_card.fill(column(doing, self.task, self.checklist, self.hint, self._helps), _PADDING)
+        helps = row(self.record, self.ask_hint, self.show_me, STRETCH, spacing=6)
+        self.task_card.fill(column(self.doing, self.task, self.checklist, self.hint, helps), _PADDING)
         self.verdict, self.conclusion, self.end_card = prose(), prose(), Card("lesson-end")
         self.end_card.fill(column(self.verdict, self.conclusion, spacing=8), _PADDING)
-        self.trouble = label("", "error", wrap=True)
-        body = column(
-            self.title, self.text, self.question_box, self.task_card, self.end_card, self.trouble, STRETCH, spacing=10
-        )
+        self.trouble, self.summary = label("", "error", wrap=True), Summary(folder)
+        self.summary.renamed.connect(self._rename)
+        self.summary.started_again.connect(self._start_again)
+        self._page = holder(column(self.title, self.text, self.question_box, self.task_card, self.end_card, spacing=10))
+        body = column(self._page, self.summary, self.trouble, STRETCH, spacing=10)
         body.setContentsMargins(12, 2, 12, 4)
         self.area = scrolling(holder(body))
         self.back = button("Back", lambda: self.turn_to(self.number - 1))
@@ -65,25 +77,49 @@ class LessonPanel(QWidget):
             QShortcut(QKeySequence(keys), self).activated.connect(turn.click)
             turn.setToolTip(keys)
         visit.changed.connect(self._mirror)
-        visit.completed.connect(self._record)
+        visit.worked.connect(lambda stored: self._keep(self.work.with_page(self.number, visit.work, stored)))
 
-    def begin(self, lesson: Lesson, number: int, keeps_progress: bool = True) -> None:
-        self.lesson, self._keeps_progress = lesson, keeps_progress
-        self._done = self._progress.done(lesson) if keeps_progress else set()
-        self.name.setText(lesson.title.upper())
-        self.leave.setText("Leave" if keeps_progress else "Edit")
+    def begin(self, lesson: Lesson, number: int | None = None, keeps_progress: bool = True) -> None:
+        """Without a number, at the first page that is not done, or at the summary once they all are."""
+        work = self._progress.work(lesson) if keeps_progress else Work.on(lesson)
+        self._open(lesson, work, lesson.title, "Leave" if keeps_progress else "Edit")
+        self._keeps_progress = keeps_progress
+        number = min(set(range(len(lesson.pages) + 1)) - work.done) if number is None else number
+        if number == len(lesson.pages):
+            self.turn_to(number - 1)  # so that the summary has a scene beside it
         self.turn_to(number)
 
-    def stop(self) -> None:
-        self.lesson = None
+    def review(self, lesson: Lesson, work: Work, marked: MarkedFile) -> None:
+        """Show a hand-in, which nothing here changes."""
+        self._open(lesson, work, work.name or marked.path.stem, "Marks")
+        self._keeps_progress, self.marked = False, marked
+        self.turn_to(0)
+
+    def _open(self, lesson: Lesson, work: Work, heading: str, way_out: str) -> None:
+        self.stop()
+        self.lesson, self.work, self._unkept = lesson, work, ""
+        self.name.setText(heading.upper())
+        self.leave.setText(way_out)
+
+    def _leave_page(self) -> None:
+        self.question_box.keep_typed()
+        self.question_box.clear()
         self.visit.stop()
         self._pointer.point_at(())
 
+    def stop(self) -> None:
+        self._leave_page()
+        self.lesson = self.marked = None
+
     def turn_to(self, number: int) -> None:
-        if self.lesson:
-            self.number, self._hinted = number, False
-            self._pointer.point_at(())
-            self.visit.begin(self.lesson.pages[number])
+        if lesson := self.lesson:
+            self._leave_page()
+            self.number = number
+            if number < len(lesson.pages):
+                self.visit.begin(lesson, number, self.work, is_own=self.marked is None)
+            else:
+                self.summary.show_work(lesson, self.work)
+                self._mirror()
 
     def turn_by(self, pages: int) -> None:
         """As a clicker does, which never leaves the lesson."""
@@ -91,104 +127,137 @@ class LessonPanel(QWidget):
             self.turn_to(self.number + pages)
 
     def _go_on(self) -> None:
-        if self.lesson and self.number + 1 < len(self.lesson.pages):
+        if self.lesson and self.number + bool(self.marked) < len(self.lesson.pages):
             self.turn_to(self.number + 1)
         else:
             self._leave()
 
-    def _record(self) -> None:
-        self._done.add(self.number)
+    def _keep(self, work: Work) -> None:
+        self.work = work
         if self.lesson and self._keeps_progress:
-            self._progress.mark_done(self.lesson, self.number)
+            try:
+                self._progress.keep(self.lesson, work)
+            except InputError as error:
+                self._unkept = f"Your answers cannot be kept, so hand in before you leave. {error}"
+                show_message(self.trouble, self._unkept)
+            else:
+                self._unkept = ""
 
-    def _give_hint(self) -> None:
-        self._hinted = True
-        self._mirror()
+    def _rename(self, name: str) -> None:
+        if self.lesson:
+            self._keep(replace(self.work, name=name))
+            self.summary.show_work(self.lesson, self.work)
 
-    def _show_me(self) -> None:
-        self._hinted = True
-        self.visit.show_me()
+    def _start_again(self) -> None:
+        self._keep(replace(self.work, pages={}, stored={}))
+        self.turn_to(0)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
+            QTimer.singleShot(0, self, self._mirror)  # formulas are pictures, in the theme's ink and size
+
+    def _page_outcomes(self, lesson: Lesson) -> dict[int, Outcome | None]:
+        """Those of a hand-in come from its marks, not from what it says of itself."""
+        if self.marked is None:
+            return page_outcomes(lesson, self.work)
+        lost = {part.page for part in self.marked.parts if part.mark != 1}
+        return {part.page: Outcome.WRONG if part.page in lost else Outcome.FIRST for part in self.marked.parts}
 
     def _mirror(self) -> None:
         visit, page, lesson = self.visit, self.visit.page, self.lesson
-        if page is None or lesson is None:
+        if lesson is None:
             return
-        done, trying = visit.done, page.task is not None and not visit.predicting and not visit.done
-        self.marks.show_pages(len(lesson.pages), self._done, self.number)
-        self.title.setText(page.title)
-        show_message(self.text, page.text and as_html(page.text, visit.readings))
-        self._show_question(page)
-        self.task_card.setVisible(trying)
-        if page.task and trying:
-            self._show_task(page, page.task)
-        self._show_end(page)
-        show_message(self.trouble, self._trouble(page))
+        self.marks.show_pages(len(lesson.pages), self._page_outcomes(lesson), self.number)
+        self._page.setVisible(page is not None)
+        self.summary.setVisible(page is None)
+        self.reset.setVisible(page is not None and visit.is_own)
         self.back.setEnabled(self.number > 0)
-        last, waiting = self.number + 1 == len(lesson.pages), not done and bool(page.task or page.question)
-        self.next.setText("Skip" if waiting else "Finish" if last else "Next")
+        waiting = bool(page and page.asks and visit.is_own and not (visit.done or visit.work.done))
+        last = self.number + 1 == len(lesson.pages)
+        self.next.setText("Close" if page is None else "Skip" if waiting else "Finish" if last else "Next")
         if self.next.property("ready") != (not waiting):
             self.next.setProperty("ready", not waiting)
             self.next.style().polish(self.next)
-        quiet = page.task is not None and not trying
-        self._pointer.point_at(() if quiet else page.point_at, page.stage.snapshot.tab)
-        shape = page, visit.choice, done, self._hinted, self.trouble.text()
+        show_message(self.trouble, self._unkept or (self._trouble(page) if page else ""))
+        if page:
+            self._show_page(page)
+        work = visit.work
+        shape = page, work.answer, visit.done, work.hinted, self.trouble.text()
         if shape != self._shape:
             self._shape = shape
-            fresh = visit.choice is None and not self._hinted and not (done and page.task) and not shape[-1]
+            fresh = not (work.answer or work.hinted or (visit.done and page and page.task) or shape[-1])
             QTimer.singleShot(30, self, partial(self._scroll, fresh))  # once the labels have their new heights
 
     def _scroll(self, to_top: bool) -> None:
         bar = self.area.verticalScrollBar()
         bar.setValue(0 if to_top else bar.maximum())
 
-    def _show_question(self, page: LessonPage) -> None:
-        question, visit = page.question, self.visit
-        self.question_box.setVisible(question is not None)
-        if question:
-            self.asking.setText("PREDICT" if page.task else "THINK")
-            self.question.setText(as_html(question.text, visit.readings))
-            for i, (tile, text) in enumerate(zip(self.choices, self._choice_texts, strict=True)):
-                tile.setVisible(visit.predicting and i < len(question.choices))
-                if i < len(question.choices):
-                    text.setText(as_html(question.choices[i], visit.readings))
-                    tile.setAccessibleName(question.choices[i])
-            said = "" if visit.choice is None else f"You said: {question.choices[visit.choice]}"
-            show_message(self.predicted, said and as_html(said, visit.readings))
+    def _show_page(self, page: LessonPage) -> None:
+        visit = self.visit
+        self.title.setText(page.title)
+        show_message(self.text, rich_text(page.text, visit.readings))
+        self.question_box.mirror()
+        is_open = not visit.done or visit.records_only or not visit.is_own
+        trying = page.task is not None and is_open and not visit.predicting
+        self._show_help(page, page.task if trying else None, is_open and visit.is_own and (trying or not page.task))
+        self._show_end(page)
+        self._pointer.point_at(() if page.task and not trying else page.point_at, page.stage.snapshot.tab)
 
-    def _show_task(self, page: LessonPage, task: Task) -> None:
-        readings, lines = self.visit.readings, []
-        self.task.setText(as_html(task.text, readings))
-        for condition in task.conditions:
+    def _show_help(self, page: LessonPage, task: Task | None, can_act: bool) -> None:
+        """The card with the task, if it is to be done now, and with the hint."""
+        visit, readings = self.visit, self.visit.readings
+        self.task_card.setVisible(bool(task or (can_act and page.hint)))
+        show_message(self.doing, "TRY IT" if task else "")
+        show_message(self.task, rich_text(task.text, readings) if task else "")
+        lines = []
+        for condition in task.conditions if task else ():
             reading = readings.get(condition.name)
             met = reading is not None and condition.holds(reading)
             numeric = condition.figure.style not in ("flag", "word", "id") and not (met and condition.relation == "=")
-            wording = str(condition).replace("{", "{{").replace("}", "}}")
-            if numeric:
-                wording += f" (now {{{condition.name}}})"
-            lines.append(f"{'✓' if met else '○'} {wording}")
-        show_message(self.checklist, "".join(as_html(line, readings) for line in lines))
-        show_message(self.hint, as_html(f"**Hint.** {page.hint}", readings) if self._hinted and page.hint else "")
-        self.ask_hint.setVisible(bool(page.hint))
-        self.ask_hint.setEnabled(not self._hinted)
+            now = f" (now {{{condition.name}}})" if numeric else ""
+            lines.append(f"{'✓' if met else '○'} {verbatim(str(condition))}{now}")
+        show_message(self.checklist, "".join(rich_text(line, readings) for line in lines))
+        hinted = visit.work.hinted or visit.work.shown
+        show_message(self.hint, rich_text(f"**Hint.** {page.hint}", readings) if hinted and page.hint else "")
+        self.ask_hint.setVisible(can_act and bool(page.hint))
+        self.ask_hint.setEnabled(not hinted)
+        self.show_me.setVisible(can_act and bool(task and task.solution))
+        self.record.setVisible(can_act and visit.records_only and task is not None)
+        self.record.setText("Record again" if visit.work.done else "Record my answer")
+
+    def _verdict(self, page: LessonPage) -> str:
+        visit, question = self.visit, page.question
+        if self.marked:
+            parts = [part for part in self.marked.parts if part.page == self.number]
+            marks = ["Not marked" if part.mark is None else f"{part.mark:.2g} of 1" for part in parts]
+            return "\n\n".join(f"**{mark}.** {verbatim(part.remark)}" for mark, part in zip(marks, parts, strict=True))
+        if not visit.done:
+            return ""
+        if page.practice:
+            went = outcomes(page, visit.work, visit.records_only)
+            return "**Done:** " + ", ".join(f"{went.count(each)} {each}" for each in Outcome if each in went) + "."
+        if visit.records_only:
+            return "**Your scene is recorded.** Later changes count only if you record again." if page.task else ""
+        lines = ["**Shown.**"] if visit.work.shown else []
+        if question and question.accepts(visit.work.answer):
+            lines.append("**✓ Just as you predicted.**" if page.task else "**✓ Right.**")
+        elif question:
+            lines.append(f"**{'Surprise!' if page.task else 'Not quite.'}** The answer is: {question.answer_in_words}")
+        return " ".join(lines) or ("**✓ Done.**" if page.task else "")
 
     def _show_end(self, page: LessonPage) -> None:
-        visit, question = self.visit, page.question
-        verdict = "**✓ Done.**" if page.task else ""
-        if question and visit.choice == question.answer:
-            verdict = "**✓ Just as you predicted.**" if page.task else "**✓ Right.**"
-        elif question:
-            verdict = (
-                f"**{'Surprise!' if page.task else 'Not quite.'}** The answer is: {question.choices[question.answer]}"
-            )
-        self.end_card.setVisible(visit.done and bool(verdict or page.conclusion))
-        if visit.done:
-            show_message(self.verdict, verdict and as_html(verdict, visit.final))
-            show_message(self.conclusion, page.conclusion and as_html(page.conclusion, visit.final))
+        visit = self.visit
+        verdict, conclusion = self._verdict(page), page.conclusion if visit.done and visit.is_own else ""
+        self.end_card.setVisible(bool(verdict or conclusion))
+        show_message(self.verdict, rich_text(verdict, visit.final))
+        show_message(self.conclusion, rich_text(conclusion, visit.final))
 
     def _trouble(self, page: LessonPage) -> str:
-        visit, snapshot = self.visit, page.stage.snapshot
-        if visit.elsewhere and not visit.done:
-            return f"This page is about the {snapshot.screen or snapshot.tab} tab. Press Reset page to go back."
-        if visit.strays and not visit.done:
-            return f"You have also changed {' and '.join(visit.strays[:3])}. Undo that, or press Reset page."
+        visit = self.visit
+        if visit.is_own and not visit.done:
+            if visit.elsewhere:
+                return f"This page is about the {page.stage.title} tab. Press Reset page to go back."
+            if visit.strays:
+                return f"You have also changed {' and '.join(visit.strays[:3])}. Undo that, or press Reset page."
         return visit.trouble

@@ -1,13 +1,20 @@
 """Small widgets that the lesson panel and the list of lessons share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
+from engine.lessons.files import SUFFIX
+from engine.lessons.work import Outcome
 from gui.widgets.basics import configured, label
+from gui.widgets.questions import Answer, Question, choose_file, quoted
 from gui.widgets.theme import theme
+
+LESSON_FILTER = f"Fitscope lessons (*{SUFFIX})"
 
 
 def prose(style: str = "prose") -> QLabel:
@@ -18,6 +25,46 @@ def prose(style: str = "prose") -> QLabel:
 def show_message(target: QLabel, text: str) -> None:
     target.setText(text)
     target.setVisible(bool(text))
+
+
+def colour_of(outcome: Outcome | None) -> str:
+    """Only what was right first time is green. None is for a page that is done but has no outcome."""
+    colours = theme()
+    return {
+        Outcome.FIRST: colours.classes[2],
+        Outcome.HINTED: colours.classes[4],
+        Outcome.RECORDED: colours.test,
+        Outcome.SHOWN: colours.classes[1],
+        Outcome.WRONG: colours.warning,
+        Outcome.SKIPPED: colours.faint,
+        None: colours.muted,
+    }[outcome]
+
+
+def file_name(words: str) -> str:
+    return "".join(each for each in words if each.isalnum() or each in " -").strip() or "Lesson"
+
+
+def save_under_a_name(
+    parent: QWidget,
+    title: str,
+    start: Path,
+    kind: str,
+    store: Callable[[Path], object],
+    otherwise: Callable[[], object] = lambda: None,
+) -> None:
+    """Ask for a name, which gets the suffix of `start`, and ask again before a file is replaced."""
+
+    def chosen(path: Path) -> None:
+        path = path if path.name.lower().endswith(start.suffix.lower()) else path.with_name(path.name + start.suffix)
+        if not path.exists():
+            store(path)
+            return
+        again = Answer("Choose another name", partial(save_under_a_name, parent, title, start, kind, store, otherwise))
+        headline, detail = f"Replace {quoted(path.name)}?", "Replacing it loses what it holds."
+        Question(parent, headline, detail, again, Answer("Cancel", otherwise), Answer("Replace", partial(store, path)))
+
+    choose_file(parent, title, start, [f"{kind} (*{start.suffix})"], chosen, saving=True).rejected.connect(otherwise)
 
 
 class TileButton(QPushButton):
@@ -42,7 +89,7 @@ class TileButton(QPushButton):
 
 
 class PageMarks(QWidget):
-    """A dash a page, filled once it is done. A click goes to that page."""
+    """A dash a page, coloured by how it went once it is done. A click goes to that page."""
 
     chosen = Signal(int)
 
@@ -50,9 +97,9 @@ class PageMarks(QWidget):
         super().__init__()
         self.setFixedHeight(14)
         self._count, self._current = 0, -1
-        self._done: set[int] = set()
+        self._done: Mapping[int, Outcome | None] = {}
 
-    def show_pages(self, count: int, done: set[int], current: int = -1) -> None:
+    def show_pages(self, count: int, done: Mapping[int, Outcome | None], current: int = -1) -> None:
         self._count, self._done, self._current = count, done, current
         self.setAccessibleName(f"{len(done)} of {count} pages done")
         self.update()
@@ -64,7 +111,7 @@ class PageMarks(QWidget):
             painter.setPen(Qt.PenStyle.NoPen)
             for page in range(self._count):
                 waiting = colours.ink if page == self._current else colours.border
-                painter.setBrush(QColor(colours.classes[2] if page in self._done else waiting))
+                painter.setBrush(QColor(colour_of(self._done[page]) if page in self._done else waiting))
                 height = 8 if page == self._current else 4
                 dash = QRectF(page * pitch, 7 - height / 2, pitch - min(4, pitch / 4), height)
                 painter.drawRoundedRect(dash, height / 2, height / 2)

@@ -1,10 +1,16 @@
-"""Which pages of which lessons are done, and which lesson files have been opened."""
+"""The user's work on each lesson, and which lesson files have been opened."""
 
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
+from engine.errors import InputError
+from engine.lessons.hand_in import SUFFIX, load_work, save_work
 from engine.lessons.lesson import Lesson
+from engine.lessons.work import PageWork, Work
 from gui.files.preferences import own_folder
 
 _MOST_FILES = 12
@@ -13,6 +19,7 @@ _MOST_FILES = 12
 class LessonProgress:
     def __init__(self) -> None:
         self._settings = QSettings(str(own_folder() / "lessons.ini"), QSettings.Format.IniFormat)
+        self._folder = own_folder() / "answers"
 
     def _list(self, key: str) -> list[str]:
         self._settings.sync()  # another window may have added to it
@@ -23,19 +30,27 @@ class LessonProgress:
         self._settings.setValue(key, list(dict.fromkeys(values)))
         self._settings.sync()
 
-    def done(self, lesson: Lesson) -> set[int]:
-        kept = self._list(f"done/{lesson.key}")
-        return {page for page in range(len(lesson.pages)) if str(page) in kept}
+    def _path(self, lesson: Lesson) -> Path:
+        return self._folder / f"{lesson.fingerprint}{'-students' if lesson.for_students else ''}{SUFFIX}"
 
-    def next_page(self, lesson: Lesson) -> int:
-        """The first that is not done, or the first of all once they all are."""
-        return min(set(range(len(lesson.pages))) - self.done(lesson), default=0)
+    def work(self, lesson: Lesson) -> Work:
+        with suppress(InputError):
+            return load_work(self._path(lesson), lesson)
+        earlier = self._list(f"done/{lesson.key}")  # version 1 kept only which pages were done
+        pages = {page: PageWork(done=True) for page in range(len(lesson.pages)) if str(page) in earlier}
+        return replace(Work.on(lesson), pages={} if lesson.for_students else pages)
 
-    def mark_done(self, lesson: Lesson, page: int) -> None:
-        self._set(f"done/{lesson.key}", [*self._list(f"done/{lesson.key}"), str(page)])
+    def keep(self, lesson: Lesson, work: Work) -> None:
+        """On the disk at once, so a crash loses nothing. Raises `InputError` with the cause."""
+        with suppress(OSError):  # saving then says why
+            self._folder.mkdir(parents=True, exist_ok=True)
+        save_work(self._path(lesson), work)
 
-    def forget(self) -> None:
-        self._settings.remove("done")
+    def forget(self, lessons: Iterable[Lesson]) -> None:
+        for lesson in lessons:
+            self._settings.remove(f"done/{lesson.key}")
+            with suppress(OSError):
+                self._path(lesson).unlink()
         self._settings.sync()
 
     @property

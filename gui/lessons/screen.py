@@ -11,6 +11,7 @@ from engine.errors import InputError
 from engine.explain.notation import counted
 from engine.lessons.files import SUFFIX, load_lesson
 from engine.lessons.lesson import Lesson
+from engine.lessons.work import Outcome, Work, page_outcomes, tally
 from gui.files.actions import EXAMPLES, FileActions
 from gui.lessons.actions import SHIPPED, LessonActions
 from gui.lessons.parts import PageMarks, TileButton
@@ -52,13 +53,16 @@ class LessonTile(TileButton):
         configured(self, accessibleName=lesson.title, objectName="lesson-tile")
         self.lesson, self.state, self._marks = lesson, state, marks
 
-    def show_progress(self, done: set[int], is_next: bool) -> None:
-        count = len(self.lesson.pages)
-        self._marks.show_pages(count, done)
-        waiting = "Start here" if is_next else counted(count, "page")
-        self.state.setText(
-            "✓ Done" if len(done) == count else f"Continue: {len(done)} of {count} done" if done else waiting
-        )
+    def show_progress(self, work: Work, is_next: bool) -> None:
+        count, done, went = len(self.lesson.pages), len(work.done), tally(self.lesson, work)
+        self._marks.show_pages(count, page_outcomes(self.lesson, work))
+        if done == count:
+            first, asked = went[Outcome.FIRST], went.total()
+            self.state.setText("✓ Done" if first == asked else f"{first} of {asked} {Outcome.FIRST}")
+        elif done:
+            self.state.setText(f"Continue: {done} of {count} done")
+        else:
+            self.state.setText("Start here" if is_next else counted(count, "page"))
         self.setProperty("next", is_next)
         self.style().polish(self)
 
@@ -82,6 +86,7 @@ class LessonsScreen(Screen):
         self.open = button("Open a lesson…", actions.choose_and_open, "A lesson file that you were given.")
         self.write = button("Write a lesson", actions.write, "Make your own from scenes in this window.")
         self.edit = button("Edit a lesson…", partial(actions.choose_and_open, True))
+        self.mark = button("Mark hand-ins…", actions.mark, "Mark a folder of students’ work on a lesson of yours.")
         self.forget = button("Forget my progress", self._forget)
         self._others = column(spacing=6)
         self._rows: list[QWidget] = []
@@ -89,7 +94,7 @@ class LessonsScreen(Screen):
             row(label("Learn by watching it learn", "figure"), STRETCH, self.to_examples),
             label(_WELCOME, "muted", wrap=True),
             *(6, _grid(self.tiles), 6),
-            row(self.open, self.write, self.edit, STRETCH, self.forget),
+            row(self.open, self.write, self.edit, self.mark, STRETCH, self.forget),
             *(self._others, 20, self._examples_title, label(_EXAMPLES, "muted", wrap=True)),
             *(6, _grid(self.examples), STRETCH),
         )
@@ -111,20 +116,20 @@ class LessonsScreen(Screen):
 
     def _forget(self) -> None:
         def forget() -> None:
-            self._actions.progress.forget()
+            self._actions.progress.forget(tile.lesson for tile in self.tiles)
             self._mirror()
 
-        detail = "Every lesson will start again from its first page."
+        detail = "Every lesson above will start again from its first page. Your answers to lesson files are kept."
         Question(self.window(), "Forget your progress?", detail, Answer("Cancel"), risky=Answer("Forget", forget))
 
     def _mirror(self) -> None:
         if self.document.screen != self.title:
             return
-        progress = {tile: self._actions.progress.done(tile.lesson) for tile in self.tiles}
-        upcoming = next((tile for tile, done in progress.items() if len(done) < len(tile.lesson.pages)), None)
-        for tile, done in progress.items():
-            tile.show_progress(done, tile is upcoming)
-        self.forget.setEnabled(any(progress.values()))
+        progress = {tile: self._actions.progress.work(tile.lesson) for tile in self.tiles}
+        upcoming = next((tile for tile, work in progress.items() if len(work.done) < len(tile.lesson.pages)), None)
+        for tile, work in progress.items():
+            tile.show_progress(work, tile is upcoming)
+        self.forget.setEnabled(any(work.pages for work in progress.values()))
         for old in self._rows:
             old.hide()
             old.deleteLater()
@@ -138,7 +143,7 @@ class LessonsScreen(Screen):
         try:
             if path.stat().st_size < 100_000:  # one that holds a table is read only when it is wanted
                 lesson = load_lesson(path, self._actions.window.defaults)
-                detail = f"{len(self._actions.progress.done(lesson))} of {len(lesson.pages)} done    {detail}"
+                detail = f"{len(self._actions.progress.work(lesson).done)} of {len(lesson.pages)} done    {detail}"
         except (InputError, OSError):
             detail = f"It cannot be opened    {detail}"
         take, edit = partial(self._actions.open_path, path), partial(self._actions.edit_path, path)

@@ -1,12 +1,25 @@
 """Puts a lesson's scene on the real window, and reads off what is open there."""
 
+from dataclasses import replace
+
+from engine.document.snapshot import Snapshot
 from engine.document.view_state import ViewState
 from engine.errors import InputError
 from engine.lessons.stage import Stage
+from engine.playback.frames import END
 from gui.experiments.screen import ExperimentsScreen
 from gui.files.actions import finish_typing
 from gui.tab.places import go_to_place
 from gui.tab.window import TabWindow
+
+
+def scene_in(window: TabWindow) -> Snapshot:
+    """With the playhead as a step of the run on show. The player may still count in an earlier run's epochs."""
+    snapshot, player = window.snapshot(), window.tab.player
+    place, picture = snapshot.places.get(snapshot.tab), player.picture
+    if place and place.playhead != END and picture and picture.job == player.job and player.up_to_date:
+        return replace(snapshot, places={snapshot.tab: replace(place, playhead=picture.position)})
+    return snapshot
 
 
 def view_in(window: TabWindow) -> ViewState:
