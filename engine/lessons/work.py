@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..exercises.answers import read_answer
 from ..exercises.exercise import Exercise
-from ..exercises.practice import Entry, Practice, Verdict
+from ..exercises.practice import Practice, TypedEntry, Verdict
 from .lesson import Lesson, LessonPage
 from .stage import Keys
 
@@ -88,7 +88,7 @@ def practice_with(exercise: Exercise, gaps: Iterable[Gap]) -> Practice:
             value = read_answer(gap.text)
         except InputError:
             value = None
-        practice.entries[place] = Entry(gap.text, value, gap.verdict, gap.hints, gap.slips)
+        practice.entries[place] = TypedEntry(gap.text, value, gap.verdict, gap.hints, gap.slips)
     return practice
 
 

@@ -19,7 +19,7 @@ from engine.lessons.lesson import CONTROLS, LONGEST_TITLE, Lesson, read_lesson
 from engine.lessons.stage import Keys, StageReader
 from gui.files.actions import FileActions, Then, do_nothing, finish_typing
 from gui.files.recovery import Unsaved
-from gui.lessons.parts import show_message
+from gui.lessons.parts import LESSON_FILTER, show_message
 from gui.lessons.progress import LessonProgress
 from gui.lessons.staging import move_to, view_in
 from gui.widgets.basics import STRETCH, button, column, configured, holder, label, row

@@ -29,6 +29,7 @@ _FIRST_PART = 4  # the column
 class _MarksModel(GridModel):
     def __init__(self) -> None:
         super().__init__()
+        self.titles = []
         self.rows: list[MarkedFile] = []
         self.columns: list[list[object]] = []
 
@@ -37,7 +38,8 @@ class _MarksModel(GridModel):
         if role == Role.ToolTipRole:
             part = index.column() - _FIRST_PART
             return tooltip(parts[part].remark if 0 <= part < len(parts) else value if isinstance(value, str) else "")
-        return cell_data("" if value is None else value if isinstance(value, str) else f"{value:g}", isinstance(value, str), role)
+        text = value if isinstance(value, str) else "–" if value is None else f"{value:g}"
+        return cell_data(text or " ", isinstance(value, str), role)
 
 
 class MarksDialog(QDialog):

@@ -11,7 +11,7 @@ from engine.errors import InputError
 from engine.lessons.hand_in import SUFFIX, load_work, save_work
 from engine.lessons.lesson import Lesson
 from engine.lessons.work import PageWork, Work
-from gui.files.preferences import own_folder
+from gui.work.home import own_folder
 
 _MOST_FILES = 12
 

@@ -42,6 +42,7 @@ class PageVisit(QObject):
         self.changed.connect(lambda: window.document.hide_advice(self.predicting))
         self._kept: object = None  # the signature of the scene when it was last kept
         self._kept_at = 0.0
+        self._heard: set[object] = set()  # the tabs whose practice is followed
         self._clear()
 
     def _clear(self) -> None:
@@ -161,8 +162,11 @@ class PageVisit(QObject):
     def _practise(self) -> None:
         if self.page and (exercise := self.page.practice):
             tab = self._window.tab
-            tab.working.practice_changed.connect(self._take_practice, Qt.ConnectionType.UniqueConnection)
             self._practice = tab.practise(exercise, practice_with(exercise, self.work.gaps))
+            assert tab.working is not None
+            if tab not in self._heard:
+                self._heard.add(tab)
+                tab.working.practice_changed.connect(self._take_practice)
             self._window.document.history.clear()
 
     def _take_practice(self, practice: Practice) -> None:

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from PySide6.QtTest import QTest
 from engine.document.files import load
 from engine.lessons.files import load_lesson
 from engine.lessons.lesson import CONTROLS
+from engine.lessons.marking import mark_work
 from gui.files.recovery import abandoned_copies
 from gui.lessons.actions import SHIPPED
 from gui.lessons.pointing import controls_of
@@ -49,6 +51,10 @@ def open_screen(user):
     return user.window.screen_in_view
 
 
+def without_help(work):
+    return replace(work, pages={number: replace(page, shown=False) for number, page in work.pages.items()})
+
+
 def test_every_lesson_plays_to_its_end_and_each_check_fails_before_its_action_and_passes_after(user):
     screen, lessons = open_screen(user), user.window.lessons
     assert len(screen.tiles) == len(list((RESOURCES / "lessons").glob("*.fitlesson"))) > 12
@@ -73,7 +79,13 @@ def test_every_lesson_plays_to_its_end_and_each_check_fails_before_its_action_an
             assert panel.conclusion.isVisible() and not panel.trouble.isVisible(), page.title
             assert "<b>–" not in panel.conclusion.text() and "…" not in panel.conclusion.text(), page.title
             tap(panel.next)
-        assert user.window.screen_in_view is screen and tile.state.text() == "✓ Done"
+        tasks, questions = (sum(bool(getattr(page, part)) for page in tile.lesson.pages) for part in ("task", "question"))
+        assert panel.summary.isVisible() and f"<b>{tasks}</b></td><td>shown" in panel.summary.counts.text()
+        marks = [part.mark for part in mark_work(tile.lesson, without_help(panel.work), user.window.defaults)]
+        assert marks == [1] * (tasks + questions), tile.lesson.title  # the scenes that were kept pass when run again
+        tap(panel.next)
+        assert user.window.screen_in_view is screen
+        assert tile.state.text() == f"{questions} of {tasks + questions} right first time"
         assert not lessons.dock.isVisible()
     assert not user.window.isWindowModified()
 
