@@ -89,6 +89,17 @@ def sheet_options(words: list[str]) -> argparse.Namespace:
     return parser.parse_args(words)
 
 
+def mark_options(words: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="fitscope mark", description="Mark a folder of hand-ins, with no window.")
+    parser.add_argument("lesson", type=Path, metavar="LESSON", help="your .fitlesson file, with its answers")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the students' .fithandin files")
+    parser.add_argument("--out", type=Path, required=True, help="a .csv file")
+    options = parser.parse_args(words)
+    if options.out.suffix.lower() != ".csv":
+        parser.error("--out must end in .csv")
+    return options
+
+
 def _prepare_imports() -> None:
     # Installed or not, `gui` and `engine` are imported from beside this file.
     sys.path.insert(0, str(HERE))
@@ -97,6 +108,12 @@ def _prepare_imports() -> None:
 
 
 def main() -> int:
+    if sys.argv[1:2] == ["mark"]:
+        options = mark_options(sys.argv[2:])
+        _prepare_imports()
+        from gui.shell.mark import mark
+
+        return mark(options)
     if sys.argv[1:2] == ["render"]:
         options = render_options(sys.argv[2:])
         _prepare_imports()

@@ -96,6 +96,11 @@ class LessonDraft:
         pages = (*self.pages[:position], page, *self.pages[position + 1 :])
         return replace(self, pages=pages, stored=self.stored | (stored or {}))
 
+    def alone(self, position: int) -> "LessonDraft":
+        """A lesson of that one page."""
+        page = {key: value for key, value in self.pages[position].items() if key != _ORIGIN}
+        return LessonDraft(self.title, pages=(page,), stored=self.stored)
+
     def without(self, position: int) -> "LessonDraft":
         return replace(self, pages=(*self.pages[:position], *self.pages[position + 1 :]))
 

@@ -204,7 +204,8 @@ def _read_practice(entry: Entry) -> Exercise:
 
 
 def _read_question(entry: Entry, for_students: bool) -> LessonQuestion:
-    text, choices = _words(_needed(entry, "question", "The question needs words.")), ()
+    text = _words(_needed(entry, "question", "The question needs words."))
+    choices: tuple[str, ...] = ()
     if "choices" in entry.value:
         choices = tuple(_words(each, LONGEST_CHOICE) for each in entry["choices"].up_to(MOST_CHOICES, "choices"))
         if len(choices) < 2:

@@ -81,8 +81,13 @@ def shortfall(page: LessonPage, stage: Stage) -> str:
         return f"It also changes {' and '.join(changed[:3])}."
     with _time_limit(MOST_SECONDS):
         situation = Situation.replayed(stage.snapshot.tab, stage.job, stage.place.playhead, stage.view)
+        pause_point()
         readings = measure({each.name for each in page.task.conditions}, situation)
-    unmet = [f"{each} (it is {readings[each.name].text})" for each in page.task.conditions if not each.holds(readings[each.name])]
+    unmet = [
+        f"{each} (it is {readings[each.name].text})"
+        for each in page.task.conditions
+        if not each.holds(readings[each.name])
+    ]
     return f"Not met: {'; '.join(unmet)}." if unmet else ""
 
 
@@ -158,15 +163,17 @@ def files_in(folder: Path, leave_out: Collection[Path] = ()) -> list[Path]:
     if not folder.is_dir():
         raise InputError("There is no such folder.")
     found: list[Path] = []
+    unlisted: list[OSError] = []
     unwanted = {os.path.realpath(path) for path in leave_out}
     # A folder that cannot be listed gets a row, as a file that cannot be read does.
-    for parent, folders, names in os.walk(folder, onerror=lambda error: found.append(Path(error.filename))):
+    for parent, folders, names in os.walk(folder, onerror=unlisted.append):
         pause_point()
         folders[:] = [name for name in folders if not name.startswith(".")]
         paths = (Path(parent, name) for name in names if not name.startswith("."))
         found += [path for path in paths if os.path.realpath(path) not in unwanted]
         if len(found) > MOST_FILES:
             raise InputError(f"It holds more than {MOST_FILES:,} files, which is the limit.")
+    found += [Path(error.filename) for error in unlisted]
     if not found:
         raise InputError("It holds no files.")
     return sorted(found)

@@ -22,8 +22,8 @@ from gui.drawing.restyle import resize_for_zoom
 from gui.files.actions import FileActions, finish_typing
 from gui.lessons.editor import LessonEditor
 from gui.lessons.marks import MarksDialog
-from gui.lessons.parts import LESSON_FILTER
 from gui.lessons.panel import LessonPanel
+from gui.lessons.parts import LESSON_FILTER
 from gui.lessons.pointing import ControlPointer
 from gui.lessons.progress import LessonProgress
 from gui.lessons.visit import PageVisit

@@ -1,33 +1,34 @@
 """The panel in which a lecturer writes a lesson, from scenes set up in the real window."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QLineEdit, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
 from engine.document.files import Contents, OriginalFile, stamp_of
 from engine.document.snapshot import Snapshot
 from engine.errors import InputError
-from engine.lessons.capture import capture
+from engine.lessons.capture import capture, changes_since
 from engine.lessons.draft import LessonDraft
-from engine.lessons.figures import FIGURES
-from engine.lessons.files import SUFFIX, is_lesson, save_draft
-from engine.lessons.lesson import CONTROLS, LONGEST_TITLE, Lesson, read_lesson
-from engine.lessons.stage import Keys, StageReader
+from engine.lessons.files import SUFFIX, save_draft, save_for_students
+from engine.lessons.lesson import LONGEST_TITLE, Lesson, read_lesson
+from engine.lessons.marking import shortfall
+from engine.lessons.stage import Keys, Stage, StageReader, overlaid
 from gui.files.actions import FileActions, Then, do_nothing, finish_typing
 from gui.files.recovery import Unsaved
-from gui.lessons.parts import LESSON_FILTER, show_message
+from gui.lessons.page_form import PageForm
+from gui.lessons.parts import file_name, save_under_a_name, show_message
 from gui.lessons.progress import LessonProgress
-from gui.lessons.staging import move_to, view_in
-from gui.widgets.basics import STRETCH, button, column, configured, holder, label, row
-from gui.widgets.fields import Menu
-from gui.widgets.questions import Answer, Question, choose_file, quoted
+from gui.lessons.staging import move_to, scene_in, view_in
+from gui.widgets.basics import STRETCH, button, column, configured, holder, label, row, scrolling
+from gui.widgets.questions import Answer, Question, quoted
+from gui.work.client import Client
 
-_NOTHING = "Point at nothing"
-_ADVICE = "What should the student see here? Use **bold**, and live figures such as {test_accuracy} or {step}."
+_KIND = "Fitscope lessons"
 
 
 class LessonEditor(QWidget):
@@ -42,41 +43,47 @@ class LessonEditor(QWidget):
         self.title = configured(QLineEdit(), maxLength=LONGEST_TITLE, placeholderText="The lesson’s title")
         self.title.setAccessibleName("Lesson title")
         self.title.textEdited.connect(lambda text: self._change(replace(self.draft, title=text)))
-        self.add = button("Add this scene as a page", self._add, "The tab, data, settings, playhead and views.")
+        self.add = button(
+            "Add this scene as a page",
+            self._add,
+            "As the student should find it: tab, data, settings and views.",
+        )
         configured(self.add, objectName="lesson-next").setProperty("ready", True)
-        self.pages = configured(QListWidget(), accessibleName="Pages", maximumHeight=140)
+        self.pages = configured(QListWidget(), accessibleName="Pages", maximumHeight=96)
         self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.pages.currentRowChanged.connect(self._show_page)
         self.up, self.down = button("Up", partial(self._move, -1)), button("Down", partial(self._move, 1))
         self.delete = button("Delete", self._delete)
         self.undelete = button("Put back", self._undelete, "Bring back the page that was deleted last.")
         self._deleted: list[tuple[int, Keys]] = []
-        self.heading = configured(QLineEdit(), maxLength=LONGEST_TITLE, placeholderText="The page’s title")
-        self.heading.setAccessibleName("Page title")
-        self.heading.textEdited.connect(lambda text: self._write(title=text))
-        self.text = configured(QPlainTextEdit(), placeholderText=_ADVICE, tabChangesFocus=True, accessibleName="Text")
-        self.text.textChanged.connect(lambda: self._write(text=self.text.toPlainText()))
-        self.target = Menu("Point at")
-        self.target.activated.connect(lambda: self._write(point_at=self.target.currentData()))
-        self.figure = configured(Menu("Insert a live figure"), placeholderText="Insert a live figure…")
-        for name, figure in FIGURES.items():
-            if figure.style not in ("flag", "word", "id"):
-                self.figure.addItem(figure.label, name)
-        self.figure.activated.connect(self._insert_figure)
         self.visit = button("Go to its scene", self._visit, "Show this page’s scene. This can be undone.")
         self.retake = button("Use this scene", self._retake, "Give this page the scene that is now in the window.")
-        fields = self.heading, self.text, self.figure, self.target, row(self.visit, self.retake, spacing=4)
-        self._fields = holder(column(label("THIS PAGE", "heading"), *fields, grow=self.text))
+        self.record = button(
+            "Record Show me", self._record, "Go to the page’s scene, do the task, and keep the result."
+        )
+        self.drop = button("Remove it", self._drop_show_me, "A task need not have Show me.")
+        self._recording: Stage | None = None  # the scene from which Show me is being recorded
+        self._client, self.advice = Client(self._window.pacer, self), label("", "muted", wrap=True)
+        show_me = holder(column(row(self.record, self.drop, spacing=4), self.advice))
+        self.form = PageForm(self._window, self._write, holder(row(self.visit, self.retake, spacing=4)), show_me)
+        self.heading, self.text = self.form.heading, self.form.texts["text"]
+        self._fields = scrolling(self.form)
         self.message = configured(label("", "error", wrap=True), minimumWidth=1)
+        self.form.refused.connect(partial(show_message, self.message))
+        self.summary = configured(QLineEdit(), maxLength=300, placeholderText="A line about it (optional)")
+        self.summary.setAccessibleName("Lesson summary")
+        self.summary.textEdited.connect(lambda text: self._change(replace(self.draft, summary=text)))
+        advice = "A copy without the answers, checks, Show me and conclusions. Keep your own to mark with."
+        self.hand_out = button("Save for students…", self._hand_out, advice)
         self.try_it = button("Try it", self._try, "See the lesson as a student will, from this page.")
         self.save_button, self.save_as_button = button("Save", self.save), button("Save as…", self.save_as)
         self.leave = button("Leave", self.close_lesson, "Your own work is set aside. It comes back as you left it.")
         layout = column(
             row(label("WRITE A LESSON", "heading"), STRETCH, self.leave),
             self.title,
-            label("Set up the window as the student should find it. Then:", "muted", wrap=True),
-            *(self.add, self.pages, row(self.up, self.down, self.delete, self.undelete, spacing=4), 4),
+            *(self.summary, self.add, self.pages, row(self.up, self.down, self.delete, self.undelete, spacing=4), 4),
             *(self._fields, self.message, row(self.try_it, STRETCH, self.save_as_button, self.save_button, spacing=4)),
+            self.hand_out,
             grow=self._fields,
         )
         layout.setContentsMargins(12, 8, 10, 12)
@@ -109,6 +116,7 @@ class LessonEditor(QWidget):
         self.path, self._stamp = path, stamp
         self._deleted, self.composed = [], None
         self.title.setText(draft.title)
+        self.summary.setText(draft.summary)
         show_message(self.message, "")
         self._list(0)
 
@@ -130,31 +138,78 @@ class LessonEditor(QWidget):
     def _show_page(self) -> None:
         row, count = self.pages.currentRow(), len(self.draft.pages)
         page = self.draft.pages[row] if row >= 0 else {}
-        for part in (self._fields, self.delete, self.try_it, self.save_button, self.save_as_button):
+        for part in (self._fields, self.delete, self.try_it, self.save_button, self.save_as_button, self.hand_out):
             part.setEnabled(row >= 0)
         self.up.setEnabled(row > 0)
         self.down.setEnabled(0 <= row < count - 1)
         self.undelete.setEnabled(bool(self._deleted))
-        self.heading.setText(page.get("title", ""))
-        with QSignalBlocker(self.text):
-            self.text.setPlainText(page.get("text", ""))
-        given = page.get("point_at")
-        current = [given if isinstance(given, str) else ", ".join(given)] if given else []
-        self.target.clear()
-        self.target.addItem(_NOTHING)
-        for name in dict.fromkeys([*current, *CONTROLS, *page.get("scene", {}).get("settings", {})]):
-            self.target.addItem(f"Point at: {name.replace('_', ' ')}", given if name in current else name)
-        self.target.setCurrentIndex(len(current))
+        self._recording = None
+        self._client.cancel()
+        self._show_recording("")
+        job = None
+        with suppress(InputError):  # saving says what is wrong with it
+            job = self._stage(overlaid(page["scene"], page.get("show", {}))).job if page else None
+        self.form.show_page(page, job)
+
+    def _stage(self, scene: Keys) -> Stage:
+        return StageReader(self._window.defaults, self.draft.stored).read(scene)
 
     def _write(self, **keys: object) -> None:
         if (row := self.pages.currentRow()) >= 0:
             self._change(self.draft.changed(row, None, **keys))
             self.pages.item(row).setText(f"{row + 1}. {self.draft.pages[row]['title']}")
+            if keys.keys() & {"check", "free"} and not self._recording:
+                self._try_checks()
 
-    def _insert_figure(self) -> None:
-        self.text.insertPlainText(f"{{{self.figure.currentData()}}}")
-        self.figure.setCurrentIndex(-1)
-        self.text.setFocus()
+    def _show_recording(self, advice: str) -> None:
+        row = self.pages.currentRow()
+        has_one = row >= 0 and "show" in self.draft.pages[row]
+        self.record.setText("Keep this" if self._recording else "Record again" if has_one else "Record Show me")
+        self.drop.setText("Cancel" if self._recording else "Remove it")
+        self.drop.setVisible(has_one or bool(self._recording))
+        show_message(self.advice, advice)
+
+    def _record(self) -> None:
+        row, start = self.pages.currentRow(), self._recording
+
+        def keep() -> None:
+            assert start is not None
+            finish_typing()
+            show, stored = changes_since(start, scene_in(self._window), view_in(self._window))
+            self._change(self.draft.changed(row, stored, show=show), row)
+            self._window.document.history.setClean()
+            self._try_checks()
+
+        if start:
+            self._attempt(keep)
+        elif stage := self._visit():
+            self._recording = stage
+            self._show_recording("Do the task in the window, then press Keep this.")
+
+    def _drop_show_me(self) -> None:
+        if not self._recording:
+            self._write(show=None)
+        self._show_page()
+
+    def _try_checks(self) -> None:
+        """Say whether the page's own scene fails its checks, and Show me passes them."""
+        draft, defaults = self.draft, self._window.defaults
+        keys = draft.alone(self.pages.currentRow()).keys()
+
+        def verdict() -> str:
+            page = read_lesson(keys, defaults).pages[0]
+            if page.task is None:
+                return ""
+            if not shortfall(page, page.stage):
+                return "The page’s own scene already passes the checks."
+            if page.task.solution is None:
+                return ""
+            fault = shortfall(page, page.task.solution)
+            return f"Show me does not pass. {fault}" if fault else "✓ Show me passes the checks."
+
+        self._client.start(
+            verdict, self._show_recording, lambda error: self._show_recording(str(error).partition("”. ")[2])
+        )
 
     def _attempt(self, action: Callable[[], object]) -> bool:
         try:
@@ -179,11 +234,17 @@ class LessonEditor(QWidget):
         row = self.pages.currentRow()
         self._attempt(lambda: self._take_scene(row, lambda scene, stored: self.draft.changed(row, stored, scene=scene)))
 
-    def _visit(self) -> None:
-        window, scene = self._window, self.draft.pages[self.pages.currentRow()]["scene"]
-        reader, clean = StageReader(window.defaults, self.draft.stored), not window.document.modified
-        if self._attempt(lambda: move_to(window, reader.read(scene), "Go to a page’s scene")) and clean:
+    def _visit(self) -> Stage | None:
+        window, clean = self._window, not self._window.document.modified
+        try:
+            stage = self._stage(self.draft.pages[self.pages.currentRow()]["scene"])
+        except InputError as error:
+            show_message(self.message, str(error))
+            return None
+        move_to(window, stage, "Go to a page’s scene")
+        if clean:
             window.document.history.setClean()
+        return stage
 
     def _move(self, by: int) -> None:
         row = self.pages.currentRow()
@@ -222,23 +283,29 @@ class LessonEditor(QWidget):
             )
 
     def save_as(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
-        def chosen(path: Path) -> None:
-            path = path if is_lesson(path) else path.with_name(path.name + SUFFIX)
-            store = partial(self._store, path, then, otherwise)
-            if not path.exists():
-                store()
-                return
-            again = Answer("Choose another name", partial(self.save_as, then, otherwise))
-            headline, detail = f"Replace {quoted(path.name)}?", "Replacing it loses the lesson that it holds."
-            Question(self._window, headline, detail, again, Answer("Cancel", otherwise), Answer("Replace", store))
-
         if self._attempt(self._checked):
-            name = "".join(each for each in self.draft.title if each.isalnum() or each in " -").strip() or "Lesson"
-            start = self.path or self._files.folder() / f"{name}{SUFFIX}"
-            dialog = choose_file(self._window, "Save the lesson", start, [LESSON_FILTER], chosen, saving=True)
-            dialog.rejected.connect(otherwise)
+            start = self.path or self._files.folder() / (file_name(self.draft.title) + SUFFIX)
+            store = partial(self._store, then=then, otherwise=otherwise)
+            save_under_a_name(self._window, "Save the lesson", start, _KIND, store, otherwise)
         else:
             otherwise()
+
+    def _hand_out(self) -> None:
+        """The lesson itself is saved first, as hand-ins can be marked only with it."""
+        if self.path is None or self.unsaved:
+            self.save(self._hand_out)
+            return
+        own = self.path
+
+        def store(path: Path) -> None:
+            if path.exists() and own.exists() and path.samefile(own):
+                raise InputError("That file is your own copy, with the answers. Choose another name.")
+            save_for_students(path, self.draft, self._window.defaults)
+
+        start = own.with_name(f"{own.stem} for students{SUFFIX}")
+        save_under_a_name(
+            self._window, "Save for students", start, _KIND, lambda path: self._attempt(partial(store, path))
+        )
 
     def _store(self, path: Path, then: Then, otherwise: Then) -> None:
         """A lesson that would not open again is never written."""

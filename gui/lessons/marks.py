@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QDialog, QFileDialog, QTableView
 
 from engine.errors import InputError
@@ -89,7 +88,9 @@ class MarksDialog(QDialog):
 
     def _choose_folder(self) -> None:
         start = self._folder or (self._lesson_path.parent if self._lesson_path else self._files.folder())
-        choose_file(self, "The folder of hand-ins", start, [], self._use_folder).setFileMode(QFileDialog.FileMode.Directory)
+        choose_file(self, "The folder of hand-ins", start, [], self._use_folder).setFileMode(
+            QFileDialog.FileMode.Directory
+        )
 
     def _use_lesson(self, path: Path) -> None:
         self._lesson_path = path
@@ -121,7 +122,9 @@ class MarksDialog(QDialog):
         def list_files(lesson: Lesson) -> None:
             self._lesson = lesson
             if folder:
-                self.client.add(partial(files_in, folder, [path]), partial(self._mark, lesson), partial(self._refuse, folder))
+                self.client.add(
+                    partial(files_in, folder, [path]), partial(self._mark, lesson), partial(self._refuse, folder)
+                )
 
         self.client.start(read, list_files, partial(self._refuse, path))
 

@@ -20,7 +20,8 @@ class QuestionBox(QWidget):
         self.heading, self.question, self.said = label("", "heading"), prose(), prose("muted")
         self._choice_texts = [prose() for _ in range(MOST_CHOICES)]
         self.choices = [
-            TileButton(row(text), partial(visit.answer, str(number))) for number, text in enumerate(self._choice_texts, 1)
+            TileButton(row(text), partial(visit.answer, str(number)))
+            for number, text in enumerate(self._choice_texts, 1)
         ]
         self.field = configured(QLineEdit(), maxLength=LONGEST_ANSWER, placeholderText="A number, or a sum such as 3/8")
         self.field.setAccessibleName("Your answer")
@@ -65,4 +66,6 @@ class QuestionBox(QWidget):
                 tile.setAccessibleName(question.choices[i])
         self._typing.setVisible(is_open and not question.choices)
         lead = "Recorded" if visit.records_only else "You said" if visit.is_own else "The student said"
-        show_message(self.said, given and rich_text(f"{lead}: **{question.in_words(given).replace('**', '')}**", visit.readings))
+        show_message(
+            self.said, given and rich_text(f"{lead}: **{question.in_words(given).replace('**', '')}**", visit.readings)
+        )

@@ -34,7 +34,12 @@ class Summary(QWidget):
         self.again = button("Start again", self._ask_to_start_again, "Forget your answers to this lesson.")
         card = Card("lesson-end")
         card.fill(column(self.counts), (10, 8, 10, 9))
-        giving = label("FOR YOUR LECTURER", "heading"), row(self.name, self.hand_in, spacing=6), self.saved, self.trouble
+        giving = (
+            label("FOR YOUR LECTURER", "heading"),
+            row(self.name, self.hand_in, spacing=6),
+            self.saved,
+            self.trouble,
+        )
         parts = label("How it went", "figure"), card, self.remark, 6, *giving, 6, row(self.again, STRETCH)
         self.setLayout(column(*parts, spacing=8))
 

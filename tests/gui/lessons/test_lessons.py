@@ -79,7 +79,9 @@ def test_every_lesson_plays_to_its_end_and_each_check_fails_before_its_action_an
             assert panel.conclusion.isVisible() and not panel.trouble.isVisible(), page.title
             assert "<b>–" not in panel.conclusion.text() and "…" not in panel.conclusion.text(), page.title
             tap(panel.next)
-        tasks, questions = (sum(bool(getattr(page, part)) for page in tile.lesson.pages) for part in ("task", "question"))
+        tasks, questions = (
+            sum(bool(getattr(page, part)) for page in tile.lesson.pages) for part in ("task", "question")
+        )
         assert panel.summary.isVisible() and f"<b>{tasks}</b></td><td>shown" in panel.summary.counts.text()
         marks = [part.mark for part in mark_work(tile.lesson, without_help(panel.work), user.window.defaults)]
         assert marks == [1] * (tasks + questions), tile.lesson.title  # the scenes that were kept pass when run again
@@ -234,8 +236,8 @@ def test_a_lecturer_writes_reorders_saves_and_reopens_a_lesson(user, tmp_path, o
     tap(editor.save_button)
     assert "Page 1" in editor.message.text() and "test_accuracy" in editor.message.text()
     editor.text.clear()
-    editor.figure.setCurrentIndex(editor.figure.findData("test_accuracy") - 1)
-    QTest.keyClick(editor.figure, Qt.Key.Key_Down)
+    editor.form.insert.setCurrentIndex(editor.form.insert.findData("{test_accuracy}") - 1)
+    QTest.keyClick(editor.form.insert, Qt.Key.Key_Down)
     assert editor.text.toPlainText() == "{test_accuracy}"
     tap(editor.try_it)
     assert window.lessons.panel.isVisible()
