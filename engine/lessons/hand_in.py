@@ -11,7 +11,7 @@ from ..exercises.practice import Verdict
 from ..storage.atomic import replacing
 from ..storage.entry import Entry, damaged, sections_of, unreadable
 from .lesson import Lesson
-from .work import Gap, PageWork, Work
+from .work import GapEntry, PageWork, Work
 
 SUFFIX = ".fithandin"
 FORMAT, VERSION = "fitscope hand-in", 1
@@ -78,9 +78,9 @@ def _answer(entry: Entry) -> str:
     return entry.text()
 
 
-def _read_gap(entry: Entry) -> Gap:
+def _read_gap(entry: Entry) -> GapEntry:
     text, verdict, hints, slips = entry.each(4, 4)
-    return Gap(_answer(text), verdict.one_of(get_args(Verdict)), hints.whole(), slips.whole())
+    return GapEntry(_answer(text), verdict.one_of(get_args(Verdict)), hints.whole(), slips.whole())
 
 
 def _read_page(entry: Entry) -> PageWork:

@@ -14,7 +14,7 @@ from .lesson import Lesson, LessonPage
 from .stage import Keys
 
 
-class Outcome(StrEnum):
+class PartOutcome(StrEnum):
     """Of a question, a task or one gap of a practice problem. The better come first."""
 
     FIRST = "right first time"
@@ -25,7 +25,7 @@ class Outcome(StrEnum):
     SKIPPED = "skipped"
 
 
-class Gap(NamedTuple):
+class GapEntry(NamedTuple):
     """What was entered for one question of a practice problem."""
 
     text: str
@@ -42,7 +42,7 @@ class PageWork:
     hinted: bool = False
     shown: bool = False  # Show me was pressed
     done: bool = False
-    gaps: tuple[Gap, ...] = ()
+    gaps: tuple[GapEntry, ...] = ()
 
     @property
     def is_settled(self) -> bool:
@@ -76,11 +76,11 @@ class Work:
         return {position for position, page in self.pages.items() if page.done}
 
 
-def gaps_of(practice: Practice) -> tuple[Gap, ...]:
-    return tuple(Gap(each.text, each.verdict, each.hints, each.slips) for each in practice.entries.values())
+def gaps_of(practice: Practice) -> tuple[GapEntry, ...]:
+    return tuple(GapEntry(each.text, each.verdict, each.hints, each.slips) for each in practice.entries.values())
 
 
-def practice_with(exercise: Exercise, gaps: Iterable[Gap]) -> Practice:
+def practice_with(exercise: Exercise, gaps: Iterable[GapEntry]) -> Practice:
     """The practice as the student left it."""
     practice = Practice.of_exercise(exercise)
     for place, gap in zip(list(practice.entries), gaps, strict=False):
@@ -92,48 +92,50 @@ def practice_with(exercise: Exercise, gaps: Iterable[Gap]) -> Practice:
     return practice
 
 
-def _right(hinted: object) -> Outcome:
-    return Outcome.HINTED if hinted else Outcome.FIRST
+def _right(hinted: object) -> PartOutcome:
+    return PartOutcome.HINTED if hinted else PartOutcome.FIRST
 
 
-def _of_gap(gap: Gap) -> Outcome:
-    others = {"open": Outcome.SKIPPED, "wrong": Outcome.WRONG, "shown": Outcome.SHOWN}
+def _of_gap(gap: GapEntry) -> PartOutcome:
+    others = {"open": PartOutcome.SKIPPED, "wrong": PartOutcome.WRONG, "shown": PartOutcome.SHOWN}
     return others.get(gap.verdict) or _right(gap.hints)
 
 
-def outcomes(page: LessonPage, work: PageWork, for_students: bool) -> list[Outcome]:
+def outcomes(page: LessonPage, work: PageWork, for_students: bool) -> list[PartOutcome]:
     """One for each part of the page. It has none if it is only to be read, or was done before answers were kept."""
     if work == PageWork(done=True):
         return []
     if page.practice:
-        return list(map(_of_gap, work.gaps)) or [Outcome.SKIPPED] * len(page.practice.questions)
+        return list(map(_of_gap, work.gaps)) or [PartOutcome.SKIPPED] * len(page.practice.questions)
     found = []
     if page.question:
         if not work.answer:
-            found.append(Outcome.SKIPPED)
+            found.append(PartOutcome.SKIPPED)
         elif for_students:
-            found.append(Outcome.RECORDED)
+            found.append(PartOutcome.RECORDED)
         else:
-            found.append(_right(work.answer_hinted) if page.question.accepts(work.answer) else Outcome.WRONG)
+            found.append(_right(work.answer_hinted) if page.question.accepts(work.answer) else PartOutcome.WRONG)
     if page.task:
         if work.shown:
-            found.append(Outcome.SHOWN)
+            found.append(PartOutcome.SHOWN)
         elif not work.done:
-            found.append(Outcome.SKIPPED)
+            found.append(PartOutcome.SKIPPED)
         else:
-            found.append(Outcome.RECORDED if for_students else _right(work.hinted))
+            found.append(PartOutcome.RECORDED if for_students else _right(work.hinted))
     return found
 
 
-def page_outcomes(lesson: Lesson, work: Work) -> dict[int, Outcome | None]:
+def page_outcomes(lesson: Lesson, work: Work) -> dict[int, PartOutcome | None]:
     """The worst of each page that is done, by position. None for a page that has no outcome."""
     return {
-        position: max(outcomes(page, work.page(position), lesson.for_students), key=list(Outcome).index, default=None)
+        position: max(
+            outcomes(page, work.page(position), lesson.for_students), key=list(PartOutcome).index, default=None
+        )
         for position, page in enumerate(lesson.pages)
         if work.page(position).done
     }
 
 
-def tally(lesson: Lesson, work: Work) -> Counter[Outcome]:
+def tally(lesson: Lesson, work: Work) -> Counter[PartOutcome]:
     parts = (outcomes(page, work.page(position), lesson.for_students) for position, page in enumerate(lesson.pages))
     return Counter(outcome for each in parts for outcome in each)

@@ -13,13 +13,13 @@ from engine.errors import InputError
 from engine.lessons.lesson import Lesson, LessonPage, Task
 from engine.lessons.marking import MarkedFile
 from engine.lessons.prose import verbatim
-from engine.lessons.work import Outcome, Work, outcomes, page_outcomes
+from engine.lessons.work import PartOutcome, Work, outcomes, page_outcomes
 from gui.lessons.formulas import rich_text
 from gui.lessons.parts import PageMarks, prose, show_message
 from gui.lessons.pointing import ControlPointer
 from gui.lessons.progress import LessonProgress
 from gui.lessons.question_box import QuestionBox
-from gui.lessons.summary import Summary
+from gui.lessons.summary import LessonSummary
 from gui.lessons.visit import PageVisit
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, scrolling
 
@@ -58,7 +58,7 @@ class LessonPanel(QWidget):
         self.task_card.fill(column(self.doing, self.task, self.checklist, self.hint, helps), _PADDING)
         self.verdict, self.conclusion, self.end_card = prose(), prose(), Card("lesson-end")
         self.end_card.fill(column(self.verdict, self.conclusion, spacing=8), _PADDING)
-        self.trouble, self.summary = label("", "error", wrap=True), Summary(folder)
+        self.trouble, self.summary = label("", "error", wrap=True), LessonSummary(folder)
         self.summary.renamed.connect(self._rename)
         self.summary.started_again.connect(self._start_again)
         self._page = holder(column(self.title, self.text, self.question_box, self.task_card, self.end_card, spacing=10))
@@ -157,12 +157,12 @@ class LessonPanel(QWidget):
         if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
             QTimer.singleShot(0, self, self._mirror)  # formulas are pictures, in the theme's ink and size
 
-    def _page_outcomes(self, lesson: Lesson) -> dict[int, Outcome | None]:
+    def _page_outcomes(self, lesson: Lesson) -> dict[int, PartOutcome | None]:
         """Those of a hand-in come from its marks, not from what it says of itself."""
         if self.marked is None:
             return page_outcomes(lesson, self.work)
         lost = {part.page for part in self.marked.parts if part.mark != 1}
-        return {part.page: Outcome.WRONG if part.page in lost else Outcome.FIRST for part in self.marked.parts}
+        return {part.page: PartOutcome.WRONG if part.page in lost else PartOutcome.FIRST for part in self.marked.parts}
 
     def _mirror(self) -> None:
         visit, page, lesson = self.visit, self.visit.page, self.lesson
@@ -236,7 +236,7 @@ class LessonPanel(QWidget):
             return ""
         if page.practice:
             went = outcomes(page, visit.work, visit.records_only)
-            return "**Done:** " + ", ".join(f"{went.count(each)} {each}" for each in Outcome if each in went) + "."
+            return "**Done:** " + ", ".join(f"{went.count(each)} {each}" for each in PartOutcome if each in went) + "."
         if visit.records_only:
             return "**Your scene is recorded.** Later changes count only if you record again." if page.task else ""
         lines = ["**Shown.**"] if visit.work.shown else []

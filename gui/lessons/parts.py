@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
 from engine.lessons.files import SUFFIX
-from engine.lessons.work import Outcome
+from engine.lessons.work import PartOutcome
 from gui.widgets.basics import configured, label
 from gui.widgets.questions import Answer, Question, choose_file, quoted
 from gui.widgets.theme import theme
@@ -27,16 +27,16 @@ def show_message(target: QLabel, text: str) -> None:
     target.setVisible(bool(text))
 
 
-def colour_of(outcome: Outcome | None) -> str:
+def colour_of(outcome: PartOutcome | None) -> str:
     """Only what was right first time is green. None is for a page that is done but has no outcome."""
     colours = theme()
     return {
-        Outcome.FIRST: colours.classes[2],
-        Outcome.HINTED: colours.classes[4],
-        Outcome.RECORDED: colours.test,
-        Outcome.SHOWN: colours.classes[1],
-        Outcome.WRONG: colours.warning,
-        Outcome.SKIPPED: colours.faint,
+        PartOutcome.FIRST: colours.classes[2],
+        PartOutcome.HINTED: colours.classes[4],
+        PartOutcome.RECORDED: colours.test,
+        PartOutcome.SHOWN: colours.classes[1],
+        PartOutcome.WRONG: colours.warning,
+        PartOutcome.SKIPPED: colours.faint,
         None: colours.muted,
     }[outcome]
 
@@ -97,9 +97,9 @@ class PageMarks(QWidget):
         super().__init__()
         self.setFixedHeight(14)
         self._count, self._current = 0, -1
-        self._done: Mapping[int, Outcome | None] = {}
+        self._done: Mapping[int, PartOutcome | None] = {}
 
-    def show_pages(self, count: int, done: Mapping[int, Outcome | None], current: int = -1) -> None:
+    def show_pages(self, count: int, done: Mapping[int, PartOutcome | None], current: int = -1) -> None:
         self._count, self._done, self._current = count, done, current
         self.setAccessibleName(f"{len(done)} of {count} pages done")
         self.update()

@@ -11,7 +11,7 @@ from engine.errors import InputError
 from engine.explain.notation import counted
 from engine.lessons.files import SUFFIX, load_lesson
 from engine.lessons.lesson import Lesson
-from engine.lessons.work import Outcome, Work, page_outcomes, tally
+from engine.lessons.work import PartOutcome, Work, page_outcomes, tally
 from gui.files.actions import EXAMPLES, FileActions
 from gui.lessons.actions import SHIPPED, LessonActions
 from gui.lessons.parts import PageMarks, TileButton
@@ -57,8 +57,8 @@ class LessonTile(TileButton):
         count, done, went = len(self.lesson.pages), len(work.done), tally(self.lesson, work)
         self._marks.show_pages(count, page_outcomes(self.lesson, work))
         if done == count:
-            first, asked = went[Outcome.FIRST], went.total()
-            self.state.setText("✓ Done" if first == asked else f"{first} of {asked} {Outcome.FIRST}")
+            first, asked = went[PartOutcome.FIRST], went.total()
+            self.state.setText("✓ Done" if first == asked else f"{first} of {asked} {PartOutcome.FIRST}")
         elif done:
             self.state.setText(f"Continue: {done} of {count} done")
         else:

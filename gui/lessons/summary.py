@@ -9,15 +9,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from engine.errors import InputError
 from engine.lessons.hand_in import LONGEST_NAME, SUFFIX, save_work
 from engine.lessons.lesson import Lesson
-from engine.lessons.work import Outcome, Work, outcomes, tally
+from engine.lessons.work import PartOutcome, Work, outcomes, tally
 from gui.lessons.parts import colour_of, file_name, prose, save_under_a_name, show_message
 from gui.widgets.basics import STRETCH, Card, button, column, configured, label, row
 from gui.widgets.questions import Answer, Question, quoted
 
-_ALWAYS_LISTED = {False: set(Outcome) - {Outcome.RECORDED}, True: {Outcome.RECORDED, Outcome.SKIPPED}}
+_ALWAYS_LISTED = {False: set(PartOutcome) - {PartOutcome.RECORDED}, True: {PartOutcome.RECORDED, PartOutcome.SKIPPED}}
 
 
-class Summary(QWidget):
+class LessonSummary(QWidget):
     renamed = Signal(str)
     started_again = Signal()
 
@@ -48,14 +48,14 @@ class Summary(QWidget):
         lines = [
             f'<tr><td style="color: {colour_of(each)}">●</td><td align="right"><b>{counts[each]}</b></td>'
             f"<td>{each}</td></tr>"
-            for each in Outcome
+            for each in PartOutcome
             if counts[each] or each in _ALWAYS_LISTED[lesson.for_students]
         ]
         self.counts.setText(f'<table cellpadding="3">{"".join(lines)}</table>' if counts else "Nothing was asked.")
         skipped = [
             str(position + 1)
             for position, page in enumerate(lesson.pages)
-            if Outcome.SKIPPED in outcomes(page, work.page(position), lesson.for_students)
+            if PartOutcome.SKIPPED in outcomes(page, work.page(position), lesson.for_students)
         ]
         remarks = ["Your lecturer marks what is recorded."] if lesson.for_students else []
         if skipped:

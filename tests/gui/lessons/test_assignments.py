@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from engine.lessons import marking
 from engine.lessons.files import load_draft, load_lesson, save_for_students
 from engine.lessons.lesson import read_lesson
-from engine.lessons.work import Outcome, tally
+from engine.lessons.work import PartOutcome, tally
 from gui.shell.mark import mark
 from tests.gui.files.test_documents import finish, type_name
 from tests.gui.lessons.test_lessons import FILES, tap
@@ -110,5 +110,5 @@ def test_practice_entries_are_kept_at_once_and_marked_afresh(user, open_window):
     other = open_window()  # the first is never closed, as after a crash
     other.window.lessons.start(lesson)
     panel = other.window.lessons.panel
-    assert panel.visit._practice.entries[place].verdict == "right" and tally(lesson, panel.work)[Outcome.FIRST] == 1
+    assert panel.visit._practice.entries[place].verdict == "right" and tally(lesson, panel.work)[PartOutcome.FIRST] == 1
     assert [part.mark for part in marking.mark_work(lesson, panel.work, defaults)] == [1 / len(practice.entries)]
