@@ -2,6 +2,7 @@
 
 from .core.learner import Learner
 from .errors import InputError
+from .estimator import as_estimator
 from .evaluation.importance import permutation_importance
 from .evaluation.squares import sums_of_squares
 from .evaluation.validation import cross_validate
@@ -30,6 +31,7 @@ LEARNERS = tuple(each for each in globals().values() if isinstance(each, type) a
 __version__ = "0.1.0"
 __all__ = [
     "InputError",
+    "as_estimator",
     "cross_validate",
     "permutation_importance",
     "read_table",

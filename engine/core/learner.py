@@ -5,13 +5,14 @@ from dataclasses import Field, dataclass, fields, replace
 from functools import cache
 from inspect import cleandoc
 from textwrap import fill
-from typing import Any, ClassVar, Generic, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, Self
 
 from ..data.problem import Problem
 from ..data.shape import Shape
 from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
 from . import roles
+from .habits import learner_hint, not_an_estimator
 from .kinds import Real
 from .run import M, Run, Start, Step
 from .settings import Purpose, Setting, declared, setting
@@ -54,6 +55,23 @@ class Learner(Generic[M]):
     def __post_init__(self) -> None:
         for each in self.settings():
             object.__setattr__(self, each.name, each.check(getattr(self, each.name)))
+
+    if not TYPE_CHECKING:  # or every misspelt attribute would pass the type checker
+
+        def __getattr__(self, name):
+            if hint := learner_hint(self, name):
+                raise AttributeError(hint)
+            return object.__getattribute__(self, name)
+
+    def __sklearn_clone__(self) -> NoReturn:
+        """scikit-learn calls this or `__sklearn_tags__` on whatever it is given as an estimator."""
+        raise TypeError(not_an_estimator(self))
+
+    __sklearn_tags__ = __sklearn_clone__
+
+    def score(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        """Only a model has a score. Without this, scikit-learn would stop before it met the message above."""
+        raise AttributeError(learner_hint(self, "score"))
 
     @classmethod
     def _has(cls, name: str) -> bool:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields, replace
-from typing import Any, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self
 
 import numpy as np
 
@@ -22,7 +22,9 @@ from ..lazy import lazy
 from ..pausing import chunks
 from . import roles
 from .class_weights import ClassWeights
+from .habits import model_hint
 from .losses import Loss, half_squared_error, misclassified
+from .score import accuracy, mean_r2
 from .threshold import against_threshold, explain_threshold
 
 _MOST_INPUTS_ACROSS = 6
@@ -138,6 +140,11 @@ class Model(ABC):
         outputs = self.outputs(self.prepare(X))
         return self._as_given(outputs) if self.classes is None else self.classes.take(self.schema.decide(outputs))
 
+    def score(self, X: Any, y: Any) -> float:
+        """Accuracy on these rows, or R² for a regression. With several targets it is the mean of their R²."""
+        predicted = self.predict(X)
+        return mean_r2(y, predicted) if self.classes is None else accuracy(y, predicted, self.classes)
+
     def predict_grid(self, xs: Any, ys: Any = None) -> Floats:
         """The outputs at every (x, y), shaped (len(ys), len(xs), ...). A model of one input needs no `ys`."""
         preparation = self.schema.preparation
@@ -201,6 +208,13 @@ class Model(ABC):
     def _as_given(self, outputs: Floats) -> Floats:
         is_flat = self.classes is None and self.schema.flat_target and outputs.shape[-1] == 1
         return outputs[..., 0] if is_flat else outputs
+
+    if not TYPE_CHECKING:  # or every misspelt attribute would pass the type checker
+
+        def __getattr__(self, name):
+            if hint := model_hint(self, name):
+                raise AttributeError(hint)
+            return object.__getattribute__(self, name)
 
     def __getstate__(self) -> dict[str, Any]:
         """Copies and pickles leave out what has been cached."""
