@@ -132,7 +132,7 @@ class PageVisit(QObject):
 
     def reset(self) -> None:
         if self.page:
-            self._start = self.page.stage
+            self._start, self._practice = self.page.stage, None  # or closing it would count its gaps as shown
             set_stage(self._window, self._start)
             self._practise()
 

@@ -110,5 +110,7 @@ def test_practice_entries_are_kept_at_once_and_marked_afresh(user, open_window):
     other = open_window()  # the first is never closed, as after a crash
     other.window.lessons.start(lesson)
     panel = other.window.lessons.panel
+    panel.visit.reset()
+    assert not tally(lesson, panel.work)[PartOutcome.SHOWN]
     assert panel.visit._practice.entries[place].verdict == "right" and tally(lesson, panel.work)[PartOutcome.FIRST] == 1
     assert [part.mark for part in marking.mark_work(lesson, panel.work, defaults)] == [1 / len(practice.entries)]
