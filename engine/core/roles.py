@@ -11,6 +11,7 @@ from typing import Any
 
 from ..arrays import Floats
 from ..errors import InputError
+from ..explain import markup
 from ..explain.explanation import Explanation
 from ..explain.expression import Mark
 from ..explain.notice import Notice
@@ -76,6 +77,15 @@ def weight_blocks(model: Any, count: int) -> Sequence[WeightBlock]:
 def with_layers(learner: Any, run: Any, layers: Sequence[Floats]) -> tuple[Any, Any]:
     """A network with these layers, each shaped (units, inputs + 1), and the `Start` that holds their weights."""
     raise NotImplementedError
+
+
+# display.py
+
+
+@singledispatch
+def display(model: Any) -> str:
+    """The model as HTML of a bounded size, for a notebook."""
+    return markup.paragraph(model.describe())
 
 
 # advice.py

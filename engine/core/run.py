@@ -11,6 +11,7 @@ from ..data.grid import Grid
 from ..data.preparation import Preparation
 from ..data.problem import Problem
 from ..data.scaling import Scaling
+from ..explain import markup
 from ..explain.explanation import Explanation, Working
 from ..explain.expression import Mark
 from ..lazy import lazy
@@ -254,3 +255,6 @@ class Step(Generic[S, M]):
 
     def __repr__(self) -> str:
         return f"Step {self.index}"
+
+    def _repr_html_(self) -> str:
+        return markup.output(markup.heading(repr(self)), self.explain()._repr_html_())

@@ -4,17 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ..lazy import lazy
+from . import markup
 from .expression import Mark
 from .formula import Formula, compared
 from .latex import as_latex
 from .lines import Line, WorkingOptions, as_text, lines_of
-from .notation import DIGITS
+from .notation import DIGITS, counted
 from .working import Section
 
 __all__ = ["Explanation", "Formula", "Working", "compared"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Explanation:
     """A sentence and the few formulas that matter most. `working()` gives the whole solution that they are part of."""
 
@@ -39,6 +40,13 @@ class Explanation:
     def __str__(self) -> str:
         return "\n".join([self.sentence, *(f"  {formula}" for formula in self.formulas)])
 
+    def __repr__(self) -> str:
+        return f"Explanation({markup.shortened(self.sentence)!r}, {counted(len(self.formulas), 'formula')})"
+
+    def _repr_html_(self) -> str:
+        lines = lines_of([Section("", self.formulas)], WorkingOptions())[1:]
+        return markup.output(markup.paragraph(self.sentence), markup.of_lines(lines))
+
 
 @dataclass(frozen=True, repr=False)
 class Working:
@@ -58,6 +66,12 @@ class Working:
     def latex(self, digits: int = DIGITS, rows: int = 50) -> str:
         """As a LaTeX document. The arguments are those of `text`."""
         return as_latex([("", self.sentence, self.lines(digits, rows))])
+
+    def _repr_html_(self) -> str:
+        lines = self.lines(rows=markup.MOST_ROWS)
+        if len(lines) > markup.MOST_LINES:  # with details closed, the last sections still have room
+            lines = lines_of(self.sections, WorkingOptions())
+        return markup.output(markup.paragraph(self.sentence), markup.of_lines(lines))
 
     def __str__(self) -> str:
         return self.text()

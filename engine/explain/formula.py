@@ -12,7 +12,7 @@ _CALCULATOR_DIGITS = 10
 _VANISHING = 1e-290  # learners cut exponents short, so a result this small stands for anything smaller
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Formula:
     """`name = rule = work = result`. The result is the learner's own; `work` only shows how to check it."""
 
@@ -80,6 +80,9 @@ class Formula:
             except (ArithmeticError, ValueError):
                 continue  # too few digits made a divisor 0
         return 17, figure(exact, shown)
+
+    def __repr__(self) -> str:
+        return f"Formula({str(self)!r})"
 
     def __str__(self) -> str:
         return "".join(token.text for token in self.tokens)

@@ -8,6 +8,8 @@ import numpy as np
 
 from ..arrays import Array, Flags
 from ..errors import InputError
+from ..explain import markup
+from ..explain.notation import counted
 from .cells import as_text
 from .dates import to_datetime
 from .wording import listed, quoted
@@ -34,7 +36,7 @@ class Declared:
     left_out: Mapping[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """Named columns in file order, and how they were understood.
 
@@ -65,6 +67,14 @@ class Table:
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values()), ()))
+
+    def __repr__(self) -> str:
+        return f"Table of {counted(len(self), 'row')}: {markup.shortened(', '.join(self.columns))}"
+
+    def _repr_html_(self) -> str:
+        cells = [_spelt(values[: markup.MOST_ROWS], self.kinds[name]) for name, values in self.columns.items()]
+        table = markup.plain_table(list(self.columns), list(zip(*cells, strict=True)), len(self))
+        return markup.output(table, *map(markup.paragraph, self.notes[: markup.MOST_ROWS]))
 
     def column(self, name: str) -> Array:
         """Like `columns[name]`, but an unknown name gets a message for the user."""

@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from types import TracebackType
 
@@ -44,13 +45,16 @@ def report_errors_in(window: MainWindow) -> None:
     sys.excepthook = report
 
 
-def run(path: Path | None = None) -> int:
+def run(path: Path | None = None, prepare: Callable[[MainWindow], None] | None = None) -> int:
+    """Open the window on a file, or on whatever `prepare` puts in it."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = start_application()
     window = MainWindow()
     report_errors_in(window)
     application.aboutToQuit.connect(window.pacer.stop)
     window.show()
+    if prepare:
+        prepare(window)
     window.files.begin(path)
     load_in_background(_LOAD_DELAY)
     gc.freeze()

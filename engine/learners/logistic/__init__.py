@@ -1,6 +1,6 @@
 """Logistic regression."""
 
-from . import advice, algorithm, error_surface, explain, problems, sklearn, weights
+from . import advice, algorithm, display, error_surface, explain, problems, sklearn, weights
 from .settings import LogisticRegression
 
-__all__ = ["LogisticRegression", "advice", "algorithm", "error_surface", "explain", "problems", "sklearn", "weights"]
+__all__ = ["LogisticRegression", "advice", "algorithm", "display", "error_surface", "explain", "problems", "sklearn", "weights"]

@@ -1,6 +1,6 @@
 """The perceptron."""
 
-from . import advice, algorithm, explain, problems, sklearn, weights
+from . import advice, algorithm, display, explain, problems, sklearn, weights
 from .settings import Perceptron
 
-__all__ = ["Perceptron", "advice", "algorithm", "explain", "problems", "sklearn", "weights"]
+__all__ = ["Perceptron", "advice", "algorithm", "display", "explain", "problems", "sklearn", "weights"]

@@ -1,6 +1,6 @@
 """Least-squares regression."""
 
-from . import advice, algorithm, error_surface, explain, problems, sklearn, weights
+from . import advice, algorithm, display, error_surface, explain, problems, sklearn, weights
 from .settings import Regression
 
-__all__ = ["Regression", "advice", "algorithm", "error_surface", "explain", "problems", "sklearn", "weights"]
+__all__ = ["Regression", "advice", "algorithm", "display", "error_surface", "explain", "problems", "sklearn", "weights"]

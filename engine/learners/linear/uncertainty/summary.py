@@ -7,6 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from ....arrays import Floats
+from ....explain import markup
 from ....explain.notation import amount, counted, figure
 from ....lazy import lazy
 
@@ -90,6 +91,10 @@ class Summary:
         """The reference levels, and then the notes."""
         levels = ", ".join(f"{name} = {level}" for name, level in self.references.items())
         return [f"Compared with: {levels}.", *self.notes] if levels else list(self.notes)
+
+    def _repr_html_(self) -> str:
+        titles, *rows = self.table()
+        return markup.output(markup.plain_table(titles, rows), *map(markup.paragraph, self.overall() + self.remarks()))
 
     def __repr__(self) -> str:
         table = self.table()
