@@ -6,13 +6,11 @@ from dataclasses import dataclass, field
 from ..lazy import lazy
 from . import markup
 from .expression import Mark
-from .formula import Formula, compared
+from .formula import Formula
 from .latex import as_latex
 from .lines import Line, WorkingOptions, as_text, lines_of
 from .notation import DIGITS, counted
 from .working import Section
-
-__all__ = ["Explanation", "Formula", "Working", "compared"]
 
 
 @dataclass(frozen=True, repr=False)
