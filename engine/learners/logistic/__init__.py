@@ -3,4 +3,14 @@
 from . import advice, algorithm, display, error_surface, explain, problems, sklearn, weights
 from .settings import LogisticRegression
 
-__all__ = ["LogisticRegression", "advice", "algorithm", "display", "error_surface", "explain", "problems", "sklearn", "weights"]
+__all__ = [
+    "LogisticRegression",
+    "advice",
+    "algorithm",
+    "display",
+    "error_surface",
+    "explain",
+    "problems",
+    "sklearn",
+    "weights",
+]
