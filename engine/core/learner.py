@@ -11,6 +11,7 @@ from ..data.problem import Problem
 from ..data.shape import Shape
 from ..data.tasks import CLASSIFICATION
 from ..errors import InputError
+from ..explain import markup
 from . import roles
 from .habits import learner_hint, not_an_estimator
 from .kinds import Real
@@ -46,11 +47,23 @@ class Learner(Generic[M]):
     def __init_subclass__(cls) -> None:
         """Add the list of settings to the class's docstring, for `help`."""
         super().__init_subclass__()
+        cls.__repr__ = Learner.__repr__  # type: ignore[method-assign]  # or `dataclass` would write a long one
         # `dataclass` has not run yet, so the class's own fields are still plain attributes.
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Field)}
         inherited = {field.name: field for field in fields(cls)}
         entries = [_help_entry(name, field) for name, field in (inherited | own).items() if cls._has(name)]
         cls.__doc__ = "\n".join([cleandoc(cls.__doc__ or ""), "", "Settings", "--------", *entries])
+
+    def __repr__(self) -> str:
+        """With only the settings that differ from the defaults."""
+        values = ((each, getattr(self, each.name)) for each in fields(self))
+        chosen = (f"{each.name}={value!r}" for each, value in values if value != each.default)
+        return f"{type(self).__name__}({', '.join(chosen)})"
+
+    def _repr_html_(self) -> str:
+        shown = [each for each in self.settings() if each.applies(self)]
+        rows = [[markup.text(cell, 80) for cell in (each.name, repr(getattr(self, each.name)))] for each in shown]
+        return markup.output(markup.heading(self.title), markup.table(["setting", "value"], rows))
 
     def __post_init__(self) -> None:
         for each in self.settings():

@@ -14,6 +14,7 @@ from ..data.matching import in_training_terms
 from ..data.preparation import Preparation
 from ..data.scaling import Scaling
 from ..errors import InputError
+from ..explain import markup
 from ..explain.explanation import Explanation, Working
 from ..explain.formula import Formula
 from ..explain.notation import literal
@@ -220,8 +221,15 @@ class Model(ABC):
         """Copies and pickles leave out what has been cached."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self.describe()
+
+    def __repr__(self) -> str:
+        return markup.shortened(self.describe())
+
+    def _repr_html_(self) -> str:
+        diverged = markup.paragraph("Training diverged.") if self.status == "diverged" else ""
+        return markup.output(roles.display(self), diverged)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)

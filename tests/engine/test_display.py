@@ -31,7 +31,7 @@ def test_results_show_themselves_and_the_window_gets_the_same_run(kind, tmp_path
     explanation = model.explain({NAME: 1, "kind": "a"})
     assert len(repr(explanation)) < 400
     check_text_stays_text(roles.display(model))
-    for result in (next(learner.steps(X, y)), explanation, explanation.working()):
+    for result in (learner, model, next(learner.steps(X, y)), explanation, explanation.working()):
         check_text_stays_text(result._repr_html_())
 
     save_job(tmp_path / "run", dataset_of(X, y, learner), learner)
@@ -43,6 +43,10 @@ def test_results_show_themselves_and_the_window_gets_the_same_run(kind, tmp_path
     assert np.array_equal(shown.outputs(shown.prepare(X)), model.outputs(model.prepare(X)))
     columns, back = columns_of(job.dataset, "all")
     assert {name: list(values) for name, values in columns.items()} == X and list(back) == y
+
+
+def test_a_learner_shows_only_the_settings_that_were_changed():
+    assert repr(DecisionTree(max_depth=2)) == "DecisionTree(max_depth=2)" and repr(MLP()) == "MLP()"
 
 
 def test_big_models_are_cut_short():
