@@ -26,7 +26,7 @@ def dataset_of(X: Any, y: Any, learner: Learner[Any], positive: Any = None, fill
     if classes and len(set(classes)) < len(classes):
         raise InputError("Two classes are written alike, so the window could not tell them apart.")
     target, none = problem.target, np.zeros(len(problem), bool)
-    dataset = Dataset(problem.inputs, target, classes, none, problem.target_name, test_share=0.0, source="Python")
+    dataset = Dataset(problem.inputs, target, classes, none, problem.target_name, test_share=0.0, source="your data")
     if target.ndim == 2:
         names = problem.target_names or [f"y{i + 1}" for i in range(target.shape[1])]
         dataset = dataset.with_targets(names, target, 0)

@@ -51,7 +51,7 @@ def table(titles: Sequence[str], rows: Iterable[Sequence[str]], chosen: Sequence
     for position, cells in enumerate(rows):
         style = f"{_CELL};{TINT}" if position in chosen else _CELL
         body.append("<tr>" + "".join(f'<td style="{style}">{cell}</td>' for cell in cells) + "</tr>")
-    opening = '<table style="border-collapse:collapse;margin:6px 0">'
+    opening = '<table style="border-collapse:collapse;margin:6px 0;color:inherit">'
     return f"{opening}<thead><tr>{head}</tr></thead><tbody>{''.join(body)}</tbody></table>"
 
 

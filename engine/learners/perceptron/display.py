@@ -11,4 +11,4 @@ from .model import PerceptronModel
 def display(model: PerceptronModel) -> str:
     plain, names = model.unscaled(), [feature.term for feature in model.schema.preparation.features]
     title = markup.heading(f"Perceptron with threshold {in_full(model.threshold)}")
-    return title + weights_table(names, [f"for {name}" for name in model.unit_classes()], plain.weights, plain.bias)
+    return title + weights_table(names, [f"class {name}" for name in model.unit_classes()], plain.weights, plain.bias)
