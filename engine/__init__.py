@@ -1,5 +1,6 @@
 """Fitscope's mathematics and file formats. Nothing here loads Qt."""
 
+from .comparison.difference import first_difference
 from .core.learner import Learner
 from .errors import InputError
 from .estimator import as_estimator
@@ -33,6 +34,7 @@ __all__ = [
     "InputError",
     "as_estimator",
     "cross_validate",
+    "first_difference",
     "permutation_importance",
     "read_table",
     "sklearn_script",
