@@ -28,8 +28,9 @@ class Equivalent:
     fit_keywords: Mapping[str, Any] = field(default_factory=dict)
     numbers_levels: bool = False  # it takes a category as one column of level numbers, with −1 for an unseen level
     number_steps: Sequence[Call] = ()  # for the numbers alone, where there are categories too
-    definition: Code | None = None  # of a class that scikit-learn lacks
+    definition: Code | None = None  # what must come before the estimator, such as a class that scikit-learn lacks
     weighs_rows: bool = False  # its `fit` gets balanced class weights, as `sample_weight`
+    weighs_rows_since: tuple[int, int] | None = None  # the release of scikit-learn that this needs, if above 1.5
 
 
 def for_task(stem: str, task: str, /, *arguments: Any, **keywords: Any) -> Call:

@@ -2,8 +2,8 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 WIDTH = 100
@@ -19,6 +19,20 @@ class Code:
 
 
 NUMPY, PANDAS = "import numpy as np", "import pandas as pd"
+
+
+_SKLEARN = "import sklearn"
+_RELEASE = """# Some keywords differ between releases of scikit-learn.
+RELEASE = tuple(int(part) for part in sklearn.__version__.split(".")[:2])"""
+
+
+@dataclass(frozen=True)
+class ByRelease:
+    """An argument of a `Call`: keywords that depend on the release of scikit-learn that runs the script."""
+
+    release: tuple[int, int]
+    since: Mapping[str, Any] = field(default_factory=dict)
+    before: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Call:
@@ -43,6 +57,12 @@ class Writer:
         if isinstance(value, Code):
             self._imports.update(value.imports)
             return lead + value.text
+        if isinstance(value, ByRelease):
+            self._imports.add(_SKLEARN)
+            since, before = (self.write(dict(each), depth=depth) for each in (value.since, value.before))
+            if not value.since:
+                return f"**({before} if RELEASE < {value.release} else {{}})"
+            return f"**({since} if RELEASE >= {value.release} else {before})"
         if not isinstance(value, Call | dict | list | tuple):
             return lead + self._plain(value)
         opening, closing, parts = self._open(value)
@@ -62,7 +82,8 @@ class Writer:
         if isinstance(value, Call):
             self._imports.update(value.imports)
             keywords = [(f"{name}=", part) for name, part in value.keywords.items()]
-            return f"{value.name}(", ")", [*(("", part) for part in value.arguments), *keywords]
+            parts = [*(("", part) for part in value.arguments), *keywords]
+            return f"{value.name}(", ")", sorted(parts, key=lambda part: isinstance(part[1], ByRelease))
         if isinstance(value, dict):
             return "{", "}", [(f"{self._plain(key)}: ", part) for key, part in value.items()]
         opening, closing = ("[", "]") if isinstance(value, list) else ("(", ")")
@@ -82,7 +103,8 @@ class Writer:
         for line in sorted(self._imports, key=lambda line: (line.startswith("from"), line)):
             start, _, name = line.partition(" import ")
             names.setdefault(start, []).append(name)
-        return "\n".join(f"{start} import {', '.join(some)}" if some[0] else start for start, some in names.items())
+        lines = [f"{start} import {', '.join(some)}" if some[0] else start for start, some in names.items()]
+        return "\n".join([*lines, "", _RELEASE] if _SKLEARN in self._imports else lines)
 
 
 def _filled(texts: Iterable[str], width: int) -> Iterator[str]:

@@ -12,7 +12,7 @@ from ..core.equivalent import class_order, usable_labels
 from ..core.learner import Learner
 from ..core.model import ProbabilityModel
 from ..core.run import Run
-from ..core.source import Call, Code, Writer, comment
+from ..core.source import ByRelease, Call, Code, Writer, comment
 from ..playback.frames import Job
 from .script_data import Rows, as_csv, from_csv, inline
 from .script_preparation import preparing_notes, preparing_steps
@@ -103,13 +103,18 @@ def _program(
 ) -> Program:
     equivalent = roles.sklearn_equivalent(learner, run)
     steps = [*preparing_steps(rows, run.schema.preparation, equivalent), *equivalent.steps, equivalent.estimator]
-    keywords, notes = dict(equivalent.fit_keywords), list(equivalent.notes)
+    notes = list(equivalent.notes)
+    prefix = f"{equivalent.estimator.name.lower()}__" if len(steps) > 1 else ""
+    keywords, varying = {prefix + name: value for name, value in equivalent.fit_keywords.items()}, []
     if equivalent.weighs_rows:
         labels = Code("y" if rows.is_test is None else "y_train")
-        keywords["sample_weight"] = Call("utils.class_weight.compute_sample_weight", BALANCED, labels)
+        weights = {f"{prefix}sample_weight": Call("utils.class_weight.compute_sample_weight", BALANCED, labels)}
+        if release := equivalent.weighs_rows_since:
+            varying.append(ByRelease(release, weights))
+            notes.append(f"Before scikit-learn {release[0]}.{release[1]}, this estimator cannot take class weights.")
+        else:
+            keywords |= weights
         notes.append("The balanced class weights are given to fit, so any other fit, as on a fold, needs its own.")
-    if len(steps) > 1:
-        keywords = {f"{equivalent.estimator.name.lower()}__{name}": value for name, value in keywords.items()}
     if run.start and not equivalent.fit_keywords:
         notes.append("Fitscope's run went on from earlier weights. This one starts afresh.")
     model = [f"{writer.write(equivalent.definition)}\n\n"] if equivalent.definition else []
@@ -121,7 +126,7 @@ def _program(
         sides = {"Training": ("X_train", "y_train"), "Test": ("X_test", "y_test")}
         data += "\n\n" + comment("The same split as in Fitscope. For a fresh one, use train_test_split.")
         data += "\nX_train, y_train = X[~is_test], y[~is_test]\nX_test, y_test = X[is_test], y[is_test]"
-    model.append(writer.write(Call("model.fit", *map(Code, sides["Training"]), **keywords)))
+    model.append(writer.write(Call("model.fit", *map(Code, sides["Training"]), *varying, **keywords)))
     if run.schema.threshold is not None:
         model += _kept_threshold(rows, run, writer)
     scores = [f'print("{side} {score}:", model.score({X}, {y}))' for side, (X, y) in sides.items()]
@@ -157,7 +162,8 @@ def _kept_threshold(rows: Rows, run: Run[Any, Any], writer: Writer) -> list[str]
         response_method="predict_proba" if is_probability else "decision_function",
     )
     note = comment("The threshold that was kept in Fitscope. The fitted estimator is now model.estimator.")
-    return ["", note, writer.write(wrapped, "model = ")]
+    fitted = "model.estimator_ = model.estimator  # as fit would leave it, with no second fit"
+    return ["", note, writer.write(wrapped, "model = "), fitted]
 
 
 def _positive_scores(rows: Rows, run: Run[Any, Any], writer: Writer, sides: dict[str, tuple[str, str]]) -> list[str]:

@@ -4,11 +4,17 @@ from typing import Any
 
 from ...core import roles
 from ...core.equivalent import Equivalent, extra_inputs, for_task, named, scaled, with_scaled_target
+from ...core.source import Code
 from ...data.tasks import REGRESSION
 from .algorithm import MLPRun
 from .settings import MLP
 
 _NEAREST_ACTIVATION = {"leaky_relu": "relu", "gelu": "relu", "sine": "tanh"}
+_NO_WARNING = Code(
+    """# A network is meant to run for all of max_iter, so that needs no warning.
+warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.neural_network")""",
+    ("import warnings", "from sklearn.exceptions import ConvergenceWarning"),
+)
 
 
 @roles.sklearn_equivalent.register
@@ -32,7 +38,6 @@ def sklearn_equivalent(mlp: MLP, run: MLPRun) -> Equivalent:
         options |= _batch_options(mlp, len(run.problem), notes)
     if run.class_weights and run.takes_batches:
         notes.append("It divides a batch's weighted loss by the batch's weights, and Fitscope by its number of rows.")
-    notes.append("A ConvergenceWarning only says that it ran for all of max_iter.")
     network = for_task("neural_network.MLP", mlp.task, **options, **named(mlp, "max_iter", "random_state"))
     if mlp.task == REGRESSION and (mlp.standardize or mlp.standardize_target):
         network = with_scaled_target(network)
@@ -40,7 +45,9 @@ def sklearn_equivalent(mlp: MLP, run: MLPRun) -> Equivalent:
         network,
         [*scaled(mlp.standardize), *extra_inputs(mlp.features)],
         notes,
+        definition=_NO_WARNING,
         weighs_rows=run.class_weights is not None,
+        weighs_rows_since=(1, 7),
     )
 
 

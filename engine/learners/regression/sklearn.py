@@ -2,7 +2,7 @@
 
 from ...core import roles
 from ...core.equivalent import Equivalent, polynomial
-from ...core.source import Call
+from ...core.source import ByRelease, Call
 from ..linear.uncertainty.summary import NOT_IN_SKLEARN
 from .algorithm import RegressionRun
 from .settings import Regression
@@ -24,7 +24,7 @@ def equivalent(learner: Regression, run: RegressionRun) -> Equivalent:
         estimator = Call("linear_model.Ridge", alpha=learner.alpha)
     elif learner.degree > 3 or not run.standardize:
         # Its default takes columns that are only nearly alike, or of very different sizes, for the same.
-        estimator = Call("linear_model.LinearRegression", tol=1e-14)
+        estimator = Call("linear_model.LinearRegression", ByRelease((1, 7), {"tol": 1e-14}))
     if not learner.alpha:
         notes.append(NOT_IN_SKLEARN)
     return Equivalent(estimator, polynomial(learner.degree, run.standardize), notes)

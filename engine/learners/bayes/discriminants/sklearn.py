@@ -4,7 +4,7 @@ from typing import Any
 
 from ....core import roles
 from ....core.equivalent import Equivalent, column_order, scaled
-from ....core.source import Call, Code
+from ....core.source import ByRelease, Call, Code
 from ..sklearn import priors_keyword
 from .algorithm import WIDENING, DiscriminantRun
 from .settings import Discriminant
@@ -26,8 +26,12 @@ def sklearn_equivalent(learner: Discriminant, run: DiscriminantRun) -> Equivalen
             "scikit-learn has no ddof: it divides by the number of rows, so its probabilities differ a little."
         )
     keywords: dict[str, Any] = priors_keyword(run, "priors")
-    if shrinkage:
-        keywords |= {"solver": "lsqr" if learner.pools else "eigen", "shrinkage": shrinkage}
+    varying = []
+    if shrinkage and learner.pools:
+        keywords |= {"solver": "lsqr", "shrinkage": shrinkage}
+    elif shrinkage:
+        varying.append(ByRelease((1, 8), {"solver": "eigen", "shrinkage": shrinkage}, {"reg_param": shrinkage}))
+        notes.append("Before scikit-learn 1.8 there is only reg_param, which shrinks towards variances of 1.")
     if shrinkage and learner.pools and "priors" in keywords:
         notes.append("With shrinkage, scikit-learn pools the classes by their priors, and Fitscope by their rows.")
     if not learner.pools:
@@ -36,4 +40,4 @@ def sklearn_equivalent(learner: Discriminant, run: DiscriminantRun) -> Equivalen
         notes.append("scikit-learn refuses a class that has no spread at all.")
     steps += scaled(bool(found.singular) or (learner.scaled_shrinkage and shrinkage > 0))
     name = f"discriminant_analysis.{'Linear' if learner.pools else 'Quadratic'}DiscriminantAnalysis"
-    return Equivalent(Call(name, **keywords), steps, notes)
+    return Equivalent(Call(name, *varying, **keywords), steps, notes)

@@ -2,7 +2,7 @@
 
 from ....core import roles
 from ....core.equivalent import TIED_SPLITS, Equivalent, named
-from ....core.source import Call
+from ....core.source import ByRelease, Call
 from .algorithm import AdaBoostRun
 from .settings import AdaBoost
 
@@ -10,7 +10,9 @@ from .settings import AdaBoost
 @roles.sklearn_equivalent.register
 def sklearn_equivalent(learner: AdaBoost, run: AdaBoostRun) -> Equivalent:
     tree = Call("tree.DecisionTreeClassifier", **named(learner, "max_depth", min_samples_leaf=1))
-    boost = Call("ensemble.AdaBoostClassifier", tree, **named(learner, "n_estimators", "learning_rate", "random_state"))
+    samme = ByRelease((1, 6), before={"algorithm": "SAMME"})  # the only one since
+    options = named(learner, "n_estimators", "learning_rate", "random_state")
+    boost = Call("ensemble.AdaBoostClassifier", tree, samme, **options)
     notes = [
         TIED_SPLITS,
         "Its probabilities are a softmax of the shares of the vote, which Fitscope gives as they are.",
