@@ -18,6 +18,7 @@ from ..core.learner import Learner
 from ..core.run import Run, Step, WeightedRun
 from ..core.settings import Setting
 from ..errors import InputError
+from ..explain import markup
 from ..explain.explanation import Working
 from ..explain.expression import Mark
 from ..explain.notation import counted, digits_apart, figure, without_quoting
@@ -40,6 +41,10 @@ class Difference:
 
     def __bool__(self) -> bool:
         return self.step is not None
+
+    def _repr_html_(self) -> str:
+        working = self.working._repr_html_() if self.working else ""
+        return markup.output(*map(markup.paragraph, self.summary.splitlines()), working)
 
     def __repr__(self) -> str:
         return self.summary.partition("\n")[0]
