@@ -20,4 +20,5 @@ def as_estimator(learner: Learner[Any]) -> Any:
         )
     from .adapter import estimator_class
 
-    return estimator_class(type(learner))(**{each.name: getattr(learner, each.name) for each in learner.settings()})
+    learner_class: Any = type(learner)
+    return estimator_class(learner_class)(**{each.name: getattr(learner, each.name) for each in learner.settings()})

@@ -69,7 +69,7 @@ class Estimator(BaseEstimator):
         inputs = run.problem.inputs
         self.n_features_in_ = len(inputs.names)
         for stale in ("classes_", "feature_names_in_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         if inputs.named:
             self.feature_names_in_ = np.array(inputs.names, dtype=object)
         if self._classifies:
@@ -143,7 +143,7 @@ class Estimator(BaseEstimator):
 
 
 @cache
-def estimator_class(learner_class: type[Learner[Any]]) -> type[Estimator]:
+def estimator_class(learner_class: Any) -> type[Estimator]:
     """scikit-learn reads an estimator's parameters from the signature of `__init__`, so each learner needs a class."""
     declared = {field.name: field.default for field in fields(learner_class)}
     defaults = {each.name: declared[each.name] for each in learner_class.settings()}
@@ -151,16 +151,16 @@ def estimator_class(learner_class: type[Learner[Any]]) -> type[Estimator]:
     def __init__(self: Estimator, **settings: Any) -> None:
         if unknown := settings.keys() - defaults.keys():
             raise TypeError(f"{learner_class.__name__} has no setting {min(unknown)!r}.")
-        vars(self).update(defaults | settings)
+        self.__dict__.update(defaults | settings)
 
     keywords = [Parameter(name, Parameter.KEYWORD_ONLY, default=value) for name, value in defaults.items()]
     __init__.__signature__ = Signature([Parameter("self", Parameter.POSITIONAL_OR_KEYWORD), *keywords])  # type: ignore[attr-defined]
-    doc = f"{Estimator.__doc__}\n\n{learner_class.__doc__}"
+    doc = f"{Estimator.__doc__}\n\nIts parameters are listed by help(fitscope.engine.{learner_class.__name__})."
     members = {"__init__": __init__, "__doc__": doc, "__module__": __name__, "learner_class": learner_class}
     return type(learner_class.__name__, (Estimator,), members)
 
 
-def _unpickled(learner_class: type[Learner[Any]]) -> Estimator:
+def _unpickled(learner_class: Any) -> Estimator:
     return estimator_class(learner_class)()
 
 

@@ -109,3 +109,11 @@ def test_hints_for_a_run_that_differs_at_once():
 def test_bad_input(learner, weights, cause):
     with pytest.raises(InputError, match=cause):
         first_difference(learner, X, Y, weights)
+
+
+def test_a_notebook_shows_the_summary_and_the_working_with_names_as_text():
+    found = first_difference(NETWORK, {"<blink>": X[:, 0], "b": X[:, 1]}, Y, [np.zeros(13)])
+    page = found._repr_html_()
+    assert found.working._repr_html_() in page
+    assert "&lt;blink&gt;" in page.partition("in yours")[0]
+    assert "<blink>" not in page
