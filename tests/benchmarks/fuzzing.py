@@ -32,12 +32,15 @@ from engine.lessons.files import load_lesson
 from engine.playback.frames import Position
 from engine.tables import read_table
 from tests.engine.document.samples import assert_same, defaults, frame_at, table
+from tests.engine.tables.test_formats import ARFF
 from tests.engine.tables.test_properties import random_file
 from tests.engine.tables.test_workbooks import SHEETS, ods, xls, xlsx
 
 ROOT = Path(__file__).parents[2]
 MOST_SECONDS, MOST_BYTES = 5, 3_000_000_000
 DEFAULTS = defaults()
+ORANGE = "size\tcolour\tname\tkind\nc\td\ts\td\n\t\tmeta\tclass\n1.5\tred\tA\tx\n?\tblue\tB\ty\n3\tred\tC\ty\n"
+LIBSVM = "+1 1:0.5 3:2\n-1 2:1.5\n+1 1:1 2:-1 3:0.25\n"
 TOKEN = re.compile(rb'"[^"\n]{0,40}"|-?\d[\d.e-]*|true|false|null')
 ODD = b'0 1 -1 2 7 0.5 1e308 -1e308 1e-320 999999 99999999999 null true nan inf "" "end" "0" "-1" "9999999" [] {} [[]]'
 
@@ -84,11 +87,15 @@ def lessons():
 
 
 def documents():
-    return [path.read_bytes() for path in sorted(ROOT.glob("tests/engine/document/kept/*/*.fitscope"))]
+    paths = [*ROOT.glob("tests/engine/document/kept/*/*.fitscope"), *ROOT.glob("resources/examples/*.fitscope")]
+    return [path.read_bytes() for path in sorted(paths)]
 
 
 def tables():
-    return [random_file(random.Random(seed))[0] for seed in range(30)] + [book(SHEETS) for book in (xlsx, xls, ods)] * 8
+    plain = [random_file(random.Random(seed))[0] for seed in range(30)]
+    return (
+        plain + [text.encode() for text in (ARFF, ORANGE, LIBSVM)] * 5 + [book(SHEETS) for book in (xlsx, xls, ods)] * 8
+    )
 
 
 READERS = {"document": (documents, open_document), "table": (tables, open_table), "lesson": (lessons, open_lesson)}

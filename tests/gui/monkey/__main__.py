@@ -16,6 +16,7 @@ from time import monotonic
 os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={os.path.relpath(Path(__file__).with_name('screen.json'))}"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+from engine.compiled import load_all
 from gui.shell.app import start_application
 from tests.gui.monkey.session import Session
 
@@ -32,6 +33,7 @@ def main():
     folder = Path(tempfile.mkdtemp(prefix="monkey-"))
     os.environ["FITSCOPE_HOME"] = str(folder / "home")
     faulthandler.enable()
+    load_all()  # or compiling would count as a worker's long turn
     start_application()
     session = Session(options.seed, folder, rest_every=options.rest_every, haste=options.haste)
     seen, began = Counter(), monotonic()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QMouseEvent
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -19,20 +19,24 @@ from PySide6.QtWidgets import (
     QComboBox,
     QFileDialog,
     QGraphicsView,
+    QHeaderView,
     QLineEdit,
     QMenu,
     QPlainTextEdit,
     QSlider,
     QSplitterHandle,
     QTabBar,
+    QTableView,
     QWidget,
 )
 
-from gui.export.dialog import ExportDialog
 from gui.lessons.actions import SHIPPED
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.panels.formulas import Formulas
+from gui.tab.panels.score_label import ScoreLabel
 from gui.tab.panels.settings_form import SettingRow
+from gui.tab.panels.step_card import StepCard
+from gui.tab.panels.steps_table import StepsTable
 from gui.tab.working.reader import Reader
 from gui.widgets.theme import theme
 from tests.gui.user import CONTROL, LEFT, PLAIN
@@ -42,6 +46,14 @@ RIGHT, SHIFT = Qt.MouseButton.RightButton, Qt.KeyboardModifier.ShiftModifier
 NO_BUTTON = Qt.MouseButton.NoButton
 TRANSPORT = [Key.Key_Space, Key.Key_Right, Key.Key_Right, Key.Key_Left, Key.Key_Home, Key.Key_End, Key.Key_PageDown]
 KEYS = [Key.Key_Escape, Key.Key_Tab, Key.Key_Backtab, Key.Key_Up, Key.Key_Down, Key.Key_Delete, Key.Key_Return]
+SHORTCUTS = [
+    *[(Key.Key_W, PLAIN), (Key.Key_F, PLAIN)] * 3,
+    (Key.Key_F5, PLAIN),
+    (Key.Key_B, CONTROL),
+    (Key.Key_W, CONTROL | SHIFT),
+    (Key.Key_T, CONTROL | SHIFT),
+]
+PICTURES = (QGraphicsView, Formulas, Reader, StepsTable)
 # No lower-case "nan" or "inf", so that any on the screen is the program's own.
 MILD_TEXT = ["1", "2", "3", "5", "0,5", "0.01", "", "-1", "NaN", "<b>&x", "2, 3"]
 WILD_TEXT = [
@@ -57,7 +69,13 @@ WILD_TEXT = [
     "9" * 400,
     "1, 1, 1, 1",
     "%1 {0}",
+    "1/3",
+    "1/0",
+    "1,000",
+    "?",
+    "a_b^{c} $\\",
 ]
+BLOCKS = ["1\t2\n3\t4", "[[1, -1, 0.5], [2, 0, 1]]", "0.2 0.4 -0.4\n-0.3 0.1 0.2\n-0.3 -0.2 0.1", "a\tb\n\t1e300", "\n"]
 TABLES = [
     "a,b,kind\n1,2,x\n2,1,y\n3,3,x\n4,0,y\n5,5,z\n",
     "a,b,y\n1,7,0.5\n1,7,1.5\n1,7,2.25\n1,7,9.5\n",
@@ -67,6 +85,15 @@ TABLES = [
     "<b>day</b>\tx &y\tz\tkind\n" + "".join(f"2024-01-{i + 1:02}\t{i % 7}\t{i * i}\tk{i % 8}\n" for i in range(30)),
     "x,y\n" + "".join(f"{i / 3},4.5\n" for i in range(12)),
     "just some words",
+    "x1,x2,t\n0,0,-\n0,1,-\n1,0,-\n1,1,+\n",
+    "x,y\n1,2\n",
+    "text,kind\n" + "win a free prize now,spam\nsee you at lunch today,ham\nfree lunch for you now,ham\n" * 4,
+    "a,b,c,d,e,f,kind\n"
+    + "".join(
+        f"{i % 9},{i * i % 31},{i % 2},{'pqr'[i % 3]},{i % 7 or ''},{2**i},{'ny'[i % 8 == 0]}\n" for i in range(48)
+    ),
+    "a,b,c,d,e,y\n"
+    + "".join(f"{i % 9},{2 * (i % 9)},{i % 2},{'pqr'[i % 3]},{i * i % 31},{i / 7}\n" for i in range(40)),
 ]
 OPENED = (".csv", ".fitscope", ".fitlesson")
 MENUS = {"File": 5, "View": 0.3}  # weights; a change of theme is slow
@@ -92,6 +119,10 @@ def live_parts(widget):
         places = [*(handle.place for handle in widget.handles), *widget.context.dataset.coordinates[:3]]
         pixels = [widget.to_pixels(np.array(place, float)) for place in places]
         return [QPointF(*pixel) + widget.corner() for pixel in pixels if (np.abs(pixel) < 5000).all()]
+    if isinstance(widget, Reader):
+        places = [rect.center() for part, rect in widget.parts() if part.action or part.cells]
+        places += [rect.center() for rect in getattr(widget, "gaps", {}).values()]
+        return [widget.to_widget(place) / theme().zoom for place in places]
     return [spot.rect.center() for spot in getattr(widget, "hotspots", ())]
 
 
@@ -117,9 +148,12 @@ class Hands:
             self.extreme_setting: 4 * wild,
             self.slide: 4,
             self.click_cell: 3,
+            self.fill_cells: 2,
+            self.right_click: 1,
+            self.shortcut: 3,
             self.change_tab: 3,
-            self.command: 2,
-            self.bring_file: 0.5,
+            self.command: 3,
+            self.bring_file: 0.8,
             self.resize: 0.6,
         }
         for number, text in enumerate(TABLES):
@@ -131,10 +165,10 @@ class Hands:
         top = self.top = front(self.window)
         if top is not QApplication.activeWindow() and not QApplication.activePopupWidget():
             top.activateWindow()
-        if isinstance(top, ExportDialog):
-            top.print.blockSignals(True)  # or it would reach the system's real printers
         if isinstance(top, QFileDialog):
             return self.name_file()
+        if isinstance(top, QMenu) and self.chance.random() < 0.6:
+            return self.command()
         if top is not self.window and self.chance.random() < 0.1:
             return self.press(self.chance.choice([Key.Key_Escape, Key.Key_Return]))
         while not (done := self.chance.choices([*self.weights], [*self.weights.values()])[0]()):
@@ -156,7 +190,10 @@ class Hands:
     def spot(self, widget, reach=0.0):
         """A place in the window, up to `reach` of the widget's size outside it."""
         if not reach and (parts := live_parts(widget)) and self.chance.random() < 0.6:
-            return widget.mapTo(self.top, (self.chance.choice(parts) * theme().zoom).toPoint())
+            place = (self.chance.choice(parts) * theme().zoom).toPoint()
+            if isinstance(widget, Reader):
+                widget.area.ensureVisible(0, place.y())
+            return widget.mapTo(self.top, place)
         x, y = (self.chance.uniform(-reach, 1 + reach) for _ in range(2))
         return widget.mapTo(self.top, QPoint(int(x * widget.width()), int(y * widget.height())))
 
@@ -215,18 +252,18 @@ class Hands:
         return None
 
     def click_picture(self):
-        if not (view := self.one(QGraphicsView, Formulas, Reader)):
+        if not (view := self.one(*PICTURES, ScoreLabel, StepCard)):
             return None
         done = f"click in {name(view)}"
         self.click(self.spot(view), twice=self.chance.random() < 0.1)
         return done
 
     def drag(self):
-        view = self.one(QGraphicsView) if self.chance.random() < 0.95 else self.one(QSplitterHandle)
+        view = self.one(QGraphicsView, Reader) if self.chance.random() < 0.95 else self.one(QSplitterHandle)
         return view and self.stroke(view, RIGHT if self.chance.random() < 0.15 else LEFT)
 
     def hover(self):
-        if view := self.one(QGraphicsView, Formulas, Reader, QAbstractItemView):
+        if view := self.one(*PICTURES, QAbstractItemView):
             place = self.inside(self.spot(view))
             target, origin = self.target_at(place)
             if isinstance(target, QWidget):  # QTest would run the event loop
@@ -237,7 +274,7 @@ class Hands:
         return view and f"hover over {name(view)}"
 
     def scroll(self):
-        if view := self.one(QGraphicsView, QAbstractItemView):
+        if view := self.one(*PICTURES, QAbstractItemView):
             notches = self.chance.choice([1, -1, 3, -3, 200, -200][: 6 if self.wild else 4])
             QTest.wheelEvent(self.top.windowHandle(), QPointF(self.inside(self.spot(view))), QPoint(0, 120 * notches))
         return view and f"scroll {notches} in {name(view)}"
@@ -288,6 +325,37 @@ class Hands:
         self.click(self.spot(view), self.chance.choice([PLAIN, PLAIN, SHIFT]), twice=self.chance.random() < 0.4)
         editor = QApplication.focusWidget()
         return f"{done}, {self.enter(editor, self.chance.choice(WILD_TEXT))}" if isinstance(editor, QLineEdit) else done
+
+    def fill_cells(self):
+        """As in a spreadsheet: type on from cell to cell, or paste a block."""
+        if not (view := self.one(QTableView)):
+            return None
+        done = f"fill {name(view)} with"
+        view.setFocus()
+        if self.chance.random() < 0.25:
+            QApplication.clipboard().setText(block := self.chance.choice(BLOCKS))
+            return f"{done} {block!r}: {self.press(Key.Key_V, CONTROL)}"
+        for text in self.chance.choices(WILD_TEXT if self.wild else MILD_TEXT, k=self.chance.randint(1, 5)):
+            for letter in text[:8]:
+                QTest.keyClicks(QApplication.focusWidget() or self.top, letter)
+            done += f" {text[:8]!r} {self.press(self.chance.choice([Key.Key_Tab, Key.Key_Return]))}"
+            QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+            if front(self.window) is not self.top:
+                break
+        return done
+
+    def right_click(self):
+        if not (view := self.one(Reader, StepsTable, QHeaderView)):
+            return None
+        target = view if isinstance(view, Reader) else view.viewport()
+        place = target.mapFrom(self.top, self.spot(view))
+        QApplication.sendEvent(
+            target, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, target.mapToGlobal(place))
+        )
+        return f"right-click {name(view)}"
+
+    def shortcut(self):
+        return self.press(*self.chance.choice(SHORTCUTS))
 
     def change_tab(self):
         tabs = [(bar, index) for bar in showing(self.top, QTabBar) for index in range(bar.count())]

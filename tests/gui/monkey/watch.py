@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsView, QLabel, QLineEdit, QT
 
 from engine.document.files import Contents, load, save
 from engine.playback.frame_server import FrameServer
+from gui.export.dialog import ExportDialog
 from gui.export.formats import as_pixels
 from gui.work.worker import Worker
 from tests.engine.document.samples import assert_same, outputs
@@ -75,6 +76,7 @@ class Watch:
 
         with ExitStack() as stack:
             stack.enter_context(patch.object(Worker, "_end_turn", timed(Worker._end_turn)))
+            stack.enter_context(patch.object(ExportDialog, "_choose_printer", lambda _: None))  # no real printers
             stack.enter_context(patch.object(sys, "excepthook", self.error))
             stack.enter_context(warnings.catch_warnings())
             warnings.simplefilter("always", RuntimeWarning)
