@@ -35,6 +35,7 @@ class Profile:
     has_sentences: bool = False
 
 
+@np.errstate(over="ignore")  # the gap between two huge numbers may be infinite
 def profile(table: Table, name: str, is_first: bool) -> Profile:
     pause_point()
     if table.kinds[name] == "text":

@@ -70,7 +70,7 @@ class ExportDialog(QDialog):
         configured(self, windowTitle=only.title if only else "Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._exporter, self._folder, self._name = exporter, folder, name
-        self._saving = self._previewed = False
+        self._saving = self._previewed = self._closing = False
         kinds = [only] if only else list(kinds_for(tab))
         if isinstance(tab, LearnerTab) and not only:
             kinds.append(WorkingKind)
@@ -121,6 +121,8 @@ class ExportDialog(QDialog):
         return self.kinds[self.chooser.value]
 
     def refresh(self) -> None:
+        if self._closing:  # a field enters its text as it loses the focus, and a preview would outlive the dialog
+            return
         self._options.setCurrentWidget(self.kind)
         self._previewed, self._outcome = False, ""
         self._exporter.start(self.kind.preview(), self._show, self._refuse)
@@ -221,4 +223,5 @@ class ExportDialog(QDialog):
         self._outcome = "Cancelled."
         self._exporter.cancel()
         if not saving:
+            self._closing = True
             super().reject()

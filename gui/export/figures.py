@@ -184,6 +184,7 @@ def figures_of(page: QWidget) -> dict[str, ExportFigure]:
     """By title: each card that is in view, in reading order, and then the whole."""
     cards = [card for card in page.findChildren(Card) if card.isVisible() and card.objectName() == "card"]
     cards = [card for card in cards if not isinstance(card, SideCard) and card.minimumWidth() < card.maximumWidth()]
+    cards = [card for card in cards if not card.size().isEmpty()]
     cards.sort(key=lambda card: card.mapTo(page, card.rect().topLeft()).toTuple()[::-1])
     figures: dict[str, ExportFigure] = {}
     for card in cards:

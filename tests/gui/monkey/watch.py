@@ -15,6 +15,7 @@ from PySide6.QtGui import QImage, QPainter, QStaticText, QTransform
 from PySide6.QtWidgets import QApplication, QGraphicsView, QLabel, QLineEdit, QTableView
 
 from engine.document.files import Contents, load, save
+from engine.document.pins import compared
 from engine.playback.frame_server import FrameServer
 from gui.export.dialog import ExportDialog
 from gui.export.formats import as_pixels
@@ -124,7 +125,7 @@ class Watch:
     def check_comparison(self, window):
         document = window.document
         dataset, entries = document.workspace.datasets[document.task], window.screen_in_view.playhead.pin_states
-        if len(entries) != len(document.workspace.pins):
+        if len(entries) != len(compared(document.workspace, document.task)):
             self.fault("stale pins")
         if any(
             entry.picture and not entry.refusal and not entry.picture.dataset.learns_like(dataset) for entry in entries
