@@ -5,13 +5,14 @@ Anything of the wrong type is left as it is, for the reader to refuse with its p
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from ..document.view_state import id_of_label
 from ..learners.bayes.settings import LEAST_ALPHA
 from .stage import Keys
 
-_NAIVE_BAYES = "Naive Bayes"  # the tab
+_NAIVE_BAYES, _LOGISTIC = "Naive Bayes", "Logistic"  # the tabs
 _SCENE_KEYS = ("view", "switches", "chart", "judge", "tool")
 _CHECK = re.compile(r"(\s*(?:view|switch|chart|judge) *!?= *)(.+?)(\s*)")
 
@@ -19,15 +20,17 @@ _CHECK = re.compile(r"(\s*(?:view|switch|chart|judge) *!?= *)(.+?)(\s*)")
 def from_version_1(keys: Keys) -> Keys:
     """The lesson's data, with ids in place of labels, and with the settings that keep its learners as they were."""
     migrated = _changed(keys, {"scene": _scene, "page": lambda pages: _each(pages, _page)})
-    return dict(_with_old_naive_bayes(migrated, None))
+    return dict(_with_old_settings(migrated, None))
 
 
-def _with_old_naive_bayes(table: Any, tab: Any) -> Any:
-    """Version 1 gave bells to inputs of 0 and 1, and never took α as exactly 0. `tab` is the one that is inherited."""
+def _with_old_settings(table: Any, inherited_tab: Any) -> Any:
+    """In version 1, naive Bayes gave bells to inputs of 0 and 1 and never took α as 0, and Logistic stopped sooner."""
     if not isinstance(table, dict):
         return table
     table = dict(table)
-    tab, settings = table.get("tab", tab), table.get("settings", {})
+    tab, settings = table.get("tab", inherited_tab), table.get("settings", {})
+    if tab == _LOGISTIC != inherited_tab and isinstance(settings, dict):  # scenes that inherit the tab inherit these
+        table["settings"] = {"max_iter": 100, "tol": 1e-4, **settings}
     if tab == _NAIVE_BAYES and table.keys() & {"tab", "settings"} and isinstance(settings, dict):
         table["settings"] = {"count_binary": False, **settings}
         if settings.get("alpha") == 0:
@@ -35,7 +38,8 @@ def _with_old_naive_bayes(table: Any, tab: Any) -> Any:
     if isinstance(table.get("scene"), dict):
         tab = table["scene"].get("tab", tab)
     for key in table.keys() & {"scene", "page", "show", "pins"}:
-        table[key] = _each(table[key], lambda part: _with_old_naive_bayes(part, tab))
+        passed_on = {"scene": inherited_tab, "pins": None}.get(key, tab)
+        table[key] = _each(table[key], partial(_with_old_settings, inherited_tab=passed_on))
     return table
 
 

@@ -67,6 +67,21 @@ def test_naive_bayes_keeps_its_old_meaning_whichever_settings_a_page_lists(tmp_p
 
 
 @pytest.mark.parametrize(
+    ("base", "scene", "expected"),
+    [
+        ('tab = "Logistic"', "", (100, 1e-4)),
+        ('tab = "MLP"', 'tab = "Logistic", settings = { tol = 0.5 }', (100, 0.5)),
+        ('tab = "Logistic", settings = { max_iter = 7 }', 'tab = "Logistic", settings = { C = 2 }', (7, 1e-4)),
+    ],
+)
+def test_logistic_regression_stops_where_it_did(tmp_path, base, scene, expected):
+    head = f'format = "fitscope lesson"\nversion = 1\ntitle = "A"\nscene = {{ {base} }}\n'
+    (path := tmp_path / "a.fitlesson").write_text(f'{head}[[page]]\ntitle = "A"\ntext = "B"\nscene = {{ {scene} }}\n')
+    learner = load_lesson(path, defaults()).pages[0].stage.job.learner
+    assert (learner.max_iter, learner.tol) == expected
+
+
+@pytest.mark.parametrize(
     "rest", ["page = 3", "page = [3]", 'page = [{ title = "A", scene = { tab = "MLP", view = 3 } }]']
 )
 def test_a_damaged_file_of_version_1_is_refused_in_words(tmp_path, rest):
