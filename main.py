@@ -129,8 +129,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(
         prog="fitscope",
         description="Watch supervised learning, forwards and backwards.",
-        epilog="With no window: fitscope render saves a picture or animation, and fitscope sheet makes problems for a "
-        "class. Each has its own --help.",
+        epilog="With no window: fitscope render saves a picture or animation, fitscope sheet makes problems for a "
+        "class, and fitscope mark marks their hand-ins. Each has its own --help.",
     )
     parser.add_argument(
         "file", nargs="?", type=Path, metavar="FILE", help="a .fitscope document, or a table (CSV, XLSX, ARFF and more)"

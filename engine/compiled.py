@@ -27,7 +27,7 @@ import numpy as np
 from .arrays import Layout
 from .lazy import lazy
 from .parallel import overlapping
-from .pausing import pause_point
+from .pausing import count_as_work, pause_point
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -109,8 +109,10 @@ class Compiled(Generic[P, R]):
     def load(self) -> None:
         """Take the machine code from Numba's cache, or else compile it."""
         if self._machine_code is None:
+            began = time.thread_time()
             with _loading:
                 self._machine_code = self._machine_code or _compile(self.plain, self._annotations)
+            count_as_work(began - time.thread_time())  # loading is no part of a learner's fit time
 
 
 class CannotCompileWarning(RuntimeWarning):

@@ -1,8 +1,9 @@
 """Problems that are made from a document's own data, learner and step."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ..core.run import WeightedRun
+from ..core.run import CountedRun, WeightedRun
 from ..core.settings import Setting
 from ..data.dataset import MOST_ROWS_BY_HAND
 from ..document.snapshot import Snapshot
@@ -44,6 +45,11 @@ def exercise_of_task(task: ExerciseTask, title: str = "", seed: int = 0) -> Exer
             f"but this data has {len(dataset):,} and {len(dataset.inputs.names):,}."
         )
     scene = task.scene()
+    is_step = task.query is None and not task.scores
+    if is_step and scene.step.index > 1 and not isinstance(scene.run, WeightedRun | CountedRun):
+        # Such a step rests on a state that a sheet cannot give, as the SVM's does on all its multipliers.
+        task = replace(task, step=1)
+        scene = task.scene()
     working = task.working(scene)
     lines = lines_of(working.sections, WorkingOptions())
     results = results_in(lines)

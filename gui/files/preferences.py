@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtWidgets import QWidget
 
-from gui.work.home import own_folder as own_folder
+from gui.work.home import own_folder
 
 MOST_RECENT = 10
 
