@@ -70,7 +70,8 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
         raise InputError(f"There is no model to show. {playhead.refusal}")
     _enlarge(tab, options)
     yield from exporter.settle(tab)
-    title = _show_view(tab, options.view)  # before --at, as opening Judge may move the playhead
+    # Before --at, as opening Judge may move the playhead.
+    title = yield from _show_view(exporter, tab, options.view)
     if options.at is not None:
         playhead = tab.required_playhead()
         playhead.show_place(options.at)
@@ -122,7 +123,7 @@ def _enlarge(tab: Tab, options: Namespace) -> None:
         tab.panes.enlarge(None)
 
 
-def _show_view(tab: Tab, name: str | None) -> str:
+def _show_view(exporter: Exporter, tab: Tab, name: str | None) -> Steps[str]:
     """Brings a view into sight, and gives its figure's title. `name` is an id, or a label of now or of version 1."""
     if name is None:
         return next(iter(figures_of(tab)))
@@ -138,6 +139,7 @@ def _show_view(tab: Tab, name: str | None) -> str:
         view_id = ids[_matching(name, list(ids), "view")]
     if view_id in others:
         tab.open_view(view_id)
+        yield from exporter.settle(tab)  # a new card has no size until it is laid out
     return next(title for title, figure in figures_of(tab).items() if view_id == (figure.id or title))
 
 

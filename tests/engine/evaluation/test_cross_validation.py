@@ -13,7 +13,7 @@ from engine.data.inputs import Inputs
 from engine.data.projection import Projection
 from engine.errors import InputError
 from engine.evaluation.validation import assign_folds, cross_validation
-from engine.experiments.report import Result
+from engine.experiments.report import ModelResult
 from engine.experiments.trainer import Trainer
 
 X, Y = np.arange(10.0)[:, None], np.array([0, 0, 0, 0, 0, 0, 1, 2, 3, 4.0])
@@ -30,7 +30,7 @@ def test_folds_with_a_constant_target_are_pooled_everywhere(folds):
     queue.wanted = [Regression()]
     queue.finish()
     assert queue.result(Regression()) == ours
-    (result,) = trainer.validated([Result("", trainer.learner, trainer.data)], trainer.folds(folds))
+    (result,) = trainer.validated([ModelResult("", trainer.learner, trainer.data)], trainer.folds(folds))
     assert (result.score, result.validation) == pytest.approx((ours.mean, root_mean_squared_error(Y, theirs)))
 
 
@@ -42,5 +42,5 @@ def test_a_target_that_never_varies_is_refused():
 def test_unpooled_folds_give_the_rmse_of_experiments():
     dataset = Dataset(Inputs.of_numbers(X), X[:, 0] ** 2, None, np.zeros(10, bool), projection=Projection(0, None))
     ours, trainer = cross_validation(Regression(), dataset, 3), Trainer(Regression(), dataset)
-    (result,) = trainer.validated([Result("", trainer.learner, trainer.data)], trainer.folds(3))
+    (result,) = trainer.validated([ModelResult("", trainer.learner, trainer.data)], trainer.folds(3))
     assert not ours.pooled and (ours.mean, ours.rmse) == pytest.approx((result.score, result.validation))

@@ -111,7 +111,7 @@ def test_a_network_takes_scikit_learns_steps_on_all_rows(classes):
         theirs.partial_fit(X, y, sample_weight=compute_sample_weight("balanced", y))
         assert theirs.loss_ == pytest.approx(step.loss)
     np.testing.assert_allclose(steps[-1].model.predict_proba(X), theirs.predict_proba(X), atol=1e-9)
-    assert "sample_weight=compute_sample_weight(" in sklearn_script(learner, X, y)
+    assert 'sample_weight": compute_sample_weight("balanced", y)' in sklearn_script(learner, X, y)
 
 
 def test_a_forest_draws_the_classes_equally_often_as_scikit_learns_does():

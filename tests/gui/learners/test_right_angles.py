@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from engine.learners.perceptron.pictures import boundaries
 from engine.learners.svm.pictures import margins
@@ -25,6 +26,7 @@ def open_table(user, tab):
 def test_the_perceptrons_arrow_is_square_to_its_line_and_named_w_only_if_it_is(user, monkeypatch, on_table):
     if on_table:
         open_table(user, "Perceptron")
+        user.key(Qt.Key.Key_End)  # a small table starts from zero weights, which have no line
     user.open_tab("Perceptron")
     arrows, canvas = [], user.tab.canvas
     monkeypatch.setattr(perceptron_view, "arrow", lambda painter, start, end, *style: arrows.append(end - start))

@@ -25,7 +25,9 @@ def test_every_learner_can_be_pinned_on_a_table_after_the_textbook_gate(user):
     refused = [
         pin.tab for pin, entry in zip(screen.context.pins, screen.playhead.pin_states, strict=True) if entry.refusal
     ]
-    assert refused == ["Regression"]
+    assert refused == [] and {pin.tab for pin in screen.context.pins} == set(document.workspace.learners) - {
+        "Regression"
+    }
 
 
 def test_clearing_a_table_turns_standardising_off_again_in_one_edit(user):
