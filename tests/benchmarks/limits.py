@@ -39,7 +39,7 @@ application.exec()
 """
 FITSCOPE = """
 import os, main
-from gui.canvas.painting import Painting
+from gui.tab.canvas.painting import Painting
 draw = Painting._draw_model
 def draw_and_leave(self, painter):
     draw(self, painter)
