@@ -1,6 +1,6 @@
 """Every benchmark, one after another.  Run:  python -m tests.benchmarks
 
-It needs a display and takes about ten minutes. Each module also runs alone.
+It needs a display and takes about a quarter of an hour. Each module also runs alone.
 """
 
 import os
@@ -11,6 +11,7 @@ import tempfile
 RUNS = [
     "learners",
     "epochs",
+    "lasso_path",
     "catching_up",
     "frames",
     "frames --points 10000",
