@@ -8,12 +8,12 @@ import numpy as np
 from ..arrays import Array, Flags, Floats, Ints
 from ..core.model import Model
 from ..core.run import Run, State
+from ..core.squares import SumsOfSquares, squares
 from ..data.dataset import Dataset
 from ..lazy import lazy
 from ..parallel import overlapping
 from .predictions import Predictions, baseline_predictions
 from .scoring import Scoring, scoring_of
-from .squares import SumsOfSquares, squares
 
 _MANY_ROWS = 1000  # predicting so many spends its time in large NumPy calls
 

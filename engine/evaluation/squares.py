@@ -6,8 +6,6 @@ from ..core.squares import SumsOfSquares, squares
 from ..data.problem import as_values
 from ..errors import InputError
 
-__all__ = ["SumsOfSquares", "squares", "sums_of_squares"]
-
 
 def sums_of_squares(y: Any, predicted: Any) -> SumsOfSquares:
     """The sums of squares and R² of the values `predicted` for the targets `y`, as a `SumsOfSquares`."""

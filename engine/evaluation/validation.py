@@ -12,6 +12,7 @@ from ..arrays import Floats, Ints
 from ..core.kinds import Seed, Whole
 from ..core.learner import Learner
 from ..core.settings import Setting
+from ..core.squares import squares
 from ..data.dataset import Dataset
 from ..data.split import deal
 from ..data.twins import find_twins
@@ -20,7 +21,6 @@ from ..parallel import in_parallel
 from .assessment import Assessment, Assessor, ScoredRows
 from .predictions import Predictions, baseline_predictions, joined
 from .scoring import ACCURACY, R2, RMSE, TOO_LARGE, Scoring, named_scoring, scoring_of
-from .squares import squares
 
 FOLDS = Setting(
     Whole(2, 1000, suggested=(2, 3, 5, 10)), "Folds", "How many parts the training rows are cut into.", name="folds"

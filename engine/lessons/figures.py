@@ -12,11 +12,11 @@ import numpy as np
 
 from ..core.run import Step
 from ..core.settings import Setting, never
+from ..core.squares import SumsOfSquares
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..document.view_state import ViewState, id_in_words
 from ..evaluation.assessment import Assessment, Assessor, ScoredRows
 from ..evaluation.scoring import SCORINGS, Scoring, scoring_of
-from ..evaluation.squares import SumsOfSquares
 from ..evaluation.validation import CrossValidation, cross_validation
 from ..explain.notation import figure, percent
 from ..lazy import lazy

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...arrays import Floats
+from ...core.squares import SumsOfSquares
 from ...data.viewport import Viewport, power_of_two
-from ...evaluation.squares import SumsOfSquares
 from ...pictures.cloud import Cloud, predicted_rows
 from ...pictures.surface import CURVE_CELLS
 from ...playback.frames import Scene

@@ -9,7 +9,7 @@ from ...core import roles
 from ...core.curves import Curves
 from ...core.diagnosis import uneven_scales, value_remedy
 from ...core.settings import MOST_ITERATIONS
-from ...evaluation.squares import squares
+from ...core.squares import squares
 from ...explain.notation import figure, percent
 from ...explain.notice import Notice, Remedy
 from .algorithm import SVMRun, SVMState

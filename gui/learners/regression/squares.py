@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.evaluation.squares import SumsOfSquares
+from engine.core.squares import SumsOfSquares
 from engine.explain.expression import Mark
 from engine.explain.notation import amount
 from engine.learners.regression.pictures import MOST_GRIPS, sums
