@@ -1,6 +1,6 @@
-"""Start, test or lint Fitscope from a checkout. The first run makes `.venv` and installs what is needed.
+"""Start, test, lint or bundle Fitscope from a checkout. The first run installs what is needed.
 
-python3 scripts/run.py [start [FILE] | test [pytest's options] | lint]
+python3 scripts/run.py [start [FILE] | test [pytest's options] | lint | bundle [its options]]
 """
 
 import hashlib
@@ -16,24 +16,29 @@ PROGRAMS = ROOT / ".venv" / ("Scripts" if os.name == "nt" else "bin")
 LINTERS = (["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"])
 
 
-def set_up(for_development: bool) -> None:
+def set_up(programs: Path, extra: str | None) -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    needs = project["dependencies"] + project["optional-dependencies"]["dev"] * for_development
-    installed = PROGRAMS.parent / f"installed-{hashlib.sha256(repr(needs).encode()).hexdigest()[:12]}"
+    needs = project["dependencies"] + project["optional-dependencies"].get(extra, [])
+    installed = programs.parent / f"installed-{hashlib.sha256(repr(needs).encode()).hexdigest()[:12]}"
     if not installed.exists():
-        print("Installing into .venv; this happens once.", flush=True)
-        venv.create(PROGRAMS.parent, with_pip=True, symlinks=os.name != "nt")
+        print(f"Installing into {programs.parent.relative_to(ROOT)}; this happens once.", flush=True)
+        venv.create(programs.parent, clear=extra == "bundle", with_pip=True, symlinks=os.name != "nt")
         subprocess.run(
-            [PROGRAMS / "python", "-m", "pip", "install", "-q", "--disable-pip-version-check", *needs], check=True
+            [programs / "python", "-m", "pip", "install", "-q", "--disable-pip-version-check", *needs], check=True
         )
         installed.touch()
 
 
 def main() -> int:
     action, *rest = sys.argv[1:] or ["start"]
-    if action not in ("start", "test", "lint"):
+    if action not in ("start", "test", "lint", "bundle"):
         sys.exit(__doc__)
-    set_up(for_development=action != "start")
+    if action == "bundle":
+        # A clean environment, so that no development package is packed.
+        programs = ROOT / "build" / f"venv-{sys.platform}" / PROGRAMS.name
+        set_up(programs, "bundle")
+        return subprocess.call([programs / "python", "-m", "scripts.bundle", *rest], cwd=ROOT)
+    set_up(PROGRAMS, None if action == "start" else "dev")
     if action == "start":
         return subprocess.call([PROGRAMS / "python", ROOT / "main.py", *rest])
     if action == "test":
