@@ -15,6 +15,8 @@ from typing import Any
 from .engine import LEARNERS, InputError, Learner
 from .engine.arrays import Array
 from .engine.document.exchange import columns_of, dataset_of, load_job, save_job
+from .engine.storage.atomic import replacing
+from .main import ONE_THREAD
 
 __all__ = ["figure", "load", "show"]
 
@@ -45,7 +47,8 @@ class Picture:
         """Write it to a file whose name ends as its format does."""
         if Path(path).suffix.lower() != f".{self.format}":
             raise InputError(f"The file's name must end in .{self.format}. For another kind, give figure a format.")
-        Path(path).write_bytes(self.data)
+        with replacing(Path(path)) as file:
+            file.write(self.data)
 
     def _repr_png_(self) -> bytes | None:
         return self.data if self.format == "png" else None
@@ -57,9 +60,6 @@ class Picture:
 
 def show(X: Any, y: Any, learner: Learner[Any], *, positive: Any = None, fill_labels: bool = False) -> Window:
     """Open the window on the run that `learner.fit(X, y)` makes, and return as soon as it is open."""
-    displays = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    if sys.platform == "linux" and not any(map(os.environ.get, displays)):
-        raise RuntimeError("There is no display to open a window on. fitscope.figure draws its pictures without one.")
     with _handed_over(X, y, learner, positive, fill_labels) as path, TemporaryFile() as errors:
         process = _start(path, [], stdout=subprocess.PIPE, stderr=errors, start_new_session=True)
         assert process.stdout
@@ -129,6 +129,6 @@ def _handed_over(X: Any, y: Any, learner: Learner[Any], positive: Any, fill_labe
 
 
 def _start(path: Path, words: list[str], **streams: Any) -> subprocess.Popen[bytes]:
-    environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONIOENCODING": "utf-8"}
+    environment = {**ONE_THREAD, **os.environ, "PYTHONIOENCODING": "utf-8"}
     command = [sys.executable, str(Path(__file__).with_name("handover.py")), str(path), *words]
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment, **streams)

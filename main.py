@@ -1,6 +1,7 @@
 """Start Fitscope."""
 
 import argparse
+import io
 import os
 import re
 import sys
@@ -8,6 +9,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+# For whichever library NumPy multiplies with. On small matrices, extra threads slow it down and crowd out the window.
+ONE_THREAD = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+}
 
 
 def _whole(low: int, high: int, **words: int) -> Callable[[str], int]:
@@ -103,11 +111,21 @@ def mark_options(words: list[str]) -> argparse.Namespace:
 def _prepare_imports() -> None:
     # Installed or not, `gui` and `engine` are imported from beside this file.
     sys.path.insert(0, str(HERE))
-    # Before NumPy loads: on small matrices its extra threads only slow it down and crowd out the window.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for name, count in ONE_THREAD.items():  # before NumPy loads
+        os.environ.setdefault(name, count)
+
+
+def _prepare_streams() -> None:
+    """Printing must not fail. With no console there are no streams, and a pipe's encoding may lack a name's letters."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115 (open until the end)
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def main() -> int:
+    _prepare_streams()
     if sys.argv[1:2] == ["mark"]:
         options = mark_options(sys.argv[2:])
         _prepare_imports()
@@ -133,7 +151,7 @@ def main() -> int:
         "class, and fitscope mark marks their hand-ins. Each has its own --help.",
     )
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="a .fitscope document, or a table (CSV, XLSX, ARFF and more)"
+        "file", nargs="?", type=Path, metavar="FILE", help="a document, a lesson, or a table (CSV, XLSX, ARFF and more)"
     )
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     arguments = parser.parse_args()

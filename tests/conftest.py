@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from main import ONE_THREAD
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-# Small matrices are slower on several threads.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.update(ONE_THREAD)
 
 
 @pytest.fixture(scope="session", autouse=True)

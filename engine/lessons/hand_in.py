@@ -18,6 +18,10 @@ FORMAT, VERSION = "fitscope hand-in", 1
 MOST_BYTES, LONGEST_NAME = 20_000_000, 120
 
 
+def is_hand_in(path: Path) -> bool:
+    return path.name.lower().endswith(SUFFIX)
+
+
 def _check_size(size: int) -> None:
     if size > MOST_BYTES:
         raise InputError(f"It takes {size / 1e6:,.1f} MB. A hand-in’s limit is {MOST_BYTES / 1e6:.0f} MB.")

@@ -15,6 +15,8 @@ from engine.document.worked_examples import WorkedExample, worked_examples
 from engine.errors import InputError
 from engine.lessons.files import SUFFIX as LESSON_SUFFIX
 from engine.lessons.files import is_lesson
+from engine.lessons.hand_in import is_hand_in
+from gui.files.arrivals import Arrivals
 from gui.files.autosave import Autosave
 from gui.files.lessons import LessonCommands
 from gui.files.preferences import Preferences
@@ -60,6 +62,7 @@ class FileActions(QObject):
         self.client = Client(window.pacer, self)
         self.suspension = Suspension(self)
         self.autosave = Autosave(self)
+        self.arrivals = Arrivals(self)
         self.recent = QMenu("Open recent", window, toolTipsVisible=True)
         self.recent.aboutToShow.connect(self._list_recent)
         self._document.modified_changed.connect(self.show_state)
@@ -155,9 +158,9 @@ class FileActions(QObject):
         choose_file(self.window, "Open", self.folder(), kinds, self.open_path)
 
     def open_path(self, path: Path) -> None:
-        """A document replaces the open one. A lesson is started. Any other file is read as a table."""
+        """A document replaces the open one. A lesson is started, and a hand-in explained. Anything else is a table."""
         path = path.absolute()
-        if is_lesson(path):
+        if is_lesson(path) or is_hand_in(path):
             self.lessons.open_path(path)
             return
         if not is_document(path):

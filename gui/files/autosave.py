@@ -7,18 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QDialog
 
 from engine.document.files import Contents, OriginalFile
 from engine.errors import InputError
 from gui.files.recovery import RecoveryCopy, Unsaved, abandoned_copies
-from gui.widgets.questions import Answer, Question, quoted
+from gui.widgets.questions import PATIENCE_MILLISECONDS, Answer, Question, is_asking, quoted
 
 if TYPE_CHECKING:
     from gui.files.actions import FileActions
 
 DELAY_MILLISECONDS = 1500  # from the first change that the copy lacks
-_PATIENCE_MILLISECONDS = 200  # between looks at whether another question is still open
 
 
 class Autosave(QObject):
@@ -89,8 +87,8 @@ class Autosave(QObject):
         self._files.client.add(task, found, unreadable, "Looking for unsaved work…")
 
     def _ask(self, copy: RecoveryCopy, others: int, unsaved: Unsaved) -> None:
-        if any(dialog.isVisible() and dialog.isModal() for dialog in self._window.findChildren(QDialog)):
-            QTimer.singleShot(_PATIENCE_MILLISECONDS, self, partial(self._ask, copy, others, unsaved))
+        if is_asking(self._window):
+            QTimer.singleShot(PATIENCE_MILLISECONDS, self, partial(self._ask, copy, others, unsaved))
             return
         written = copy.written or datetime.now()
         day = "today" if written.date() == date.today() else f"on {written.day} {written:%B %Y}"

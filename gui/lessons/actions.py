@@ -15,6 +15,7 @@ from engine.errors import InputError
 from engine.lazy import lazy
 from engine.lessons.draft import LessonDraft
 from engine.lessons.files import load_draft, load_lesson
+from engine.lessons.hand_in import is_hand_in
 from engine.lessons.lesson import Lesson, read_lesson
 from engine.lessons.marking import MarkedFile
 from engine.lessons.work import Work
@@ -30,7 +31,7 @@ from gui.lessons.visit import PageVisit
 from gui.tab.canvas.tools import BrushTool
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import configured
-from gui.widgets.questions import Question, choose_file, quoted
+from gui.widgets.questions import Answer, Question, choose_file, quoted
 from gui.widgets.theme import RESOURCES
 
 SHIPPED = RESOURCES / "lessons"
@@ -111,7 +112,19 @@ class LessonActions(QObject):
         choose_file(self.window, "Open a lesson", self._files.folder(), [LESSON_FILTER, "All files (*)"], chosen)
 
     def open_path(self, path: Path) -> None:
-        self._load(path, partial(load_lesson, path, self.window.defaults), self.start)
+        if is_hand_in(path):
+            self._explain_hand_in(path)
+        else:
+            self._load(path, partial(load_lesson, path, self.window.defaults), self.start)
+
+    def _explain_hand_in(self, path: Path) -> None:
+        detail = (
+            "It holds a student’s answers to a lesson, for the teacher. To see and mark them, choose File > Mark "
+            "hand-ins, and then the lesson with its answers and the folder of hand-ins.\n\n"
+            "To go on with your own work, open the lesson itself."
+        )
+        answers = Answer("Mark hand-ins…", lambda: self.marks.show_folder(path.parent)), Answer("Close")
+        Question(self.window, f"{quoted(path.name)} is a hand-in", detail, *answers)
 
     def edit_path(self, path: Path) -> None:
         """One of Fitscope's own lessons is edited as a copy."""

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QAbstractItemView, QDialog, QFileDialog, QTableView
+from PySide6.QtWidgets import QAbstractItemView, QDialog, QTableView
 
 from engine.errors import InputError
 from engine.explain.notation import counted
@@ -18,7 +18,7 @@ from gui.files.actions import FileActions
 from gui.lessons.parts import LESSON_FILTER, save_under_a_name, show_message
 from gui.widgets.basics import Caption, button, column, configured, label, row, tooltip
 from gui.widgets.grids import GridModel, Index, Role, cell_data
-from gui.widgets.questions import choose_file, quoted
+from gui.widgets.questions import choose_file, choose_folder, quoted
 from gui.work.client import Client
 
 _WIDEST_COLUMN = 190  # pixels
@@ -83,14 +83,16 @@ class MarksDialog(QDialog):
         self.client.changed.connect(self._mirror)
         self._mirror()
 
+    def show_folder(self, folder: Path) -> None:
+        self.show()
+        self._use_folder(folder)
+
     def _choose_lesson(self) -> None:
         choose_file(self, "The lesson, with its answers", self._files.folder(), [LESSON_FILTER], self._use_lesson)
 
     def _choose_folder(self) -> None:
         start = self._folder or (self._lesson_path.parent if self._lesson_path else self._files.folder())
-        choose_file(self, "The folder of hand-ins", start, [], self._use_folder).setFileMode(
-            QFileDialog.FileMode.Directory
-        )
+        choose_folder(self, "The folder of hand-ins", start, self._use_folder)
 
     def _use_lesson(self, path: Path) -> None:
         self._lesson_path = path

@@ -9,20 +9,20 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 
 from engine.loading import load_in_background
+from gui.shell.application import Application
 from gui.shell.window import MainWindow
-from gui.widgets.basics import configured
 from gui.widgets.theme import apply_theme
 
 _LOAD_DELAY = 0.3  # seconds for the first picture, before compiled code is loaded
 
 
-def start_application() -> QApplication:
+def start_application(*arguments: str) -> Application:
     from pyqtgraph.util.garbage_collector import GarbageCollector
 
-    application = configured(QApplication(sys.argv[:1]), applicationName="Fitscope")
+    application = Application([*sys.argv[:1], *arguments])
     apply_theme(application)
     # Python's own collector would destroy widgets on whichever thread it ran.
     application.setProperty("collector", GarbageCollector())
@@ -48,7 +48,7 @@ def report_errors_in(window: MainWindow) -> None:
 def run(path: Path | None = None, prepare: Callable[[MainWindow], None] | None = None) -> int:
     """Open the window on a file, or on whatever `prepare` puts in it."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    application = start_application()
+    application = start_application(*sys.argv[1:])  # or macOS would send each argument again, as a file to open
     window = MainWindow()
     report_errors_in(window)
     application.aboutToQuit.connect(window.pacer.stop)
@@ -56,6 +56,7 @@ def run(path: Path | None = None, prepare: Callable[[MainWindow], None] | None =
     if prepare:
         prepare(window)
     window.files.begin(path)
+    application.send_files_to(window.files.arrivals.add)
     load_in_background(_LOAD_DELAY)
     gc.freeze()
     return application.exec()

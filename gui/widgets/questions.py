@@ -12,6 +12,7 @@ from gui.widgets.theme import theme
 
 _WIDTH = 500
 _LONGEST_NAME = 48
+PATIENCE_MILLISECONDS = 200  # between looks at whether another question is still open
 
 
 class Answer(NamedTuple):
@@ -58,6 +59,11 @@ class Question(QDialog):
             self.accept()
 
         return configured(button(answer.title, choose), minimumWidth=84)
+
+
+def is_asking(window: QWidget) -> bool:
+    """Whether a dialog is waiting for the user."""
+    return any(dialog.isVisible() and dialog.isModal() for dialog in window.findChildren(QDialog))
 
 
 def quoted(name: str) -> str:

@@ -1,0 +1,64 @@
+"""The process's one `QApplication`."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+
+class Application(QApplication):
+    def __init__(self, arguments: list[str]) -> None:
+        self._files: list[Path] = []
+        self._receive: Callable[[Path], None] = self._files.append
+        with _ending_plainly():
+            super().__init__(arguments)
+        self.setApplicationName("Fitscope")
+        # By default, macOS lets Tab stop only at text fields and lists.
+        self.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
+
+    def send_files_to(self, receive: Callable[[Path], None]) -> None:
+        """Those that are double-clicked on macOS, or dropped on the icon in its Dock, since the launch."""
+        self._receive = receive
+        while self._files:
+            receive(self._files.pop(0))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self._receive(Path(event.file()))
+            return True
+        return super().event(event)
+
+
+@contextmanager
+def _ending_plainly() -> Iterator[None]:
+    """If Qt cannot reach a screen, for whatever cause, it advises reinstalling and aborts."""
+    warnings: list[str] = []
+
+    def note(kind: QtMsgType, _context: object, text: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            advice = "fitscope render, fitscope sheet and fitscope mark need no display."
+            print(f"fitscope: {_cause([*warnings, text])}\n{advice}", file=sys.stderr, flush=True)
+            os._exit(1)
+        warnings.append(text)
+
+    before = qInstallMessageHandler(note)
+    try:
+        yield
+    finally:
+        qInstallMessageHandler(before)
+    for text in warnings:
+        print(text, file=sys.stderr)
+
+
+def _cause(messages: list[str]) -> str:
+    name = next((name for name in ("WAYLAND_DISPLAY", "DISPLAY") if os.environ.get(name)), None)
+    if sys.platform == "linux" and not name and not os.environ.get("QT_QPA_PLATFORM"):
+        return "There is no display to open a window on: neither DISPLAY nor WAYLAND_DISPLAY is set."
+    if name and any("could not connect to display" in text or "create wl_display" in text for text in messages):
+        return f"The display does not answer, or refuses this user: {name} is {os.environ[name]}."
+    return "\n".join(["Qt cannot open a window. It says:", *(messages[:-1] or messages)])
