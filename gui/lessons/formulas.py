@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QApplication
 from engine.explain.maths import parse
 from engine.lessons.figures import FigureValue
 from engine.lessons.prose import as_html
-from gui.drawing.typesetting import paint, wrapped
+from gui.drawing.boxes import paint
+from gui.drawing.line_breaking import wrapped
 from gui.widgets.theme import Theme, theme
 
 _SIZE, _ROOM = 16, 235  # pixels: of the type, and across the narrowest label

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from engine.explain.lines import EquationLine
 from engine.explain.maths import Atom, Maths, parse_tokens
 from engine.explain.notation import without_quoting
+from gui.drawing.boxes import Box, joined, paragraph, stacked, words
+from gui.drawing.line_breaking import wrapped
 from gui.drawing.sheet.strips import MATHS_SIZE, SMALL_SIZE, Ink, Measure, Part, Strip, Toggle, span, strip_of
-from gui.drawing.typesetting import Box, joined, paragraph, stacked, typeset, words, wrapped
+from gui.drawing.typesetting import typeset
 
 _GUTTER, _REMARK_GAP, _LEADING, _ABOVE_RULE = 28, 16, 5, 8
 _MOST_COLUMNS = 4

@@ -8,10 +8,10 @@ from PySide6.QtGui import QPainterPath
 
 from engine.explain.lines import ButtonLine, DetailsLine, EquationLine, HeadingLine, Line, Place, TableLines, TextLine
 from engine.explain.notation import without_quoting
+from gui.drawing.boxes import Box, paragraph, words
 from gui.drawing.sheet.equations import Equation, equation_strips
 from gui.drawing.sheet.strips import SMALL_SIZE, TEXT_SIZE, Fill, Ink, Measure, Part, Strip, Toggle, span, strip_of
 from gui.drawing.sheet.tables import table_strips
-from gui.drawing.typesetting import Box, paragraph, words
 
 _MARGIN, _INDENT, _BADGE = 30, 18, 21  # left of the sections' contents; of what is inside details; a section's number
 _LONGEST_LINE = 860  # of prose, beyond which it is hard to read

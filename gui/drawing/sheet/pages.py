@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, Qt
 from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
 
+from gui.drawing.boxes import paint, paragraph, words
 from gui.drawing.sheet.strips import PADDING, Measure, Strip
-from gui.drawing.typesetting import paint, paragraph, words
 from gui.widgets.theme import LIGHT
 
 _WIDTH = 780  # of the lines, in the strips' pixels; on A4 this makes the mathematics 11 points

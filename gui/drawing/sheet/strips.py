@@ -11,8 +11,8 @@ from engine.explain.expression import Mark
 from engine.explain.formula import Formula
 from engine.explain.lines import Place
 from engine.explain.notice import Remedy
+from gui.drawing.boxes import Box, Lit, Region, paint, unlit
 from gui.drawing.strokes import box
-from gui.drawing.typesetting import Box, Lit, Region, paint, unlit
 from gui.widgets.theme import Theme
 
 MATHS_SIZE, TEXT_SIZE, SMALL_SIZE = 18, 14, 12

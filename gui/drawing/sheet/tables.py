@@ -10,6 +10,8 @@ from engine.explain.expression import Mark
 from engine.explain.lines import TableCell, TableLines, TableRow
 from engine.explain.maths import Atom, parse, parse_tokens
 from engine.explain.notation import without_quoting
+from gui.drawing.boxes import Box, paragraph, words
+from gui.drawing.line_breaking import wrapped
 from gui.drawing.sheet.strips import (
     PADDING,
     SMALL_SIZE,
@@ -25,7 +27,7 @@ from gui.drawing.sheet.strips import (
     span,
     strip_of,
 )
-from gui.drawing.typesetting import Box, paragraph, typeset, words, wrapped
+from gui.drawing.typesetting import typeset
 
 _WORDS, _SYMBOLS, _TITLES = 13, 16, 15  # sizes of type
 _LEAST_GAP, _MOST_GAP, _ROW_HEIGHT = 16, 52, 24

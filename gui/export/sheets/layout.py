@@ -13,10 +13,11 @@ from engine.exercises.sheets.figures import Figure
 from engine.explain.lines import HeadingLine, Line, TextLine
 from engine.explain.maths import parse
 from engine.explain.notation import figure as spelt
+from gui.drawing.boxes import Box, Lit, joined, paragraph, stacked, unlit, words
+from gui.drawing.line_breaking import in_line, wrapped
 from gui.drawing.sheet.layout import strips_of, title_strip
 from gui.drawing.sheet.pages import Page, Pages, paper_measure
 from gui.drawing.sheet.strips import SMALL_SIZE, TEXT_SIZE, Fill, Ink, Measure, Part, Strip, strip_of
-from gui.drawing.typesetting import Box, Lit, in_line, joined, paragraph, stacked, unlit, words, wrapped
 from gui.export.sheets.figures import WIDTH, height_of, paint_figure
 from gui.widgets.theme import Theme
 

@@ -9,9 +9,10 @@ from engine.explain.expression import Mark
 from engine.explain.maths import parse
 from engine.explain.notation import amount, without_quoting
 from engine.learners.mlp.pictures import NetworkNumbers
-from gui.drawing import typesetting
+from gui.drawing.boxes import Box, paint
 from gui.drawing.diagram import Hotspot
 from gui.drawing.strokes import around, box, pen, write
+from gui.drawing.typesetting import typeset
 from gui.learners.mlp.layout import LINE, NARROW_LABEL, NumberedLayout
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import theme, translucent
@@ -26,8 +27,8 @@ def short(value: float, characters: int = 7) -> str:
 
 
 @lru_cache(maxsize=256)
-def _typeset(symbol: str) -> typesetting.Box:
-    return typesetting.typeset(parse(symbol), 16)
+def _typeset(symbol: str) -> Box:
+    return typeset(parse(symbol), 16)
 
 
 class NumberPainter:
@@ -99,7 +100,7 @@ class NumberPainter:
     def _draw_name(self, symbol: str, neuron: QRectF) -> None:
         name, x = _typeset(symbol), neuron.center().x()
         if name.width <= 2 * x - 4:
-            typesetting.paint(self._painter, name, x - name.width / 2, neuron.top() - 7, theme())
+            paint(self._painter, name, x - name.width / 2, neuron.top() - 7, theme())
         else:
             write(self._painter, around(x, neuron.top() - 9, 2 * x - 4), without_quoting(symbol))
 

@@ -10,7 +10,9 @@ from engine.explain.expression import Mark
 from engine.explain.formula import Formula
 from engine.explain.maths import parse_tokens
 from engine.explain.notation import without_quoting
-from gui.drawing.typesetting import Box, Region, in_line, joined, paint, typeset, words, wrapped
+from gui.drawing.boxes import Box, Region, joined, paint, words
+from gui.drawing.line_breaking import in_line, wrapped
+from gui.drawing.typesetting import typeset
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import magnification, theme
 

@@ -20,8 +20,8 @@ from engine.explain.expression import Token
 from engine.explain.lines import EquationLine, Place
 from engine.pictures.working import ShownWorking
 from engine.playback.frames import Job, Picture, Position
+from gui.drawing.boxes import paint
 from gui.drawing.sheet.equations import Equation
-from gui.drawing.typesetting import paint
 from gui.tab.context import TabContext
 from gui.tab.panels.inside import InsideCard
 from gui.tab.panes import Panes

@@ -8,10 +8,10 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter
 from engine.explain.expression import Mark
 from engine.explain.formula import Formula
 from engine.explain.lines import MORE_TERMS, EquationLine, Line, Place, as_text, equation_line, lines_between
+from gui.drawing.boxes import paint, stacked
 from gui.drawing.sheet.equations import Equation
 from gui.drawing.sheet.strips import Part
 from gui.drawing.strokes import box, pen
-from gui.drawing.typesetting import paint, stacked
 from gui.tab.working.sheet import WorkingSheet
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import theme
