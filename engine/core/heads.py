@@ -54,6 +54,12 @@ def softmax(sums: Floats) -> Floats:
     return powers.T
 
 
+def log_sum_exp(by_class: Floats) -> Floats:
+    """ln Σ exp(s) down each column, without overflow."""
+    top = by_class.max(axis=0)
+    return top + np.log(np.exp(by_class - top).sum(axis=0))
+
+
 def _softmax_losses(sums: Floats, targets: Floats) -> Floats:
     shifted = _shifted(sums)
     return np.log(np.exp(shifted).sum(axis=0)) - (shifted * targets.T).sum(axis=0)

@@ -1,14 +1,16 @@
 """The parts of a working that every learner has: the training rows, and how the inputs were standardised."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..arrays import Ints
 from ..explain.notation import counted, literal
-from ..explain.working import Block, Details, Entry, Row, Rule, ValueTable
+from ..explain.working import Block, Entry, Row, Rule, ValueTable, on_request
+from .model import Model
 from .run import Run
 
-MOST_INPUT_COLUMNS = 5
+MOST_INPUT_COLUMNS, MOST_LABELLED_COLUMNS = 5, 6
 
 
 def target_of(run: Run[Any, Any], position: int) -> Entry:
@@ -49,6 +51,35 @@ def rows_table(
     return ValueTable(("row", *symbols[:width], target, *more), count, row, around)
 
 
+def labelled_rows_table(
+    run: Run[Any, Any],
+    positions: Ints | None = None,
+    more: Mapping[str, Callable[[int], Entry]] | None = None,
+    around: int = 0,
+) -> ValueTable:
+    """As `rows_table`, but a text input is one column of labels. It is for runs that do not standardise."""
+    preparation, plain = run.schema.preparation, rows_table(run, positions, more, inputs=False, around=around)
+    if len(preparation.names) > MOST_LABELLED_COLUMNS:
+        return plain
+
+    def value(at: int, source: int) -> Entry:
+        own, levels = run.prepared[at, preparation.first_feature(source) :], preparation.levels[source]
+        return str(levels[own[: len(levels)].argmax()]) if levels else float(own[0])
+
+    def row(place: int) -> Row:
+        (name, *rest), mark, _ = plain.row(place)
+        at = place if positions is None else int(positions[place])
+        return Row((name, *(value(at, source) for source in range(len(preparation.names))), *rest), mark)
+
+    return replace(plain, columns=(plain.columns[0], *map(literal, preparation.names), *plain.columns[1:]), row=row)
+
+
+def for_unit(model: Model, symbol: str, unit: int) -> str:
+    """A quantity's symbol, with the class of its output unit if there are several units."""
+    assert model.classes is not None
+    return symbol if len(model.classes) <= 2 else f"{symbol} for {literal(model.class_name(unit))}"
+
+
 def scaling_blocks(run: Run[Any, Any]) -> list[Block]:
     """What each standardised input stands for. Empty if the inputs are used as they are."""
     preparation = run.schema.preparation
@@ -63,6 +94,5 @@ def scaling_blocks(run: Run[Any, Any]) -> list[Block]:
 
     table = ValueTable(("z", "x", "mean", "sd"), len(features), row)
     rule = Rule("z = (x − mean) / sd", "with the mean and standard deviation of the training rows")
-    if len(features) <= MOST_INPUT_COLUMNS:
-        return [rule, table]
-    return [rule, Details(f"The {counted(len(features), 'standardised input')}", lambda: [table])]
+    title = f"The {counted(len(features), 'standardised input')}"
+    return [rule, *on_request(title, lambda: [table], len(features) <= MOST_INPUT_COLUMNS)]

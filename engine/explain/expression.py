@@ -24,6 +24,9 @@ class Mark(NamedTuple):
     key: Hashable
 
 
+TRAINING_CURVE = Mark("curve", "train")
+
+
 class Token(NamedTuple):
     text: str
     role: Literal["symbol", "number", "operator", "result", "remark"]

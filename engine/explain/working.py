@@ -68,6 +68,11 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
 
 
+def on_request(title: str, blocks: Callable[[], Sequence[Block]], few: bool) -> list[Block]:
+    """Blocks that are folded away under a title, unless they are few."""
+    return list(blocks()) if few else [Details(title, blocks)]
+
+
 def each_on_demand(
     places: range, plural: str, title: Callable[[int], str], blocks: Callable[[int], Sequence[Block]], printed: bool
 ) -> list[Block]:

@@ -26,6 +26,11 @@ def adam_update(w: Any, g: Any, m: Any, v: Any, corrections: tuple[float, float]
     return w - rate * m_hat / (np.sqrt(v_hat) + EPSILON), m, v
 
 
+def adam_reach(v: Any, corrections: tuple[float, float], rate: float) -> Any:
+    """How far a steady gradient of 1 moves a weight in a step: η / (√v̂ + ε)."""
+    return rate / (np.sqrt(v * corrections[1]) + EPSILON)
+
+
 def bias_corrections(t: int) -> tuple[float, float]:
     """The factors that turn m into m̂ and v into v̂."""
     return 1 / (1 - BETA_1 ** float(t)), 1 / (1 - BETA_2 ** float(t))
@@ -45,5 +50,6 @@ class Adam:
         return w, (m, v)
 
     def reach(self, memory: tuple[Floats, ...], t: int) -> Floats | float:
-        """How far a steady gradient of 1 moves each weight in step t, given the memory after that step."""
-        return self.rate / (np.sqrt(memory[1] * bias_corrections(t)[1]) + EPSILON)
+        """`adam_reach` in step t, given the memory after that step."""
+        reach: Floats = adam_reach(memory[1], bias_corrections(t), self.rate)
+        return reach

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..core import roles
-from ..explain.expression import Expression, Mark, Number, absolute, sqrt, total
+from ..explain.expression import TRAINING_CURVE, Expression, Mark, Number, absolute, sqrt, total
 from ..explain.formula import Formula
 from ..explain.notation import Precise, counted, digits_apart, figure, in_full, updated
 from ..explain.notice import Remedy
@@ -84,11 +84,11 @@ def penalty_formulas(run: DescentRun[Any], parameters: Floats) -> list[Formula]:
 
 def explain_cost(run: DescentRun[Any], state: DescentState, loss_name: str) -> Formula:
     """J, from the loss that the chart shows and the penalty that it leaves out."""
-    cost, curve = run.objective(state), Mark("curve", "train")
+    cost = run.objective(state)
     if not (run.schedule.l2 or run.schedule.l1):
-        return Formula("J", cost, loss_name, mark=curve)
+        return Formula("J", cost, loss_name, mark=TRAINING_CURVE)
     penalty = run.penalty(state.parameters)
-    return Formula("J", cost, f"{loss_name} + penalty", Number(cost - penalty, curve) + penalty)
+    return Formula("J", cost, f"{loss_name} + penalty", Number(cost - penalty, TRAINING_CURVE) + penalty)
 
 
 def explain_update(

@@ -18,6 +18,11 @@ def sgd_update(w: Any, g: Any, v: Any, rate: float, momentum: float) -> tuple[An
     return w + v, v
 
 
+def sgd_reach(rate: float, momentum: float) -> float:
+    """How far a steady gradient of 1 moves a weight in a step."""
+    return rate / (1 - momentum)
+
+
 @dataclass(frozen=True)
 class SGD:
     """Gradient descent at a learning rate and a momentum. Its memory is (v,), the velocity."""
@@ -33,5 +38,4 @@ class SGD:
         return w, (v,)
 
     def reach(self, memory: tuple[Floats, ...], t: int) -> Floats | float:
-        """How far a steady gradient of 1 moves a weight in a step."""
-        return self.rate / (1 - self.momentum)
+        return sgd_reach(self.rate, self.momentum)

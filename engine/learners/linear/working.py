@@ -15,6 +15,7 @@ from ...optimizers.descent import DescentRun, DescentState
 from ...optimizers.soft_threshold import written_soft_threshold
 
 MOST_LINES = 8  # of like formulas; more go in a table
+WEIGHTED_TERM_COLUMNS = "weight", "value", "term", "value", "product"
 
 
 def terms_written(rows: int) -> int:
@@ -44,6 +45,12 @@ def weights_table(parameters: Floats, symbol: Callable[[int], str], order: Seque
         return Row((Rule(symbol(at)), parameters[at]), Mark("weight", at))
 
     return Details(f"The {len(order):,} weights", lambda: [ValueTable(("weight", "value"), len(order), row)])
+
+
+def weighted_term_row(symbol: str, weight: Number, term: str, value: float) -> Row:
+    """One weight times its term, in the table of a prediction."""
+    product = Formula("product", weight.exact * value, work=weight * value)
+    return Row((Rule(symbol), weight.exact, Rule(term), value, product), weight.mark)
 
 
 def rows_sentence(run: DescentRun[Any], used: int | None = None) -> str:

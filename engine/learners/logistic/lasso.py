@@ -13,7 +13,7 @@ import numpy as np
 
 from ...arrays import Flags, Floats, Ints, Matrix, OutVector, Vector
 from ...compiled import compiled
-from ...core.heads import Head
+from ...core.heads import Head, log_sum_exp
 from ...lazy import lazy
 from ...optimizers.coordinates import CoordinateDescent, lasso_minimum
 from ...optimizers.soft_threshold import soft_threshold
@@ -81,10 +81,9 @@ class LogisticCoordinates(CoordinateDescent):
         terms, end = len(self.l1), first + count
         weights, scores = parameters.reshape(terms, -1).T.copy(), memory[0].copy()
         for unit in range(first // terms, -(-end // terms)):
-            others = np.zeros(len(self.inputs))
+            others: Floats = np.zeros(len(self.inputs))
             if len(scores) > 1:
-                rest = np.delete(scores, unit, axis=0)
-                others = rest.max(axis=0) + np.log(np.exp(rest - rest.max(axis=0)).sum(axis=0))
+                others = log_sum_exp(np.delete(scores, unit, axis=0))
             start, stop = max(first - unit * terms, 0), min(end - unit * terms, terms)
             for part in chunks(stop - start, _CELLS_AT_ONCE // len(self.inputs)):
                 some = slice(start + part.start, start + part.stop)

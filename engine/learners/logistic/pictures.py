@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...core.heads import sigmoid
+from ...core.heads import log_sum_exp, sigmoid
 from ...data.viewport import Viewport
 from ...pausing import chunks
 from ...picking import leading, staggered
@@ -45,9 +45,7 @@ def log_odds(model: LogisticModel, prepared: Floats, label: int) -> Floats:
     scores = np.concatenate([model.scores(prepared[rows]) for rows in chunks(len(prepared), model.rows_at_once)])
     if scores.shape[1] == 1:
         return scores[:, 0]
-    others = np.delete(scores.T, label, axis=0)
-    top = others.max(axis=0)
-    return scores[:, label] - top - np.log(np.exp(others - top).sum(axis=0))
+    return scores[:, label] - log_sum_exp(np.delete(scores.T, label, axis=0))
 
 
 def _final_model(scene: Scene) -> LogisticModel:

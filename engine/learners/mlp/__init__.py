@@ -1,6 +1,6 @@
 """The multilayer perceptron."""
 
-from . import advice, algorithm, display, explain, problems, sklearn, weights
+from . import advice, display, explain, problems, run, sklearn, weights
 from .settings import MLP
 
-__all__ = ["MLP", "advice", "algorithm", "display", "explain", "problems", "sklearn", "weights"]
+__all__ = ["MLP", "advice", "display", "explain", "problems", "run", "sklearn", "weights"]

@@ -12,8 +12,8 @@ from ...explain.notation import amount, counted, figure
 from ...explain.notice import Notice, Remedy
 from ...optimizers.descent import DescentState
 from ...picking import stride
-from .algorithm import MLPRun
 from .model import NetworkModel
+from .run import MLPRun
 from .settings import MOST_NEURONS
 
 

@@ -8,8 +8,7 @@ from .model import NetworkModel
 
 @roles.display.register
 def display(model: NetworkModel) -> str:
-    sizes = model.architecture.sizes
-    names = [[model.neuron_name(depth, i) for i in range(size)] for depth, size in enumerate(sizes)]
+    names = model.neuron_names()
     parts = [markup.heading(model.describe())]
     if not (model.schema.preparation.scaling.is_identity and model.target_scaling.is_identity):
         parts.append(markup.paragraph("These weights are for standardised values."))

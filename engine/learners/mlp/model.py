@@ -181,6 +181,10 @@ class NetworkModel(ProbabilityModel):
             return self.weights[0], self.unit_classes()
         return self.weights[0], [self.neuron_name(1, unit) for unit in range(self.architecture.sizes[1])]
 
+    def neuron_names(self) -> list[list[str]]:
+        """The names of each layer's neurons, from the inputs on."""
+        return [[self.neuron_name(depth, i) for i in range(size)] for depth, size in enumerate(self.architecture.sizes)]
+
     def link_name(self, position: int) -> str:
         """The name of the weight or bias at this position among the parameters."""
         layer, source, target = self.architecture.link(position)

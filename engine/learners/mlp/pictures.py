@@ -17,12 +17,12 @@ from ...pictures.surface import CURVE_CELLS, LEVELS, Surface, canvas_grid, signe
 from ...pictures.why import example_at
 from ...playback.frames import Scene
 from .advice import stuck_neurons
-from .algorithm import MLPRun
 from .explain.batch import Batch
 from .explain.prediction import example_pass
 from .explain.steps import backward_depth
 from .explain.symbols import Symbols
 from .model import NetworkModel
+from .run import MLPRun
 
 MOST_THUMBNAILS = 12  # in a layer; a larger one is shown by its weights
 _THUMBNAIL_CELLS = 32

@@ -6,7 +6,7 @@ from ...core import roles
 from ...core.equivalent import Equivalent, extra_inputs, for_task, named, scaled, with_scaled_target
 from ...core.source import Code
 from ...data.tasks import REGRESSION
-from .algorithm import MLPRun
+from .run import MLPRun
 from .settings import MLP
 
 _NEAREST_ACTIVATION = {"leaky_relu": "relu", "gelu": "relu", "sine": "tanh"}

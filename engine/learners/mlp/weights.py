@@ -9,17 +9,16 @@ from ...arrays import Floats
 from ...core import roles
 from ...core.run import Start
 from ...core.weight_blocks import BIAS, WeightBlock
-from .algorithm import MLPRun
 from .model import NetworkModel
+from .run import MLPRun
 from .settings import MLP
 
 
 @roles.weight_blocks.register
 def weight_blocks(model: NetworkModel, count: int) -> list[WeightBlock]:
-    architecture = model.architecture
-    names = [[model.neuron_name(depth, i) for i in range(size)] for depth, size in enumerate(architecture.sizes)]
+    names, offsets = model.neuron_names(), model.architecture.offsets
     return [
-        WeightBlock.of_matrix(names[layer + 1], [*names[layer], BIAS], architecture.offsets[layer])
+        WeightBlock.of_matrix(names[layer + 1], [*names[layer], BIAS], offsets[layer])
         for layer in range(len(names) - 1)
     ]
 

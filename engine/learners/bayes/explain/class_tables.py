@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from ....core.model import Model
 from ....explain.expression import Mark
 from ....explain.formula import Formula
-from ....explain.notation import literal
+from ....explain.notation import literal, series
 from ....explain.working import Block, Entry, Row, ValueTable
 
 MOST_LINES = 16  # more formulas than this go in a table
 MOST_COLUMNS = 6
+_MOST_NAMED = 6
 
 
 def class_names(model: Model) -> list[str]:
@@ -19,6 +20,12 @@ def class_names(model: Model) -> list[str]:
 
 def class_symbol(model: Model, label: int) -> str:
     return literal(model.class_name(label))
+
+
+def left_out_note(names: Sequence[str], reason: str) -> list[Block]:
+    """A paragraph on the inputs that a model does not use, if there are any."""
+    listed = series(names) if len(names) <= _MOST_NAMED else f"{len(names):,} inputs"
+    return [f"Left out: {listed}. {reason}"] if names else []
 
 
 def each_class(model: Model, title: str, formula: Callable[[int], Formula]) -> list[Block]:

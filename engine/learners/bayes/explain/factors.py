@@ -9,14 +9,13 @@ import numpy as np
 from ....arrays import Floats
 from ....explain.expression import Expression, Mark, Number, exp, ln
 from ....explain.formula import Formula
-from ....explain.notation import in_full, literal, series
+from ....explain.notation import in_full, literal
 from ....explain.working import Block, Row, Rule, ValueTable
 from ..likelihoods import Bells, Counts
 from ..model import BayesModel
-from .class_tables import class_symbol
+from .class_tables import class_symbol, left_out_note
 
 BELL_RULE = Rule("p(x | class) = exp(−½ · ((x − μ) / σ)²) / (σ · √(2π))", "the height of the class's bell")
-_MOST_NAMED = 6
 
 
 class Factors(ABC):
@@ -99,10 +98,8 @@ class InputFactors(Factors):
             cells = names[source], model.class_name(label), part.means[label], part.deviations[label]
             return Row(cells, Mark("likelihood", (source, label)))
 
-        blocks: list[Block] = []
-        if unused := [names[i] for i in sorted({*range(len(model.likelihoods))} - {*self.sources})]:
-            listed = series(unused) if len(unused) <= _MOST_NAMED else f"{len(unused):,} inputs"
-            blocks.append(f"Left out: {listed}. A constant input or an unseen level favours no class.")
+        unused = [names[i] for i in sorted(set(range(len(model.likelihoods))) - set(self.sources))]
+        blocks = left_out_note(unused, "A constant input or an unseen level favours no class.")
         if bells:
             learned = "Training found each class's mean μ and deviation σ along each number."
             blocks += [learned, ValueTable(("input", "class", "μ", "σ"), len(bells) * classes, row), BELL_RULE]

@@ -9,7 +9,7 @@ from ....explain.expression import Expression, Mark, Number, sqrt, total
 from ....explain.formula import Formula
 from ....explain.notation import figure, literal
 from ....explain.sums import shortened, summed
-from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
+from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable, on_request
 from ....picking import leading
 from ..algorithm import BayesRun
 from ..likelihoods import Bells, Counts
@@ -111,7 +111,7 @@ class BellsStep:
                 Details(f"The squares in class {name}", partial(self._squares_in, k)) for k, name in enumerate(names)
             ]
 
-        return details() if len(self.run.sizes) <= MOST_COLUMNS else [Details("The squares in each class", details)]
+        return on_request("The squares in each class", details, len(self.run.sizes) <= MOST_COLUMNS)
 
     def _squares_in(self, label: int) -> list[Block]:
         rows = self.run.rows_of(label)

@@ -10,14 +10,14 @@ import numpy as np
 
 from ....core.class_weights_working import class_weight_blocks
 from ....core.run import State
-from ....core.set_up import row_name, target_of
+from ....core.set_up import labelled_rows_table
 from ....explain.explanation import Explanation
 from ....explain.expression import Mark, Number
 from ....explain.formula import Formula
-from ....explain.notation import counted, literal
-from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable
+from ....explain.notation import counted
+from ....explain.working import Block, Row, Rule, Section, ValueTable
 from ..generative import GenerativeModel, GenerativeRun
-from .class_tables import MOST_COLUMNS, class_symbol, each_class
+from .class_tables import class_symbol, each_class
 
 _MOST_CLASSES = 6  # on the short card
 
@@ -64,25 +64,7 @@ def priors_section(model: GenerativeModel) -> Section:
 
 def rows_section(run: GenerativeRun[Any]) -> Section:
     rows, inputs = counted(len(run.problem), "training row"), counted(len(run.schema.preparation.names), "input")
-    return Section("The training rows", [f"There are m = {rows}, with {inputs} each.", _as_typed(run)])
-
-
-def _as_typed(run: GenerativeRun[Any]) -> ValueTable:
-    """The training rows, with each category as its label and not as columns of 0 and 1."""
-    preparation = run.schema.preparation
-    names = preparation.names if len(preparation.names) <= MOST_COLUMNS else ()
-
-    def value(source: int, position: int) -> Entry:
-        first, levels = preparation.first_feature(source), preparation.levels[source]
-        if levels is None:
-            return float(run.prepared[position, first])
-        return levels[run.prepared[position, first : first + len(levels)].argmax()]
-
-    def row(position: int) -> Row:
-        values = (value(source, position) for source in range(len(names)))
-        return Row((row_name(run, position), *values, target_of(run, position)), run.row_mark(position))
-
-    return ValueTable(("row", *map(literal, names), "class"), len(run.problem), row)
+    return Section("The training rows", [f"There are m = {rows}, with {inputs} each.", labelled_rows_table(run)])
 
 
 def sizes_table(run: GenerativeRun[Any]) -> ValueTable:

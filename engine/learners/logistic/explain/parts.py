@@ -7,8 +7,8 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from ....core.class_weights_working import class_weight_blocks
-from ....core.set_up import row_name, rows_table, scaling_blocks
-from ....explain.expression import Expression, Mark, Number, exp, ln, total
+from ....core.set_up import for_unit, row_name, rows_table, scaling_blocks
+from ....explain.expression import TRAINING_CURVE, Expression, Mark, Number, exp, ln, total
 from ....explain.formula import Formula
 from ....explain.notation import literal, subscript
 from ....explain.sums import products, products_of, summed
@@ -28,10 +28,9 @@ from ...linear.working import (
 )
 from ..algorithm import LogisticRun
 from ..model import LogisticModel
-from .symbols import for_unit, score_formula, score_rule, term_symbol, weight_symbol
+from .symbols import score_formula, score_rule, term_symbol, weight_symbol
 
 _MOST_TERM_COLUMNS = 3
-_TRAINING_CURVE = Mark("curve", "train")
 
 
 def set_up(
@@ -213,7 +212,7 @@ def cost_section(run: LogisticRun, state: DescentState, cost: Formula, folded: b
     q = run.class_weight_by_row
     added = products(q, losses, run.row_mark, run.row_mark, 4) if run.class_weights else summed(losses, run.row_mark)
     lines = [
-        Formula(run.loss_name, (q * losses).mean(), _mean_loss_rule(run), added / len(losses), _TRAINING_CURVE),
+        Formula(run.loss_name, (q * losses).mean(), _mean_loss_rule(run), added / len(losses), TRAINING_CURVE),
         *descent.penalty_formulas(run, state.parameters),
         cost,
     ]

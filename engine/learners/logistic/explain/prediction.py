@@ -8,14 +8,13 @@ import numpy as np
 
 from ....arrays import Floats
 from ....core import roles
-from ....core.probabilities import explain_probabilities
 from ....explain.explanation import Explanation
-from ....explain.expression import Mark, Number, exp
+from ....explain.expression import Mark, Number, exp, total
 from ....explain.formula import Formula, compared
 from ....explain.notation import literal, percent
-from ....explain.working import Block, Details, Row, Rule, Section, ValueTable
+from ....explain.working import Block, Details, Row, Section, ValueTable
 from ....picking import leading
-from ...linear.working import lines_or_table
+from ...linear.working import WEIGHTED_TERM_COLUMNS, lines_or_table, weighted_term_row
 from ..model import LogisticModel
 from .symbols import score_formula, term_symbol, weight_symbol
 
@@ -33,7 +32,7 @@ def explain_prediction(model: LogisticModel, prepared: Floats) -> Explanation:
         return _term_formula(model, raised[place], prepared, columns[raised[place]])
 
     score_lines = compared([score_formula(model, columns, int(k)) for k in np.sort(leading(scores, _MOST_LINES))])
-    share_lines = explain_probabilities(scores, [literal(label) for label in model.classes])
+    share_lines = _probability_formulas(scores, shares, [literal(label) for label in model.classes])
     answer = f"class {model.class_name(shares.argmax())}, with probability {percent(shares.max())}"
     if len(scores) > 1:
         sentence = f"Each class has a score s. Softmax turns them into probabilities, and gives {answer}."
@@ -63,6 +62,19 @@ def explain_prediction(model: LogisticModel, prepared: Floats) -> Explanation:
     return Explanation(sentence, lines, sections=sections)
 
 
+def _probability_formulas(scores: Floats, shares: Floats, names: list[str]) -> list[Formula]:
+    """The formulas that turn scores into probabilities. There is one score for two classes, or else one per class."""
+    if len(scores) == 1:
+        return compared([Formula(f"P({names[1]})", shares[1], "1 / (1 + exp(−s))", 1 / (1 + exp(-scores[0])))], 0.5)
+    shifted = scores - scores.max()
+    powers = np.exp(shifted)
+    lines = [Formula("Z", powers.sum(), "Σ exp(s − largest s)", total(exp(s) for s in shifted))]
+    for k in np.sort(leading(shares, _MOST_LINES)):
+        work = exp(Number(scores[k]) - scores.max()) / powers.sum()
+        lines.append(Formula(f"P({names[k]})", shares[k], work=work))
+    return [lines[0], *compared(lines[1:])]
+
+
 def _term_formula(model: LogisticModel, term: int, prepared: Floats, value: float) -> Formula:
     terms = model.terms
     work = reduce(mul, (Number(prepared[i]) ** exponent for i, exponent in Counter(terms.factors[term]).items()))
@@ -78,19 +90,17 @@ def _weighted_terms(model: LogisticModel, columns: Floats) -> ValueTable:
         unit, term = divmod(place, len(columns))
         position = term * model.matrix.shape[1] + unit
         weight = Number(model.matrix[term, unit], Mark("weight", position))
-        product = Formula("product", weight.exact * columns[term], work=weight * columns[term])
-        symbols = Rule(weight_symbol(model, position)), Rule(term_symbol(model, term))
-        return Row((symbols[0], weight.exact, symbols[1], columns[term], product), weight.mark)
+        return weighted_term_row(weight_symbol(model, position), weight, term_symbol(model, term), columns[term])
 
-    return ValueTable(("weight", "value", "term", "value", "product"), model.matrix.size, row)
+    return ValueTable(WEIGHTED_TERM_COLUMNS, model.matrix.size, row)
 
 
 def _class_table(model: LogisticModel, columns: Floats, shares: Floats) -> ValueTable:
     scores, winner = columns @ model.matrix, int(shares.argmax())
-    total = np.exp(scores - scores.max()).sum()
+    z = np.exp(scores - scores.max()).sum()
 
     def row(unit: int) -> Row:
-        share = Formula("P", shares[unit], work=exp(Number(scores[unit]) - scores.max()) / total)
+        share = Formula("P", shares[unit], work=exp(Number(scores[unit]) - scores.max()) / z)
         return Row((model.class_name(unit), score_formula(model, columns, unit), share), chosen=unit == winner)
 
     return ValueTable(("class", "s", "P"), len(scores), row, winner)

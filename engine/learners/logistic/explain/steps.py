@@ -6,7 +6,7 @@ from functools import partial
 from ....core import roles
 from ....core.roles import Cell
 from ....explain.explanation import Explanation
-from ....explain.expression import Mark, Number, ln
+from ....explain.expression import TRAINING_CURVE, Mark, Number, ln
 from ....explain.formula import Formula
 from ....explain.notation import counted
 from ....explain.working import Section
@@ -68,7 +68,7 @@ def _explain_start(run: LogisticRun, state: DescentState) -> Explanation:
         sentence = "Nothing is learned yet: every weight is 0, so every score is 0 and the classes are equally likely."
         lines = [
             Formula("p", 1 / count, "1 / classes", 1 / Number(count)),
-            Formula("J", run.objective(state), "ln(1 / p)", ln(count), Mark("curve", "train")),
+            Formula("J", run.objective(state), "ln(1 / p)", ln(count), TRAINING_CURVE),
         ]
 
     def sections() -> list[Section]:

@@ -1,9 +1,10 @@
 """How logistic regression's terms, weights and scores are written."""
 
 from ....arrays import Floats
+from ....core.set_up import for_unit
 from ....explain.expression import Mark, Number
 from ....explain.formula import Formula
-from ....explain.notation import literal, subscript
+from ....explain.notation import subscript
 from ....explain.sums import products
 from ..model import LogisticModel
 
@@ -15,11 +16,6 @@ def term_symbol(model: LogisticModel, term: int) -> str:
     if term >= model.terms.width and not model.terms.scaling.is_identity:
         return f"φ{subscript(term + 1)}"
     return model.terms.name(term, model.schema.preparation.quoted_symbols)
-
-
-def for_unit(model: LogisticModel, symbol: str, unit: int) -> str:
-    """With more than two classes, a symbol says which class it belongs to."""
-    return symbol if model.matrix.shape[1] == 1 else f"{symbol} for {literal(model.class_name(unit))}"
 
 
 def weight_symbol(model: LogisticModel, position: int) -> str:

@@ -11,8 +11,8 @@ from ....explain.notation import literal
 from ....explain.sums import products, shortened
 from ....explain.working import Block, Details, Row, Rule, ValueTable
 from ....pausing import pause_point
-from ..algorithm import MLPRun, Passes
 from ..model import NetworkModel
+from ..run import MLPRun, Passes
 from .activations import WRITTEN, minus_ln
 from .forward import MOST_ACROSS, MOST_NEURONS_WRITTEN, ForwardPass
 from .symbols import neuron_mark

@@ -6,13 +6,13 @@ import numpy as np
 
 from ....arrays import Floats, Ints
 from ....core.set_up import row_name
-from ....explain.expression import Expression, Mark, Number, total
+from ....explain.expression import TRAINING_CURVE, Expression, Mark, Number, total
 from ....explain.formula import Formula
 from ....explain.sums import shortened
 from ....lazy import lazy
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
-from ..algorithm import MLPRun, Passes
+from ..run import MLPRun, Passes
 from .backward import RowPasses
 from .symbols import neuron_mark
 
@@ -80,7 +80,7 @@ class Batch:
             loss = kept[place] if place < len(kept) else self.row(place).error().result
             return Number(loss, run.row_mark(self.rows[place]))
 
-        return Formula(name, mean, "mean(E)", self._mean(term, kept, lambda: mean, 6), Mark("curve", "train"))
+        return Formula(name, mean, "mean(E)", self._mean(term, kept, lambda: mean, 6), TRAINING_CURVE)
 
     def _ends(self, passes: Passes, position: int) -> tuple[Floats, Floats]:
         """For each row, δ at the end of a link and the value a that comes along it."""

@@ -15,8 +15,8 @@ from ....explain.notation import counted, in_full
 from ....explain.working import Block, Details, Entry, Rule, Section, each_on_demand
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
-from ..algorithm import MLPRun
 from ..architecture import BackwardOrder
+from ..run import MLPRun
 from .batch import Batch
 from .forward import network_sentence, weight_tables
 

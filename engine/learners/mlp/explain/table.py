@@ -10,7 +10,7 @@ from ....core.set_up import row_name
 from ....explain.notation import updated
 from ....optimizers import explain as descent
 from ....optimizers.descent import DescentState
-from ..algorithm import MLPRun
+from ..run import MLPRun
 
 
 def _listed(run: MLPRun) -> list[int]:

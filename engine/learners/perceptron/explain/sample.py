@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....arrays import Flags, Floats
+from ....core.set_up import for_unit
 from ....explain.expression import Mark, Number
 from ....explain.formula import Formula
-from ....explain.notation import digits_against, literal
+from ....explain.notation import digits_against
 from ....explain.sums import products
 from ....explain.working import Row, Rule, ValueTable
 from ..algorithm import PerceptronRun, PerceptronState
@@ -58,11 +59,6 @@ def shown_weights(run: PerceptronRun, most_inputs: int) -> list[int]:
     width = run.prepared.shape[1]
     inputs = list(range(min(width, most_inputs)))
     return [*inputs, width] if run.learns_bias else inputs
-
-
-def for_unit(model: PerceptronModel, name: str, unit: int) -> str:
-    """A quantity's name, with the class of its unit if there are several units."""
-    return name if model.matrix.shape[1] == 1 else f"{name} for {literal(model.class_name(unit))}"
 
 
 def weight_mark(model: PerceptronModel, row: int, unit: int) -> Mark:

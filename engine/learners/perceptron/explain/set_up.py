@@ -6,15 +6,15 @@ import numpy as np
 
 from ....core.class_weights_working import class_weight_blocks
 from ....core.losses import misclassified
-from ....core.set_up import row_name, scaling_blocks, target_of
-from ....explain.expression import Mark, Number
+from ....core.set_up import for_unit, row_name, scaling_blocks, target_of
+from ....explain.expression import TRAINING_CURVE, Number
 from ....explain.formula import Formula
 from ....explain.notation import in_full
 from ....explain.sums import products, summed
 from ....explain.working import Block, Details, Row, Rule, Section, ValueTable
 from ..algorithm import PerceptronRun, PerceptronState
 from ..model import PerceptronModel, weight_symbol_of
-from .sample import for_unit, input_name, sum_formula, weight_mark, written
+from .sample import input_name, sum_formula, weight_mark, written
 
 
 def net_sum(run: PerceptronRun) -> str:
@@ -85,7 +85,7 @@ def all_rows(run: PerceptronRun, state: PerceptronState, title: str) -> Details:
 
 
 def _all_rows(run: PerceptronRun, state: PerceptronState) -> list[Block]:
-    model, count, curve = run.model(state), len(run.problem), Mark("curve", "train")
+    model, count = run.model(state), len(run.problem)
     outputs = run.outputs(state, run.prepared)
     predicted, one_unit = outputs.argmax(axis=1), run.layout[1] == 1
     margins = outputs[:, 1:] if one_unit else outputs
@@ -109,10 +109,10 @@ def _all_rows(run: PerceptronRun, state: PerceptronState) -> list[Block]:
     wrong = Number(int(np.count_nonzero(predicted != run.problem.target)))
     share = Formula("share wrong", misclassified(outputs, run.problem.target), "wrong / rows", wrong / count)
     if not is_delta:
-        return [ValueTable(columns, count, row), replace(share, mark=curve)]
+        return [ValueTable(columns, count, row), replace(share, mark=TRAINING_CURVE)]
     rule, added = "Σ error²", summed(squares, run.row_mark)
     if run.class_weights:
         rule, added = "Σ q · error²", products(run.class_weight_by_row, squares, run.row_mark, run.row_mark)
     loss, work = model.loss(outputs, run.problem.target), added / (2 * Number(count))
-    cost = Formula(model.loss.name, loss, f"({rule}) / (2 · rows)", work, curve)
+    cost = Formula(model.loss.name, loss, f"({rule}) / (2 · rows)", work, TRAINING_CURVE)
     return [ValueTable([*columns, "error²" if one_unit else "Σ error²"], count, row), share, cost]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....core import roles
-from ....core.set_up import rows_table, target_of
+from ....core.set_up import for_unit, rows_table, target_of
 from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Mark, Number
 from ....explain.formula import Formula
@@ -15,16 +15,7 @@ from ....lazy import lazy
 from ..algorithm import PerceptronRun, PerceptronState
 from ..decimals import add
 from ..model import PerceptronModel, weight_symbol_of
-from .sample import (
-    WorkedSample,
-    for_unit,
-    products_table,
-    shown_weights,
-    step_sample,
-    sum_formula,
-    weight_mark,
-    written,
-)
+from .sample import WorkedSample, products_table, shown_weights, step_sample, sum_formula, weight_mark, written
 from .set_up import all_rows, change_rule, error_rule, factor_name, net_sum, set_up, target_name, weights_table
 
 _INPUTS_WRITTEN_OUT = 4

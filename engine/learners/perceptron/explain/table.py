@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from ....core import roles
 from ....core.roles import Cell
+from ....core.set_up import for_unit
 from ....explain.notation import Precise, counted, digits_against, updated, without_quoting
 from ..algorithm import PerceptronRun, PerceptronState
 from ..decimals import add
 from ..model import weight_symbol_of
-from .sample import for_unit, shown_weights, step_sample
+from .sample import shown_weights, step_sample
 from .set_up import net_sum
 
 MOST_INPUTS = 30

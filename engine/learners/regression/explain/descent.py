@@ -6,7 +6,7 @@ import numpy as np
 
 from ....explain.expression import Expression, Mark, Number
 from ....explain.formula import Formula
-from ....explain.notation import subscript
+from ....explain.notation import ROUNDING_ERROR, subscript
 from ....explain.sums import products, summed
 from ....explain.working import Section
 from ....optimizers import explain as descent
@@ -79,7 +79,7 @@ class SquaredErrorSlopes:
         more = "ŷ − y", *(f"(ŷ − y) · {name}" for name in names)
         columns = self.inputs[:, : len(more)]
         sums = self.errors @ columns
-        sums[np.abs(sums) <= 1e-13 * (np.abs(self.errors) @ np.abs(columns))] = 0.0
+        sums[np.abs(sums) <= ROUNDING_ERROR * (np.abs(self.errors) @ np.abs(columns))] = 0.0
         table = parts.prediction_table(self.run, self.model, self.run.inputs, self.rows, more, cells, sums.tolist())
         return Section("Predictions and errors", [table])
 

@@ -7,7 +7,7 @@ import numpy as np
 from ....arrays import Floats, Ints
 from ....core.losses import half_squared_error
 from ....core.set_up import row_name, rows_table, scaling_blocks
-from ....explain.expression import Expression, Mark, Number, total
+from ....explain.expression import TRAINING_CURVE, Expression, Mark, Number, total
 from ....explain.formula import Formula
 from ....explain.notation import in_full, power, subscript
 from ....explain.sums import products, shortened, summed
@@ -19,7 +19,6 @@ from ..algorithm import RegressionRun
 from ..model import RegressionModel, weight_letter
 
 SSE = Mark("squares", "sse")
-_CURVE = Mark("curve", "train")
 _MOST_TERMS_WRITTEN = 3
 
 
@@ -73,7 +72,7 @@ def set_up(
     run: RegressionRun, parameters: Floats | None, used: int | None = None, weights_are: str = "The weights so far:"
 ) -> Section:
     """The rows, the columns that are made of them, the model, the cost, and the weights that a step starts from."""
-    model = run.model_at(run.penalised)
+    model = run.model_at(run.penalised)  # only its terms are used, so any weights will do
     blocks: list[Block] = [rows_sentence(run, used), *scaling_blocks(run), *_power_blocks(run, model)]
     if run.prepared.shape[1] > 1 or (used is not None and used < len(run.inputs)):
         blocks.append(Details("The training rows", lambda: [rows_table(run)]))
@@ -124,10 +123,10 @@ def cost_formulas(run: RegressionRun, state: DescentState) -> tuple[Formula, ...
     errors, rows = run.targets - run.inputs @ state.parameters, len(run.targets)
     rule, work = "Σ(y − ŷ)² / 2m", Number(float(errors @ errors), SSE) / (2 * Number(rows))
     if not run.learner.alpha:
-        return (Formula("J", run.objective(state), rule, work, _CURVE),)
+        return (Formula("J", run.objective(state), rule, work, TRAINING_CURVE),)
     loss = run.mean_loss(state.parameters, run.inputs, run.targets)
-    error = Formula(half_squared_error.name, loss, rule, work, _CURVE)
-    work = Number(loss, _CURVE) + run.penalty(state.parameters)
+    error = Formula(half_squared_error.name, loss, rule, work, TRAINING_CURVE)
+    work = Number(loss, TRAINING_CURVE) + run.penalty(state.parameters)
     return error, Formula("J", run.objective(state), f"{error.name} + penalty", work)
 
 

@@ -6,7 +6,8 @@ from ....explain.explanation import Explanation
 from ....explain.expression import Number
 from ....explain.formula import Formula
 from ....explain.notation import figure, subscript
-from ....explain.working import Row, Rule, Section, ValueTable
+from ....explain.working import Row, Section, ValueTable
+from ...linear.working import WEIGHTED_TERM_COLUMNS, weighted_term_row
 from ..model import RegressionModel, weight_letter
 from .parts import model_rule, power_formulas, weight_mark, weighted_sum
 
@@ -22,11 +23,10 @@ def explain_prediction(model: RegressionModel, prepared: Floats) -> Explanation:
 
         def row(j: int) -> Row:
             weight = Number(model.weights[j], weight_mark(j))
-            product = Formula("product", weight.exact * columns[j], work=weight * columns[j])
-            return Row((Rule(f"{w}{subscript(j)}"), weight.exact, Rule(names[j]), columns[j], product), weight.mark)
+            return weighted_term_row(f"{w}{subscript(j)}", weight, names[j], columns[j])
 
         footer = "sum", "", "", "", value
-        table = ValueTable(("weight", "value", "term", "value", "product"), len(columns), row, footer=footer)
+        table = ValueTable(WEIGHTED_TERM_COLUMNS, len(columns), row, footer=footer)
         return [Section("Powers", powers), Section("Each term times its weight", [table]), Section("Sum", [answer])]
 
     sentence = f"The weighted sum predicts {model.schema.target_name} = {figure(value)}."

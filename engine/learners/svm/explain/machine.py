@@ -11,7 +11,7 @@ from ....explain.expression import Expression, Mark, Number, absolute, largest
 from ....explain.formula import Formula
 from ....explain.notation import counted, digits_against, figure
 from ....explain.sums import products, summed
-from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable
+from ....explain.working import Block, Details, Entry, Row, Rule, Section, ValueTable, on_request
 from ....lazy import lazy
 from ..algorithm import SVMRun, SVMState
 from ..kernels import Linear
@@ -19,7 +19,6 @@ from ..model import SVMModel
 from ..solver import SMALL, SolverState
 from .symbols import (
     bias_symbol,
-    folded,
     input_columns,
     kernel_blocks,
     labels_sentence,
@@ -48,7 +47,7 @@ class WorkedMachine:
         self.model = run.model(state)
         self.machine = self.model.machines[-1]
         self.rows, self.solver = run.solver(len(state.finished))
-        self.is_large = len(self.rows) > SMALL
+        self.is_small = len(self.rows) <= SMALL
 
     def mark(self, point: int) -> Mark:
         return self.run.row_mark(self.rows[point])
@@ -130,7 +129,7 @@ class WorkedMachine:
         table = ValueTable(("point", *symbols, "y", letter(self.model), "", "r"), len(support), row)
         count = f"Now {len(support):,} multipliers are not 0: the support vectors. "
         count += f"One that has not reached {limit} is free."
-        return [count, *folded("The support vectors", self.is_large, lambda: [table])]
+        return [count, *on_request("The support vectors", lambda: [table], self.is_small)]
 
     def bias(self) -> Formula:
         solver, progress, name = self.solver, self.progress, bias_symbol(self.model)
@@ -165,7 +164,7 @@ class WorkedMachine:
         if isinstance(kernel, Linear):
             weights = weight_blocks(self.model, kernel, self.machine)
             return [*weights, *width(), *user_unit_blocks(self.model, kernel, self.machine)]
-        return [*folded("The size of w", self.is_large, width)]
+        return on_request("The size of w", width, self.is_small)
 
     def stopping(self) -> list[Block]:
         gains, costs = self.solver.gains_and_costs(self.progress)

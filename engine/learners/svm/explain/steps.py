@@ -11,11 +11,11 @@ from ....explain.explanation import Explanation
 from ....explain.expression import Expression, Mark, Number, smallest
 from ....explain.formula import Formula
 from ....explain.notation import counted, subscript
-from ....explain.working import FIRST_ROWS, Block, Entry, Row, Rule, Section, ValueTable
+from ....explain.working import FIRST_ROWS, Block, Entry, Row, Rule, Section, ValueTable, on_request
 from ....picking import leading
 from ..algorithm import SVMRun, SVMState
 from .machine import WorkedMachine, limit_symbol
-from .symbols import folded, letter, shown, signed
+from .symbols import letter, shown, signed
 
 
 @roles.explain_step.register
@@ -110,7 +110,8 @@ class _WorkedPair:
         if math.isinf(room):
             return Formula(name, room, mark=mark, remark="it moves away from 0, and has no limit")
         size = symbol if self.solver.classifies else f"abs({symbol})"
-        if old < 0 if side == 0 else old > 0:
+        shrinks = old < 0 if side == 0 else old > 0
+        if shrinks:
             return Formula(name, room, size, mark=mark, remark="it moves towards 0")
         limit: Expression = Number(self.solver.C)
         if self.machine.run.class_weights:
@@ -196,7 +197,7 @@ class _WorkedPair:
             Rule("v = gain of i − cost of k"),
             Rule("η = K(i, i) + K(k, k) − 2 · K(i, k)"),
             Rule("rise = v² / (2 · η)"),
-            *folded("Every partner", machine.is_large, lambda: [self._partners(active, costs, j)]),
+            *on_request("Every partner", lambda: [self._partners(active, costs, j)], machine.is_small),
             f"The largest rise is that of point {self.numbers[1]}, so j = {self.numbers[1]}.",
         ]
         return first, second

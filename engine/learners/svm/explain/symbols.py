@@ -9,7 +9,7 @@ from ....explain.expression import Expression, Mark, Number, sqrt, total
 from ....explain.formula import Formula
 from ....explain.notation import figure, in_full, subscript, weight_symbol
 from ....explain.sums import products, shortened
-from ....explain.working import Block, Details, Row, Rule, ValueTable
+from ....explain.working import Block, Row, Rule, ValueTable
 from ..kernels import Kernel, Linear, Polynomial, Radial
 from ..model import Machine, SVMModel
 
@@ -51,11 +51,6 @@ def input_columns(model: SVMModel) -> list[str]:
     """The titles of the inputs in a table of support vectors. There are none if they would make it too wide."""
     preparation = model.schema.preparation
     return list(preparation.quoted_symbols) if len(preparation.features) <= _MOST_INPUT_COLUMNS else []
-
-
-def folded(title: str, is_large: bool, blocks: Callable[[], Sequence[Block]]) -> Sequence[Block]:
-    """Blocks that take long to work out wait until the reader asks for them."""
-    return [Details(title, blocks)] if is_large else blocks()
 
 
 def kernel_blocks(model: SVMModel) -> list[Block]:

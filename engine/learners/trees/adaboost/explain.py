@@ -12,11 +12,11 @@ from ....core.roles import Cell
 from ....core.run import State
 from ....core.set_up import rows_table
 from ....explain.explanation import Explanation
-from ....explain.expression import Expression, Mark, Number, exp, ln, total
+from ....explain.expression import TRAINING_CURVE, Expression, Mark, Number, exp, ln, total
 from ....explain.formula import Formula, compared
 from ....explain.notation import counted, figure, literal, subscript
 from ....explain.sums import products, summed
-from ....explain.working import Block, Entry, Rule, Section
+from ....explain.working import Block, Entry, Rule, Section, on_request
 from ....lazy import lazy
 from ....picking import leading
 from ..ensemble.explain import (
@@ -33,7 +33,7 @@ from ..ensemble.explain import (
 )
 from ..ensemble.model import Member
 from ..formulas import answer
-from ..working import on_request, points_table
+from ..working import points_table
 from .algorithm import LEAST_WEIGHT, AdaBoostRun, in_whole_numbers
 from .model import AdaBoostModel
 
@@ -231,7 +231,7 @@ class _Round:
         return [
             rule,
             rows_table(run, None, more, inputs=False),
-            Formula("training error", wrong / count, "wrong / points", Number(wrong) / count, Mark("curve", "train")),
+            Formula("training error", wrong / count, "wrong / points", Number(wrong) / count, TRAINING_CURVE),
         ]
 
 

@@ -14,7 +14,7 @@ from ....explain.expression import Expression, Mark, Number, exp, ln, total
 from ....explain.formula import Formula, compared
 from ....explain.notation import counted, figure, literal, subscript
 from ....explain.sums import products, products_of, summed
-from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable
+from ....explain.working import Block, Entry, Row, Rule, Section, ValueTable, on_request
 from ....lazy import lazy
 from ....picking import leading
 from ..ensemble.explain import (
@@ -31,7 +31,7 @@ from ..ensemble.explain import (
 )
 from ..ensemble.model import Member
 from ..formulas import answer, conditions, points
-from ..working import class_weights_section, on_request
+from ..working import class_weights_section
 from .algorithm import LONGEST_STEP, BoostingRun, newton_sums
 from .model import BoostingModel
 
@@ -40,6 +40,11 @@ def _score_name(model: BoostingModel, column: int) -> str:
     return (
         "ŷ" if model.classes is None else "F" if len(model.baseline) == 1 else f"F({literal(model.class_name(column))})"
     )
+
+
+def _softmax_work(scores: Floats, own: float) -> Expression:
+    """1 / Σ exp(F − own), with the largest terms first."""
+    return 1 / total([exp(Number(score) - own) for score in np.sort(scores)[::-1]], 4)
 
 
 @roles.explain_step.register
@@ -191,8 +196,7 @@ class _TreeStep:
         point, own = self.run.row_mark(row), self.old[row]
         if self.run.steps_per_epoch == 1:
             return Formula("p", self.predictions[row], "", 1 / (1 + exp(-own)), point)
-        work = 1 / total([exp(Number(score) - own) for score in np.sort(self._scores[:, row])[::-1]], 4)
-        return Formula("p", self.predictions[row], "", work, point)
+        return Formula("p", self.predictions[row], "", _softmax_work(self._scores[:, row], own), point)
 
     def _leaf_blocks(self, shown: int, mark: Callable[[int], Mark]) -> list[Block]:
         run, tree = self.run, self.member.tree
@@ -274,7 +278,7 @@ def _explain_prediction(model: BoostingModel, prepared: Floats) -> Explanation:
         )
     else:
         winner = int(outputs.argmax())
-        work = 1 / total([exp(Number(each) - scores[winner]) for each in np.sort(scores)[::-1]], 4)
+        work = _softmax_work(scores, scores[winner])
         rule = f"1 / Σ exp(F − {_score_name(model, winner)})"
         chance.append(Formula(output_name(model, winner), outputs[winner], rule, work))
         sentence = f"Each class adds up its own trees, and {predicted} has the highest score."

@@ -15,7 +15,8 @@ from ....explain.sums import summed
 from ....explain.working import Entry, Row, Section, ValueTable
 from ..candidates import NodeSearch
 from ..formulas import conditions, node_mark, question
-from ..working import NodeWorking, points_table
+from ..node_working import NodeWorking
+from ..working import points_table
 from .algorithm import EnsembleRun
 from .model import EnsembleModel, Member
 

@@ -22,8 +22,9 @@ from ..formulas import (
     split_formulas,
     value_formulas,
 )
+from ..node_working import NodeWorking
 from ..tree import Tree
-from ..working import NodeWorking, class_weights_section, points_table
+from ..working import class_weights_section, points_table
 from .pruning import end_of_pruning, explain_pruning
 
 _MOST_CONDITIONS = 12

@@ -16,7 +16,7 @@ from ....explain.expression import Mark, Number
 from ....explain.formula import Formula
 from ....explain.notation import counted, figure
 from ....explain.sums import summed
-from ....explain.working import Block, Entry, Section
+from ....explain.working import Block, Entry, Section, on_request
 from ....pausing import pause_point
 from ....picking import leading
 from ..ensemble.explain import (
@@ -31,7 +31,7 @@ from ..ensemble.explain import (
 )
 from ..ensemble.model import Member
 from ..formulas import answer
-from ..working import MOST_CLASSES_ACROSS, class_weights_section, on_request, points_table
+from ..working import MOST_CLASSES_ACROSS, class_weights_section, points_table
 from .algorithm import ForestRun, OutOfBagVotes
 from .model import ForestModel
 

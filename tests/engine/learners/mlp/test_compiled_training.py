@@ -7,6 +7,7 @@ from engine import MLP
 from engine.learners.mlp import algorithm
 from engine.learners.mlp.activations import ACTIVATIONS
 from engine.learners.mlp.exponential import exp, tanh
+from engine.learners.mlp.run import MLPRun
 from engine.optimizers.descent import RUNAWAY, DescentRun, has_diverged
 from tests.engine.learners.mlp.test_mlp import examples
 
@@ -43,7 +44,7 @@ def test_plain_python_and_compiled_code_agree_to_the_bit(monkeypatch, kind, solv
     state = run.finish()
     gradient = run.gradient_after(state)
     for name in names:
-        monkeypatch.setattr(algorithm, name, getattr(algorithm, name).plain)
+        monkeypatch.setattr(f"engine.learners.mlp.run.{name}", getattr(algorithm, name).plain)
     assert_same(run.finish(), state)
     np.testing.assert_array_equal(run.gradient_after(state), gradient)
 
@@ -67,10 +68,10 @@ def test_the_grouping_of_steps_does_not_matter(monkeypatch, solver, settings):
         while not run.ended(state):
             state = run.advance(state, count)
         assert_same(state, whole)
-    monkeypatch.setattr(algorithm, "_NANOSECONDS_A_CALL", 10_000)
+    monkeypatch.setattr("engine.learners.mlp.run._NANOSECONDS_A_CALL", 10_000)
     assert_same(run.finish(), whole)
     # The shared loop moves by the gradients that explanations show.
-    monkeypatch.setattr(algorithm.MLPRun, "take_steps", DescentRun.take_steps)
+    monkeypatch.setattr(MLPRun, "take_steps", DescentRun.take_steps)
     assert_same(run.finish(), whole)
 
 

@@ -3,20 +3,20 @@
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations_with_replacement
 
 from .....arrays import Floats
 from .....explain.expression import Mark, Number, ln
 from .....explain.formula import Formula
-from .....explain.notation import literal, series, subscript
+from .....explain.notation import literal, subscript
 from .....explain.sums import products
 from .....explain.working import Block, Details, Entry, Rule, ValueTable
-from ...explain.class_tables import class_names, class_symbol, cross_table, each_class, each_class_and
+from ...explain.class_tables import class_names, class_symbol, cross_table, each_class, each_class_and, left_out_note
 from ..covariance import within
 from ..model import DiscriminantModel
 
 SIGMA = literal("Σ")  # a covariance, which must not be typeset as a sum
 _MOST_OPEN_CLASSES = 3
-_MOST_NAMED = 6
 
 
 def input_names(model: DiscriminantModel) -> list[str]:
@@ -32,10 +32,12 @@ def used_names(model: DiscriminantModel) -> list[str]:
 def left_out(model: DiscriminantModel) -> list[Block]:
     used = set(model.columns.tolist())
     names = [name for column, name in enumerate(input_names(model)) if column not in used]
-    listed = series(names) if len(names) <= _MOST_NAMED else f"{len(names):,} inputs"
-    return (
-        [f"Left out: {listed}. An input that is constant, or fixed by the others, tells nothing new."] if names else []
-    )
+    return left_out_note(names, "An input that is constant, or fixed by the others, tells nothing new.")
+
+
+def input_pairs(inputs: int) -> list[tuple[int, int]]:
+    """The entries of a symmetric matrix, on and above its diagonal."""
+    return list(combinations_with_replacement(range(inputs), 2))
 
 
 def matrix_table(symbol: str, names: Sequence[str], cell: Callable[[int, int], Entry]) -> ValueTable:
@@ -71,13 +73,9 @@ def inverse_blocks(model: DiscriminantModel, matrix: int) -> list[Block]:
 
         def cell(i: int, j: int) -> Formula:
             top = entries[1 - i, 1 - j] if i == j else -entries[0, 1]
-            rule = f"{SIGMA}{subscript(11 * (2 - i))} / det {SIGMA}" if i == j else f"−{SIGMA}₁₂ / det {SIGMA}"
-            return Formula(
-                f"({SIGMA}⁻¹){subscript(10 * i + j + 11)}",
-                inverse[i, j] if top else 0.0,
-                rule,
-                Number(top) / determinant,
-            )
+            rule = f"{SIGMA}{subscript(2 - i) * 2} / det {SIGMA}" if i == j else f"−{SIGMA}₁₂ / det {SIGMA}"
+            name = f"({SIGMA}⁻¹){subscript(i + 1)}{subscript(j + 1)}"
+            return Formula(name, inverse[i, j] if top else 0.0, rule, Number(top) / determinant)
 
         work = Number(entries[0, 0]) * entries[1, 1] - Number(entries[0, 1]) ** 2
         blocks = [

@@ -13,7 +13,7 @@ from .....explain.expression import Expression, Mark, Number, total
 from .....explain.formula import Formula
 from .....explain.notation import counted, figure, in_full, literal
 from .....explain.sums import shortened, summed
-from .....explain.working import Block, Details, Rule, Section
+from .....explain.working import Block, Rule, Section, on_request
 from ...explain.class_tables import MOST_LINES, class_names, class_symbol, cross_table, each_class_and
 from ...explain.priors import card_classes, classes_shown, explain_opening_step, rows_section, sizes_table
 from ..algorithm import MEANS, WIDENING, DiscriminantRun
@@ -87,7 +87,7 @@ class CovarianceStep:
 
     def explain(self, labels: list[int]) -> Explanation:
         run, matrices = self.run, [0] if self.pools else labels
-        pairs = self._pairs(min(len(self.names), 2))[: max(_MOST_ON_CARD // len(matrices), 1)]
+        pairs = scores.input_pairs(min(len(self.names), 2))[: max(_MOST_ON_CARD // len(matrices), 1)]
         entry = self._shrunk if run.learner.shrinkage else self._covariance
         formulas = [entry(matrix, i, j) for matrix in matrices for i, j in pairs]
         if self.pools:
@@ -132,7 +132,7 @@ class CovarianceStep:
             earlier, later = class_names(model)
             terms = scores.boundary_formulas(model)
             rule = Rule("Δw · x + Δb = 0", f"where the scores are equal; Δ is {later}'s value less {earlier}'s")
-            folded = [Details("Its terms", lambda: terms)] if len(terms) > MOST_LINES else terms
+            folded = on_request("Its terms", lambda: terms, len(terms) <= MOST_LINES)
             sections.append(Section("The boundary", [rule, *folded]))
         return sections
 
@@ -142,14 +142,10 @@ class CovarianceStep:
     def _each_matrix(self, blocks: Callable[[int], list[Block]]) -> list[Block]:
         return blocks(0) if self.pools else self._each_class(blocks)
 
-    @staticmethod
-    def _pairs(inputs: int) -> list[tuple[int, int]]:
-        return [(i, j) for i in range(inputs) for j in range(i, inputs)]
-
     def _entries(self, symbol: str, formula: Callable[[int, int, int], Formula], matrix: int) -> list[Block]:
         """A matrix is symmetric, so each pair of inputs is worked once."""
         if len(self.names) <= _MOST_WORKED_INPUTS:
-            return [formula(matrix, i, j) for i, j in self._pairs(len(self.names))]
+            return [formula(matrix, i, j) for i, j in scores.input_pairs(len(self.names))]
         return [scores.matrix_table(symbol, self.names, partial(formula, matrix))]
 
     def _name(self, symbol: str, i: int, j: int, label: int | None) -> str:

@@ -5,6 +5,7 @@ from .....core.roles import Cell
 from .....core.run import State
 from ...explain.table import NOT_SHOWN, not_shown, table_classes
 from ..algorithm import DiscriminantRun
+from .scores import input_pairs
 
 _MOST_INPUTS = 4
 
@@ -12,7 +13,7 @@ _MOST_INPUTS = 4
 def _titles(run: DiscriminantRun) -> list[list[str]]:
     """For each step."""
     classes, names = table_classes(run), [each.name for each in run.schema.preparation.features[:_MOST_INPUTS]]
-    pairs = [f"Σ({one}, {other})" for i, one in enumerate(names) for other in names[i:]]
+    pairs = [f"Σ({names[i]}, {names[j]})" for i, j in input_pairs(len(names))]
     return [
         [f"prior {label}" for label in classes],
         [f"μ({name}) {label}" for label in classes for name in names],
@@ -33,7 +34,7 @@ def table_columns(run: DiscriminantRun) -> list[str]:
 @roles.table_row.register
 def table_row(run: DiscriminantRun, before: State, state: State) -> list[Cell]:
     classes, inputs = len(table_classes(run)), min(run.prepared.shape[1], _MOST_INPUTS)
-    pairs = [(i, j) for i in range(inputs) for j in range(i, inputs)]
+    pairs = input_pairs(inputs)
     values = {
         "priors": run.priors[:classes].tolist(),
         "means": run.means[:classes, :inputs].ravel().tolist(),
