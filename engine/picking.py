@@ -4,6 +4,8 @@ import numpy as np
 
 from .arrays import Array, Ints
 
+GOLDEN = (5**0.5 - 1) / 2  # the fractional parts of its multiples fill 0 to 1 evenly
+
 
 def stride(count: int, most: int) -> int:
     """The least step through `count` things that meets no more than `most` of them."""

@@ -135,10 +135,10 @@ def _usual_timings(run: Run[Any, Any], entries: int) -> Iterator[_Timing]:
     for start, opening in enumerate(("the first weights and then ", "")):
         last = start + entries - 1
         ends_well = last == run.limit or (epoch > 1 and last % epoch == 0)
-        yield _Timing(f"{opening}the weights after each step", _at(run, count(start)), 2 + ends_well)
+        yield _Timing(f"{opening}the weights after each step", _at(run, count(start)), 3 if ends_well else 2)
         if epoch > 1:
             epochs = _at(run, count(start * epoch, epoch))
-            yield _Timing(f"{opening}the weights after each epoch", epochs, 3 * (last * epoch == run.limit))
+            yield _Timing(f"{opening}the weights after each epoch", epochs, 3 if last * epoch == run.limit else 0)
             updates = chain(_at(run, range(1 - start)), _updates(run))
             yield _Timing(f"{opening}the weights after each step that changed them", updates, 0)
 

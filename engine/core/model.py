@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..explain import markup
 from ..explain.explanation import Explanation, Working
 from ..explain.formula import Formula
-from ..explain.notation import literal
+from ..explain.notation import cut_short, literal
 from ..explain.working import Block, Details, Entry, Row, Section, ValueTable
 from ..lazy import lazy
 from ..pausing import chunks
@@ -225,7 +225,7 @@ class Model(ABC):
         return self.describe()
 
     def __repr__(self) -> str:
-        return markup.shortened(self.describe())
+        return cut_short(self.describe())
 
     def _repr_html_(self) -> str:
         diverged = markup.paragraph("Training diverged.") if self.status == "diverged" else ""

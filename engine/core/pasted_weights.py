@@ -123,7 +123,7 @@ def pasted_into(
         raise _misfit(f"{len(matrices)} matrices do not fit here", blocks)
     for rows, each in zip(matrices, blocks[block:], strict=False):
         room = each.positions[row:, column:]
-        if _rectangle(rows).shape == room.T.shape != room.shape and not _fits(rows, room.shape):
+        if _rectangle(rows).shape == room.T.shape and not _fits(rows, room.shape):
             room = room.T
         if not _fits(rows, room.shape):
             size = f"{counted(len(rows), 'row')} of {counted(max(map(len, rows)), 'number')}"

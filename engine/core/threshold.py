@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..explain.explanation import Explanation
 from ..explain.formula import Formula, compared
-from ..explain.notation import figure, in_full, literal
+from ..explain.notation import figure, in_full, literal, lower_first
 from ..explain.working import Rule, Section
 
 
@@ -40,5 +40,5 @@ def explain_threshold(
         deciding = Section("The kept threshold", ["This rule takes the place of the usual one.", rule, line, verdict])
         return [*earlier, Section(f"{last.title}, by the usual rule", last.blocks), deciding]
 
-    sentence = f"{verdict} By the usual rule: {usual.sentence[:1].lower()}{usual.sentence[1:]}"
+    sentence = f"{verdict} By the usual rule: {lower_first(usual.sentence)}"
     return replace(usual, sentence=sentence, formulas=(*usual.formulas, line), sections=sections)

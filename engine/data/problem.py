@@ -78,6 +78,11 @@ class Problem:
         return replace(self, target=1 - self.target, classes=self.classes[[1, 0]], class_ids=self.class_ids[[1, 0]])
 
     @property
+    def class_names(self) -> tuple[str, ...] | None:
+        """The classes as text, as a data set holds them."""
+        return None if self.classes is None else tuple(map(str, self.classes))
+
+    @property
     def class_count(self) -> int:
         return len(self.class_ids)
 

@@ -22,7 +22,7 @@ from .workspace import Workspace
 def dataset_of(X: Any, y: Any, learner: Learner[Any], positive: Any = None, fill_labels: bool = False) -> Dataset:
     """The rows that `learner.fit` would learn from. None is held out."""
     problem = learner.problem(X, y, positive, fill_labels)
-    classes = None if problem.classes is None else tuple(map(str, problem.classes))
+    classes = problem.class_names
     if classes and len(set(classes)) < len(classes):
         raise InputError("Two classes are written alike, so the window could not tell them apart.")
     target, none = problem.target, np.zeros(len(problem), bool)

@@ -12,7 +12,7 @@ from ..core.squares import SumsOfSquares, squares
 from ..data.dataset import Dataset
 from ..lazy import lazy
 from ..parallel import overlapping
-from .predictions import Predictions, baseline_predictions
+from .predictions import Predictions, baseline_predictions, output_columns
 from .scoring import Scoring, scoring_of
 
 _MANY_ROWS = 1000  # predicting so many spends its time in large NumPy calls
@@ -103,9 +103,7 @@ class Assessor:
         run, dataset, rows = self._run, self._dataset, np.flatnonzero(wanted)
         target = dataset.all_targets[rows]
         if dataset.classes is not None:
-            position = np.full(len(dataset.classes), -1)
-            position[run.problem.class_ids] = np.arange(run.problem.class_count)
-            target = position[target]
+            target = output_columns(run.problem.class_ids, len(dataset.classes))[target]
         return self._with_baseline(rows, run.schema.preparation.apply_to(dataset.inputs, wanted), target)
 
     def _with_baseline(self, rows: Ints, prepared: Floats, target: Array) -> _Side:

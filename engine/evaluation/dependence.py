@@ -10,7 +10,7 @@ from ..data.columns import Column, input_column
 from ..errors import InputError
 from ..parallel import in_parallel
 from ..pausing import pause_point
-from ..picking import stride
+from ..picking import leading, stride
 from .importance import HeldOut, Importance
 
 MOST_VALUES, MOST_LABELS, MOST_CLASSES = 20, 10, 6
@@ -47,7 +47,7 @@ def dependence(importance: Importance, position: int) -> Dependence:
             title = f"mean {output} of {training.target_name} = {training.classes[positive]}"
         else:
             counts = np.bincount(training.target)
-            commonest = np.argsort(-counts, kind="stable")[: min(MOST_CLASSES, np.count_nonzero(counts))]
+            commonest = leading(counts, min(MOST_CLASSES, int(np.count_nonzero(counts))))
             class_ids, title = np.sort(commonest), f"mean {output} of each class"
     # A fold that never saw one of these classes has no output for it.
     folds = [fold for fold in importance.folds if np.isin(class_ids, fold.class_ids).all()]
@@ -65,7 +65,7 @@ def _values_to_try(column: Column) -> Floats:
         raise InputError(f"{column.name} is missing in every training row.")
     distinct, counts = np.unique(known, return_counts=True)
     if column.levels is not None:
-        return np.sort(distinct[np.argsort(-counts, kind="stable")[:MOST_LABELS]])
+        return np.sort(distinct[leading(counts, MOST_LABELS)])
     if len(distinct) <= MOST_VALUES:
         return distinct
     low, high = np.percentile(known, [5, 95])

@@ -22,7 +22,7 @@ from ..errors import InputError
 from ..lazy import lazy
 from ..parallel import in_parallel, overlapping
 from ..pausing import pause_point
-from ..picking import stride
+from ..picking import leading, stride
 from .predictions import Predictions, baseline_predictions, joined
 from .scoring import Scoring, named_scoring, scoring_of
 from .validation import SEED, fold_datasets, needs_pooling
@@ -152,7 +152,7 @@ class Importance:
     @lazy
     def order(self) -> list[int]:
         """The inputs' positions, the most important first."""
-        order: list[int] = np.argsort(-self.means, kind="stable").tolist()
+        order: list[int] = leading(self.means).tolist()
         return order
 
 

@@ -38,15 +38,20 @@ class Predictions:
     @property
     def target(self) -> Ints:
         """The column of `outputs` for each row's true class, or −1 if the model never saw that class."""
-        column = np.full(len(self.classes or ()), -1)
-        column[self.class_ids] = np.arange(len(self.class_ids))
-        return column.take(self.actual)
+        return output_columns(self.class_ids, len(self.classes or ())).take(self.actual)
 
     def outputs_for_every_class(self) -> Floats:
         """A column for each of `classes`. One that the model never saw gets less than any other."""
         outputs = np.full((len(self), len(self.classes or ())), 0.0 if self.are_probabilities else -np.inf)
         outputs[:, self.class_ids] = self.outputs
         return outputs
+
+
+def output_columns(class_ids: Ints, class_count: int) -> Ints:
+    """For each of a data set's classes: its column among the outputs of a model that knows `class_ids`, or −1."""
+    columns = np.full(class_count, -1)
+    columns[class_ids] = np.arange(len(class_ids))
+    return columns
 
 
 def joined(parts: Sequence[Predictions]) -> Predictions:

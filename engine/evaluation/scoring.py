@@ -15,7 +15,7 @@ from ..arrays import Ints
 from ..data.dataset import MOST_ROWS_BY_HAND, Dataset
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
-from ..explain.notation import amount, decimals, percent
+from ..explain.notation import amount, decimals, percent, upper_first
 from .predictions import Predictions
 from .ranking import Ranking
 from .scores import Score, log_loss, value_scores
@@ -52,7 +52,7 @@ class Scoring:
 
     @property
     def title(self) -> str:
-        return self.name[0].upper() + self.name[1:]
+        return upper_first(self.name)
 
     def value(self, predictions: Predictions) -> float:
         """NaN if it is undefined."""

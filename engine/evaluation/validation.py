@@ -55,7 +55,7 @@ def fold_datasets(dataset: Dataset, folds: int) -> Iterator[Dataset]:
     )
     for fold in range(folds):
         held_out = assigned[rows] == fold
-        if dataset.classes is not None and np.ptp(training.target[~held_out]) == 0 < np.ptp(training.target):
+        if dataset.classes is not None and np.ptp(training.target) > 0 and np.ptp(training.target[~held_out]) == 0:
             rare = dataset.classes[np.setdiff1d(training.target, training.target[~held_out])[0]]
             raise InputError(f"Class {rare} has only one training row, so a fold would have to learn without it.")
         yield replace(training, is_test=held_out)
@@ -221,7 +221,7 @@ def cross_validate(
     problem = learner.problem(X, y, fill_labels=fill_labels)
     if problem.target.size > len(problem):
         raise InputError("Cross-validation scores one target at a time.")
-    classes = None if problem.classes is None else tuple(map(str, problem.classes))
+    classes = problem.class_names
     sides = np.zeros(len(problem), dtype=bool)
     seed = SEED.check(random_state)
     dataset = Dataset(problem.inputs, problem.target.ravel(), classes, sides, problem.target_name, split_seed=seed)

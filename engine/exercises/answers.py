@@ -20,7 +20,7 @@ def read_answer(text: str) -> float:
     try:
         value = _sum(pieces)
         if pieces:
-            raise IndexError
+            raise ValueError("something follows the sum")
     except AmbiguousNumberError:
         raise
     except (IndexError, ValueError):
@@ -68,5 +68,5 @@ def _operand(pieces: list[str]) -> float:
         return math.e if piece == "e" else read_typed_number(piece)
     value = _sum(pieces)
     if not _take(pieces, ")"):
-        raise IndexError
+        raise ValueError("a bracket is not closed")
     return value

@@ -11,7 +11,7 @@ from ..document.view_state import JUDGE, PREDICT, ViewState
 from ..errors import InputError
 from ..explain.formula import Formula
 from ..explain.lines import Line, Place, WorkingOptions, lines_of
-from ..explain.notation import without_quoting
+from ..explain.notation import lower_first, without_quoting
 from ..explain.working import Block, Row, Rule, Section, ValueTable
 from ..playback.frames import END, Scene
 from .clues import gives_away, needs_its_work, numbers_in, work_in_symbols
@@ -45,8 +45,7 @@ def exercise_of_task(task: ExerciseTask, title: str = "", seed: int = 0) -> Exer
             f"but this data has {len(dataset):,} and {len(dataset.inputs.names):,}."
         )
     scene = task.scene()
-    is_step = task.query is None and not task.scores
-    if is_step and scene.step.index > 1 and not isinstance(scene.run, WeightedRun | CountedRun):
+    if task.is_of_step and scene.step.index > 1 and not isinstance(scene.run, WeightedRun | CountedRun):
         # Such a step rests on a state that a sheet cannot give, as the SVM's does on all its multipliers.
         task = replace(task, step=1)
         scene = task.scene()
@@ -60,11 +59,10 @@ def exercise_of_task(task: ExerciseTask, title: str = "", seed: int = 0) -> Exer
     text = [_instruction(task, scene), *_settings(scene), *opening]
     seen = numbers_in(lines_of(statement_of(text, dataset), WorkingOptions(all_open=True)))
     text += [*_weights(task, scene, seen), *_rules(working.sections, worked)]
-    questions = _questions(
-        worked, results, working.sections, lines_of(statement_of(text, dataset), WorkingOptions(all_open=True))
-    )
+    statement = statement_of(text, dataset)
+    questions = _questions(worked, results, working.sections, lines_of(statement, WorkingOptions(all_open=True)))
     title = title or task.job.learner.title
-    return Exercise("", seed, title, task, scene, statement_of(text, dataset), questions, working)
+    return Exercise("", seed, title, task, scene, statement, questions, working)
 
 
 def _blocks(sections: Sequence[Section]) -> list[tuple[Place, Block]]:
@@ -106,8 +104,8 @@ def _written(setting: Setting, value: object) -> str:
 
 def _weights(task: ExerciseTask, scene: Scene, seen: Sequence[float]) -> list[Block]:
     """Those that the work starts from, unless the statement has them already."""
-    run, is_step = scene.run, task.query is None and not task.scores
-    state = scene.step.before if is_step else scene.step.state
+    run = scene.run
+    state = scene.step.before if task.is_of_step else scene.step.state
     if not isinstance(run, WeightedRun) or state is None:
         return []
     weights = run.weights(state).tolist()
@@ -115,7 +113,7 @@ def _weights(task: ExerciseTask, scene: Scene, seen: Sequence[float]) -> list[Bl
         return []
     rows = [Row((run.weight_name(at), weight)) for at, weight in enumerate(weights)]
     return [
-        "The weights before the step:" if is_step else "The model's weights:",
+        "The weights before the step:" if task.is_of_step else "The model's weights:",
         ValueTable.of(("weight", "value"), rows),
     ]
 
@@ -146,7 +144,7 @@ def _questions(
     seen, questions = numbers_in(statement), []
     for each in worked[:MOST_QUESTIONS]:
         section = without_quoting(sections[each.place[0]].title)
-        words = section[:1].lower() + section[1:]
+        words = lower_first(section)
         if each.row and not each.formula.assigns:
             words += f", {each.row}"
         question = ExerciseQuestion.of(each, words)

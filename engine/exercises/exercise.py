@@ -57,6 +57,10 @@ class ExerciseTask:
     query: Inputs | None = None
     scores: bool = False
 
+    @property
+    def is_of_step(self) -> bool:
+        return self.query is None and not self.scores
+
     def scene(self) -> Scene:
         """Raises `InputError` if the learner refuses the data."""
         recording = Recording(self.job)

@@ -52,9 +52,10 @@ def _found(ask: Ask, results: list[Result]) -> Result:
 def _dataset(draft: Draft, source: str) -> Dataset:
     *names, target = draft.table
     problem = draft.learner.problem({name: draft.table[name] for name in names}, draft.table[target])
-    classes = None if problem.classes is None else tuple(map(str, problem.classes))
     training = np.zeros(len(problem), bool)
-    dataset = Dataset(problem.inputs, problem.target, classes, training, target, source=source, by_hand=True)
+    dataset = Dataset(
+        problem.inputs, problem.target, problem.class_names, training, target, source=source, by_hand=True
+    )
     return replace(dataset, projection=opening_projection(dataset))
 
 

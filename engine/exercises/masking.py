@@ -25,6 +25,7 @@ from .practice import Practice
 from .results import Result, rows_of
 
 GAP = "gap"  # the kind of the mark on a gap, whose key is its place
+_BEFORE_THE_WORKING = 9  # moves the places of a statement's sections below those of any working
 _BLANK = TableCell((Token("·", "remark"),))
 _EQUALS = Token(" = ", "operator")
 
@@ -36,7 +37,10 @@ def masked_lines(practice: Practice) -> list[Line]:
         return lines
     # The statement takes the place of the set-up, until the whole working can be shown.
     first = min(practice.questions)[0]
-    statement = [replace(line, place=(line.place[0] - 9, *line.place[1:])) for line in exercise.statement_lines()]
+    statement = [
+        replace(line, place=(line.place[0] - _BEFORE_THE_WORKING, *line.place[1:]))
+        for line in exercise.statement_lines()
+    ]
     lines = [*statement, *(line for line in lines if line.place[0] >= first)] if hidden else lines
     numbers = iter(range(1, len(lines) + 1))
     return [replace(line, number=next(numbers)) if isinstance(line, HeadingLine) else line for line in lines]
@@ -47,11 +51,11 @@ def _gap(place: Place) -> Token:
 
 
 def _lines(practice: Practice, hidden: Mapping[Place, Result]) -> Iterator[Line]:
-    horizon, values = min(hidden, default=None), [each.value for each in hidden.values()]
+    first_hidden, values = min(hidden, default=None), [each.value for each in hidden.values()]
     sections, tables = {place[0] for place in practice.questions}, {place[:-2] for place in practice.questions}
     for line in practice.lines:
         place = line.place
-        is_known = horizon is None or OPENING < place < horizon[: len(place)]
+        is_known = first_hidden is None or OPENING < place < first_hidden[: len(place)]
         if isinstance(line, EquationLine) and place in practice.questions:
             question, gap = practice.questions[place], _gap(place)
             if is_known:
@@ -74,7 +78,7 @@ def _lines(practice: Practice, hidden: Mapping[Place, Result]) -> Iterator[Line]
 
 def _table(table: TableLines, practice: Practice, hidden: Mapping[Place, Result]) -> TableLines:
     """The cells before a row's first result are what it is worked from. They come out once the student gets there."""
-    horizon = min(hidden, default=None)
+    first_hidden = min(hidden, default=None)
     reached = all(entry.verdict != "open" for place, entry in practice.entries.items() if place < table.place)
     earlier = [each.value for place, each in hidden.items() if place < table.place]
     slipped = any(place < table.place for place in hidden if place in practice.entries)
@@ -85,7 +89,7 @@ def _table(table: TableLines, practice: Practice, hidden: Mapping[Place, Result]
     def cell_at(place: Place, cell: TableCell, is_footer: bool) -> TableCell:
         if place in practice.questions:
             return TableCell((_gap(place),))
-        if horizon is None or place < horizon or place[-1] == 0:
+        if first_hidden is None or place < first_hidden or place[-1] == 0:
             return cell
         text = plain_text(cell.tokens)
         is_operand = reached and place[-1] < first_result and not is_footer
@@ -95,7 +99,7 @@ def _table(table: TableLines, practice: Practice, hidden: Mapping[Place, Result]
         TableRow(
             tuple(cell_at((*place, at), cell, row is table.footer) for at, cell in enumerate(row.cells)),
             row.mark,
-            row.chosen and horizon is None,
+            row.chosen and first_hidden is None,
         )
         for place, row in rows_of(table)
     ]

@@ -70,7 +70,8 @@ def _coincidences(exercise: Exercise) -> int:
 def _moved(column: Array, are_labels: bool, random: Random) -> Array:
     """Labels, and numbers such as 0 and 1, change places. Other numbers move by a few of their last digit."""
     values, known = column.tolist(), column[~np.isnan(column)].tolist()
-    if are_labels or not known or (len(set(known)) == 2 < len(known) and set(known) <= {-1, 0, 1}):
+    are_flags = len(known) > 2 and len(set(known)) == 2 and set(known) <= {-1, 0, 1}
+    if are_labels or are_flags or not known:
         return np.array(random.sample(values, len(values)))
     exact = [Fraction(f"{value:.6g}") for value in known]
     unit = next(Fraction(1, 10**n) for n in count() if all((value * 10**n).denominator == 1 for value in exact))

@@ -9,7 +9,7 @@ from .expression import Mark
 from .formula import Formula
 from .latex import as_latex
 from .lines import Line, WorkingOptions, as_text, lines_of
-from .notation import DIGITS, counted
+from .notation import DIGITS, counted, cut_short
 from .working import Section
 
 
@@ -39,7 +39,7 @@ class Explanation:
         return "\n".join([self.sentence, *(f"  {formula}" for formula in self.formulas)])
 
     def __repr__(self) -> str:
-        return f"Explanation({markup.shortened(self.sentence)!r}, {counted(len(self.formulas), 'formula')})"
+        return f"Explanation({cut_short(self.sentence)!r}, {counted(len(self.formulas), 'formula')})"
 
     def _repr_html_(self) -> str:
         lines = lines_of([Section("", self.formulas)], WorkingOptions())[1:]

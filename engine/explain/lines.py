@@ -86,6 +86,10 @@ class TableLines:
     is_open: bool = False
 
     @property
+    def rows_and_footer(self) -> tuple[TableRow, ...]:
+        return (*self.rows, self.footer) if self.footer else self.rows
+
+    @property
     def extent(self) -> str:
         """Which rows these are, unless they are all of them."""
         if len(self.rows) in (0, self.count):
@@ -265,11 +269,8 @@ def _text_lines(line: Line) -> list[str]:
 
 def table_text(table: TableLines) -> list[list[str]]:
     """The titles, and then each row's cells."""
-    rows = [*table.rows, table.footer] if table.footer else table.rows
-    return [
-        [without_quoting(title) for title in table.columns],
-        *([plain_text(c.tokens) for c in r.cells] for r in rows),
-    ]
+    titles = [without_quoting(title) for title in table.columns]
+    return [titles, *([plain_text(cell.tokens) for cell in row.cells] for row in table.rows_and_footer)]
 
 
 def plain_text(tokens: Tokens) -> str:

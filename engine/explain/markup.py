@@ -9,7 +9,7 @@ from html import escape
 
 from .lines import DetailsLine, EquationLine, HeadingLine, Line, TableLines, TextLine, Tokens
 from .maths import Atom, Brackets, Fraction, Maths, Node, Root, Scripts, parse, parse_tokens
-from .notation import figure, without_quoting
+from .notation import cut_short, figure, without_quoting
 
 MOST_ROWS, MOST_COLUMNS, MOST_LINES = 20, 12, 200
 GREY_LINE = "1px solid rgba(128,128,128,0.7)"
@@ -17,13 +17,9 @@ TINT = "background-color:rgba(128,128,128,0.2)"
 _CELL = "padding:2px 10px;text-align:right"
 
 
-def shortened(words: str, most: int = 300) -> str:
-    return words if len(words) <= most else f"{words[: most - 1]}…"
-
-
 def text(words: object, most: int = 1000) -> str:
     """Words that stay words. MathJax finds no formula whose delimiters are in elements of their own."""
-    escaped = escape(shortened(without_quoting(str(words)), most))
+    escaped = escape(cut_short(without_quoting(str(words)), most))
     return escaped.replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
@@ -89,7 +85,7 @@ def _line(line: Line) -> str:
         return heading(line.title) if line.is_open else f"<div>{note(f'{line.title} (not shown)')}</div>"
     if not isinstance(line, TableLines):
         return ""
-    rows = [*line.rows, line.footer] if line.footer else line.rows
+    rows = line.rows_and_footer
     cells = [[_cell(cell.tokens) for cell in row.cells] for row in rows]
     chosen = [position for position, row in enumerate(rows) if row.chosen]
     return table([_typeset(parse(title)) for title in line.columns], cells, chosen) + note(line.extent)

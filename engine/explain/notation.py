@@ -8,7 +8,7 @@ from itertools import pairwise
 DIGITS = 4
 MOST_DIGITS = 15  # that a float always holds
 ROUNDING_ERROR = 1e-13  # as a share of a number's size
-YEAR = 31_556_952  # seconds, on average
+DAY, YEAR = 86_400, 31_556_952  # seconds; a year on average
 FIRST_DATE, LAST_DATE = -62_135_596_800, 253_402_300_799  # the years 1 to 9999, in seconds since 1970
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -51,6 +51,20 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 def series(parts: Sequence[str]) -> str:
     """Such as "a, b and c"."""
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def upper_first(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest as it is."""
+    return text[:1].upper() + text[1:]
+
+
+def lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def cut_short(text: str, most: int = 300) -> str:
+    """At most `most` characters, of which the last is an ellipsis if any were cut."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def rounded(value: float, digits: int = DIGITS) -> float:
@@ -129,7 +143,12 @@ def decimals(value: float) -> str:
     """For R²: three of them, so that it keeps its width. A wild value gets its size only."""
     if abs(value) >= 1000:
         return _typeset(f"{value:.1g}")
-    return _typeset(f"{round(value, 3) + 0.0:.3f}") if abs(value) < 10 else figure(value, 3)
+    return fixed_point(value, 3) if abs(value) < 10 else figure(value, 3)
+
+
+def fixed_point(value: float, places: int) -> str:
+    """With exactly so many decimals. What is undefined is a dash."""
+    return "–" if math.isnan(value) else _typeset(f"{round(value, places) + 0.0:.{places}f}")
 
 
 def percent(share: float) -> str:

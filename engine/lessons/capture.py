@@ -31,10 +31,10 @@ def capture(snapshot: Snapshot, view: ViewState, start: Stage | None = None) -> 
     keys |= _learner_keys(tab, workspace.learner(tab, snapshot.task), workspace)
     stored: dict[str, str] = {}
     if start and start.job.dataset is dataset and start.job.origin is origin:
-        brief = start.data_keys
+        data_keys = start.data_keys
     else:
-        brief = {} if origin else write_data(dataset)
-    if not brief:
+        data_keys = {} if origin else write_data(dataset)
+    if not data_keys:
         if (cells := dataset.inputs.values.size) > MOST_STORED_CELLS:
             limit = f"A lesson takes up to {MOST_STORED_CELLS:,}: use a sample of its rows."
             raise InputError(f"The table has {cells:,} values. {limit}")
@@ -43,8 +43,8 @@ def capture(snapshot: Snapshot, view: ViewState, start: Stage | None = None) -> 
         data = snapshot_to_data(Snapshot(kept.with_origin(tab, dataset.task, origin), tab, dataset.task))
         text = as_text({"data": data["data"], "tabs": data["tabs"]}).encode(errors="backslashreplace")
         name = sha256(text).hexdigest()[:8]  # pages with the same data share it
-        stored, brief = {name: text.decode()}, {"stored": name, "task": dataset.task}
-    keys |= brief
+        stored, data_keys = {name: text.decode()}, {"stored": name, "task": dataset.task}
+    keys |= data_keys
     if screen == "Compare" and (pins := compared(workspace, snapshot.task)):
         keys["pins"] = [_learner_keys(pin.tab, pin.learner, workspace) for pin in pins]
     if ways := kept_runs(workspace, tab):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from ..document.workspace import Workspace
 from ..errors import InputError
-from ..storage.atomic import replacing
-from ..storage.entry import damaged, sections_of, unreadable
+from ..storage.entry import damaged, sections_of
+from ..storage.small_files import read_small_file, write_small_file
 from .draft import LessonDraft
 from .lesson import Lesson, read_lesson
 from .migration import from_version_1
@@ -39,13 +39,7 @@ def read_keys(path: Path) -> Keys:
 
 
 def _read(path: Path) -> tuple[Keys, str]:
-    try:
-        if not path.is_file():
-            raise FileNotFoundError(path)
-        _check_size(path.stat().st_size)
-        content = path.read_bytes()
-    except OSError as error:
-        raise unreadable(error) from error
+    content = read_small_file(path, MOST_BYTES, "lesson")
     try:
         text = content.decode("utf-8-sig")
         data = tomllib.loads(text)
@@ -63,11 +57,6 @@ def _read(path: Path) -> tuple[Keys, str]:
     return from_version_1(keys) if data["version"] == 1 else keys, text
 
 
-def _check_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise InputError(f"It takes {size / 1e6:,.1f} MB. A lesson’s limit is {MOST_BYTES / 1e6:.0f} MB.")
-
-
 def save_draft(path: Path, draft: LessonDraft) -> None:
     """Raises `InputError` with the cause, and then leaves any old file as it was."""
     _write(path, draft.keys(), draft.text, draft.origins)
@@ -82,6 +71,4 @@ def _write(path: Path, keys: Keys, original: str = "", origins: Sequence[int | N
     from .layout import as_toml  # TOML Kit slows the start
 
     content = as_toml({"format": FORMAT, "version": VERSION, **keys}, original, origins).encode(errors="replace")
-    _check_size(len(content))
-    with replacing(path) as file:
-        file.write(content)
+    write_small_file(path, content, MOST_BYTES, "lesson")

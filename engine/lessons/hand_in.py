@@ -8,8 +8,8 @@ from typing import get_args
 from ..errors import InputError
 from ..exercises.answers import LONGEST_ANSWER
 from ..exercises.practice import Verdict
-from ..storage.atomic import replacing
-from ..storage.entry import Entry, damaged, sections_of, unreadable
+from ..storage.entry import Entry, damaged, sections_of
+from ..storage.small_files import read_small_file, write_small_file
 from .lesson import Lesson
 from .work import GapEntry, PageWork, Work
 
@@ -20,11 +20,6 @@ MOST_BYTES, LONGEST_NAME = 20_000_000, 120
 
 def is_hand_in(path: Path) -> bool:
     return path.name.lower().endswith(SUFFIX)
-
-
-def _check_size(size: int) -> None:
-    if size > MOST_BYTES:
-        raise InputError(f"It takes {size / 1e6:,.1f} MB. A hand-in’s limit is {MOST_BYTES / 1e6:.0f} MB.")
 
 
 def save_work(path: Path, work: Work) -> None:
@@ -38,10 +33,7 @@ def save_work(path: Path, work: Work) -> None:
         "pages": [{"page": position + 1, **asdict(page)} for position, page in sorted(work.pages.items())],
         "stored": work.stored,
     }
-    content = json.dumps(data).encode()
-    _check_size(len(content))
-    with replacing(path) as file:
-        file.write(content)
+    write_small_file(path, json.dumps(data).encode(), MOST_BYTES, "hand-in")
 
 
 def load_work(path: Path, lesson: Lesson) -> Work:
@@ -58,14 +50,7 @@ def load_work(path: Path, lesson: Lesson) -> Work:
 
 
 def _sections(path: Path) -> dict[str, object]:
-    try:
-        size = path.stat().st_size
-        if not path.is_file():  # a pipe or a device may never end
-            raise InputError("It is not an ordinary file.")
-        _check_size(size)
-        content = path.read_bytes()
-    except OSError as error:
-        raise unreadable(error) from error
+    content = read_small_file(path, MOST_BYTES, "hand-in")
     try:
         data = json.loads(content)
     except (ValueError, RecursionError):

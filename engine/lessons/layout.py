@@ -134,7 +134,7 @@ def _update(table: Any, old: Keys, new: Keys, are_stored: bool = False) -> None:
             continue
         if isinstance(value, dict) and isinstance(old.get(key), dict):
             _update(table[key], old[key], value, key == "stored")
-        elif key == "page" and len(old.get(key, ())) == len(value) > 0:
+        elif key == "page" and value and len(old.get(key, ())) == len(value):
             for each in zip(table[key], old[key], value, strict=True):
                 _update(*each)
         elif isinstance(value, dict) and isinstance(table, InlineTable):

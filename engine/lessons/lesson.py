@@ -9,6 +9,7 @@ from ..errors import InputError
 from ..exercises.answers import read_answer
 from ..exercises.exercise import Exercise
 from ..exercises.kinds import exercise_of_kind
+from ..explain.notation import figure
 from ..pausing import pause_point
 from ..playback.frames import Job
 from ..storage.entry import Entry
@@ -58,7 +59,7 @@ class LessonQuestion:
     @property
     def answer_in_words(self) -> str:
         assert self.answer is not None
-        return self.choices[int(self.answer)] if self.choices else f"{self.answer:.12g}".replace("-", "−")
+        return self.choices[int(self.answer)] if self.choices else figure(self.answer, 12)
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,8 @@ def _with_old_settings(table: Any, inherited_tab: Any) -> Any:
         return table
     table = dict(table)
     tab, settings = table.get("tab", inherited_tab), table.get("settings", {})
-    if tab == _LOGISTIC != inherited_tab and isinstance(settings, dict):  # scenes that inherit the tab inherit these
+    # Scenes that inherit the tab inherit these settings too.
+    if tab == _LOGISTIC and inherited_tab != _LOGISTIC and isinstance(settings, dict):
         table["settings"] = {"max_iter": 100, "tol": 1e-4, **settings}
     if tab == _NAIVE_BAYES and table.keys() & {"tab", "settings"} and isinstance(settings, dict):
         table["settings"] = {"count_binary": False, **settings}

@@ -8,6 +8,7 @@ import numpy as np
 from ..data.columns import Column, input_column, target_columns
 from ..data.dataset import Dataset
 from ..data.derivation import Logarithm
+from ..data.matching import with_codes
 from ..data.treatments import Treatment
 from ..lazy import lazy
 from ..pausing import chunks
@@ -59,8 +60,7 @@ class Listed:
             return column
         texts = column.levels or ()
         lengths = [len(words_of(text)) for part in chunks(len(texts), _TEXTS_AT_ONCE) for text in texts[part]]
-        values = np.array([*lengths, np.nan])[np.where(gaps, -1, column.values).astype(int)]
-        return Column(f"words in {self.name}", values)
+        return Column(f"words in {self.name}", with_codes(column.values, lengths))
 
 
 def listed_targets(dataset: Dataset) -> list[Listed]:

@@ -9,14 +9,14 @@ import numpy as np
 from ..arrays import Array, Floats, Ints
 from ..data.columns import Column
 from ..data.labels import MISSING_LABEL
-from ..explain.notation import ROUNDING_ERROR, counted, digits_apart, figure, spell_day
+from ..explain.notation import DAY, ROUNDING_ERROR, counted, digits_apart, figure, spell_day
 from ..pausing import chunks
 from ..picking import leading
+from ..pictures.ticks import tick_spacing
 from ..tables.sentences import words_of
 
 MOST_BINS, MOST_BARS = 24, 12
 _TEXTS_AT_ONCE = 100
-_DAY = 86_400  # seconds
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +97,8 @@ def histogram(column: Column, target: Target | None) -> Distribution | None:
         ends = labels[0], labels[-1]
     else:
         rough = (high - low) / min(max(2 * math.sqrt(len(values)), 5), MOST_BINS)
-        unit = _DAY if column.is_date and rough > _DAY else 1  # or some bins would hold more days than others
-        width = _round_width(rough / unit) * unit
+        unit = DAY if column.is_date and rough > DAY else 1  # or some bins would hold more days than others
+        width = tick_spacing(rough / unit) * unit
         # The nudge keeps 0.3 out of the bin that ends at 3 × 0.1.
         steps = np.floor(values / width + 1e-9)
         bins = (steps - steps.min()).astype(int)
@@ -109,15 +109,10 @@ def histogram(column: Column, target: Target | None) -> Distribution | None:
     return Distribution(labels, *tally(bins, len(labels), target), ends)
 
 
-def _round_width(least: float) -> float:
-    decade = 10.0 ** math.floor(math.log10(least))
-    return next(step * decade for step in (1, 2, 5, 10) if step * decade >= least * 0.8)
-
-
 def _spelt(column: Column, values: Floats) -> tuple[str, ...]:
     if column.is_date:
         return tuple(
-            map(spell_day if np.ptp(values) >= _DAY * max(len(values) - 1, 1) else column.spell, values.tolist())
+            map(spell_day if np.ptp(values) >= DAY * max(len(values) - 1, 1) else column.spell, values.tolist())
         )
     digits = digits_apart(values)
     return tuple(figure(value, digits) for value in values.tolist())

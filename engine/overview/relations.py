@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints
 from ..data.columns import Column
 from ..data.dataset import Dataset
 from ..data.viewport import Viewport
+from ..explain.notation import fixed_point
 from ..pausing import chunks, pause_point
 from ..picking import staggered
 from ..pictures.cloud import MOST_IN_A_CLOUD, Cloud
@@ -121,4 +122,5 @@ def scatter(dataset: Dataset, columns: Sequence[Column]) -> tuple[Cloud, str]:
 
 
 def signed(r: float) -> str:
-    return "–" if np.isnan(r) else f"{round(r, 2) + 0.0:.2f}".replace("-", "−")
+    """A correlation as it is printed."""
+    return fixed_point(r, 2)

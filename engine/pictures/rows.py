@@ -13,15 +13,16 @@ from ..arrays import Flags, Floats, Ints
 from ..core.model import ProbabilityModel
 from ..data.dataset import Dataset
 from ..data.viewport import Viewport
+from ..evaluation.predictions import output_columns
 from ..evaluation.ranking import Ranking
 from ..explain.notation import counted, figure, percent, rounded
 from ..lazy import lazy
+from ..picking import GOLDEN
 from ..playback.frames import Scene
 from .colouring import Colouring, colouring
 
 MOST_DOTS = 2000
 TRAINING, TEST, VALIDATION = range(3)  # the order of an assessment's sides
-_GOLDEN = 0.6180339887498949
 _BINS = 160
 _BELL = np.exp(-0.5 * (np.arange(-9, 10) / 3.0) ** 2)  # smooths the bins
 _SHARE_IN_SPAN = 0.98  # of the scores; a few far ones would squeeze all the others
@@ -157,15 +158,14 @@ def _lanes(scene: Scene, most: int) -> Lanes:
 
 def _tracks(count: int) -> Floats:
     """Evenly spaced places from −1 to 1, in an order that puts neighbouring rows far apart."""
-    ranks = np.argsort(np.argsort(np.arange(count) * _GOLDEN % 1))
+    ranks = np.argsort(np.argsort(np.arange(count) * GOLDEN % 1))
     return (2 * ranks + 1) / count - 1
 
 
 def _margins(scene: Scene, outputs: Floats) -> Floats:
     """A class that training never saw has no output, so its rows are as far behind as any class is."""
-    position = np.full(len(scene.dataset.classes or ()), -1)
-    position[scene.run.problem.class_ids] = np.arange(outputs.shape[1])
-    own, rows = position[scene.dataset.target], np.arange(len(outputs))
+    columns = output_columns(scene.run.problem.class_ids, len(scene.dataset.classes or ()))
+    own, rows = columns[scene.dataset.target], np.arange(len(outputs))
     unseen = own < 0
     own[unseen] = outputs[unseen].argmin(axis=1)
     others = outputs.T.copy()

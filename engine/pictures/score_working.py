@@ -170,7 +170,7 @@ def _balanced_accuracy(names: Sequence[str], counts: Ints, score: float) -> list
         found, _, missed = _outcomes(counts, present[at])
         return Row((names[present[at]], float(found), float(missed), formulas[at]))
 
-    mean = summed(np.array([each.result for each in formulas]), lambda at: None) / len(present)
+    mean = summed(np.array([each.result for each in formulas])) / len(present)
     return [
         "This is the mean of the classes' recalls. TP counts a class's rows that are found, and FN those that are not.",
         ValueTable(("class", "TP", "FN", literal("recall")), len(present), row),
@@ -196,7 +196,7 @@ def _roc_auc(names: Sequence[str], side: ScoredRows) -> list[Block]:
         ValueTable(("class", "P", "N", "ahead", "tied", "AUC"), len(rankings), row),
     ]
     if len(rankings) > 1:
-        mean = summed(np.array([ranking.area for _, ranking in rankings]), lambda at: None) / len(rankings)
+        mean = summed(np.array([ranking.area for _, ranking in rankings])) / len(rankings)
         blocks.append(Formula(literal(ROC_AUC.name), side.score, work=mean))
     return blocks
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ..explain.notation import FIRST_DATE, LAST_DATE, YEAR, figure
+from ..explain.notation import DAY, FIRST_DATE, LAST_DATE, YEAR, figure
 
 # NumPy's unit, its usual length in seconds, and the round counts of it.
 _STEPS = (
     ("s", 1, (1, 2, 5, 15, 30)),
     ("m", 60, (1, 2, 5, 15, 30)),
     ("h", 3600, (1, 2, 3, 6, 12)),
-    ("D", 86_400, (1, 2, 7, 14)),
+    ("D", DAY, (1, 2, 7, 14)),
     ("M", 2_629_746, (1, 2, 3, 6)),
     ("Y", YEAR, (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000)),
 )

@@ -10,7 +10,7 @@ from math import isinf
 import numpy as np
 
 from ..arrays import Array, Flags, Floats
-from ..explain.notation import counted
+from ..explain.notation import DAY, counted
 from ..pausing import chunks
 from .cells import MISSING_LABELS, is_missing_value
 from .dates import COMPACT, SHORT_YEAR, read_date, to_datetime
@@ -208,7 +208,7 @@ def _read_duration_first(word: str) -> Readings | None:
 def _read_chosen_date(word: str) -> Readings | None:
     """A date in a column that the user set to dates. Here 20240131, 2024 and the day number 45322 count too."""
     if _DAY_NUMBER.fullmatch(word):
-        seconds = round((float(word.replace(",", ".")) - _DAY_NUMBER_OF_1970) * 86_400)
+        seconds = round((float(word.replace(",", ".")) - _DAY_NUMBER_OF_1970) * DAY)
         return Readings(seconds, seconds)
     return read_date(f"{word}-01-01" if len(word) == 4 else COMPACT.sub(r"\1-\2-\3", word))
 

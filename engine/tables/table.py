@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Array, Flags
 from ..errors import InputError
 from ..explain import markup
-from ..explain.notation import counted
+from ..explain.notation import counted, cut_short
 from .cells import as_text
 from .dates import to_datetime
 from .wording import listed, quoted
@@ -69,7 +69,7 @@ class Table:
         return len(next(iter(self.columns.values()), ()))
 
     def __repr__(self) -> str:
-        return f"Table of {counted(len(self), 'row')}: {markup.shortened(', '.join(self.columns))}"
+        return f"Table of {counted(len(self), 'row')}: {cut_short(', '.join(self.columns))}"
 
     def _repr_html_(self) -> str:
         cells = [_spelt(values[: markup.MOST_ROWS], self.kinds[name]) for name, values in self.columns.items()]

@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from itertools import islice
 
-from ..explain.notation import series
+from ..explain.notation import cut_short, series
 
 
 def quoted(text: str) -> str:
     """The text in quotation marks, on one line, and cut short if it is long."""
     text = " ".join(str(text)[:200].split())
-    return f"“{text if len(text) <= 50 else text[:49] + '…'}”"
+    return f"“{cut_short(text, 50)}”"
 
 
 def listed(texts: Collection[str], most: int = 4) -> str:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import InputError
+from ..explain.notation import DAY
 from ..pausing import chunks
 from .cells import BATCH_CELLS, as_text
 from .dates import to_datetime
@@ -17,7 +18,6 @@ from .table import Kind, is_missing
 
 # Other separators are quoted too, so that no reader takes them for this file's.
 _NEEDS_QUOTES = re.compile(r'[,;|"\s#]')
-_DAY = 86_400
 
 
 def write_csv(columns: Mapping[str, Array | Sequence[Any]], kinds: Mapping[str, Kind] | None = None) -> str:
@@ -43,6 +43,11 @@ def write_csv(columns: Mapping[str, Array | Sequence[Any]], kinds: Mapping[str, 
     return "\r\n".join([*lines, ""])
 
 
+def csv_bytes(text: str) -> bytes:
+    """CSV text as a file holds it: UTF-8 with a byte order mark, which Excel needs for accents."""
+    return text.encode("utf-8-sig", "replace")
+
+
 def _spell(value: Any) -> str:
     if type(value) is float or (isinstance(value, Real) and not isinstance(value, Integral)):
         # A spreadsheet would take -inf for a formula.
@@ -52,6 +57,6 @@ def _spell(value: Any) -> str:
 
 
 def _date_speller(values: Array) -> Callable[[Any], str]:
-    if (values[~is_missing(values)] % _DAY == 0).all():
+    if (values[~is_missing(values)] % DAY == 0).all():
         return lambda seconds: to_datetime(seconds).date().isoformat()
     return lambda seconds: to_datetime(seconds).replace(tzinfo=None).isoformat(" ")

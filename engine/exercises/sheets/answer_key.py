@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 
-from ...tables.writing import write_csv
+from ...tables.writing import csv_bytes, write_csv
 from ..exercise import ExerciseQuestion
 from .class_set import Variant
 
@@ -31,4 +31,4 @@ def key_rows(variant: Variant) -> list[KeyRow]:
 
 
 def key_csv(rows: Sequence[KeyRow]) -> bytes:
-    return write_csv(dict(zip(_TITLES, zip(*rows, strict=True), strict=True))).encode("utf-8-sig", "replace")
+    return csv_bytes(write_csv(dict(zip(_TITLES, zip(*rows, strict=True), strict=True))))

@@ -29,7 +29,7 @@ Figure = DataFigure | NetworkFigure
 def figure_of(exercise: Exercise) -> Figure | None:
     """None if the data cannot be drawn, as sentences cannot."""
     task, step = exercise.task, exercise.scene.step
-    is_of_step = task.query is None and not task.scores and step.before is not None
+    is_of_step = task.is_of_step and step.before is not None
     return roles.network_figure(step.run.model(step.before) if is_of_step else step.model) or _data_figure(exercise)
 
 

@@ -47,7 +47,7 @@ def html_remark(text: str) -> str:
 
 def _table(table: TableLines) -> str:
     titles = "".join(f'<th scope="col">{html_of_maths(parse(title))}</th>' for title in table.columns)
-    rows = "".join(map(_row, [*table.rows, table.footer] if table.footer else table.rows))
+    rows = "".join(map(_row, table.rows_and_footer))
     extent = f"<p><small>{table.extent}</small></p>" if table.extent else ""
     return f'{_TABLE}<tr style="border-bottom:1px solid">{titles}</tr>{rows}</table>{extent}'
 

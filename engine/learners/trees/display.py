@@ -4,7 +4,7 @@ import numpy as np
 
 from ...core import roles
 from ...explain import markup
-from ...explain.notation import counted
+from ...explain.notation import counted, cut_short
 from .formulas import answer, condition, points, question
 from .model import TreeModel
 
@@ -32,7 +32,7 @@ def _branch(model: TreeModel, node: int, levels: int) -> str:
         start = 50 if child == children[0] else 0
         end = 50 if child == children[-1] else 100
         bar = f'<div style="margin-left:{start}%;width:{end - start}%;border-top:{markup.GREY_LINE}"></div>'
-        label = _centred(markup.note(markup.shortened(condition(schema, tree, child), 60)))
+        label = _centred(markup.note(cut_short(condition(schema, tree, child), 60)))
         below = _branch(model, child, levels - 1)
         cells.append(f'<div style="display:table-cell;vertical-align:top">{bar}{_STEM}{label}{below}</div>')
     return f'{box}{_STEM}<div style="display:table;width:100%">{"".join(cells)}</div>'

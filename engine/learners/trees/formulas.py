@@ -14,6 +14,7 @@ from ...data.preparation import Feature
 from ...explain.expression import Expression, Mark, Number, log2, total
 from ...explain.formula import Formula
 from ...explain.notation import (
+    DAY,
     DIGITS,
     counted,
     digits_against,
@@ -32,7 +33,6 @@ THRESHOLD_DIGITS = 6
 MOST_BRANCHES = 5  # that are written out in a line
 _SHOWN_QUESTIONS = 8
 _SHOWN_CONDITIONS = 3
-_DAY = 86_400  # seconds
 
 NodeMarker = Callable[[int], Mark]
 
@@ -50,7 +50,7 @@ def spell_threshold(threshold: float, gap: float, is_date: bool, digits: int) ->
     """A threshold with at least `digits` digits. With few, a date leaves out its time if midnight is in the gap."""
     if not is_date:
         return figure(threshold, _threshold_digits(threshold, gap, digits))
-    if digits <= DIGITS and threshold % _DAY <= gap / 2:
+    if digits <= DIGITS and threshold % DAY <= gap / 2:
         return spell_day(threshold)
     return spell_date(threshold // 1)
 

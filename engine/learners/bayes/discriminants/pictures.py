@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....arrays import Floats, Ints
-from ....picking import staggered
+from ....picking import GOLDEN, staggered
 from ....playback.frames import Scene
 from ..likelihoods import LOG_ROOT_TWO_PI, Bells
 from ..pictures import ALONG_A_BELL, CIRCLE, bells_along, correlations
@@ -14,7 +14,6 @@ from .covariance import correlations_of, diagonals, within
 from .model import DiscriminantModel
 
 _MOST_POINTS = 2000
-_GOLDEN = 0.618034  # its multiples fill a strip evenly
 _MOST_INPUTS, _MOST_MATRICES = 32, 12
 
 
@@ -106,6 +105,6 @@ def _projection(scene: Scene) -> Projected | None:
     else:
         heights = model.priors[:, None] * np.exp(-(ALONG_A_BELL**2) / 2 - LOG_ROOT_TWO_PI)
         outlines = np.stack([means + ALONG_A_BELL, heights], axis=-1)
-        strips = (labels + 0.4 + 0.6 * (positions * _GOLDEN % 1)) / len(means)
+        strips = (labels + 0.4 + 0.6 * (positions * GOLDEN % 1)) / len(means)
         places = np.column_stack([places, -0.4 * heights.max() * strips])
     return Projected(run.problem.rows[positions], labels, places, outlines, shares, boundary, line)

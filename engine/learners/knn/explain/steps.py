@@ -10,6 +10,7 @@ from ....core.run import State
 from ....core.set_up import MOST_INPUT_COLUMNS, row_name, rows_table, scaling_blocks
 from ....explain.explanation import Explanation
 from ....explain.expression import Mark
+from ....explain.notation import lower_first
 from ....explain.working import Block, Row, Rule, Section, ValueTable
 from ..algorithm import KNNRun
 from .distances import Neighbours, distances_section, nearest_section
@@ -33,7 +34,7 @@ def explain_step(run: KNNRun, before: State | None, after: State, focus: Mark | 
     vote, result = Vote(found), vote_sentence(model, found.keys)
     sentence = (
         f"Nothing is trained: each step only lets one more neighbour vote. For example, at point "
-        f"{row_name(run, position)}{' (leaving it out)' if left_out else ''}, {result[0].lower()}{result[1:]}"
+        f"{row_name(run, position)}{' (leaving it out)' if left_out else ''}, {lower_first(result)}"
     )
     return Explanation(
         sentence,
