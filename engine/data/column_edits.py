@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..tables.limits import MAX_COLUMNS
 from ..tables.sentences import are_sentences
 from ..tables.wording import listed, quoted
-from .columns import Column, input_columns, table_column
+from .columns import input_columns, table_column
 from .dataset import Dataset
 from .derivation import Logarithm
 from .importing import gather
@@ -27,15 +27,6 @@ def possible_inputs(dataset: Dataset) -> list[str]:
         return list(dataset.inputs.names)
     wanted = {*dataset.inputs.names, *original.unused}
     return [name for name in dict.fromkeys([*original.spellings, *dataset.inputs.names]) if name in wanted]
-
-
-def unused_columns(dataset: Dataset) -> list[Column]:
-    """The columns that are ticked out, with a value for each of the data set's rows. It reads them, so it is slow."""
-    if not (dataset.original and dataset.original.unused):
-        return []
-    table, rows = data_table(dataset), all_rows(dataset)[3].argsort()[: len(dataset)]
-    columns = (table_column(table, name) for name in dataset.original.unused)
-    return [replace(column, values=column.values[rows]) for column in columns]
 
 
 def with_input_ticked(dataset: Dataset, name: str, ticked: bool) -> Dataset:

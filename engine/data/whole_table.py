@@ -7,14 +7,16 @@ import numpy as np
 
 from ..arrays import Array, Ints
 from ..pausing import chunks
-from ..tables import Spelling, Table, read_pasted, write_csv
+from ..tables import AmbiguityError, Spelling, Table, read_pasted, write_csv
 from ..tables.cells import BATCH_CELLS, as_text
 from ..tables.durations import DURATIONS
 from ..tables.units import unit_suffix
-from .columns import Column, as_table, input_columns, target_columns
+from .columns import Column, as_table, input_columns, table_column, target_columns
 from .dataset import Dataset
 from .inputs import Inputs
 from .original import ADDED, Original
+
+_CELLS = "cells"  # the title of a column while it is read again
 
 
 def all_rows(dataset: Dataset) -> tuple[Inputs, list[Column], Ints, Ints]:
@@ -79,7 +81,8 @@ def data_table(dataset: Dataset) -> Table:
     spellings = {name: original.spellings.get(name, Spelling()) for name in [*original.spellings, *columns]}
     values, kinds = dict(table.columns), dict(table.kinds)
     for name in original.unused:
-        values[name], kinds[name] = _read_again(written[name], spellings[name]), spellings[name].get("kind", "text")
+        again = _read_again(written[name], spellings[name])
+        values[name], kinds[name] = again.columns[_CELLS], again.kinds[_CELLS]
 
     def reread(names: Sequence[str]) -> dict[str, Array]:
         return {
@@ -99,16 +102,34 @@ def data_table(dataset: Dataset) -> Table:
     )
 
 
-def _read_again(cells: Array, spelling: Spelling) -> Array:
-    """The values that the reader first gave these cells. A column of row numbers stops it skipping empty cells."""
-    table = read_pasted(
-        write_csv({"row": np.arange(len(cells)), "cells": cells}),
-        header=True,
-        footer=False,
-        skip_rows=0,
-        separator=",",
-        decimal=spelling.get("decimal"),
-        day_first=spelling.get("day_first"),
-        kinds={"cells": spelling.get("kind", "text")},
-    )
-    return table.columns["cells"]
+def unused_columns(dataset: Dataset, names: Sequence[str] | None = None) -> list[Column]:
+    """These columns that are ticked out, or all, with a value for each of the data set's rows. Reading them is slow."""
+    original = dataset.original
+    if not (original and original.unused):
+        return []
+    _, _, rows, order = all_rows(dataset)
+    written, own_rows = original.written(rows), order.argsort()[: len(dataset)]
+    columns = []
+    for name in original.unused if names is None else names:
+        column = table_column(_read_again(written[name], original.spellings.get(name, Spelling())), _CELLS)
+        columns.append(replace(column, name=name, values=column.values[own_rows]))
+    return columns
+
+
+def _read_again(cells: Array, spelling: Spelling) -> Table:
+    """The cells as the reader first read them. A column of row numbers stops it skipping empty cells."""
+    try:
+        return read_pasted(
+            write_csv({"row": np.arange(len(cells)), _CELLS: cells}),
+            header=True,
+            footer=False,
+            skip_rows=0,
+            separator=",",
+            decimal=spelling.get("decimal"),
+            day_first=spelling.get("day_first"),
+            month_years=spelling.get("month_years"),
+            kinds={_CELLS: spelling.get("kind", "text")},
+        )
+    except AmbiguityError:
+        # A spelling does not keep whether 3:10 beside 1:02:03 was hours or minutes, so such cells stay text.
+        return _read_again(cells, Spelling(kind="text"))

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..data.column_edits import possible_inputs, unused_columns
+from ..data.column_edits import possible_inputs
 from ..data.dataset import Dataset
 from ..data.leaks import Leaks
+from ..data.whole_table import unused_columns
 from ..explain.notation import counted, digits_apart, figure, spell_day
 from ..lazy import lazy
 from ..pausing import pause_point

@@ -1,6 +1,5 @@
 """A data set's rows in a few groups by one column, for colouring dots."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,8 +8,9 @@ import numpy as np
 from ..arrays import Array, Ints
 from ..data.columns import Column, input_column
 from ..data.dataset import Dataset
+from ..data.whole_table import unused_columns
 from ..explain.notation import digits_apart, figure, spell_day
-from ..pausing import pause_point
+from ..picking import leading
 
 MOST_GROUPS = 7
 REST = MOST_GROUPS  # the group of missing values, and of the rarest labels
@@ -37,14 +37,17 @@ def colouring(dataset: Dataset, name: str | None) -> Colouring | None:
     if name is None or name not in colour_columns(dataset):
         return None
     names = dataset.inputs.names
-    column = input_column(dataset.inputs, names.index(name), dataset.dates) if name in names else _unused(dataset, name)
+    if name in names:
+        column = input_column(dataset.inputs, names.index(name), dataset.dates)
+    else:
+        (column,) = unused_columns(dataset, [name])
     known = ~np.isnan(column.values)
     distinct, codes, counts = np.unique(column.values[known], return_inverse=True, return_counts=True)
     groups, rest = np.full(len(dataset), REST), [] if known.all() else ["missing"]
     if column.levels is None and len(distinct) > MOST_GROUPS:
         groups[known], titles = _ranges(column, column.values[known])
     else:
-        commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_GROUPS])
+        commonest = np.sort(leading(counts, MOST_GROUPS))
         group_of = np.full(len(distinct), REST)
         group_of[commonest] = np.arange(len(commonest))
         groups[known], titles = group_of[codes], [column.spell(value) for value in distinct[commonest]]
@@ -66,15 +69,3 @@ def _ranges(column: Column, values: Array) -> tuple[Ints, list[str]]:
     ends = [spell_day(cut) if column.is_date else figure(cut, digits) for cut in cuts.tolist()]
     titles = [f"< {ends[0]}", *(f"{low} to {high}" for low, high in pairwise(ends)), f"≥ {ends[-1]}"]
     return cuts.searchsorted(values, "right"), titles
-
-
-def _unused(dataset: Dataset, name: str) -> Column:
-    """A column that is kept only as it was written. It is numbers if every cell is a plain number."""
-    assert dataset.original is not None
-    cells = dataset.original.written(dataset.original.rows)[name]
-    pause_point()
-    with suppress(ValueError):
-        return Column(name, np.where(cells == "", "nan", cells).astype(float))
-    levels = tuple(sorted(set(cells.tolist()) - {""}))
-    position = {"": np.nan} | {level: float(i) for i, level in enumerate(levels)}
-    return Column(name, np.array([position[cell] for cell in cells.tolist()]), levels)

@@ -8,7 +8,7 @@ from engine.data import column_edits as edits
 from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.table_editing import renamed, with_cells
 from engine.data.table_summary import TableSummary
-from engine.data.whole_table import data_table
+from engine.data.whole_table import data_table, unused_columns
 from engine.document.datasets import read_dataset, write_dataset
 from engine.evaluation.examples import exported_table
 from engine.export.script import program_for
@@ -67,7 +67,7 @@ def test_an_input_ticked_out_and_in_again_loses_nothing(houses):
 
 
 def test_a_column_that_was_left_out_can_be_seen_and_ticked(houses):
-    (ids,) = edits.unused_columns(houses)
+    (ids,) = unused_columns(houses)
     assert ids.values.tolist() == [row + 1 for row in range(60) if row != 7]
     assert (edits.with_input_ticked(houses, "id", True).inputs.values[:, 0] == ids.values).all()
 
