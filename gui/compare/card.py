@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from engine.comparison.pinning import brief
@@ -13,6 +13,7 @@ from engine.explain.notation import figure, spell_day
 from engine.pictures.colouring import Colouring
 from gui.compare.context import CompareContext, pin_icon
 from gui.compare.grid import CellGrid
+from gui.drawing.strokes import smooth_painter
 from gui.tab.canvas.card import CanvasCard
 from gui.tab.canvas.data_canvas import DataCanvas
 from gui.tab.rows.labels import draw_key_entry, key_entries
@@ -47,9 +48,7 @@ class _ColourKey(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._colouring:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.scale(theme().zoom, theme().zoom)
+            with smooth_painter(self, theme().zoom) as painter:
                 for rect, group in key_entries(self._colouring, math.inf):
                     draw_key_entry(painter, rect.translated(8, 2), self._colouring, group)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPixmap, QPolygonF
+from PySide6.QtGui import QFontMetrics, QImage, QPainter, QPixmap
 
 from engine.arrays import Floats, Ints
 from engine.comparison.comparison import PinState
@@ -23,10 +23,13 @@ from gui.drawing.strokes import (
     disc,
     pen,
     point,
+    polygon,
     polyline,
     segments,
     shaded_image,
-    signed_image,
+    smooth_painter,
+    surface_image,
+    text_width,
     write,
 )
 from gui.tab.canvas.data_canvas import DataCanvas
@@ -121,8 +124,7 @@ class CellPainter:
             pixmap = QPixmap((canvas.area.size() * density).toSize())
             pixmap.setDevicePixelRatio(density)
             pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            with smooth_painter(pixmap) as painter:
                 canvas.painting.draw_data(painter, self.radius)
             self._points = key, pixmap
         return self._points[1]
@@ -139,9 +141,7 @@ class CellPainter:
             return
         kept = self._images.get(place)
         if kept is None or kept[0] is not surface.shades or kept[2] != colours:
-            shades = surface.shades
-            image = signed_image(shades, 0.55) if surface.signed else shaded_image(shades, colours.classes, 0.3)
-            self._images[place] = shades, image, colours
+            self._images[place] = surface.shades, surface_image(surface), colours
         painter.drawImage(self._canvas.to_rect(surface.viewport), self._images[place][1])
         wrong = picture.assessment.wrong_rows if self._canvas.rings_mistakes else np.arange(0)
         mistakes = self._pixels(picture.dataset, wrong)
@@ -171,9 +171,7 @@ class CellPainter:
         else:
             ours, theirs = (canvas.to_pixels(picture.surface.line[::3]) for picture in found.pictures)
             outline = np.clip(np.nan_to_num(np.vstack([ours, theirs[::-1]])), -2000, 4000)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(translucent(theme().test, 0.25))
-            painter.drawPolygon(QPolygonF(list(map(point, outline))))
+            polygon(painter, outline, translucent(theme().test, 0.25))
         self.points(painter, faint=True)
         for picture, colour in zip(found.pictures, colours, strict=False):
             self._line(painter, picture, colour, 1.0 if first.view.cells < 100 and found.shades is not None else 1.5)
@@ -200,8 +198,7 @@ class CellPainter:
             pixel = np.clip(canvas.to_pixels(np.array(canvas.why_place)), -100, 20_000)
             disc(painter, point(pixel), 5, translucent(colours.card, 0.6), pen(colours.ink, 2))
         if answer and canvas.why_place:
-            painter.setFont(font(12, True))
-            width = min(painter.fontMetrics().horizontalAdvance(answer) + 14, canvas.area.width() - 8)
+            width = min(text_width(answer, bold=True) + 14, canvas.area.width() - 8)
             box(painter, QRectF(4, 4, width, 20), colours.result, pen(colours.glow))
             write(painter, QRectF(4, 4, width, 20), answer, bold=True)
 
@@ -216,9 +213,8 @@ def draw_header(painter: QPainter, cell: Cell, title: str, colour: str) -> None:
     header = cell.header
     disc(painter, QPointF(header.left() + 5, header.center().y()), 4.5, colour)
     room = header.adjusted(14, 0, -2 * BUTTON, 0)
-    painter.setFont(font(12, True))
-    if painter.fontMetrics().horizontalAdvance(title) > room.width():
-        title = painter.fontMetrics().elidedText(brief(title), Qt.TextElideMode.ElideMiddle, int(room.width()))
+    if text_width(title, bold=True) > room.width():
+        title = QFontMetrics(font(12, True)).elidedText(brief(title), Qt.TextElideMode.ElideMiddle, int(room.width()))
     write(painter, room, title, align=LEFT, bold=True)
     if exporting():
         return
@@ -231,5 +227,5 @@ def draw_header(painter: QPainter, cell: Cell, title: str, colour: str) -> None:
 
 def draw_footer(painter: QPainter, cell: Cell, left: str, right: str = "") -> None:
     write(painter, cell.footer, right, None, 11, RIGHT)
-    room = cell.footer.adjusted(0, 0, -painter.fontMetrics().horizontalAdvance(right) - 4, 0)
+    room = cell.footer.adjusted(0, 0, -text_width(right, 11) - 4, 0)
     write(painter, room, left, theme().warning if left == "diverged" else theme().muted, 11, LEFT)

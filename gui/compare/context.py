@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from PySide6.QtCore import QObject, QPointF, Qt, Signal
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPixmap
 
 from engine.comparison import pinning
 from engine.core.learner import Learner
@@ -15,7 +15,7 @@ from engine.data.tasks import CLASSIFICATION, REGRESSION
 from engine.document.pins import compared, with_pins
 from engine.document.workspace import Pin
 from engine.errors import InputError
-from gui.drawing.strokes import disc
+from gui.drawing.strokes import disc, smooth_painter
 from gui.tab.base import COMPARE
 from gui.tab.data_context import DataContext
 from gui.work.document import Document
@@ -36,8 +36,7 @@ def pin_colour(place: int) -> str:
 def pin_icon(place: int) -> QIcon:
     pixmap = QPixmap(48, 48)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(pixmap) as painter:
         disc(painter, QPointF(24, 24), 14, pin_colour(place))
     return QIcon(pixmap)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.comparison.axis import chart_range, fairness
@@ -14,10 +14,10 @@ from gui.compare.playhead import ComparePlayhead
 from gui.drawing.baseline import draw_baseline
 from gui.drawing.layer import exporting
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import LEFT, disc, pen, polyline, segments, write
+from gui.drawing.strokes import LEFT, disc, pen, polyline, text_width, write
 from gui.widgets.basics import Caption, Card, column, row, tooltip
 from gui.widgets.segments import Segments
-from gui.widgets.theme import font, theme, translucent
+from gui.widgets.theme import theme, translucent
 
 TRAINING, TEST, LOSS = "training", "test", "loss"  # the charts' ids
 _COLUMNS = {TRAINING: "train_score", TEST: "test_score", LOSS: "train_loss"}  # of `Curves`
@@ -74,12 +74,12 @@ class CurveChart(Plot):
     def _draw_playhead(self, painter: QPainter) -> None:
         area, colours = self.area, theme()
         x = float(self.to_pixels(np.array([self._playhead.shown_place, 0.0]))[0])
-        painter.fillRect(QRectF(x, 0, area.width() - x, area.height()), translucent(colours.card, 0.72))
+        self.fade_after(painter, x)
         for place, line in self.lines.items():
             if self._context.spotlight.lights(Mark("pin", place)):
                 polyline(painter, self.to_pixels(line), pen(colours.glow, 6))
                 polyline(painter, self.to_pixels(line), pen(pin_colour(place), 1.8))
-        segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        self.draw_upright(painter, x, pen(colours.ink, dashed=True))
         draw_baseline(painter, self, self._baseline)
         if area.height() > _TALL and not exporting():  # an export has a key of its own
             self._draw_key(painter)
@@ -87,7 +87,7 @@ class CurveChart(Plot):
     def _draw_key(self, painter: QPainter) -> None:
         """An enlarged chart has no grid or table beside it to name its curves."""
         titles, area = self._context.titles, self.area
-        widest = max((QFontMetrics(font(13)).horizontalAdvance(title) for title in titles), default=0)
+        widest = max((text_width(title, 13) for title in titles), default=0)
         key = QRectF(0, 0, min(widest + 40, area.width() / 2), _KEY_LINE * len(titles))
         key.moveBottomRight(area.bottomRight() - QPointF(12, 12))
         painter.fillRect(key, translucent(theme().card, 0.85))

@@ -2,13 +2,13 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QFontMetrics, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from engine.arrays import Floats
 from engine.explain.notation import digits_apart, figure
 from engine.overview.distributions import Distribution
-from gui.drawing.strokes import LEFT, RIGHT, disc, pen, polyline, write
-from gui.widgets.theme import class_colour, font, theme, translucent
+from gui.drawing.strokes import LEFT, RIGHT, disc, pen, polyline, text_width, write
+from gui.widgets.theme import class_colour, theme, translucent
 
 _LINE, _TALLEST_BAR, _WIDEST_BIN = 15, 24, 44  # pixels
 
@@ -32,7 +32,7 @@ def draw_histogram(painter: QPainter, area: QRectF, bins: Distribution, by_class
     if bins.means is not None:
         ends = float(np.nanmax(bins.means)), float(np.nanmin(bins.means))
         texts = [figure(end, digits_apart(ends, 3)) for end in ends]
-        room = min(max(map(QFontMetrics(font(10)).horizontalAdvance, texts)) + 6, plot.width() / 3)
+        room = min(max(text_width(text, 10) for text in texts) + 6, plot.width() / 3)
         plot.setRight(plot.right() - room)
         for text, top in zip(texts, (plot.top() - 3, plot.bottom() - 12), strict=True):
             write(painter, QRectF(plot.right(), top, room, _LINE), text, theme().positive, 10, RIGHT)
@@ -69,10 +69,10 @@ def bars_that_fit(area: QRectF) -> int:
 
 def draw_bars(painter: QPainter, area: QRectF, bars: Distribution, by_class: bool) -> list[QRectF]:
     """Each with its count, or with the target's mean if that is a number. Gives each bar's place."""
-    colours, measure = _colours(bars, by_class), QFontMetrics(font(11)).horizontalAdvance
+    colours = _colours(bars, by_class)
     figures = [f"{total:,}" for total in bars.totals] if bars.means is None else [figure(m, 3) for m in bars.means]
-    left = min(max(measure(text[:40]) for text in bars.labels) + 8, area.width() * 0.42)
-    right = max(map(measure, figures)) + 8
+    left = min(max(text_width(text[:40], 11) for text in bars.labels) + 8, area.width() * 0.42)
+    right = max(text_width(text, 11) for text in figures) + 8
     height, length = min(area.height() / len(bars.labels), _TALLEST_BAR), area.width() - left - right
     places = [QRectF(area.left(), area.top() + i * height, area.width(), height) for i in range(len(bars.labels))]
     for place, text, counts, beside in zip(places, bars.labels, bars.counts, figures, strict=True):

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QMenu, QScrollBar
 
 from engine.arrays import Floats
@@ -20,10 +20,10 @@ from gui.data.context import OverviewContext
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.layer import exporting
 from gui.drawing.pointer import zoomed
-from gui.drawing.strokes import LEFT, RIGHT, box, pen, polyline, write
+from gui.drawing.strokes import LEFT, RIGHT, box, pen, polyline, text_width, write
 from gui.tab.canvas.class_key import ClassKey, choose_positive
 from gui.widgets.basics import Caption, Card, button, column, configured, label, row
-from gui.widgets.theme import font, theme
+from gui.widgets.theme import theme
 
 _LEAST_WIDTH, _LEAST_HEIGHT, _MOST_HEIGHT, _GAP, _PADDING = 204, 168, 280, 8, 10  # pixels
 _A_NOTCH = 60
@@ -139,10 +139,10 @@ class ColumnGrid(Diagram):
         for text, lister, tip in parts:
             is_button = lister is not None and not exporting()
             trim = 20 if is_button else 2
-            if QFontMetrics(font(11)).horizontalAdvance(text) + trim > line.width():
+            if text_width(text, 11) + trim > line.width():
                 text = text.partition(":")[0]
             place = QRectF(line)
-            place.setWidth(min(QFontMetrics(font(11)).horizontalAdvance(text) + trim, line.width()))
+            place.setWidth(min(text_width(text, 11) + trim, line.width()))
             if lister and is_button:
                 box(painter, place, theme().chosen, radius=5)
                 write(painter, place.adjusted(5, 0, -13, 0), text, size=11, align=LEFT)
@@ -162,7 +162,7 @@ class ColumnGrid(Diagram):
     def _draw_facts(self, painter: QPainter, line: QRectF, summary: ColumnSummary) -> None:
         """As many as fit. The tooltip has them all."""
         texts = [" · ".join(summary.facts[:count]) for count in range(len(summary.facts), 0, -1)]
-        fitting = (text for text in texts if QFontMetrics(font(11)).horizontalAdvance(text) <= line.width())
+        fitting = (text for text in texts if text_width(text, 11) <= line.width())
         write(painter, line, next(fitting, texts[-1]), theme().muted, 11, LEFT)
         self.hotspots.append(Hotspot(line, tip=f"In all rows: {texts[0]}"))
 

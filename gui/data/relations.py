@@ -5,17 +5,17 @@ from string import ascii_lowercase
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStackedWidget
 
 from engine.explain.notation import percent
 from engine.overview.relations import signed
 from gui.data.context import OverviewContext
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.strokes import LEFT, RIGHT, box, tint, write
+from gui.drawing.strokes import LEFT, RIGHT, box, text_width, tint, write
 from gui.widgets.basics import STRETCH, Caption, Card, column, row
 from gui.widgets.segments import Segments
-from gui.widgets.theme import font, signed_colour, theme
+from gui.widgets.theme import signed_colour, theme
 
 STRONGEST, CORRELATIONS = "strongest", "correlations"
 PAGES = {STRONGEST: "Strongest inputs", CORRELATIONS: "Correlations"}
@@ -30,7 +30,7 @@ class _Page(Diagram):
 
 
 def _room_for(names: list[str], most: float) -> float:
-    return min(max(QFontMetrics(font(11)).horizontalAdvance(name[:60]) for name in names) + 10, most)
+    return min(max(text_width(name[:60], 11) for name in names) + 10, most)
 
 
 def _write_count(painter: QPainter, area: QRectF, shown: int, count: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
@@ -16,9 +17,13 @@ from gui.widgets.basics import tooltip
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import magnification, theme
 
+_MOST_FILLING = 2.2
+
 
 @dataclass(frozen=True)
 class Hotspot:
+    """A part of a diagram that answers to the pointer."""
+
     rect: QRectF
     mark: Mark | None = None  # lit while the pointer is over it
     action: Callable[[], object] | None = None
@@ -50,13 +55,27 @@ class Diagram(PointerEvents, pg.GraphicsView):
         """The width and height to draw in, which the projector makes less than the widget's."""
         return int(self.width() / theme().zoom), int(self.height() / theme().zoom)
 
+    @property
+    def magnification(self) -> float:
+        """How many times larger than usual it is drawn."""
+        zoom = theme().zoom
+        return magnification(self.width() / zoom, self.height() / zoom, self.enough_room) if self.enough_room else 1.0
+
+    def filling(self, width: float, height: float) -> float:
+        """The magnification at which a drawing of this size fills the room. It is never made smaller."""
+        spare = min(self.width() / width, self.height() / height) / theme().zoom
+        return min(max(spare, 1.0), _MOST_FILLING)
+
+    def selecting(self, rect: QRectF, mark: Mark, tip: str = "") -> Hotspot:
+        """A hotspot that selects its mark when it is clicked."""
+        return Hotspot(rect, mark, partial(self.spotlight.select, mark), tip)
+
     def redraw(self) -> None:
         self._layer.update()
 
     def _draw_afresh(self, painter: QPainter) -> None:
         self.hotspots = []
-        area = self._layer.rect()
-        scale = magnification(area.width(), area.height(), self.enough_room) if self.enough_room else 1
+        area, scale = self._layer.rect(), self.magnification
         painter.scale(scale, scale)
         self.draw(painter, QRectF(0, 0, area.width() / scale, area.height() / scale))
         if scale > 1:

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.arrays import Floats
 from gui.drawing.layer import exporting
-from gui.drawing.strokes import box, disc, pen, point
+from gui.drawing.strokes import box, disc, pen, point, smooth_painter
 from gui.widgets.theme import theme
 
 _WAYS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
@@ -89,8 +89,7 @@ class KeyPointer(QWidget):
         if exporting():
             return
         colours, centre = theme(), point(self.pixel + self._corner)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             box(painter, QRectF(self.rect()).adjusted(1, 1, -1, -1), None, pen(colours.test, 1.5), 6)
             painter.scale(colours.zoom, colours.zoom)
             disc(painter, centre, 10, None, pen(colours.card, 4.5))

@@ -13,9 +13,10 @@ from PySide6.QtGui import QBrush, QColor, QIcon, QPainter, QPainterPath, QPen, Q
 from engine.arrays import Flags, Floats, Ints
 from gui.drawing.layer import exporting
 from gui.drawing.piles import Piles
+from gui.drawing.strokes import smooth_painter
 from gui.widgets.theme import class_colour, theme
 
-CIRCLE = 0
+CIRCLE, _STAR = 0, 5  # shapes
 _TURN = 360 * 16  # in Qt's unit of angle
 # Corners, the angle of the first in degrees, and the reach of corners in turn.
 _POLYGONS = [(4, 45, (1.2,)), (3, -90, (1.35,)), (4, 0, (1.3,)), (3, 90, (1.35,)), (10, -90, (1.45, 0.7))]
@@ -71,8 +72,7 @@ def _sprite(marker: Marker, density: float) -> QPixmap:
     side = 2 * math.ceil((1.5 * marker.radius + marker.width) * density)
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(pixmap) as painter:
         painter.translate(side / 2, side / 2)
         painter.scale(density, density)
         _draw_marker(painter, 0, 0, marker)
@@ -201,6 +201,17 @@ def draw_rings(
         _stamp_in_order(painter, piles.pixels[ringed], markers, which)
         pixels = pixels[~piled]
     stamp(painter, pixels, CIRCLE, radius, None, colour, width)
+
+
+def draw_lit_rings(painter: QPainter, pixels: Floats, radius: float) -> None:
+    """The glow round points that are pointed at or selected, whose markers have this radius."""
+    draw_rings(painter, pixels, radius + 6, theme().glow, 6)
+    draw_rings(painter, pixels, radius + 3, theme().ink, 1.2)
+
+
+def draw_star(painter: QPainter, pixels: Floats, radius: float = 8) -> None:
+    """The mark of the best result."""
+    stamp(painter, pixels, _STAR, radius, theme().glow, theme().ink)
 
 
 def draw_class(painter: QPainter, pixel: Floats, class_id: int) -> None:

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsGridLayout
 
 from engine.arrays import Floats
@@ -14,8 +14,8 @@ from engine.data.viewport import Viewport
 from engine.pictures.ticks import date_ticks, number_ticks, tick_spacing
 from gui.drawing.layer import Layer, fill
 from gui.drawing.pointer import PointerEvents
-from gui.drawing.strokes import pen, segments
-from gui.widgets.theme import font, theme
+from gui.drawing.strokes import pen, segment, segments, unsmoothed
+from gui.widgets.theme import font, theme, translucent
 
 _WIDTH, _WORDY_WIDTH = 52, 92  # of the left axis, in pixels
 _TITLE_OVERHANG = 14  # pixels by which a title may be longer than its axis
@@ -141,7 +141,11 @@ class Plot(PointerEvents, pg.GraphicsView):
     def show_range(self, viewport: Viewport) -> None:
         if viewport != self._asked:
             self._asked = viewport
-            self.box.setRange(xRange=viewport[:2], yRange=viewport[2:], padding=0)
+            self.set_range(viewport)
+
+    def set_range(self, viewport: Viewport) -> None:
+        """Unlike `show_range`, this acts even if the same range was asked for last."""
+        self.box.setRange(xRange=viewport[:2], yRange=viewport[2:], padding=0)
 
     @property
     def shown(self) -> Viewport:
@@ -176,19 +180,23 @@ class Plot(PointerEvents, pg.GraphicsView):
     def draw_grid(self, painter: QPainter, upright: bool = True) -> None:
         """Faint lines at the ticks. Without `upright`, only the level ones."""
         shown, area = self.shown, self.area
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        sides = [("left", shown[2:], area.height()), ("bottom", shown[:2], area.width())]
-        for side, (low, high), size in sides[: 1 + upright]:
-            for _, ticks in self.axis(side).tickValues(low, high, size):
-                ends = np.array(
-                    [
-                        [(shown.left, t), (shown.right, t)] if side == "left" else [(t, shown.bottom), (t, shown.top)]
-                        for t in ticks
-                    ]
-                ).reshape(-1, 2, 2)
-                segments(painter, self.to_pixels(ends[:, 0]), self.to_pixels(ends[:, 1]), pen(theme().grid))
-        painter.restore()
+        lines = []
+        for _, ticks in self.axis("left").tickValues(shown.bottom, shown.top, area.height()):
+            lines += [[(shown.left, y), (shown.right, y)] for y in ticks]
+        if upright:
+            for _, ticks in self.axis("bottom").tickValues(shown.left, shown.right, area.width()):
+                lines += [[(x, shown.bottom), (x, shown.top)] for x in ticks]
+        ends = self.to_pixels(np.reshape(lines, (-1, 2, 2)))
+        with unsmoothed(painter):
+            segments(painter, ends[:, 0], ends[:, 1], pen(theme().grid))
+
+    def draw_upright(self, painter: QPainter, x: float, stroke: QPen) -> None:
+        """A line from top to bottom, at this pixel."""
+        segment(painter, (x, 0), (x, self.area.height()), stroke)
+
+    def fade_after(self, painter: QPainter, x: float) -> None:
+        """Fades what lies right of the playhead's pixel, as it is still to come."""
+        painter.fillRect(self.area.adjusted(x, 0, 0, 0), translucent(theme().card, 0.72))
 
     def keeps_double_click(self, pixel: Floats) -> bool:
         return self.area.contains(*pixel.tolist()) and super().keeps_double_click(pixel)

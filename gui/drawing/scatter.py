@@ -4,12 +4,11 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
-from engine.explain.expression import Mark
 from engine.pictures.cloud import Cloud
-from gui.drawing.markers import draw_points, draw_rings, marker_radius
+from gui.drawing.hit_testing import row_near
+from gui.drawing.markers import draw_lit_rings, draw_points, marker_radius
 from gui.drawing.plot import Plot
 from gui.widgets.spotlight import Spotlight
-from gui.widgets.theme import theme
 
 
 class Scatter(Plot):
@@ -43,12 +42,10 @@ class Scatter(Plot):
                 radius,
             )
             lit = pixels[np.isin(rows, np.array(self._spotlight.lit("row"), dtype=int))]
-            draw_rings(painter, lit, radius + 6, theme().glow, 6)
-            draw_rings(painter, lit, radius + 3, theme().ink, 1.2)
+            draw_lit_rings(painter, lit, radius)
 
     def hovered(self, pixel: Floats | None) -> None:
         mark = None
         if pixel is not None and self.cloud:
-            distances = np.nan_to_num(np.hypot(*(self.to_pixels(self.cloud.places) - pixel).T), nan=np.inf)
-            mark = Mark("row", int(self.cloud.rows[distances.argmin()])) if distances.min() < 8 else None
+            mark = row_near(self.to_pixels(self.cloud.places), self.cloud.rows, pixel)
         self._spotlight.point_at(mark)

@@ -1,14 +1,18 @@
-"""Fast ways to draw many things. Pixels are arrays shaped (points, 2)."""
+"""Lines, shapes, text and shaded images, drawn quickly. Pixels are arrays shaped (points, 2)."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt import internals
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPaintDevice, QPainter, QPen
 
 from engine.arrays import Floats, Ints
-from engine.pictures.surface import LEVELS
+from engine.pictures.surface import LEVELS, Surface
 from gui.widgets.theme import font, theme
 
 Colour = str | QColor
@@ -16,6 +20,26 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 _FAR = 20_000.0  # pixels; the rasteriser's integers overflow further out
+
+
+@contextmanager
+def smooth_painter(device: QPaintDevice, zoom: float = 1.0) -> Iterator[QPainter]:
+    """A painter with antialiasing, which draws everything `zoom` times as large."""
+    with QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(zoom, zoom)
+        yield painter
+
+
+@contextmanager
+def unsmoothed(painter: QPainter) -> Iterator[None]:
+    """Turns antialiasing off for a while. It is slow on large shapes, and blurs thin level lines."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    try:
+        yield
+    finally:
+        painter.restore()
 
 
 def pen(colour: Colour, width: float = 1.0, dashed: bool = False) -> QPen:
@@ -40,6 +64,11 @@ def segments(painter: QPainter, starts: Floats, ends: Floats, stroke: QPen) -> N
         np.clip(table, -_FAR, _FAR, out=lines.ndarray())
         painter.setPen(stroke)
         painter.drawLines(*lines.drawargs())
+
+
+def segment(painter: QPainter, start: ArrayLike, end: ArrayLike, stroke: QPen) -> None:
+    """One straight line, whose ends are each an x and a y."""
+    segments(painter, np.array([start], float), np.array([end], float), stroke)
 
 
 def polyline(painter: QPainter, pixels: Floats, stroke: QPen) -> None:
@@ -67,10 +96,18 @@ def arrow(painter: QPainter, start: Floats, end: Floats, colour: Colour, width: 
         return
     along = (end - start) / length * min(4.5 * width, length)
     across = np.array([-along[1], along[0]]) * 0.45
-    segments(painter, start[None], (end - 0.8 * along)[None], pen(colour, width))
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour))
-    painter.drawPolygon(QPolygonF([point(end), point(end - along + across), point(end - along - across)]))
+    segment(painter, start, end - 0.8 * along, pen(colour, width))
+    polygon(painter, np.array([end, end - along + across, end - along - across]), colour)
+
+
+def polygon(painter: QPainter, pixels: Floats, fill: Colour, stroke: QPen | None = None) -> None:
+    if not len(pixels):
+        return
+    corners = create_qpolygonf(len(pixels))
+    ndarray_from_qpolygonf(corners)[:] = np.clip(pixels, -_FAR, _FAR)
+    painter.setPen(stroke or Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill))
+    painter.drawPolygon(corners)
     painter.setBrush(Qt.BrushStyle.NoBrush)
 
 
@@ -111,6 +148,27 @@ def write(
     painter.drawText(rect, align | Qt.TextFlag.TextSingleLine, text)
 
 
+def write_wrapped(
+    painter: QPainter,
+    rect: QRectF,
+    text: str,
+    colour: Colour,
+    size: int = 12,
+    align: Qt.AlignmentFlag = CENTRE,
+    bold: bool = False,
+) -> None:
+    """Plain text, on as many lines as it needs."""
+    painter.setFont(font(size, bold))
+    painter.setPen(QColor(colour))
+    painter.drawText(rect, align | Qt.TextFlag.TextWordWrap, text)
+
+
+@lru_cache(maxsize=1024)
+def text_width(text: str, size: int = 12, bold: bool = False) -> int:
+    """The pixels that `write` needs for this text."""
+    return QFontMetrics(font(size, bold)).horizontalAdvance(text)
+
+
 @lru_cache(maxsize=32)
 def _palette(colours: tuple[str, ...], paper: str, strength: float) -> Ints:
     def channels(colour: str) -> Floats:
@@ -129,6 +187,12 @@ def shaded_image(shades: Ints, colours: tuple[str, ...], strength: float = 1.0) 
 
 def signed_image(shades: Ints, strength: float = 0.8) -> QImage:
     return shaded_image(shades, (theme().negative, theme().positive), strength)
+
+
+def surface_image(surface: Surface) -> QImage:
+    """A model's shading, pale enough to go behind the points. The surface must have shades."""
+    assert surface.shades is not None
+    return signed_image(surface.shades, 0.55) if surface.signed else shaded_image(surface.shades, theme().classes, 0.3)
 
 
 @cache

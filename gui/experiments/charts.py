@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.data.viewport import Viewport
@@ -13,14 +13,13 @@ from engine.experiments.heat_map import HeatReport
 from engine.experiments.report import Report
 from engine.explain.expression import Mark
 from gui.drawing.baseline import draw_baseline
-from gui.drawing.markers import CIRCLE, class_shape, draw_rings, stamp
+from gui.drawing.markers import CIRCLE, draw_star, stamp
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import LEFT, around, box, pen, point, polyline, segments, tint, write
+from gui.drawing.strokes import LEFT, around, box, pen, point, polygon, polyline, segments, text_width, tint, write
 from gui.widgets.spotlight import Spotlight
-from gui.widgets.theme import font, theme, translucent
+from gui.widgets.theme import theme, translucent
 
 RESULT = "result"  # the kind of mark; its key is the result's position in the report
-STAR = class_shape(5)
 Opener = Callable[[int], None]
 
 
@@ -31,8 +30,7 @@ def lit_result(spotlight: Spotlight) -> int | None:
 def draw_legend(painter: QPainter, left: float, top: float, entries: Sequence[tuple[str, str]]) -> None:
     """Names and their colours, in a row."""
     for name, colour in entries:
-        painter.setFont(font(12))
-        width = painter.fontMetrics().horizontalAdvance(name) + 4
+        width = text_width(name) + 4
         box(painter, QRectF(left - 4, top, width + 24, 18), translucent(theme().card, 0.85))
         box(painter, QRectF(left, top + 4, 10, 10), colour, radius=3)
         write(painter, QRectF(left + 15, top, width, 18), name, align=LEFT)
@@ -139,9 +137,7 @@ class ErrorCurves(ResultChart):
         lows, highs = (
             self.error_pixels(scored, [end(results[i].errors[:, 1]) for i in scored], report) for end in (min, max)
         )
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(translucent(colours.test, 0.12))
-        painter.drawPolygon(QPolygonF([point(pixel) for pixel in np.clip([*lows, *highs[::-1]], -5000, 5000)]))
+        polygon(painter, np.clip([*lows, *highs[::-1]], -5000, 5000), translucent(colours.test, 0.12))
         positions = np.arange(len(results))
         training = self.error_pixels(positions, [result.training for result in results], report)
         validation = self.error_pixels(positions, [result.validation for result in results], report)
@@ -153,7 +149,7 @@ class ErrorCurves(ResultChart):
                 write(painter, around(training[i, 0], self.area.height() - 12, 50), "no fit", colours.warning, 11)
         if report.best is not None:
             x, y = validation[report.best]
-            stamp(painter, validation[report.best][None], STAR, 8, colours.glow, colours.ink)
+            draw_star(painter, validation[report.best][None])
             write(painter, around(x, y - 22, 70), report.measure.write(results[report.best].validation), bold=True)
         entries = [(f"training {noun}", colours.ink), (f"validation {noun}", colours.test)]
         draw_legend(painter, self.area.width() / 2 - 90 - 6 * len(noun), 0, entries)
@@ -193,7 +189,7 @@ class HeatChart(ResultChart):
         if report.best is not None:
             cell = self._cell(report.best)
             box(painter, cell, None, pen(colours.ink, 2), 2)
-            stamp(painter, np.array([[cell.left() + 9, cell.top() + 9]]), STAR, 5, colours.glow, colours.ink)
+            draw_star(painter, np.array([[cell.left() + 9, cell.top() + 9]]), 5)
         if (lit := lit_result(self.spotlight)) is not None:
             box(painter, self._cell(lit), None, pen(colours.glow, 3), 2)
 
@@ -236,7 +232,3 @@ class PairChart(ResultChart):
                 write(painter, around((left + right) / 2, bottom - 10, 60), "no fit", colours.warning, 11)
         self.mark_baseline(painter, report)
         draw_legend(painter, self.area.width() - 210, 0, list(zip(("unscaled", "standardised"), fills, strict=True)))
-
-
-def draw_glow(painter: QPainter, pixel: Floats) -> None:
-    draw_rings(painter, pixel[None], 9, theme().glow, 5)

@@ -18,10 +18,19 @@ from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.layer import exporting
 from gui.drawing.markers import draw_points
 from gui.drawing.runs import run_colour
-from gui.drawing.strokes import LEFT, RIGHT, box, pen, polyline, shaded_image, signed_image, write
+from gui.drawing.strokes import (
+    LEFT,
+    RIGHT,
+    box,
+    pen,
+    polyline,
+    surface_image,
+    text_width,
+    write,
+)
 from gui.experiments.charts import RESULT, Opener, lit_result
 from gui.widgets.spotlight import Spotlight
-from gui.widgets.theme import font, theme, translucent
+from gui.widgets.theme import theme, translucent
 
 T = TypeVar("T")
 MOST_THUMBNAILS, _GAP, _CAPTION = 8, 10, 36
@@ -36,12 +45,8 @@ def _pixels(thumbnail: Thumbnail, rect: QRectF, places: Floats) -> Floats:
 
 
 def _draw_ground(painter: QPainter, rect: QRectF, thumbnail: Thumbnail) -> None:
-    surface, colours = thumbnail.surface, theme()
-    if surface.shades is not None:
-        image = (
-            signed_image(surface.shades, 0.55) if surface.signed else shaded_image(surface.shades, colours.classes, 0.3)
-        )
-        painter.drawImage(rect, image)
+    if thumbnail.surface.shades is not None:
+        painter.drawImage(rect, surface_image(thumbnail.surface))
 
 
 def _draw_data(painter: QPainter, rect: QRectF, thumbnail: Thumbnail) -> None:
@@ -137,8 +142,7 @@ class ThumbnailRow(_Pictures):
         rows, drop = -(-len(positions) // columns), height + _CAPTION + 4
         left, top = (area.width() - pitch * columns) / 2, (area.height() - rows * drop) / 2 + 2
         results = [self.report.results[position] for position in positions]
-        painter.setFont(font(12, bold=True))
-        room = all(0 < painter.fontMetrics().horizontalAdvance(result.title) < pitch - 4 for result in results)
+        room = all(0 < text_width(result.title, bold=True) < pitch - 4 for result in results)
         for place, (position, result) in enumerate(zip(positions, results, strict=True)):
             down, across = divmod(place, columns)
             rect = QRectF(left + (across + 0.5) * pitch - width / 2, top + down * drop, width, height)

@@ -12,10 +12,11 @@ from engine.experiments.race import RaceReport, time_unit
 from engine.experiments.report import Report
 from engine.experiments.seeds import validation_score, validation_score_name
 from engine.explain.notation import figure
-from gui.drawing.markers import CIRCLE, stamp
+from gui.drawing.hit_testing import distance_to_line
+from gui.drawing.markers import CIRCLE, draw_rings, stamp
 from gui.drawing.runs import draw_run_marker, run_colour
 from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, write
-from gui.experiments.charts import ResultChart, draw_glow, lit_result
+from gui.experiments.charts import ResultChart, lit_result
 from gui.tab.cost_marks import draw_terrain
 from gui.widgets.theme import theme, translucent
 
@@ -30,7 +31,7 @@ class _LineChart(ResultChart):
         raise NotImplementedError
 
     def result_at(self, pixel: Floats, report: Report) -> int | None:
-        distances = {position: _distance(pixel, line) for position, line in self.lines(report).items()}
+        distances = {position: distance_to_line(line, pixel) for position, line in self.lines(report).items()}
         nearest = min(distances, key=distances.__getitem__, default=None)
         return nearest if nearest is not None and distances[nearest] < _REACH else None
 
@@ -44,12 +45,6 @@ class _LineChart(ResultChart):
             if dotted:
                 stamp(painter, line, CIRCLE, 1.8, colour, colour, 0.5)
             draw_run_marker(painter, line[-1], position)
-
-
-def _distance(pixel: Floats, line: Floats) -> float:
-    starts, spans = line, np.diff(line, axis=0, append=line[-1:])
-    shares = np.clip(((pixel - starts) * spans).sum(axis=1) / ((spans**2).sum(axis=1) + 1e-9), 0, 1)
-    return float(np.hypot(*(starts + shares[:, None] * spans - pixel).T).min())
 
 
 def _near(pixels: Floats) -> Floats:
@@ -149,7 +144,7 @@ class SeedEnds(_LineChart):
         labelled: list[QRectF] = []
         for position, (pixel,) in self.lines(report).items():
             if position == lit:
-                draw_glow(painter, pixel)
+                draw_rings(painter, pixel[None], 9, theme().glow, 5)
             draw_run_marker(painter, pixel, position)
             rect = around(pixel[0], pixel[1] - 15, 46, 14)
             if not any(rect.intersects(other) for other in labelled):

@@ -18,8 +18,9 @@ from PySide6.QtWidgets import QApplication
 from engine.errors import InputError
 from engine.export.gif import TRAILER, GifEncoder, evenly
 from engine.storage.atomic import replacing
+from gui.drawing.in_memory import as_png
 from gui.export.figures import ExportFigure, figure_of, figures_of
-from gui.export.formats import VECTOR, as_image, as_pixels, as_png
+from gui.export.formats import VECTOR, as_image, as_pixels
 from gui.export.paper import light_theme
 from gui.export.shapes import out_of_layout, slide_size
 from gui.tab.base import Tab

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QWidget
 
 from gui.compare.context import pin_colour
@@ -13,15 +13,15 @@ from gui.compare.screen import CompareScreen
 from gui.drawing.layer import for_export
 from gui.drawing.markers import draw_points
 from gui.drawing.scatter import Scatter
-from gui.drawing.strokes import LEFT, disc, write
-from gui.export.headings import Heading, text_height, top_row, write_wrapped
+from gui.drawing.strokes import LEFT, disc, text_width, write
+from gui.export.headings import Heading, text_height, top_row, write_paragraph
 from gui.export.paper import light_theme
 from gui.export.widgets import paint_child, paint_widget, shown_children, without_instructions
 from gui.tab.canvas.card import CanvasCard
 from gui.tab.rows.card import LearnerCanvasCard
 from gui.widgets.basics import Caption, Card
 from gui.widgets.panes import SideCard
-from gui.widgets.theme import font, theme
+from gui.widgets.theme import theme
 
 _MARGIN, _LINE, _KEY_MARKER, _KEY_GAP, _LONGEST_KEY = 12, 20, 16, 14, 220  # pixels
 _LEAST_TAB = QSize(1160, 660)
@@ -57,7 +57,7 @@ class _Key:
         self._entries: list[tuple[str, QRectF]] = []
         x = y = 0
         for name in names:
-            width = _KEY_MARKER + min(QFontMetrics(font(12)).horizontalAdvance(name) + _KEY_GAP, _LONGEST_KEY)
+            width = _KEY_MARKER + min(text_width(name) + _KEY_GAP, _LONGEST_KEY)
             if x and x + width > room:
                 x, y = 0, y + _LINE
             self._entries.append((name, QRectF(x, y, width, _LINE)))
@@ -170,7 +170,7 @@ class _CanvasFigure(ExportFigure):
         paint_widget(painter, self._plot, controls=False)
         painter.restore()
         below = QRectF(left, self._top + self._plot.height() + 6, self._room, self.size.height())
-        write_wrapped(painter, below, self._legend(), 11, theme().muted)
+        write_paragraph(painter, below, self._legend(), 11, theme().muted)
 
 
 def figure_of(source: QWidget, page: QWidget, headline: str = "") -> ExportFigure:

@@ -1,11 +1,12 @@
 """A figure as pixels, PNG, PDF or SVG."""
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QPicture
+from PySide6.QtCore import QMarginsF, QRect, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPicture
 
 from engine.arrays import Array
 from engine.errors import InputError
+from gui.drawing.in_memory import FileInMemory, PdfInMemory
 from gui.export.figures import ExportFigure
 
 LEAST_WIDTH, MOST_SIDE, MOST_GIF_SIDE = 100, 8000, 2400  # pixels
@@ -44,32 +45,22 @@ def as_pixels(image: QImage) -> Array:
     return lines[:, : 3 * rgb.width()].reshape(rgb.height(), rgb.width(), 3).copy()
 
 
-def as_png(image: QImage) -> bytes:
-    buffer = _buffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
-
-
 def as_pdf(figure: ExportFigure) -> bytes:
-    buffer = _buffer()
-    writer = QPdfWriter(buffer)
-    writer.setTitle(figure.title)
-    writer.setCreator("Fitscope")
-    writer.setResolution(_screen_resolution())
-    points = QSizeF(figure.size) * (72 / writer.resolution())
-    writer.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
-    writer.setPageMargins(QMarginsF())
-    with QPainter(writer) as painter:
+    points = QSizeF(figure.size) * (72 / _screen_resolution())
+    size = QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
+    pdf = PdfInMemory(figure.title, QPageLayout(size, QPageLayout.Orientation.Portrait, QMarginsF()))
+    pdf.writer.setResolution(_screen_resolution())
+    with QPainter(pdf.writer) as painter:
         figure.paint(painter)
-    return bytes(buffer.data().data())
+    return pdf.file.content()
 
 
 def as_svg(figure: ExportFigure) -> bytes:
     from PySide6.QtSvg import QSvgGenerator
 
-    buffer = _buffer()
+    file = FileInMemory()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, SVG Tiny, cannot clip
-    generator.setOutputDevice(buffer)
+    generator.setOutputDevice(file)
     generator.setTitle(figure.title)
     generator.setDescription("Made with Fitscope")
     generator.setResolution(_screen_resolution())
@@ -81,7 +72,7 @@ def as_svg(figure: ExportFigure) -> bytes:
         figure.paint(painter)
     with QPainter(generator) as painter:
         recording.play(painter)
-    svg = bytes(buffer.data().data())
+    svg = file.content()
     # The reader may not have the fonts. XML has no place for control characters, which a user's name may hold.
     for family, others in ((b"Inter", b"Helvetica, Arial, sans-serif"), (b"STIXGeneral", b"Cambria, serif")):
         svg = svg.replace(b'font-family="%s"' % family, b'font-family="%s, %s"' % (family, others))
@@ -89,12 +80,6 @@ def as_svg(figure: ExportFigure) -> bytes:
 
 
 VECTOR = {".pdf": as_pdf, ".svg": as_svg}
-
-
-def _buffer() -> QBuffer:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    return buffer
 
 
 def _screen_resolution() -> int:

@@ -8,6 +8,7 @@ from engine.comparison.pinning import departures
 from engine.data.presets import data_name
 from gui.compare.screen import CompareScreen
 from gui.data.screen import DataScreen
+from gui.drawing.strokes import write_wrapped
 from gui.experiments.screen import ExperimentsScreen
 from gui.export.widgets import without_instructions
 from gui.tab.learner_tab import LearnerTab
@@ -22,10 +23,8 @@ def text_height(text: str, size: int, room: int, bold: bool = False) -> int:
     return metrics.boundingRect(QRect(0, 0, room, 0), _WRAPPED, text).height()
 
 
-def write_wrapped(painter: QPainter, place: QRectF, text: str, size: int, colour: str, bold: bool = False) -> None:
-    painter.setFont(font(round(size * theme().zoom), bold))
-    painter.setPen(colour)
-    painter.drawText(place, _WRAPPED, text)
+def write_paragraph(painter: QPainter, place: QRectF, text: str, size: int, colour: str, bold: bool = False) -> None:
+    write_wrapped(painter, place, text, colour, round(size * theme().zoom), Qt.AlignmentFlag.AlignLeft, bold)
 
 
 def top_row(card: QWidget) -> QLayout | None:
@@ -55,8 +54,8 @@ class Heading:
 
     def draw(self, painter: QPainter, left: int, top: int) -> None:
         place = QRectF(left, top, self._room, self.height)
-        write_wrapped(painter, place, self.title, _TITLE, theme().ink, bold=True)
-        write_wrapped(painter, place.adjusted(0, self._title_height, 0, 0), self.detail, _DETAIL, theme().muted)
+        write_paragraph(painter, place, self.title, _TITLE, theme().ink, bold=True)
+        write_paragraph(painter, place.adjusted(0, self._title_height, 0, 0), self.detail, _DETAIL, theme().muted)
 
 
 def _subject(page: QWidget) -> str:

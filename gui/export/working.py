@@ -16,8 +16,9 @@ from engine.explain.latex import as_latex
 from engine.explain.lines import TextLine, as_text
 from engine.export.workings import MOST_ROWS, MOST_STEPS, TitledWorking, step_title, step_workings
 from engine.pictures.working import OPENING
+from gui.drawing.in_memory import PdfInMemory
 from gui.drawing.sheet.layout import laying_out, title_strip
-from gui.drawing.sheet.pages import Page, Pages, PdfInMemory, page_image, paper_measure, preview_area
+from gui.drawing.sheet.pages import Page, Pages, page_image, paper_measure, preview_area, usual_paper
 from gui.drawing.sheet.strips import Strip
 from gui.export.exporter import Exporter, Steps
 from gui.export.kinds import WrittenKind
@@ -135,9 +136,9 @@ class WorkingKind(WrittenKind):
         if self.format.value != ".pdf":
             yield from super().save(path)
             return
-        pdf = PdfInMemory(f"{self.tab.context.learner.title}: the working")
+        pdf = PdfInMemory(f"{self.tab.context.learner.title}: the working", usual_paper())
         yield from self.print_on(pdf.writer)
-        yield from self.exporter.write({path: pdf.content()})
+        yield from self.exporter.write({path: pdf.file.content()})
 
     def print_on(self, device: QPagedPaintDevice) -> Steps[None]:
         """One working at a time, so that memory does not grow with their number."""

@@ -6,15 +6,17 @@ from collections.abc import Mapping
 from functools import lru_cache
 from html import escape
 
-from PySide6.QtCore import QBuffer, Qt
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from engine.explain.maths import parse
 from engine.lessons.figures import FigureValue
 from engine.lessons.prose import as_html
 from gui.drawing.boxes import paint
+from gui.drawing.in_memory import as_png
 from gui.drawing.line_breaking import wrapped
+from gui.drawing.strokes import smooth_painter
 from gui.widgets.theme import Theme, theme
 
 _SIZE, _ROOM = 16, 235  # pixels: of the type, and across the narrowest label
@@ -34,11 +36,8 @@ def _picture(formula: str, colours: Theme, ratio: float) -> str:
     image = QImage(math.ceil(width * ratio), math.ceil(height * ratio), QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(Qt.GlobalColor.transparent)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    with smooth_painter(image) as painter:
         paint(painter, box, 1, round(box.ascent) + 2, colours)
-    file = QBuffer()
-    image.save(file, "PNG")  # type: ignore[call-overload]
-    source = f"data:image/png;base64,{b64encode(file.data().data()).decode()}"
+    source = f"data:image/png;base64,{b64encode(as_png(image)).decode()}"
     sides = f'width="{width}" height="{height}" style="vertical-align: middle"'
     return f'<img src="{source}" alt="{escape(formula)}" {sides}>'

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QPoint, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion
+from PySide6.QtGui import QPaintEvent, QRegion
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from gui.drawing.strokes import pen
+from gui.drawing.strokes import box, pen, smooth_painter
 from gui.tab.learner_tab import LearnerTab
 from gui.tab.panels.settings_strip import SettingsStrip
 from gui.tab.window import TabWindow
@@ -70,10 +70,8 @@ class Ring(QWidget):
             self.raise_()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(pen(theme().test, 2.5))
-            painter.drawRoundedRect(QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), 9, 9)
+        with smooth_painter(self) as painter:
+            box(painter, QRectF(self.rect()).adjusted(1.5, 1.5, -1.5, -1.5), None, pen(theme().test, 2.5), 9)
 
 
 class ControlPointer(QObject):

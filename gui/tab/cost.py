@@ -9,7 +9,7 @@ from engine.explain.notation import amount, figure
 from engine.pictures.landscape import LandscapePosition, RunPosition, walk
 from engine.pictures.penalty import PenaltyTerrain, has_penalty_picture
 from engine.playback.frames import Picture, Probe
-from gui.drawing.markers import class_shape, stamp
+from gui.drawing.markers import draw_star
 from gui.drawing.plot import Plot
 from gui.drawing.runs import draw_run_marker, run_colour
 from gui.drawing.strokes import arrow, box, disc, pen, point, polyline, write
@@ -21,7 +21,6 @@ from gui.tab.view import Page
 from gui.widgets.basics import holder, row
 from gui.widgets.theme import font, magnification, theme, translucent
 
-_STAR = class_shape(5)
 _ARROW = 46  # pixels
 _ROOM_FOR_LABELS = 170  # pixels of height; in less, they would hide the paths, and the key has to do
 _ENOUGH_ROOM, _MOST_SCALE = (600, 215), 1.5  # in a larger plot, lines and type are magnified
@@ -149,7 +148,7 @@ class CostPage(Plot, Page):
         colours, scale, head = theme(), self._scale, near_pixels(self, found.own.path.head)
         notes = [f"{found.cost_name} here: {amount(found.own.cost)}"]
         if self.marks_best:
-            stamp(painter, near_pixels(self, found.best[None]), _STAR, 8 * scale, colours.glow, colours.ink)
+            draw_star(painter, near_pixels(self, found.best[None]), 8 * scale)
             notes.append(f"star, the best so far: {amount(found.losses.min())}")
         downhill = found.downhill
         if downhill is not None and np.hypot(*downhill) > 0:

@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetricsF, QPainter, QPolygonF
+from PySide6.QtGui import QFontMetricsF, QPainter
 
 from engine.arrays import Floats
 from engine.pictures.landscape import RunPosition
@@ -12,7 +12,7 @@ from engine.pictures.penalty import PenaltyTerrain
 from engine.pictures.terrain import Terrain
 from gui.drawing.markers import CIRCLE, stamp
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import around, box, disc, pen, point, polyline, segments, shaded_image, write
+from gui.drawing.strokes import around, box, disc, pen, point, polygon, polyline, segment, segments, shaded_image, write
 from gui.widgets.theme import font, theme, translucent
 
 _FAR = 9999  # pixels
@@ -55,9 +55,8 @@ def draw_penalty(painter: QPainter, plot: Plot, terrain: PenaltyTerrain, scale: 
     x, y = near_pixels(plot, np.zeros(2))
     ends = np.array([[area.width(), y], [x, area.height()]])
     segments(painter, np.array([[0, y], [x, 0]]), ends, pen(colours.muted, scale))
-    painter.setPen(pen(_PENALTY_COLOUR, 2.2 * scale))
-    painter.setBrush(translucent(_PENALTY_COLOUR, 0.3))
-    painter.drawPolygon(QPolygonF([point(pixel) for pixel in near_pixels(plot, terrain.outline)]))
+    edge = pen(_PENALTY_COLOUR, 2.2 * scale)
+    polygon(painter, near_pixels(plot, terrain.outline), translucent(_PENALTY_COLOUR, 0.3), edge)
     polyline(painter, plot.to_pixels(terrain.touching), pen(colours.ink, 2 * scale))
     if terrain.unpenalised is not None:
         disc(painter, point(near_pixels(plot, terrain.unpenalised)), 4.5 * scale, colours.ink, pen(colours.card, 1.5))
@@ -89,6 +88,6 @@ class Labels:
         rect = next((each for each in choices if not any(map(each.intersects, self.taken))), choices[0])
         self.taken.append(rect)
         nearest = np.clip((x, y), (rect.left(), rect.top()), (rect.right(), rect.bottom()))
-        segments(self._painter, np.array([[x, y]]), nearest[None], pen(colour))
+        segment(self._painter, (x, y), nearest, pen(colour))
         box(self._painter, rect, translucent(theme().card, 0.88), pen(colour))
         write(self._painter, rect, text, colour, size, bold=True)

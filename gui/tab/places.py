@@ -26,7 +26,7 @@ def go_to_place(tab: LearnerTab, place: TabPlace) -> None:
     tab.progress.chart.ghost = None  # it would be a run from another document
     if place.viewport:
         canvas.box.setAspectLocked(place.equal_scales)
-        canvas.box.setRange(xRange=place.viewport[:2], yRange=place.viewport[2:], padding=0)
+        canvas.set_range(place.viewport)
     else:
         canvas.fit()
     tab.player.set_unit(place.unit)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, Qt
-from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter, QPdfWriter
+from PySide6.QtCore import QLocale, QMarginsF, QRectF, Qt
+from PySide6.QtGui import QImage, QPageLayout, QPageSize, QPainter
 
 from gui.drawing.boxes import paint, paragraph, words
 from gui.drawing.sheet.strips import PADDING, Measure, Strip
@@ -87,19 +87,3 @@ def page_image(pages: Pages, first: Page) -> QImage:
     with QPainter(image) as painter:
         pages.paint(painter, first, 1)
     return image
-
-
-class PdfInMemory:
-    """A PDF on the usual paper. Paint on its `writer`."""
-
-    def __init__(self, title: str) -> None:
-        self._buffer = QBuffer()
-        self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        self.writer = QPdfWriter(self._buffer)
-        self.writer.setTitle(title)
-        self.writer.setCreator("Fitscope")
-        self.writer.setPageLayout(usual_paper())
-
-    def content(self) -> bytes:
-        """Once the painter has ended."""
-        return bytes(self._buffer.data().data())

@@ -15,10 +15,10 @@ from engine.data.columns import Column
 from engine.exercises.sheets.figures import DataFigure, Figure
 from engine.explain.notation import figure as spelt
 from engine.pictures.ticks import number_ticks, tick_spacing
+from gui.drawing.in_memory import as_png
 from gui.drawing.layer import for_export
 from gui.drawing.markers import class_shape, stamp
-from gui.drawing.strokes import box, disc, pen, tint
-from gui.export.formats import as_png
+from gui.drawing.strokes import box, disc, pen, segment, smooth_painter, tint
 from gui.widgets.theme import LIGHT, font
 
 WIDTH, MOST_HEIGHT = 370, 400  # pixels; a taller figure would crowd out its problem
@@ -50,9 +50,7 @@ def png_of(figure: Figure) -> bytes:
     """At twice its size, for sharp screens."""
     image = QImage(2 * WIDTH, 2 * height_of(figure), QImage.Format.Format_RGB32)
     image.fill(Qt.GlobalColor.white)
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(2, 2)
+    with smooth_painter(image, 2) as painter:
         paint_figure(painter, figure)
     # A palette makes the file much smaller.
     colours = LIGHT.ink, LIGHT.faint, LIGHT.grid, LIGHT.negative, *LIGHT.classes
@@ -75,11 +73,6 @@ def _write(
     """`y` is its middle. `side` is the share of its width that is left of `x`."""
     path = _outline(text, size, room)
     painter.fillPath(path.translated(x - side * path.boundingRect().right(), y + 0.36 * size), QColor(LIGHT.ink))
-
-
-def _line(painter: QPainter, start: _Spot, end: _Spot, colour: str) -> None:
-    painter.setPen(pen(colour))
-    painter.drawLine(QLineF(*start, *end))
 
 
 # The data
@@ -159,10 +152,10 @@ def _plane(painter: QPainter, figure: DataFigure) -> None:
         frame.setSize(QSizeF(shape, 1).scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
     (xs, x_ticks), (ys, y_ticks) = _axis(across, frame.left(), frame.right()), _axis(up, frame.bottom(), frame.top())
     for x, text in x_ticks.items():
-        _line(painter, (x, frame.top()), (x, frame.bottom()), LIGHT.faint if text == "0" else LIGHT.grid)
+        segment(painter, (x, frame.top()), (x, frame.bottom()), pen(LIGHT.faint if text == "0" else LIGHT.grid))
         _write(painter, x, frame.bottom() + 11, text, size=10)
     for y, text in y_ticks.items():
-        _line(painter, (frame.left(), y), (frame.right(), y), LIGHT.faint if text == "0" else LIGHT.grid)
+        segment(painter, (frame.left(), y), (frame.right(), y), pen(LIGHT.faint if text == "0" else LIGHT.grid))
         _write(painter, frame.left() - 6, y, text, side=1, size=10)
     box(painter, frame, None, pen(LIGHT.faint), 0)
     _write(painter, frame.center().x(), frame.bottom() + 26, across.name, size=13, room=frame.width())
@@ -215,12 +208,12 @@ def _column(painter: QPainter, figure: DataFigure, column: Column, top: float) -
     base, half = top + height - 24, (WIDTH - _NAMES) / len(ticks) / 2 - 5
     _write(painter, 0, base - 8, column.name, side=0, size=12, room=_NAMES)
     if column.levels is None:
-        _line(painter, (min(ticks), base), (max(ticks), base), LIGHT.faint)
+        segment(painter, (min(ticks), base), (max(ticks), base), pen(LIGHT.faint))
     for x, text in ticks.items():
         if column.levels is None:
-            _line(painter, (x, base), (x, base + 4), LIGHT.faint)
+            segment(painter, (x, base), (x, base + 4), pen(LIGHT.faint))
         else:
-            _line(painter, (x - half, base), (x + half, base), LIGHT.faint)
+            segment(painter, (x - half, base), (x + half, base), pen(LIGHT.faint))
         _write(painter, x, base + 11, text, room=2 * half + 8)
     for row, (x, level) in spots.items():
         y = base - 9 - level * _LEVEL
@@ -258,7 +251,7 @@ def _links(
 ) -> None:
     links = [(start, end, weights[i][j]) for i, start in enumerate(sources) for j, end in enumerate(targets)]
     for start, end, _ in links:
-        _line(painter, start, end, LIGHT.faint)
+        segment(painter, start, end, pen(LIGHT.faint))
     for start, end, weight in links if len(links) <= _MOST_LABELLED_LINKS else ():
         middle = QLineF(*start, *end).pointAt(0.3 if len(targets) > 1 else 0.45)  # clear of where links cross
         width = _outline(spelt(weight), 11, 120).boundingRect().right() + 6

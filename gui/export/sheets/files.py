@@ -12,7 +12,8 @@ from engine.exercises.sheets.answer_key import KeyRow, key_csv, key_rows
 from engine.exercises.sheets.class_set import ANSWERS, FILES, MOODLE, SHEETS, SOLUTIONS, Variant
 from engine.exercises.sheets.moodle import moodle_bank, moodle_question
 from engine.storage.atomic import replace_together
-from gui.drawing.sheet.pages import Page, Pages, PdfInMemory, page_image, preview_area
+from gui.drawing.in_memory import PdfInMemory
+from gui.drawing.sheet.pages import Page, Pages, page_image, preview_area, usual_paper
 from gui.export.sheets.figures import MOST_HEIGHT, WIDTH, height_of, png_of
 from gui.export.sheets.layout import sheet_pages, solution_pages
 
@@ -50,7 +51,7 @@ class SheetFiles:
 
     def __init__(self, seed: int) -> None:
         self._seed, self._title = seed, ""
-        self._pdfs = {name: PdfInMemory(Path(name).stem.capitalize()) for name in _LAYOUTS}
+        self._pdfs = {name: PdfInMemory(Path(name).stem.capitalize(), usual_paper()) for name in _LAYOUTS}
         self._painters = {name: QPainter(pdf.writer) for name, pdf in self._pdfs.items()}
         self._key: list[KeyRow] = []
         self._questions: list[str] = []
@@ -84,7 +85,7 @@ class SheetFiles:
     def finish(self) -> Callable[[Path], None]:
         """Ends the PDFs. What it returns writes all the files to a folder, or none, and may run on any thread."""
         self.__exit__()
-        contents = {name: pdf.content() for name, pdf in self._pdfs.items()}
+        contents = {name: pdf.file.content() for name, pdf in self._pdfs.items()}
 
         def write(folder: Path) -> None:
             others = {ANSWERS: key_csv(self._key), MOODLE: moodle_bank(self._title, self._seed, self._questions)}

@@ -15,12 +15,13 @@ from engine.learners.bayes.pictures import CategoryProfile, NumberProfile, Profi
 from engine.pictures.why import why
 from engine.playback.frames import Picture, Probe
 from gui.drawing.diagram import Hotspot
+from gui.drawing.hit_testing import distance_to_line
 from gui.drawing.layer import exporting
 from gui.drawing.markers import draw_class
 from gui.drawing.plot import Axis
 from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, tint, write
 from gui.learners.bayes.priors import PRIORS_HEIGHT, PriorsPage
-from gui.learners.bayes.shapes import CROWD, distance_to, draw_outline, fill_outline, is_lit
+from gui.learners.bayes.shapes import CROWD, draw_outline, fill_outline, is_lit
 from gui.tab.context import TabContext
 from gui.widgets.theme import class_colour, theme, translucent
 
@@ -82,7 +83,7 @@ class LikelihoodsPage(PriorsPage):
         self._context.player.refresh()
 
     def hotspot_at(self, pixel: Floats) -> Hotspot | None:
-        near = [(distance_to(line, pixel), spot) for spot, line in self.bells if spot.rect.contains(point(pixel))]
+        near = [(distance_to_line(line, pixel), spot) for spot, line in self.bells if spot.rect.contains(point(pixel))]
         gap, spot = min(near, key=lambda pair: pair[0], default=(np.inf, None))
         return spot if gap < 10 else super().hotspot_at(pixel)
 
@@ -192,7 +193,7 @@ class LikelihoodsPage(PriorsPage):
                 key = QRectF(plot.left() + 16, plot.top() + 4 + 18 * label, plot.width() - 16, 18)
                 draw_class(painter, np.array([key.left() - 10, key.center().y()]), class_id)
                 write(painter, key, tip, align=LEFT)
-            self.bells.append((self.spot(plot, mark, tip), line))
+            self.bells.append((self.selecting(plot, mark, tip), line))
         for query in self._queries(picture):
             value = float(query[profile.column])
             dots = np.clip(pixels(np.full(len(class_ids), value), curves.heights_at(value)), -99, 20_000)
@@ -230,4 +231,4 @@ class LikelihoodsPage(PriorsPage):
                 if learned:
                     tip = f"P({name} | {model.class_name(label)}) = {figure(profile.shares[label, level])}"
                     reach = QRectF(bar.left(), plot.top(), width, plot.height())
-                    self.hotspots.append(self.spot(reach, Mark("likelihood", (profile.source, label)), tip))
+                    self.hotspots.append(self.selecting(reach, Mark("likelihood", (profile.source, label)), tip))

@@ -1,14 +1,12 @@
 """A page that opens with the priors, as one bar shared out among the classes."""
 
-from functools import partial
-
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from engine.explain.expression import Mark
 from engine.explain.notation import figure, percent
 from engine.playback.frames import Picture
-from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.diagram import Diagram
 from gui.drawing.strokes import LEFT, box, tint, write
 from gui.tab.view import Page
 from gui.widgets.theme import class_colour, theme
@@ -17,9 +15,6 @@ PRIORS_HEIGHT = 32  # pixels, with the space under the bar
 
 
 class PriorsPage(Diagram, Page):
-    def spot(self, rect: QRectF, mark: Mark, tip: str) -> Hotspot:
-        return Hotspot(rect, mark, partial(self.spotlight.select, mark), tip)
-
     def draw_priors(self, painter: QPainter, picture: Picture, width: float) -> None:
         rect = QRectF(0, 5, width, 22)
         model, class_ids = picture.step.model, picture.step.run.problem.class_ids
@@ -38,5 +33,5 @@ class PriorsPage(Diagram, Page):
                 write(
                     painter, part, f"{name}: {percent(prior)}" if part.width() > 56 + 6 * len(name) else name, size=11
                 )
-            self.hotspots.append(self.spot(part, mark, f"P({name}) = {figure(prior)}"))
+            self.hotspots.append(self.selecting(part, mark, f"P({name}) = {figure(prior)}"))
             left += prior * whole

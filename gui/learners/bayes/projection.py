@@ -11,15 +11,14 @@ from engine.explain.expression import Mark
 from engine.explain.notation import percent
 from engine.learners.bayes.discriminants.pictures import Projected, projection
 from engine.playback.frames import Picture
+from gui.drawing.hit_testing import row_near
 from gui.drawing.markers import draw_points, draw_rings
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import LEFT, pen, segments, write
+from gui.drawing.strokes import LEFT, pen, write
 from gui.learners.bayes.shapes import draw_outline, fill_outline
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import class_colour, theme, translucent
-
-_GRIP = 8  # pixels
 
 
 class ProjectionPage(Plot, Page):
@@ -67,12 +66,11 @@ class ProjectionPage(Plot, Page):
         draw_rings(painter, pixels[np.isin(found.rows, lit)], 8, colours.ink, 2)
         if found.boundary is not None:
             x = float(self.to_pixels(np.array([found.boundary, 0]))[0])
-            segments(painter, np.array([[x, 0]]), np.array([[x, self.area.height()]]), pen(colours.ink, 1.4))
+            self.draw_upright(painter, x, pen(colours.ink, 1.4))
             write(painter, QRectF(x + 5, 2, 80, 16), "boundary", align=LEFT)
 
     def hovered(self, pixel: Floats | None) -> None:
         mark = None
         if self.found and pixel is not None:
-            gaps = np.hypot(*(self.to_pixels(self.found.places) - pixel).T)
-            mark = Mark("row", int(self.found.rows[gaps.argmin()])) if gaps.min() <= _GRIP else None
+            mark = row_near(self.to_pixels(self.found.places), self.found.rows, pixel)
         self._spotlight.point_at(mark)

@@ -12,11 +12,12 @@ from engine.learners.bayes.discriminants import LDA, QDA
 from engine.learners.bayes.discriminants.pictures import projection
 from engine.learners.bayes.pictures import Footprint, footprint
 from engine.playback.frames import Picture, Probe
+from gui.drawing.hit_testing import distance_to_line
 from gui.drawing.strokes import pen, segments
 from gui.learners.bayes.covariances import CovariancesPage
 from gui.learners.bayes.likelihoods import LikelihoodsPage
 from gui.learners.bayes.projection import ProjectionPage
-from gui.learners.bayes.shapes import CROWD, distance_to, draw_outline, fill_outline, is_lit
+from gui.learners.bayes.shapes import CROWD, draw_outline, fill_outline, is_lit
 from gui.learners.bayes.words import WordsPage
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
@@ -104,7 +105,7 @@ class NaiveBayesView(LearnerView):
         for label, rings in enumerate(found.rings):
             drawn = rings if len(found.rings) <= CROWD else rings[:1]
             lines += [(Mark("class", label), self.canvas.to_pixels(ring)) for ring in drawn]
-        gaps = [distance_to(pixels, pixel) for _, pixels in lines]
+        gaps = [distance_to_line(pixels, pixel) for _, pixels in lines]
         return lines[gaps.index(min(gaps))][0] if gaps and min(gaps) <= _GRIP else None
 
     def legend(self, picture: Picture) -> str:

@@ -84,4 +84,4 @@ class WordsPage(PriorsPage):
             ratio = "only" if word.ratio == math.inf else f"× {figure(word.ratio, 3)}"
             write(painter, QRectF(bar.right() + 5, line.top(), _RATIO, _LINE), ratio, colours.muted, 11, LEFT)
             tip = f"P({word.name} | {name}) = {figure(word.share)}, against {figure(word.elsewhere)} in other classes"
-            self.hotspots.append(self.spot(line, mark, tip))
+            self.hotspots.append(self.selecting(line, mark, tip))

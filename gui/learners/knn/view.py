@@ -1,14 +1,14 @@
 """The kNN on the canvas: the neighbourhood of the pointer."""
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from engine import KNN
 from engine.learners.knn.pictures import neighbourhood
 from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import draw_rings, marker_radius
-from gui.drawing.strokes import disc, pen, point, polyline, segments
+from gui.drawing.strokes import disc, pen, point, polygon, polyline, segments
 from gui.learners.knn.choosing import ChooseKPage
 from gui.learners.knn.votes import VotesPage
 from gui.tab.canvas.canvas import Canvas
@@ -46,10 +46,7 @@ class KNNView(LearnerView):
             painter.fillRect(QRectF(left, 0, right - left, height), translucent(colours.glow, 0.22))
             segments(painter, outline * (1, 0), outline * (1, 0) + (0, height), pen(colours.muted))
         elif len(outline):
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(translucent(colours.card, 0.55))
-            painter.drawPolygon(QPolygonF(list(map(point, outline))))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
+            polygon(painter, outline, translucent(colours.card, 0.55))
             polyline(painter, outline, pen(colours.ink, 1.3))
         rows, centre = found.rows[: len(found.votes)], canvas.to_pixels(found.place[None])
         ends = canvas.painting.pixels_of(dataset, rows)

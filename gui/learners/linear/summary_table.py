@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
 from engine.document.view_state import BESIDE_DIAGRAM
@@ -11,11 +11,11 @@ from engine.explain.expression import Mark
 from engine.learners.linear.uncertainty.explain import COEFFICIENT
 from engine.learners.linear.uncertainty.pictures import ShownSummary
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.strokes import LEFT, RIGHT, box, write
+from gui.drawing.strokes import LEFT, RIGHT, box, text_width, write
 from gui.learners.linear.term_names import write_term_names
 from gui.tab.context import TabContext
 from gui.widgets.basics import configured
-from gui.widgets.theme import font, magnification, theme
+from gui.widgets.theme import theme
 
 _LEAST_LINE, _MOST_LINE, _NOTE_LINE, _GAP, _LEAST_NAME = 17, 28, 16, 10, 96  # pixels
 _SIZE, _NOTE_SIZE = 12, 11
@@ -63,16 +63,16 @@ class SummaryTable(Diagram):
             return
         count, (width, height) = len(self.shown.table) - 1, self.room
         self.enough_room = _ROOM[0], max(_ROOM[1], (count + 1) * _LEAST_LINE + 4 * _NOTE_LINE)
-        scale = magnification(width, height, self.enough_room)
+        scale = self.magnification
         rows = self._rows_in(QRectF(0, 0, width / scale, height / scale), self.shown)
         configured(self.scroll_bar, maximum=count - rows, pageStep=rows, visible=rows < count)
 
     def _notes(self, width: float, shown: ShownSummary) -> list[tuple[str, bool]]:
         """The lines under the table, each with whether it has the figures of the whole fit."""
-        metrics, lines = QFontMetrics(font(_SIZE)), [""]
+        lines = [""]
         for phrase in shown.overall:
             joined = f"{lines[-1]}      {phrase}".lstrip()
-            if metrics.horizontalAdvance(joined) < width - _GAP:
+            if text_width(joined, _SIZE) < width - _GAP:
                 lines[-1] = joined
             else:
                 lines.append(phrase)
@@ -84,8 +84,7 @@ class SummaryTable(Diagram):
 
     def _widths(self, width: float, table: list[list[str]]) -> list[float]:
         """The widths of the columns that there is room for. The intervals are the first to go."""
-        metrics = QFontMetrics(font(_SIZE))
-        name, *needed = (max(map(metrics.horizontalAdvance, cells)) + _GAP for cells in zip(*table, strict=True))
+        name, *needed = (max(text_width(cell, _SIZE) for cell in cells) + _GAP for cells in zip(*table, strict=True))
         if min(name, _LEAST_NAME) + sum(needed) > width:
             needed = needed[: _WITHOUT_INTERVALS - 1]
         spare = max(width - name - sum(needed), 0) / len(needed)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QPainter
 
 from engine.data.preparation import Preparation
-from gui.drawing.strokes import LEFT, write
-from gui.widgets.theme import font, theme
+from gui.drawing.strokes import LEFT, text_width, write
+from gui.widgets.theme import theme
 
 _GAP = 5  # pixels on each side of the bracket
 
@@ -23,7 +23,6 @@ def write_term_names(
 ) -> None:
     """Levels of one category, in cells one under another, share a bracket and a single mention of the category."""
     levels = {each.name: each for each in preparation.features if each.level is not None}
-    width = QFontMetrics(font(12)).horizontalAdvance
 
     def place(term: tuple[QRectF, str]) -> tuple[float, int | None]:
         cell, name = term
@@ -37,7 +36,7 @@ def write_term_names(
             continue
         category, whole = preparation.names[source], terms[0][0].united(terms[-1][0])
         labels = [levels[name].level or "" for _, name in terms]
-        for_name, for_labels = width(category) + 2, max(map(width, labels)) + 2
+        for_name, for_labels = text_width(category) + 2, max(map(text_width, labels)) + 2
         if for_name + for_labels + 2 * _GAP > whole.width():
             for_name = int(min(for_name, max(whole.width() / 2, whole.width() - for_labels - 2 * _GAP)))
         x = whole.left() + for_name + _GAP

@@ -11,7 +11,7 @@ from engine.learners.logistic.pictures import OnSigmoid, on_sigmoid
 from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import class_icon
 from gui.drawing.scatter import Scatter
-from gui.drawing.strokes import LEFT, RIGHT, box, disc, pen, point, polyline, segments, tint, write
+from gui.drawing.strokes import LEFT, RIGHT, box, disc, pen, point, polyline, segments, tint, unsmoothed, write
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.view import Page
@@ -57,12 +57,10 @@ class SigmoidPlot(Scatter):
         starts = self.to_pixels(found.cloud.places)
         ends = self.to_pixels(np.column_stack([found.cloud.places[:, 0], found.targets]))
         class_ids, visible = dataset.target[rows], ~dataset.is_test[rows] & (np.abs(starts - ends)[:, 1] > 3)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        for class_id in np.unique(class_ids[visible]).tolist():
-            own = visible & (class_ids == class_id)
-            segments(painter, starts[own], ends[own], pen(tint(class_colour(class_id), theme().card, 0.55)))
-        painter.restore()
+        with unsmoothed(painter):
+            for class_id in np.unique(class_ids[visible]).tolist():
+                own = visible & (class_ids == class_id)
+                segments(painter, starts[own], ends[own], pen(tint(class_colour(class_id), theme().card, 0.55)))
 
     def reading(self) -> tuple[str, Floats] | None:
         """The point that is pointed at, or else the place of "Why?", with its score and probability."""

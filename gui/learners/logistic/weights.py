@@ -12,7 +12,7 @@ from engine.learners.linear.uncertainty.pictures import summary_working
 from engine.learners.logistic.explain.summary import explain_summary
 from engine.learners.logistic.pictures import weight_table
 from engine.playback.frames import Picture, Probe
-from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.diagram import Diagram
 from gui.drawing.markers import draw_class
 from gui.drawing.strokes import LEFT, RIGHT, around, box, write
 from gui.learners.linear.summary_page import SummaryPage, end_switch
@@ -105,7 +105,7 @@ class WeightBars(Diagram, Page):
                 weight, mark = float(model.matrix[term, unit]), Mark("weight", position)
                 self._draw_bar(painter, cell, weight, table.reach, mark)
                 tip = f"{model.weight_name(position)} = {figure(weight)}"
-                self.hotspots.append(Hotspot(cell, mark, partial(self.spotlight.select, mark), tip))
+                self.hotspots.append(self.selecting(cell, mark, tip))
             painter.fillRect(QRectF(round(left + width / 2), top, 1, height * len(table.terms)), colours.faint)
 
     def _draw_bar(self, painter: QPainter, cell: QRectF, weight: float, reach: float, mark: Mark) -> None:

@@ -286,4 +286,4 @@ class NetworkDiagram(Diagram):
         position = model.architecture.position(*link)
         mark, weight = Mark("weight", position), model.parameters[position]
         tip = f"{model.link_name(position)}: {'?' if self.spotlight.hides(mark, weight) else figure(weight)}"
-        return Hotspot(QRectF(), mark, partial(self.spotlight.select, mark), tip)
+        return self.selecting(QRectF(), mark, tip)

@@ -1,7 +1,5 @@
 """The unit as a diagram, with the current sample's numbers on it."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -16,7 +14,6 @@ from engine.learners.perceptron.explain.sample import WorkedSample, shown_weight
 from engine.learners.perceptron.pictures import current_sample
 from engine.playback.frames import START, Picture, Probe
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.magnifying import magnified
 from gui.drawing.strokes import RIGHT, around, arrow, box, disc, pen, polyline, segments, write
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
@@ -67,17 +64,15 @@ class UnitDiagram(Diagram):
         super().__init__("The unit", context.spotlight)
         self._page = page
 
-    def draw(self, painter: QPainter, area: QRectF) -> None:
-        picture = self._page.picture
-        if picture is None:
-            return
-        # Many inputs need the height more than they need large type.
-        needed = _LEAST_PITCH * (picture.step.run.prepared.shape[1] + 2)
-        zoom = min(area.width() / _USUAL_SIZE[0], area.height() / max(_USUAL_SIZE[1], needed))
-        with magnified(self, painter, area, zoom) as room:
-            self._draw_unit(painter, room, picture)
+    @property
+    def magnification(self) -> float:
+        """Many inputs need the height more than they need large type."""
+        inputs = self._page.picture.step.run.prepared.shape[1] if self._page.picture else 0
+        return self.filling(_USUAL_SIZE[0], max(_USUAL_SIZE[1], _LEAST_PITCH * (inputs + 2)))
 
-    def _draw_unit(self, painter: QPainter, area: QRectF, picture: Picture) -> None:
+    def draw(self, painter: QPainter, area: QRectF) -> None:
+        if (picture := self._page.picture) is None:
+            return
         run, sample, colours = picture.step.run, picture.answer(current_sample), theme()
         assert isinstance(run, PerceptronRun)
         unit = sample.unit if sample else 0
@@ -199,6 +194,4 @@ class UnitDiagram(Diagram):
             fill = colours.glow if self.spotlight.lights(mark) else colours.result if changed else colours.card
             box(painter, chip, fill, pen(colours.border), 6)
             write(painter, chip, text)
-            self.hotspots.append(
-                Hotspot(chip, mark, partial(self.spotlight.select, mark), "Click to type this weight.")
-            )
+            self.hotspots.append(self.selecting(chip, mark, "Click to type this weight."))

@@ -1,8 +1,7 @@
 """A fit's uncertainty on the canvas: the two bands, and the curve without the row that pulls most."""
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.explain.notice import Notice
@@ -10,7 +9,7 @@ from engine.learners.linear.uncertainty.pictures import Bands, bands
 from engine.learners.regression.diagnostics import curve_without_strongest
 from engine.playback.frames import Picture, Probe
 from gui.drawing.markers import draw_rings
-from gui.drawing.strokes import pen, point, polyline
+from gui.drawing.strokes import pen, polygon, polyline, unsmoothed
 from gui.learners.linear.summary_page import no_band
 from gui.learners.regression.residuals import LEVERAGE, ResidualsPage
 from gui.learners.regression.terms import TermsPage
@@ -46,12 +45,8 @@ class UncertaintyOverlay:
 
     def _draw_band(self, painter: QPainter, edges: Floats, colour: str, opacity: float) -> None:
         low, high = np.clip(np.nan_to_num(self._canvas.to_pixels(edges)), -9999, 9999)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the edges' own lines hide the steps
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(translucent(colour, opacity))
-        painter.drawPolygon(QPolygonF([point(pixel) for pixel in np.vstack([low, high[::-1]])]))
-        painter.restore()
+        with unsmoothed(painter):  # the edges' own lines hide the steps
+            polygon(painter, np.vstack([low, high[::-1]]), translucent(colour, opacity))
         for edge in (low, high):
             polyline(painter, edge, pen(translucent(colour, 0.6)))
 

@@ -1,5 +1,6 @@
 """The regression on the canvas: residuals or squares, the exact fit, and grips on the curve."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -13,7 +14,7 @@ from engine.learners.regression.algorithm import RegressionRun
 from engine.learners.regression.path import RegressionPath
 from engine.learners.regression.pictures import COMPARED_DEGREES, compared_curves, exact_curve, grips, sums
 from engine.playback.frames import END, START, Picture, Probe
-from gui.drawing.strokes import LEFT, RIGHT, pen, polyline, segments, write
+from gui.drawing.strokes import LEFT, RIGHT, pen, polyline, segments, unsmoothed, write
 from gui.learners.path import PathPage
 from gui.learners.regression.bands import UncertaintyOverlay
 from gui.learners.regression.residuals import ResidualsPage
@@ -95,15 +96,15 @@ class RegressionView(LearnerView):
             polyline(painter, np.array([[0, level], [canvas.area.width(), level]]), pen(theme().muted, 1.2))
             write(painter, QRectF(0, level - 18, canvas.area.width() - 6, 16), "mean ȳ", theme().muted, 12, RIGHT)
         if as_squares:
-            painter.save()
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-            painter.setPen(pen(translucent(colour, 0.4)))
-            painter.setBrush(translucent(colour, 0.07))
-            corners = zip(starts[:, 0].tolist(), starts[:, 1].tolist(), (stops - starts)[:, 1].tolist(), strict=True)
-            painter.drawRects(
-                [QRectF(left, top, side, side).normalized() for left, top, side in corners if left == left]
-            )
-            painter.restore()
+            with unsmoothed(painter):
+                painter.setPen(pen(translucent(colour, 0.4)))
+                painter.setBrush(translucent(colour, 0.07))
+                corners = zip(
+                    starts[:, 0].tolist(), starts[:, 1].tolist(), (stops - starts)[:, 1].tolist(), strict=True
+                )
+                painter.drawRects(
+                    [QRectF(left, top, side, side).normalized() for left, top, side in corners if not math.isnan(left)]
+                )
         segments(painter, starts, stops, pen(translucent(colour, 0.75)))
 
     def legend(self, picture: Picture) -> str:

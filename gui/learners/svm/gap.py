@@ -2,14 +2,14 @@
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.explain.notation import amount, digits_apart, weight_symbol
 from engine.learners.svm.pictures import Gap, gap
 from engine.playback.frames import Picture, Position, Probe
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, segments, write
+from gui.drawing.strokes import RIGHT, disc, pen, point, polygon, polyline, segments, unsmoothed, write
 from gui.learners.svm.machines import chosen_machine
 from gui.tab.context import TabContext
 from gui.tab.view import Page
@@ -51,16 +51,11 @@ class GapPage(Plot, Page):
             for places in ((found.steps, found.primal), (found.steps, found.dual), ([found.step] * 2, now))
         )
         self.draw_grid(painter, upright=False)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # the curves cover its edges
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(translucent(colours.glow, 0.35))
-        painter.drawPolygon(QPolygonF([*map(point, primal), *map(point, dual[::-1])]))
-        painter.restore()
+        with unsmoothed(painter):  # the curves cover its edges
+            polygon(painter, np.vstack([primal, dual[::-1]]), translucent(colours.glow, 0.35))
         polyline(painter, primal, pen(colours.positive, 1.8))
         polyline(painter, dual, pen(colours.negative, 1.8))
-        x = ends[0, 0]
-        painter.fillRect(QRectF(x, 0, area.width() - x, area.height()), translucent(colours.card, 0.72))
+        self.fade_after(painter, ends[0, 0])
         segments(painter, ends[:1], ends[1:], pen(colours.ink, dashed=True))
         for end, colour in zip(ends, (colours.positive, colours.negative), strict=True):
             disc(painter, point(end), 3.5, colour)

@@ -10,7 +10,6 @@ from PySide6.QtGui import QColor, QPainter
 from engine.explain.expression import Mark
 from engine.explain.notation import counted
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.magnifying import magnified
 from gui.drawing.markers import draw_points
 from gui.drawing.strokes import LEFT, box, pen, write
 from gui.tab.context import TabContext
@@ -39,13 +38,12 @@ class MachinesPage(Diagram, Page):
     def _choose(self, mark: Mark) -> None:
         self.spotlight.select(None if self.spotlight.selected == mark else mark)
 
-    def draw(self, painter: QPainter, area: QRectF) -> None:
+    @property
+    def magnification(self) -> float:
         count = max(len(self.picture.job.dataset.classes or ()) - 1, 3) if self.picture else 3
-        zoom = min(area.width() / (76 + 150 * count), area.height() / (28 + 76 * count))
-        with magnified(self, painter, area, zoom) as room:
-            self._draw_machines(painter, room)
+        return self.filling(76 + 150 * count, 28 + 76 * count)
 
-    def _draw_machines(self, painter: QPainter, area: QRectF) -> None:
+    def draw(self, painter: QPainter, area: QRectF) -> None:
         if self.picture is None or self.picture.step.model.classes is None:
             return
         model, colours = self.picture.step.model, theme()

@@ -1,6 +1,5 @@
 """The score at one place, built up from each support vector's share."""
 
-import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
@@ -8,8 +7,7 @@ from engine.explain.expression import Mark
 from engine.explain.notation import figure
 from engine.learners.svm.pictures import Shares, shares
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.magnifying import magnified
-from gui.drawing.strokes import LEFT, RIGHT, box, pen, segments, write
+from gui.drawing.strokes import LEFT, RIGHT, box, pen, segment, write
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import class_colour, signed_colour, theme
@@ -30,11 +28,11 @@ class SharesPage(Diagram, Page):
     def __init__(self, context: TabContext) -> None:
         super().__init__("Shares", context.spotlight)
 
-    def draw(self, painter: QPainter, area: QRectF) -> None:
-        with magnified(self, painter, area, min(area.width() / 700, area.height() / 420)) as room:
-            self._draw_shares(painter, room)
+    @property
+    def magnification(self) -> float:
+        return self.filling(700, 420)
 
-    def _draw_shares(self, painter: QPainter, area: QRectF) -> None:
+    def draw(self, painter: QPainter, area: QRectF) -> None:
         found, colours = self.picture.answer(shares) if self.picture else None, theme()
         if found is None or self.picture is None:
             write(painter, area, "Point at the canvas to see what makes up the score there.", colours.muted, 13)
@@ -68,4 +66,4 @@ class SharesPage(Diagram, Page):
             write(painter, QRectF(6, rect.top(), _NAMES - 8, _LINE), name, align=LEFT, bold=total)
             write(painter, rect.adjusted(0, 0, -6, 0), figure(value), align=RIGHT, bold=total)
         bottom = (len(lines) + 1) * _LINE
-        segments(painter, np.array([[middle, 4]]), np.array([[middle, bottom]]), pen(colours.muted))
+        segment(painter, (middle, 4), (middle, bottom), pen(colours.muted))

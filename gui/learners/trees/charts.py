@@ -11,10 +11,10 @@ from engine.learners.trees.ensemble.pictures import tree_chart
 from engine.learners.trees.ensemble.settings import Ensemble
 from engine.playback.frames import Picture, Position, Probe
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, segments, write
+from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, write
 from gui.tab.context import TabContext
 from gui.tab.view import Page
-from gui.widgets.theme import theme, translucent
+from gui.widgets.theme import theme
 
 
 class TreeChartPage(Plot, Page):
@@ -56,8 +56,8 @@ class TreeChartPage(Plot, Page):
                 polyline(painter, self.to_pixels(places), pen(colours.glow, 6))
             polyline(painter, self.to_pixels(places), pen(tones[name], 1.8))
         x = float(self.to_pixels(np.array([picture.step.index, 0.0]))[0])
-        painter.fillRect(area.adjusted(x, 0, 0, 0), translucent(colours.card, 0.72))
-        segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        self.fade_after(painter, x)
+        self.draw_upright(painter, x, pen(colours.ink, dashed=True))
         right = area.width() - 18 if x < area.width() - 150 else x - 8  # clear of the playhead's line
         for line, (name, value) in enumerate(found.readings.items()):
             disc(painter, point(self.to_pixels(np.array([picture.step.index, value]))), 3, tones[name])

@@ -11,6 +11,7 @@ from engine.arrays import Floats, Ints
 from engine.explain.notation import counted
 from engine.learners.trees.formulas import node_mark
 from gui.drawing.diagram import Hotspot
+from gui.drawing.hit_testing import nearest
 from gui.drawing.markers import CIRCLE, draw_points, stamp
 from gui.drawing.strokes import around, box, pen, segments, tint, write
 from gui.learners.trees.navigation import ROOMY, TreeNavigator
@@ -35,10 +36,10 @@ class TreeDiagram(TreeNavigator):
         if spot and spot.mark and spot.mark.key in nodes:
             node = int(np.asarray(spot.mark.key))
         else:
-            distances = np.hypot(*(self.pixels_of(nodes) - pixel).T)
-            if distances.min() > 9:
+            position = nearest(self.pixels_of(nodes), pixel, 9)
+            if position is None:
                 return None
-            node = int(nodes[distances.argmin()])
+            node = int(nodes[position])
         action = partial(self.spotlight.select, node_mark(node)) if self._selects else None
         return Hotspot(QRectF(), node_mark(node), action, shown.details(node))
 

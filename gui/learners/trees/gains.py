@@ -12,7 +12,7 @@ from engine.learners.trees.pictures import GainCurve, Gains, gains
 from engine.playback.frames import Probe
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.markers import CIRCLE, stamp
-from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, segments, write
+from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, segment, write
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import theme
@@ -52,19 +52,9 @@ class GainsPage(Diagram, Page):
         found, self.plotted = self.picture.answer(gains) if self.picture else None, []
         if found is None:
             return
-        write(
-            painter,
-            QRectF(
-                0,
-                2,
-                area.width() - (110 if len(found.curves) > 2 or (found.columns and len(found.curves) > 1) else 0),
-                18,
-            ),
-            found.title,
-            theme().muted,
-            12,
-            LEFT,
-        )
+        may_scroll = len(found.curves) > (1 if found.columns else 2)  # so the heading leaves room to say so
+        heading = QRectF(0, 2, area.width() - (110 if may_scroll else 0), 18)
+        write(painter, heading, found.title, theme().muted, 12, LEFT)
         self._table_bottom = self._draw_table(painter, area, found) if found.columns else 0.0
         if found.curves:
             self._draw_charts(painter, area.adjusted(0, max(self._table_bottom, 24), 0, 0), found)
@@ -133,8 +123,9 @@ class GainsPage(Diagram, Page):
             shares = (places - (curve.low, 0)) / (curve.high - curve.low or 1.0, top or 1.0)
             return shares * (rect.width(), -rect.height()) + (rect.left(), rect.bottom())
 
-        for y, value, colour in ((rect.top(), top, colours.grid), (rect.bottom(), 0, colours.faint))[not top :]:
-            segments(painter, np.array([[rect.left(), y]]), np.array([[rect.right(), y]]), pen(colour))
+        levels = [(rect.top(), top, colours.grid)] if top else []
+        for y, value, colour in [*levels, (rect.bottom(), 0, colours.faint)]:
+            segment(painter, (rect.left(), y), (rect.right(), y), pen(colour))
             write(painter, QRectF(rect.left() - 52, y - 8, 47, 16), amount(value, 2), colours.muted, 11, RIGHT)
         write(painter, around(rect.left() - 18, rect.center().y(), 30), "gain", colours.muted, 11)
         below = QRectF(rect.left(), rect.bottom() + 2, rect.width(), 16)
@@ -154,10 +145,12 @@ class GainsPage(Diagram, Page):
         pointed = [
             key[1] for key in self.spotlight.lit("threshold") if isinstance(key, tuple) and key[0] == curve.feature
         ]
-        readings = curve.places[np.isin(curve.places[:, 0], pointed)].tolist() or [*([winner[1:]] if winner else [])]
+        readings = curve.places[np.isin(curve.places[:, 0], pointed)].tolist()
+        if winner and not readings:
+            readings = [winner[1:]]
         for threshold, gain in readings:
             pixel = to_pixels(np.array([threshold, gain]))
-            segments(painter, pixel[None], np.array([[pixel[0], rect.bottom()]]), pen(colours.ink, dashed=True))
+            segment(painter, pixel, (pixel[0], rect.bottom()), pen(colours.ink, dashed=True))
             disc(painter, point(pixel), 4.5, colour, pen(colours.card, 1.5))
             place = spell_threshold(threshold, curve.gap_at(threshold), is_date, THRESHOLD_DIGITS)
             text = f"{'' if pointed else 'best: '}≤ {place} gains {amount(gain)}"

@@ -12,7 +12,7 @@ from engine.arrays import Floats
 from engine.learners.trees.ensemble.explain import member_mark
 from engine.learners.trees.ensemble.pictures import TreeGallery, close_up, gallery
 from engine.playback.frames import Picture, Probe
-from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.diagram import Diagram
 from gui.drawing.markers import CIRCLE, stamp
 from gui.drawing.strokes import box, pen, polyline, shaded_image, signed_image, write
 from gui.learners.trees.diagram import TreeDiagram
@@ -119,9 +119,7 @@ class Thumbnails(Diagram):
             if pitch >= _NUMBERED:
                 write(painter, QRectF(rect.left(), rect.top(), 24, 16), f"{position + 1}", size=11)
             reach = rect.adjusted(-_GAP / 2, -_GAP / 2, _GAP / 2, _GAP / 2)  # no gaps, or the canvas would flicker
-            self.hotspots.append(
-                Hotspot(reach, mark, partial(self.spotlight.select, mark), f"Open tree {position + 1}")
-            )
+            self.hotspots.append(self.selecting(reach, mark, f"Open tree {position + 1}"))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if count and cells:
             self._draw_across(painter, cells[:count], found)

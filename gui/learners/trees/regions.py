@@ -9,7 +9,7 @@ from engine.learners.trees.formulas import node_mark
 from engine.learners.trees.pictures import TreePicture
 from engine.pictures.why import why
 from engine.playback.frames import Picture
-from gui.drawing.strokes import box, pen, segments
+from gui.drawing.strokes import box, pen, segments, unsmoothed
 from gui.tab.canvas.canvas import Canvas
 from gui.widgets.theme import theme, translucent
 
@@ -29,21 +29,21 @@ def draw_regions(painter: QPainter, canvas: Canvas, shown: TreePicture, highligh
         starts, ends = shown.cuts(nodes, canvas.shown)
         segments(painter, canvas.to_pixels(starts), canvas.to_pixels(ends), stroke)
 
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    if not curve:  # whose steps show the cuts
-        cut(np.flatnonzero(tree.asks)[:_MOST_CUTS], pen(translucent(colours.ink, 0.4 if len(tree) < 1000 else 0.15)))
-    lit = [node for node in canvas.context.spotlight.lit("node") if isinstance(node, int) and node in tree.nodes]
-    for node in dict.fromkeys([*highlights[-1:], *lit]):
-        region = shown.box(node, canvas.shown)
-        if region and node in lit:
-            box(painter, canvas.to_rect(region), translucent(colours.glow, 0.22), pen(colours.glow, 3), 0)
-        elif region and node:
-            box(painter, canvas.to_rect(region), translucent(colours.ink, 0.04), pen(colours.muted), 0)
-    for node in dict.fromkeys([*highlights, *lit]):
-        # Dashes show a question that the tree has lost, or has yet to ask.
-        cut(np.array([node]), pen(colours.ink, 2) if tree.asks[node] else pen(colours.ink, dashed=True))
-    painter.restore()
+    with unsmoothed(painter):
+        if not curve:  # whose steps show the cuts
+            cut(
+                np.flatnonzero(tree.asks)[:_MOST_CUTS], pen(translucent(colours.ink, 0.4 if len(tree) < 1000 else 0.15))
+            )
+        lit = [node for node in canvas.context.spotlight.lit("node") if isinstance(node, int) and node in tree.nodes]
+        for node in dict.fromkeys([*highlights[-1:], *lit]):
+            region = shown.box(node, canvas.shown)
+            if region and node in lit:
+                box(painter, canvas.to_rect(region), translucent(colours.glow, 0.22), pen(colours.glow, 3), 0)
+            elif region and node:
+                box(painter, canvas.to_rect(region), translucent(colours.ink, 0.04), pen(colours.muted), 0)
+        for node in dict.fromkeys([*highlights, *lit]):
+            # Dashes show a question that the tree has lost, or has yet to ask.
+            cut(np.array([node]), pen(colours.ink, 2) if tree.asks[node] else pen(colours.ink, dashed=True))
 
 
 def leaf_mark(shown: TreePicture | None, place: Floats) -> Mark | None:

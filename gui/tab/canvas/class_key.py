@@ -4,14 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy
 
 from gui.drawing.markers import class_icon
-from gui.drawing.strokes import LEFT, box, pen, write
+from gui.drawing.strokes import LEFT, box, pen, smooth_painter, text_width, write
 from gui.tab.data_context import DataContext
 from gui.widgets.basics import configured
-from gui.widgets.theme import font, theme
+from gui.widgets.theme import theme
 
 _ICON, _GAP, _MORE, _SHORTEST = 15, 8, 30, 48  # pixels
 
@@ -67,22 +67,22 @@ class ClassKey(QAbstractButton):
         menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        zoom, measure = theme().zoom, QFontMetrics(font(12)).horizontalAdvance
+        zoom = theme().zoom
         room, height = int(self.width() / zoom), int(self.height() / zoom)
-        widths = [_ICON + measure(name) + _GAP for name in self.names]
+        widths = [_ICON + text_width(name) + _GAP for name in self.names]
         while sum(widths) > room and max(widths) > _ICON + _SHORTEST:
             longest = max(widths) - 4
             widths = [min(width, longest) for width in widths]
         # Names cut any shorter say nothing, so then the markers stand alone.
-        named, summary = sum(widths) <= room, f"{len(self.names)} classes ▾"
-        summary = "" if named else summary if measure(summary) + _GAP <= room else "▾"
-        after = 0 if named else min(measure(summary) + _GAP, room)
+        named, summary, after = sum(widths) <= room, "", 0
         if not named:
+            summary = f"{len(self.names)} classes ▾"
+            if text_width(summary) + _GAP > room:
+                summary = "▾"
+            after = min(text_width(summary) + _GAP, room)
             widths = [_ICON] * min(len(widths), (room - after) // _ICON)
         x = room - sum(widths) - after
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(zoom, zoom)
+        with smooth_painter(self, zoom) as painter:
             if self.hasFocus():
                 box(painter, QRectF(0.5, 0.5, room - 1, height - 1), None, pen(theme().test), 6)
             for class_id, width in enumerate(widths):

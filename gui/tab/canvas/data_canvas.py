@@ -141,16 +141,13 @@ class DataCanvas(Plot):
             wanted = wanted._replace(bottom=-0.5, top=len(labels[1]) - 0.5)
         # A table's columns have unrelated units.
         self.box.setAspectLocked(drawing and bool(wanted.size.max() < _LOPSIDED * wanted.size.min()))
-        self._set(wanted)
-
-    def _set(self, viewport: Viewport) -> None:
-        self.box.setRange(xRange=viewport[:2], yRange=viewport[2:], padding=0)
+        self.set_range(wanted)
 
     def pan(self, pixels: Floats) -> None:
-        self._set(self.shown.shifted(pixels * self.pixel_size * (-1, 1)))
+        self.set_range(self.shown.shifted(pixels * self.pixel_size * (-1, 1)))
 
     def scrolled(self, pixel: Floats, notches: float) -> None:
-        self._set(self.shown.zoomed(_ZOOM_A_NOTCH**notches, self.to_places(pixel)))
+        self.set_range(self.shown.zoomed(_ZOOM_A_NOTCH**notches, self.to_places(pixel)))
 
     # The pointer
 

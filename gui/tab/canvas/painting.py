@@ -14,7 +14,7 @@ from engine.pictures.surface import LEVELS, Surface, truth_line, value_shades
 from engine.pictures.why import why
 from engine.playback.frames import Picture
 from gui.drawing.layer import exporting
-from gui.drawing.markers import CIRCLE, Marker, draw_points, draw_rings, marker_radius, stamp_mixed
+from gui.drawing.markers import CIRCLE, Marker, draw_lit_rings, draw_points, draw_rings, marker_radius, stamp_mixed
 from gui.drawing.mistakes import draw_mistakes, ring_piled_mistakes
 from gui.drawing.piles import Piles
 from gui.drawing.strokes import (
@@ -24,9 +24,9 @@ from gui.drawing.strokes import (
     point,
     polyline,
     segments,
-    shaded_image,
-    signed_image,
+    surface_image,
     tint,
+    write_wrapped,
 )
 from gui.widgets.theme import Theme, font, theme, translucent
 
@@ -35,7 +35,6 @@ if TYPE_CHECKING:
     from gui.tab.canvas.data_canvas import DataCanvas
 
 MOST_DRAWN = 4000
-_SURFACE_STRENGTH = 0.3
 _SHADES_A_STEP = 8
 _truth_line = lru_cache(maxsize=1)(truth_line)
 
@@ -159,12 +158,7 @@ class Painting(DataPainting):
         surface = canvas.marks.surface(picture) if picture else None
         if surface and surface.shades is not None:
             if self._image is None or self._image[0] is not surface or self._image[2] != colours:
-                image = (
-                    signed_image(surface.shades, 0.55)
-                    if surface.signed
-                    else shaded_image(surface.shades, colours.classes, _SURFACE_STRENGTH)
-                )
-                self._image = surface, image, colours
+                self._image = surface, surface_image(surface), colours
             painter.drawImage(canvas.to_rect(surface.viewport), self._image[1])
             if canvas.marks.draws_boundary or (picture and picture.step.model.schema.threshold is not None):
                 polyline(painter, canvas.to_pixels(surface.line), pen(translucent(colours.ink, 0.45)))
@@ -204,8 +198,7 @@ class Painting(DataPainting):
             disc(painter, point(pixel), 7.5, colours.ink, pen(colours.card, 1.5))
             segments(painter, pixel - 4 * np.eye(2), pixel + 4 * np.eye(2), pen(colours.card, 1.5))
         lit = self.pixels_of(self._dataset, self._context.spotlight.lit("row"))
-        draw_rings(painter, lit, radius + 6, colours.glow, 6)
-        draw_rings(painter, lit, radius + 3, colours.ink, 1.2)
+        draw_lit_rings(painter, lit, radius)
         if answer:
             self._draw_query(painter, canvas.to_pixels(np.array(answer.place)))
         if canvas.pointer is not None and canvas.tool.radius and not canvas.held_handles:
@@ -229,5 +222,4 @@ class Painting(DataPainting):
         text = painter.boundingRect(area.adjusted(22, 0, -22, 0), flags, sentence)
         text.moveTop(18)
         box(painter, text.adjusted(-14, -7, 14, 7), theme().notice, pen(theme().glow), 8)
-        painter.setPen(pen(theme().ink))
-        painter.drawText(text.adjusted(-1, 0, 1, 0), flags, sentence)
+        write_wrapped(painter, text.adjusted(-1, 0, 1, 0), sentence, theme().ink, 13)

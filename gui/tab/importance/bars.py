@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtGui import QPainter
 
-from gui.drawing.strokes import RIGHT, box, pen, segments, write
-from gui.widgets.theme import font, theme, translucent
+from gui.drawing.strokes import RIGHT, box, pen, segments, text_width, write
+from gui.widgets.theme import theme, translucent
 
 _WIDEST_PITCH = 44  # pixels
 
@@ -23,9 +23,9 @@ class Bar(NamedTuple):
 
 def draw_bars(painter: QPainter, area: QRectF, bars: Sequence[Bar], reach: float | None = None) -> list[QRectF]:
     """Returns each bar's line. `reach` is the value of a full bar; without it, the longest whisker decides."""
-    colours, width = theme(), QFontMetrics(font(12)).horizontalAdvance
-    left = area.left() + min(max(width(bar.name) for bar in bars) + 14, area.width() * 0.36)
-    right = area.right() - max(width(bar.text) for bar in bars) - 10
+    colours = theme()
+    left = area.left() + min(max(text_width(bar.name) for bar in bars) + 14, area.width() * 0.36)
+    right = area.right() - max(text_width(bar.text) for bar in bars) - 10
     low = min(0.0, *(bar.value - bar.spread for bar in bars))
     high = reach or max(0.0, *(bar.value + bar.spread for bar in bars))
     pitch, lines = min(area.height() / len(bars), _WIDEST_PITCH), []

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPolygonF
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from engine.arrays import Floats
 from engine.evaluation.dependence import Dependence
 from engine.explain.notation import amount, spell_day
 from gui.drawing.markers import draw_class
-from gui.drawing.strokes import LEFT, RIGHT, around, disc, pen, point, polyline, segments, write
-from gui.widgets.theme import theme, translucent
+from gui.drawing.strokes import LEFT, RIGHT, around, disc, pen, point, polygon, polyline, segments, write
+from gui.widgets.theme import class_colour, theme, translucent
 
 _LINE, _MARGIN = 15, 42  # pixels
 _MOST_DOTS = 10
@@ -36,13 +36,11 @@ def draw_dependence(painter: QPainter, area: QRectF, found: Dependence, classes:
 
     for curve in range(found.outputs.shape[2]):
         class_id = int(found.class_ids[curve]) if classes else None
-        colour = colours.positive if class_id is None else colours.classes[class_id % len(colours.classes)]
+        colour = colours.positive if class_id is None else class_colour(class_id)
         folds, means = found.outputs[:, :, curve], pixels(found.means[:, curve])
         lows, highs = pixels(folds.min(axis=0)), pixels(folds.max(axis=0))
         if found.column.levels is None:
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(translucent(colour, 0.18))
-            painter.drawPolygon(QPolygonF([point(pixel) for pixel in (*lows, *highs[::-1])]))
+            polygon(painter, np.vstack([lows, highs[::-1]]), translucent(colour, 0.18))
             polyline(painter, means, pen(colour, 2))
         else:
             segments(painter, lows, highs, pen(translucent(colour, 0.3), 5))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 
 from engine.arrays import Floats
@@ -16,13 +16,13 @@ from engine.explain.expression import Mark
 from engine.explain.notation import counted, percent
 from engine.playback.frames import Picture, Probe, Scene
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.strokes import LEFT, write
+from gui.drawing.strokes import LEFT, write, write_wrapped
 from gui.tab.context import TabContext
 from gui.tab.importance.bars import Bar, draw_bars
 from gui.tab.importance.dependence import draw_dependence
 from gui.tab.switches import Switch
 from gui.tab.view import Page
-from gui.widgets.theme import font, theme
+from gui.widgets.theme import theme
 from gui.work.client import Client
 
 COLUMN = "column"  # the kind of mark; its key is the input's position
@@ -122,7 +122,9 @@ class ImportancePage(Diagram, Page):
         if self.by_impurity:
             self._draw_impurity(painter, area)
         elif self.importance is None:
-            _say(painter, area, self._refusal or f"Shuffling each input… {self._client.share or 0:.0%}")
+            write_wrapped(
+                painter, area, self._refusal or f"Shuffling each input… {self._client.share or 0:.0%}", theme().muted
+            )
         else:
             painter.setOpacity(0.4 if self._client.busy else 1.0)
             self._draw_shuffled(painter, area, self.importance)
@@ -147,14 +149,14 @@ class ImportancePage(Diagram, Page):
         for position, bar, line in zip(shown, bars, draw_bars(painter, room, bars), strict=False):
             mark = Mark(COLUMN, position)
             tip = f"{bar.name}: {bar.text}{unit}, the mean ± the standard deviation over the folds and shuffles."
-            self.hotspots.append(Hotspot(line, mark, partial(self.spotlight.select, mark), tip))
+            self.hotspots.append(self.selecting(line, mark, tip))
         beside = QRectF(room.right() + 10, room.top(), area.width() - room.width() - 10, room.height())
         if self.dependence:
             draw_dependence(painter, beside, self.dependence, found.dataset.classes)
             tip = "The mean prediction if every held-out row had this value. The pale marks span the folds."
             self.hotspots.append(Hotspot(beside, tip=tip))
         else:
-            _say(painter, beside, self._no_curve)
+            write_wrapped(painter, beside, self._no_curve, theme().muted)
 
     def _draw_impurity(self, painter: QPainter, area: QRectF) -> None:
         shares = self.picture.answer(self._impurity) if self.picture and self._impurity else None
@@ -182,9 +184,3 @@ def _fitting(room: QRectF) -> int:
 
 def _head(painter: QPainter, area: QRectF, words: str) -> None:
     write(painter, QRectF(0, 1, area.width(), 18), words, theme().muted, 12, LEFT)
-
-
-def _say(painter: QPainter, area: QRectF, sentence: str) -> None:
-    painter.setPen(theme().muted)
-    painter.setFont(font(12))
-    painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, sentence)

@@ -1,7 +1,5 @@
 """Which classes are taken for which. A cell selects its points on the canvas."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -13,7 +11,7 @@ from engine.explain.expression import Mark
 from engine.explain.notation import counted
 from engine.pictures.judging import Confusion, confusions
 from engine.playback.frames import Picture, Probe
-from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.diagram import Diagram
 from gui.drawing.markers import draw_points
 from gui.drawing.strokes import RIGHT, around, box, pen, tint, write
 from gui.tab.canvas.canvas import Canvas
@@ -86,7 +84,7 @@ class ConfusionPage(Diagram, JudgingPage):
             if self.spotlight.lights(mark):
                 box(painter, rect, None, pen(colours.glow, 3), 0)
             tip = f"{counted(count, 'point')} of class {names[actual]}, predicted to be {names[predicted]}"
-            self.hotspots.append(Hotspot(rect, mark, partial(self.spotlight.select, mark), tip))
+            self.hotspots.append(self.selecting(rect, mark, tip))
 
     def _selected_counts(self, found: Confusion) -> Ints | None:
         """The matrix of only those rows that are selected in another view."""

@@ -1,7 +1,7 @@
 """Cross-validation of the tab's learner: each fold's score, and the folds on the canvas."""
 
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -14,8 +14,8 @@ from engine.evaluation.scoring import scoring_of
 from engine.evaluation.validation import FOLDS, CrossValidation, assign_folds
 from engine.explain.expression import Mark
 from engine.playback.frames import Picture
-from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.strokes import LEFT, RIGHT, box, disc, pen, segments, write
+from gui.drawing.diagram import Diagram
+from gui.drawing.strokes import LEFT, RIGHT, box, disc, pen, segment, write
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.judging.page import JudgingPage
@@ -123,14 +123,14 @@ class _Folds(Diagram):
             painter.fillRect(strip, colours.border)
             painter.fillRect(QRectF(strip.left() + fold * part, strip.top(), part, strip.height()), colours.test)
             y, score = band.center().y(), scores[fold] if fold < len(scores) else None
-            segments(painter, np.array([[dots.left(), y]]), np.array([[dots.right(), y]]), pen(colours.border))
+            segment(painter, (dots.left(), y), (dots.right(), y), pen(colours.border))
             if score is not None:
                 disc(painter, QPointF(along(score), y), min(4.5, line / 2 + 1), colours.test)
             if line >= 11:
                 write(painter, band.adjusted(6, 0, 0, 0), f"fold {fold + 1}", size=12, align=LEFT)
                 write(painter, band.adjusted(0, 0, -6, 0), "" if score is None else text(score), size=12, align=RIGHT)
-            self.hotspots.append(Hotspot(band, mark, partial(self.spotlight.select, mark)))
+            self.hotspots.append(self.selecting(band, mark))
         for value, colour in ((result.baseline, colours.faint), (result.mean, colours.ink)):
             if not np.isnan(value):
-                ends = np.array([[along(value), dots.top()], [along(value), dots.bottom()]])
-                segments(painter, ends[:1], ends[1:], pen(colour, dashed=True))
+                x = along(value)
+                segment(painter, (x, dots.top()), (x, dots.bottom()), pen(colour, dashed=True))

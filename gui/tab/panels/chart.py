@@ -16,7 +16,7 @@ from engine.explain.notation import amount
 from engine.playback.frames import Frame, Picture, Position
 from gui.drawing.baseline import draw_baseline
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import LEFT, box, disc, pen, point, polyline, segments, write
+from gui.drawing.strokes import LEFT, box, disc, pen, point, polyline, write
 from gui.tab.context import TabContext
 from gui.widgets.basics import tooltip
 from gui.widgets.theme import theme, translucent
@@ -159,14 +159,14 @@ class Chart(Plot):
         if picture is None or self.curves is None:
             return
         x = float(np.clip(self.to_pixels(np.array([picture.time, 0.0]))[0], 0, area.width()))
-        painter.fillRect(QRectF(x, 0, area.width() - x, area.height()), translucent(colours.card, 0.72))
+        self.fade_after(painter, x)
         count = _table(self.curves, self.subject).shape[1]
         palette = self._colours(count)
         for column in range(count):
             if self._context.spotlight.lights(self._mark(column)):
                 polyline(painter, self._pixels(self.curves, column), pen(colours.glow, 6))
                 polyline(painter, self._pixels(self.curves, column), pen(palette[column], 1.8))
-        segments(painter, np.array([[x, 0]]), np.array([[x, area.height()]]), pen(colours.ink, dashed=True))
+        self.draw_upright(painter, x, pen(colours.ink, dashed=True))
         if self.subject == SCORES:
             draw_baseline(painter, self, picture.assessment.train.baseline)
         on_right = x < area.width() - 130

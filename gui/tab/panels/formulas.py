@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from engine.explain.expression import Mark
@@ -12,6 +12,7 @@ from engine.explain.maths import parse_tokens
 from engine.explain.notation import without_quoting
 from gui.drawing.boxes import Box, Region, joined, paint, words
 from gui.drawing.line_breaking import in_line, wrapped
+from gui.drawing.strokes import smooth_painter
 from gui.drawing.typesetting import typeset
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import magnification, theme
@@ -122,9 +123,7 @@ class Formulas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours = theme()
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(self._zoom, self._zoom)
+        with smooth_painter(self, self._zoom) as painter:
             for x, y, box in self.boxes:
                 paint(painter, box, x, y, colours, lambda mark: mark == self._spotlight.pointed)
 

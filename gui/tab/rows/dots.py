@@ -7,7 +7,8 @@ from PySide6.QtGui import QPainter
 from engine.arrays import Flags, Floats, Ints
 from engine.pictures.colouring import REST, Colouring
 from engine.pictures.rows import PlacedRows
-from gui.drawing.markers import Marker, draw_rings, marker_radius, point_marker, stamp_mixed
+from gui.drawing.hit_testing import nearest
+from gui.drawing.markers import Marker, draw_lit_rings, draw_rings, marker_radius, point_marker, stamp_mixed
 from gui.drawing.strokes import pen, segments, tint
 from gui.tab.canvas.tools import POINTING_REACH
 from gui.widgets.theme import class_colour, theme
@@ -110,9 +111,9 @@ class Dots:
         return ~hidden & np.isfinite(self.pixels).all(axis=1)
 
     def row_at(self, pixel: Floats) -> int | None:
-        distances = np.where(self.visible, np.hypot(*(self.pixels - pixel).T), np.inf)
-        near = distances.min() <= max(POINTING_REACH, self.radius + 1)
-        return int(self.placed.lanes.drawn[distances.argmin()]) if near else None
+        visible = self.visible
+        position = nearest(self.pixels[visible], pixel, max(POINTING_REACH, self.radius + 1))
+        return None if position is None else int(self.placed.lanes.drawn[visible][position])
 
     def range_between(self, one: Floats, other: Floats) -> QRectF:
         """What a drag between two pixels covers: whole lanes, or a box for a regression."""
@@ -186,5 +187,6 @@ class Dots:
         if rows:
             pixels = self.pixels_of(rows)
             if glows:
-                draw_rings(painter, pixels, self.radius + 6, theme().glow, 6)
-            draw_rings(painter, pixels, self.radius + 3, theme().ink, 1.2)
+                draw_lit_rings(painter, pixels, self.radius)
+            else:
+                draw_rings(painter, pixels, self.radius + 3, theme().ink, 1.2)

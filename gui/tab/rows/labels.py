@@ -1,11 +1,10 @@
 """The words around the Rows picture's dots: axes, the lanes' names and counts, the key, and a row's card."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QPainter
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from engine.explain.notation import counted, percent
 from engine.pictures.colouring import Colouring
@@ -13,9 +12,9 @@ from engine.pictures.pixels import picture_of_row
 from engine.pictures.row_details import row_details
 from engine.pictures.rows import TEST, TRAINING, PlacedRows
 from engine.pictures.ticks import date_ticks, number_ticks, tick_spacing
-from gui.drawing.strokes import CENTRE, LEFT, RIGHT, around, box, disc, pen, shaded_image, write
+from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, shaded_image, text_width, write
 from gui.tab.rows.dots import Dots, group_colour
-from gui.widgets.theme import font, theme
+from gui.widgets.theme import theme
 
 # In pixels:
 _LINE = 16
@@ -34,11 +33,6 @@ class Count(NamedTuple):
     wrong: bool
 
 
-@lru_cache(maxsize=512)
-def _width(text: str, size: int = 12, bold: bool = False) -> int:
-    return QFontMetrics(font(size, bold)).horizontalAdvance(text)
-
-
 def _lane_name(placed: PlacedRows, lane: int) -> str:
     name = (placed.dataset.classes or ())[placed.lanes.classes[lane]]
     return f"Really {name}" if placed.has_threshold else name
@@ -55,9 +49,9 @@ def lay_out(placed: PlacedRows, room: QRectF) -> Dots:
     if placed.kind == "number":
         return Dots(placed, area.adjusted(92 if _is_time(placed) else 58, 0, 0, 0))
     lanes, tested = len(placed.lanes.classes), bool(placed.counts[TEST].any())
-    names = [_width(_lane_name(placed, lane), bold=True) for lane in range(min(lanes, 60))]
+    names = [text_width(_lane_name(placed, lane), bold=True) for lane in range(min(lanes, 60))]
     if area.height() / lanes >= _TALL_LANE:
-        names.append(_width(counted(int(placed.counts[TRAINING].sum(axis=1).max()), "row"), 11))
+        names.append(text_width(counted(int(placed.counts[TRAINING].sum(axis=1).max()), "row"), 11))
         area.setLeft(min(max(names) + 12, room.width() / 4))
         return Dots(placed, area, _LINE * (1 + tested) + 2)
     area.setLeft(min(max(names) + 12, room.width() / 4))
@@ -131,7 +125,7 @@ def _counts_at_line(painter: QPainter, dots: Dots) -> list[Count]:
             texts = [f"{placed.counts[side, lane, int(wrong)]:,} {'wrong' if wrong else 'right'}" for wrong in order]
             if side == TEST:
                 texts = [f"test: {text}" for text in texts]
-            widths = [_width(text, size) + 14 for text in texts]
+            widths = [text_width(text, size) + 14 for text in texts]
             # Near an edge both go on one side of the line, and an arrow points to the other.
             left = line - widths[0]
             if left < area.left():
@@ -183,7 +177,7 @@ def key_entries(colouring: Colouring, room: float) -> list[tuple[QRectF, int | N
     entries: list[tuple[QRectF, int | None]] = []
     x, y = 2.0, 4.0
     for group, title in [(None, colouring.column), *colouring.titles.items()]:
-        width = min(_width(title, 11, group is None), 140) + (10 if group is None else 24)
+        width = min(text_width(title, 11, group is None), 140) + (10 if group is None else 24)
         if x > 2 and x + width > room:
             x, y = 2.0, y + _LINE
         entries.append((QRectF(x, y, width, _LINE), group))
@@ -205,8 +199,8 @@ def draw_row_card(painter: QPainter, dots: Dots, row: int, room: QRectF) -> None
     dataset, details = placed.dataset, row_details(placed.dataset, row)
     heading = f"Row {row + 1:,} · {'test' if dataset.is_test[row] else 'training'}"
     verdict = placed.verdict(row)
-    names, values = (min(max(_width(each[part], 11) for each in details), 120) for part in range(2))
-    width = max(names + values + 16, _width(heading, 12, True), _width(verdict, 11)) + 22
+    names, values = (min(max(text_width(each[part], 11) for each in details), 120) for part in range(2))
+    width = max(names + values + 16, text_width(heading, 12, True), text_width(verdict, 11)) + 22
     shape = dataset.picture_shape
     height = (len(details) + 2) * _LINE + 16 + (_PICTURE + 4 if shape else 0)
     x, y = dots.pixels_of([row])[0].tolist()
@@ -227,9 +221,3 @@ def draw_row_card(painter: QPainter, dots: Dots, row: int, room: QRectF) -> None
         frame = around(card.center().x(), line.bottom() + 4 + _PICTURE / 2, shape[1] * scale, shape[0] * scale)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
         painter.drawImage(frame, shaded_image(picture_of_row(dataset, row), (colours.ink,)))
-
-
-def draw_message(painter: QPainter, room: QRectF, sentence: str) -> None:
-    painter.setFont(font(13))
-    painter.setPen(theme().muted)
-    painter.drawText(room.adjusted(30, 0, -30, 0), CENTRE | Qt.TextFlag.TextWordWrap, sentence)

@@ -16,7 +16,7 @@ from engine.pictures.why import Query, why
 from engine.playback.frames import Picture
 from gui.drawing.diagram import Diagram, Hotspot
 from gui.drawing.layer import exporting
-from gui.drawing.strokes import around, box, disc, pen, point, segments, write
+from gui.drawing.strokes import around, box, disc, pen, point, segments, write, write_wrapped
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.rows import labels
 from gui.tab.rows.dots import Dots
@@ -36,7 +36,6 @@ class RowsPlot(Diagram):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._canvas, self._context = canvas, canvas.context
         self.dots: Dots | None = None  # as they were last drawn
-        self._room = QRectF()
         self._pressed_at: Floats | None = None
         self._range: QRectF | None = None  # while one is dragged out
         self._holds_line = self._has_pointer = False
@@ -73,11 +72,12 @@ class RowsPlot(Diagram):
         placed, picture, colours = self.placed, self._canvas.painting.picture, theme()
         if placed is None or picture is None:
             self.dots = None
-            labels.draw_message(painter, area, self._context.player.refusal or "Placing the rows…")
+            sentence = self._context.player.refusal or "Placing the rows…"
+            write_wrapped(painter, area.adjusted(30, 0, -30, 0), sentence, colours.muted, 13)
             return
         dots = labels.lay_out(placed, area)
         if not exporting():
-            self.dots, self._room = dots, area
+            self.dots = dots
         dots.draw_ground(painter)
         labels.draw_axes(painter, dots)
         box(painter, dots.area.toRect().toRectF().translated(0.5, 0.5), None, pen(colours.border), 0)
@@ -174,11 +174,6 @@ class RowsPlot(Diagram):
     def _select(self, rows: Flags) -> None:
         self._context.change_view(selected=mark_of_rows(rows), why=None)
 
-    @property
-    def _scale(self) -> float:
-        """By how much the drawing is magnified."""
-        return self.width() / theme().zoom / self._room.width() if self._room.width() else 1.0
-
     def _on_line(self, place: Floats) -> bool:
         dots = self.dots
         if dots is None or not dots.placed.has_threshold:
@@ -190,32 +185,32 @@ class RowsPlot(Diagram):
         return self.dots.row_at(place) if self.dots and self.dots.area.contains(point(place)) else None
 
     def stops(self) -> list[QRectF]:
-        pixels = (self.dots.pixels[self.dots.visible] * self._scale).tolist() if self.dots else []
+        pixels = (self.dots.pixels[self.dots.visible] * self.magnification).tolist() if self.dots else []
         return [*super().stops(), *(around(x, y, 2, 2) for x, y in pixels)]
 
     def hovered(self, pixel: Floats | None) -> None:
         self._has_pointer = pixel is not None
-        row = None if pixel is None else self._row_at(pixel / self._scale)
+        row = None if pixel is None else self._row_at(pixel / self.magnification)
         if row is not None:
             self.spotlight.point_at(Mark("row", row))
             self.setToolTip("")
             self.viewport().setCursor(Qt.CursorShape.WhatsThisCursor)
             return
         super().hovered(pixel)
-        if pixel is not None and self._on_line(pixel / self._scale):
+        if pixel is not None and self._on_line(pixel / self.magnification):
             self.viewport().setCursor(Qt.CursorShape.SplitHCursor)
 
     def keeps_double_click(self, pixel: Floats) -> bool:
-        place = pixel / self._scale
+        place = pixel / self.magnification
         return self._row_at(place) is not None or self._on_line(place) or super().keeps_double_click(pixel)
 
     def pressed(self, pixel: Floats, button: Qt.MouseButton) -> None:
         if button == Qt.MouseButton.LeftButton:
-            self._pressed_at = pixel / self._scale
+            self._pressed_at = pixel / self.magnification
             self._holds_line = self._on_line(self._pressed_at)
 
     def dragged(self, pixel: Floats) -> None:
-        start, place, dots = self._pressed_at, pixel / self._scale, self.dots
+        start, place, dots = self._pressed_at, pixel / self.magnification, self.dots
         if start is None or dots is None:
             return
         if self._holds_line:
@@ -233,7 +228,7 @@ class RowsPlot(Diagram):
         if start is None or self.dots is None:
             return
         moved_line = self._holds_line and self._context.view.threshold is not None
-        row, spot = self._row_at(start), self.hotspot_at(start * self._scale)
+        row, spot = self._row_at(start), self.hotspot_at(start * self.magnification)
         if covered is not None:
             self._select(self.dots.rows_in(covered))
             self.redraw()

@@ -22,6 +22,7 @@ from engine.pictures.working import ShownWorking
 from engine.playback.frames import Job, Picture, Position
 from gui.drawing.boxes import paint
 from gui.drawing.sheet.equations import Equation
+from gui.drawing.strokes import smooth_painter
 from gui.tab.context import TabContext
 from gui.tab.panels.inside import InsideCard
 from gui.tab.panes import Panes
@@ -64,9 +65,7 @@ class _Clue(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.equation:
             whole, zoom = self.equation.within(self._room), theme().zoom
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.scale(zoom, zoom)
+            with smooth_painter(self, zoom) as painter:
                 paint(painter, whole, 0, round((self.height() / zoom - whole.height) / 2 + whole.ascent), theme())
 
 

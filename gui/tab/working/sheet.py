@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from engine.explain.lines import Line
 from gui.drawing.sheet.layout import laying_out, strips_of
 from gui.drawing.sheet.strips import Measure, Part, Strip
+from gui.drawing.strokes import smooth_painter
 from gui.widgets.basics import configured
 from gui.widgets.theme import theme
 
@@ -127,9 +128,7 @@ class WorkingSheet(QWidget):
         zoom = theme().zoom
         first = max(bisect_right(self.tops, event.rect().top() / zoom) - 1, 0)
         end = min(bisect_right(self.tops, (event.rect().bottom() + 1) / zoom), len(self.strips))
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.scale(zoom, zoom)
+        with smooth_painter(self, zoom) as painter:
             painter.translate(SIDE, 0)
             self.draw(painter, range(first, end))
 
