@@ -1,0 +1,1 @@
+"""The parts of `scripts/run.py`. They use only the standard library."""
