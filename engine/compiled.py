@@ -13,6 +13,7 @@ result to the last bit.
 
 import hashlib
 import pickle
+import sys
 import threading
 import time
 import warnings
@@ -37,6 +38,7 @@ SMALL_WORK = 200_000  # about a tenth of a second of plain Python
 _OVERLAPPING_WORK = 50_000  # about 0.1 ms of machine code
 PLAIN_SECONDS = 0.5  # once a function has run this long as plain Python, loading it is the quicker way
 
+BUNDLED = getattr(sys, "frozen", False)  # in a program that PyInstaller built
 FUNCTIONS: list["Compiled[..., Any]"] = []
 _not_allocating: set[Callable[..., Any]] = set()
 _loading = threading.Lock()
@@ -196,8 +198,12 @@ def _compile(function: Any, annotations: list[Any]) -> Callable[..., Any]:
     parts = [__package__, *_parts(function.__code__, function.__globals__, called)]
     for each in called:
         _let_numba_call(each)
+    code = function.__code__
+    if BUNDLED:
+        # The source's path is then relative, which would give each working folder a cache of its own.
+        code = code.replace(co_filename=sys.executable)
+    named = FunctionType(code, function.__globals__)
     # Numba files its cache by name, and would not notice a change to a called function in another file.
-    named = FunctionType(function.__code__, function.__globals__)
     named.__qualname__ += "_" + hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
     signature = tuple(map(_numba_type, annotations))
     with suppress(RuntimeError, OSError):  # there is nowhere to keep a cache

@@ -16,6 +16,7 @@ from .compiled import Compiled
 
 # Seconds for which a thread may keep Python's lock from another. The window needs the lock many times in each frame.
 _SWITCH_INTERVAL = 0.0002
+SERVE_OPTION = "--serve-compiler"  # a bundle has no Python to start, so it starts itself with this
 
 
 def load_in_background(delay: float = 0.0) -> None:
@@ -81,9 +82,8 @@ class _LoaderThread(Thread):
     def _compile_elsewhere(self, function: Compiled[..., Any]) -> None:
         """Fill the cache. If that fails, the function is compiled in this process after all."""
         with suppress(OSError):
-            code = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
             self._compiler = self._compiler or subprocess.Popen(
-                [sys.executable, "-c", code, *sys.path],
+                _compiler_command(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -93,6 +93,17 @@ class _LoaderThread(Thread):
             if not self._stopping:
                 print(function.plain.__module__, function.plain.__name__, file=self._compiler.stdin, flush=True)
                 self._compiler.stdout.readline()
+
+
+def _compiler_command() -> list[str]:
+    if compiled.BUNDLED:
+        return [sys.executable, SERVE_OPTION]
+    return [
+        sys.executable,
+        "-c",
+        f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()",
+        *sys.path,
+    ]
 
 
 def _load_from_cache(function: Compiled[..., Any]) -> bool:

@@ -128,6 +128,18 @@ def test_a_loader_that_fails_leaves_everything_working(launch, fault):
     assert launch(fault + code) == ["1000000", "True"]
 
 
+def test_a_bundle_finds_its_cache_from_any_working_folder(launch, tmp_path):
+    code = """
+sys.frozen = compiled.BUNDLED = True
+loops.total.plain.__code__ = loops.total.plain.__code__.replace(co_filename="loops.py")  # as PyInstaller leaves it
+os.chdir(os.environ["FOLDER"])
+loops.total.load()
+print(sum(loops.total._machine_code.stats.cache_hits.values()))
+"""
+    (tmp_path / "elsewhere").mkdir()
+    assert [launch(code, FOLDER=folder) for folder in (".", "elsewhere")] == [["0"], ["1"]]
+
+
 def test_quitting_stops_the_compiler(launch):
     code = """
 import atexit

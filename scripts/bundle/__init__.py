@@ -1,0 +1,1 @@
+"""Builds a Fitscope that needs no Python, for the system that it runs on."""
