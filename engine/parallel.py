@@ -16,7 +16,7 @@ from threading import Event, Lock, Thread
 from time import perf_counter, sleep, thread_time
 from typing import Any, TypeVar
 
-from .pausing import Cancelled, count_as_work, pause_point, pausing_with, work_time
+from .pausing import Cancelled, count_as_work, off_the_clock, pause_point, pausing_with, work_time
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -162,7 +162,8 @@ class _Pool:
         """The caller's own pause point."""
         if self._helpers:
             self.running.clear()
-        self._context.run(pause_point)
+        with off_the_clock():  # the pause point would stop the clock only in the copied context
+            self._context.run(pause_point)
         if self._helpers:
             self.running.set()
 

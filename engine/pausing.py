@@ -6,8 +6,9 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from time import perf_counter, thread_time
 
+COARSE_THREAD_TIME = sys.platform == "win32"  # there, processor time goes up in ticks of 16 ms
 _hook: ContextVar[Callable[[], None] | None] = ContextVar("pause_hook", default=None)
-_seconds_paused = ContextVar("seconds_paused", default=0.0)
+_seconds_left_out = ContextVar("seconds_left_out", default=0.0)
 _seconds_on_other_threads = ContextVar("seconds_on_other_threads", default=0.0)
 
 
@@ -18,17 +19,29 @@ class Cancelled(BaseException):
 def pause_point() -> None:
     """Call at least every 10 ms of work, with caches consistent: it may block or raise `Cancelled`."""
     hook = _hook.get()
-    if hook is not None:
-        began = perf_counter()
+    if hook is None:
+        return
+    if COARSE_THREAD_TIME:
+        with off_the_clock():
+            hook()
+    else:
         hook()
-        _seconds_paused.set(_seconds_paused.get() + perf_counter() - began)
 
 
 def work_time() -> float:
     """A clock for timing this thread's work, in seconds. It stands still while the thread waits at a pause point."""
-    if sys.platform == "win32":  # there, processor time goes up in ticks of 16 ms
-        return perf_counter() - _seconds_paused.get()
-    return thread_time() + _seconds_on_other_threads.get()
+    passed = perf_counter() if COARSE_THREAD_TIME else thread_time() + _seconds_on_other_threads.get()
+    return passed - _seconds_left_out.get()
+
+
+@contextmanager
+def off_the_clock() -> Iterator[None]:
+    """`work_time` is afterwards as it was before."""
+    began = work_time()
+    try:
+        yield
+    finally:
+        _seconds_left_out.set(_seconds_left_out.get() + work_time() - began)
 
 
 def count_as_work(seconds: float) -> None:

@@ -1,10 +1,11 @@
 """Shares each frame's time between the window and the workers, which take turns."""
 
-from time import perf_counter, thread_time
+from time import perf_counter
 from typing import Protocol
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal, Slot
 
+from gui.work.clock import WindowClock
 from gui.work.worker import Outcome, Task, Worker, outcome_of
 
 # In seconds:
@@ -39,7 +40,8 @@ class Pacer(QObject):
         self._current: TurnTaker | None = None
         self._frame_began = 0.0
         self._paint_seconds = 0.004  # what the window's own thread needs of a frame
-        self._window_used = thread_time()
+        self._clock = WindowClock(self)
+        self._window_used = self._clock.seconds()
         self._stopped = self._no_more_threads = False
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._begin_turn)
@@ -108,12 +110,13 @@ class Pacer(QObject):
         if self._current is None:
             return
         if worker := self._worker_for(client):
-            worker.give_turn(seconds, task)
+            with self._clock.stopped():
+                worker.give_turn(seconds, task)
         elif task:
             self._end_turn(outcome_of(task))
 
     def _note_frame(self) -> None:
-        self._frame_began, used = perf_counter(), thread_time()
+        self._frame_began, used = perf_counter(), self._clock.seconds()
         self._paint_seconds += 0.2 * (min(used - self._window_used, FRAME) - self._paint_seconds)
         self._window_used = used
 
