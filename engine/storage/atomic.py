@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from ..errors import InputError
+from .names import check_for_windows
 
 _CAUSES = {
     errno.ENOSPC: "The disk is full.",
@@ -19,6 +21,8 @@ _CAUSES = {
     errno.EROFS: "The disk is read-only.",
     errno.EACCES: "The folder is read-only, or you may not write to it.",
     errno.ENOENT: "The folder does not exist.",
+    errno.ENAMETOOLONG: "The name is too long.",
+    errno.EINVAL: "This disk does not allow that name. It may be too long, or have a sign such as : or ?.",
 }
 _WAITS = (0.02, 0.05, 0.1, 0.2, 0.0)  # seconds
 
@@ -26,7 +30,7 @@ _WAITS = (0.02, 0.05, 0.1, 0.2, 0.0)  # seconds
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A new file that takes the place of `path` once all of it is on the disk. Raises `InputError` with the cause."""
-    target = Path(os.path.realpath(path))  # a link stays a link
+    target = _target(path)
     temporary = _beside(target, "part")
     try:
         old = _writable(target)
@@ -50,7 +54,7 @@ def replace_together(folder: Path, contents: Mapping[str, bytes]) -> None:
 
     No old file is touched until all the new ones are on the disk. If one then cannot be replaced, none is.
     """
-    targets = {Path(os.path.realpath(folder / name)): content for name, content in contents.items()}
+    targets = {_target(folder / name): content for name, content in contents.items()}
     new, old = ({target: _beside(target, ending) for target in targets} for ending in ("part", "old"))
     moves: list[tuple[Path, Path]] = []
     try:
@@ -78,6 +82,12 @@ def replace_together(folder: Path, contents: Mapping[str, bytes]) -> None:
             with suppress(OSError):
                 path.unlink()
     _flush_folder(folder)
+
+
+def _target(path: Path) -> Path:
+    if sys.platform == "win32":
+        check_for_windows(path)
+    return Path(os.path.realpath(path))  # a link stays a link
 
 
 def _beside(target: Path, ending: str) -> Path:

@@ -1,6 +1,5 @@
 """One dialog for every export, with a preview of what will be saved."""
 
-import os
 import re
 from functools import partial
 from pathlib import Path
@@ -20,7 +19,7 @@ from gui.files.actions import finish_typing
 from gui.tab.base import Tab
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import STRETCH, Caption, button, column, configured, label, row
-from gui.widgets.questions import Answer, Question, choose_file, choose_folder, quoted
+from gui.widgets.questions import Answer, Question, ask_to_replace, choose_file, choose_folder, quoted
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
 
@@ -200,7 +199,7 @@ class ExportDialog(QDialog):
 
     def save_to(self, path: Path) -> None:
         """A typed ending that is one of this kind's chooses the format. Asks before replacing any file."""
-        kind = self.kind
+        kind, typed = self.kind, path
         if path.suffix.lower() in kind.formats:
             kind.format.show_value(path.suffix.lower())
         else:
@@ -209,13 +208,8 @@ class ExportDialog(QDialog):
         self._folder, names = paths[0].parent, series([quoted(each.name) for each in paths])
         failure = "Nothing was saved" if kind.is_folder else f"{quoted(path.name)} was not saved"
         write = partial(self._run, kind.save(path), f"Saved {names}.", failure, paths[0])
-        if taken := [quoted(each.name) for each in paths if os.path.lexists(each)]:
-            detail = "A file of that name is already in this folder. Replacing it loses what it holds."
-            another = Answer(f"Choose another {'folder' if kind.is_folder else 'name'}", self.choose_path)
-            answers = another, Answer("Cancel"), Answer("Replace", write)
-            Question(self, f"Replace {series(taken)}?", detail, *answers)
-        else:
-            write()
+        another = Answer(f"Choose another {'folder' if kind.is_folder else 'name'}", self.choose_path)
+        ask_to_replace(self, typed, paths, write, another)
 
     def reject(self) -> None:
         """Escape stops a save that is under way, and otherwise closes."""

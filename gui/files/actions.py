@@ -24,7 +24,7 @@ from gui.files.suspension import Suspension
 from gui.tab.window import TabWindow
 from gui.tables.actions import TABLE_FILTER
 from gui.widgets.basics import tooltip
-from gui.widgets.questions import Answer, Question, choose_file, quoted
+from gui.widgets.questions import Answer, Question, ask_to_replace, choose_file, quoted
 from gui.widgets.theme import RESOURCES
 from gui.work.client import Client
 
@@ -232,20 +232,16 @@ class FileActions(QObject):
             )
 
     def save_as(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
-        def chosen(path: Path) -> None:
-            path = path if is_document(path) else path.with_name(path.name + SUFFIX)
-            write = partial(self._write, path, then, otherwise)
-            if (stamp := stamp_of(path)) is None:
-                write()
-                return
-            again = Answer("Choose another name", partial(self.save_as, then, otherwise))
-            if self.suspension.work and self.path and stamp == stamp_of(self.path) and path.samefile(self.path):
+        def chosen(typed: Path) -> None:
+            path = typed if is_document(typed) else typed.with_name(typed.name + SUFFIX)
+            again, stamp = Answer("Choose another name", partial(self.save_as, then, otherwise)), stamp_of(path)
+            aside = self.path if self.suspension.work else None
+            if aside and stamp and stamp == stamp_of(aside) and path.samefile(aside):
                 detail = "It holds the work that is set aside. A scene from a lesson needs a file of its own."
                 Question(self.window, f"{quoted(path.name)} is in use", detail, again, Answer("Cancel", otherwise))
-                return
-            detail = "A file of that name is already in this folder. Replacing it loses what it holds."
-            headline = f"Replace {quoted(path.name)}?"
-            Question(self.window, headline, detail, again, Answer("Cancel", otherwise), Answer("Replace", write))
+            else:
+                write = partial(self._write, path, then, otherwise)
+                ask_to_replace(self.window, typed, [path], write, again, otherwise)
 
         start = self.folder() / f"{'Lesson scene' if self.suspension.work else self.name}{SUFFIX}"
         choose_file(self.window, "Save as", start, [_DOCUMENTS], chosen, saving=True).rejected.connect(otherwise)

@@ -43,10 +43,10 @@ class Preferences:
     def forget_shares(self) -> None:
         self._settings.remove("borders")
 
-    def restore_size(self, window: QWidget) -> None:
+    def restore_size(self, window: QWidget) -> bool:
+        """Whether there was a size to restore."""
         geometry = self._settings.value("geometry")
-        if isinstance(geometry, QByteArray):
-            window.restoreGeometry(geometry)
+        return isinstance(geometry, QByteArray) and window.restoreGeometry(geometry)
 
     def remember_size(self, window: QWidget) -> None:
         self._settings.setValue("geometry", window.saveGeometry())

@@ -19,6 +19,7 @@ from gui.lessons.parts import LESSON_FILTER, save_under_a_name, show_message
 from gui.widgets.basics import Caption, button, column, configured, label, row, tooltip
 from gui.widgets.grids import GridModel, Index, Role, cell_data
 from gui.widgets.questions import choose_file, choose_folder, quoted
+from gui.widgets.screen import resize_within_screen
 from gui.work.client import Client
 
 _WIDEST_COLUMN = 190  # pixels
@@ -78,7 +79,7 @@ class MarksDialog(QDialog):
         )
         layout.setContentsMargins(16, 14, 16, 14)
         self.setLayout(layout)
-        self.resize(1100, 520)
+        resize_within_screen(self, 1100, 520)
         self.message.hide()
         self.client.changed.connect(self._mirror)
         self._mirror()

@@ -75,7 +75,7 @@ class LessonPanel(QWidget):
         self.setLayout(column(top, self.area, bottom, grow=self.area))
         for keys, turn in (("Ctrl+PgUp", self.back), ("Ctrl+PgDown", self.next)):
             QShortcut(QKeySequence(keys), self).activated.connect(turn.click)
-            turn.setToolTip(keys)
+            turn.setToolTip(QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText))
         visit.changed.connect(self._mirror)
         visit.worked.connect(lambda stored: self._keep(self.work.with_page(self.number, visit.work, stored)))
 

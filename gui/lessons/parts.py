@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 from engine.lessons.files import SUFFIX
 from engine.lessons.work import PartOutcome
 from gui.widgets.basics import configured, label
-from gui.widgets.questions import Answer, Question, choose_file, quoted
+from gui.widgets.questions import Answer, ask_to_replace, choose_file
 from gui.widgets.theme import theme
 
 LESSON_FILTER = f"Fitscope lessons (*{SUFFIX})"
@@ -55,14 +55,11 @@ def save_under_a_name(
 ) -> None:
     """Ask for a name, which gets the suffix of `start`, and ask again before a file is replaced."""
 
-    def chosen(path: Path) -> None:
-        path = path if path.name.lower().endswith(start.suffix.lower()) else path.with_name(path.name + start.suffix)
-        if not path.exists():
-            store(path)
-            return
+    def chosen(typed: Path) -> None:
+        has_suffix = typed.name.lower().endswith(start.suffix.lower())
+        path = typed if has_suffix else typed.with_name(typed.name + start.suffix)
         again = Answer("Choose another name", partial(save_under_a_name, parent, title, start, kind, store, otherwise))
-        headline, detail = f"Replace {quoted(path.name)}?", "Replacing it loses what it holds."
-        Question(parent, headline, detail, again, Answer("Cancel", otherwise), Answer("Replace", partial(store, path)))
+        ask_to_replace(parent, typed, [path], partial(store, path), again, otherwise)
 
     choose_file(parent, title, start, [f"{kind} (*{start.suffix})"], chosen, saving=True).rejected.connect(otherwise)
 

@@ -1,5 +1,6 @@
 """The Help menu."""
 
+import sys
 from html import escape
 from typing import TYPE_CHECKING
 
@@ -7,13 +8,17 @@ import numpy as np
 from PySide6 import __version__ as qt_version
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QMenu, QMessageBox
+from PySide6.QtWidgets import QDialog, QMenu, QMessageBox, QTextBrowser
 
 from engine import __version__
+from gui.widgets.basics import STRETCH, button, column, configured, row
+from gui.widgets.screen import resize_within_screen
+from gui.widgets.theme import theme
 
 if TYPE_CHECKING:
     from gui.shell.window import MainWindow
 
+_ALT = "Option" if sys.platform == "darwin" else "Alt"
 _GESTURES = {
     "Page Down, Page Up": "Step forward or back, or turn a lesson's page",
     "Escape": "Bring the other cards back, leave the projector, or clear the selection",
@@ -21,23 +26,35 @@ _GESTURES = {
     "Scroll": "Zoom the canvas",
     "Right-drag": "Pan the canvas",
     "Tab": "Go to the next control. In a picture, it brings up a pointer:",
-    "Arrows, Alt+arrows": "Move that pointer, or nudge it",
+    f"Arrows, {_ALT}+arrows": "Move that pointer, or nudge it",
     "Enter, Shift+arrows, + −": "Click, drag or scroll with it",
 }
 
 
 def add_help(window: "MainWindow", menu: QMenu) -> None:
     menu.addAction("Reference for this learner", QKeySequence("F1"), window.show_reference)
-    menu.addAction("Shortcuts", lambda: _tell(window, "Shortcuts", _shortcuts(window)))
-    menu.addAction("About Fitscope", lambda: _tell(window, "About Fitscope", _about()))
+    menu.addAction("Shortcuts", lambda: _show_shortcuts(window))
+    menu.addAction("About Fitscope", lambda: _show_about(window))
 
 
-def _tell(window: "MainWindow", title: str, html: str) -> None:
-    box = QMessageBox(QMessageBox.Icon.NoIcon, title, html, parent=window)
+def _show_about(window: "MainWindow") -> None:
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "About Fitscope", _about(), parent=window)
     box.setIconPixmap(window.windowIcon().pixmap(48))
     box.setTextFormat(Qt.TextFormat.RichText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
+
+
+def _show_shortcuts(window: "MainWindow") -> None:
+    """The list scrolls, as it is taller than a laptop's screen."""
+    dialog = configured(QDialog(window), windowTitle="Shortcuts")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    text = configured(QTextBrowser(), html=_shortcuts(window), accessibleName="Shortcuts")
+    layout = column(text, row(STRETCH, button("Close", dialog.accept)), spacing=8, grow=text)
+    layout.setContentsMargins(16, 14, 16, 14)
+    dialog.setLayout(layout)
+    resize_within_screen(dialog, round(660 * theme().zoom), round(760 * theme().zoom))
+    dialog.open()
 
 
 def _shortcuts(window: "MainWindow") -> str:

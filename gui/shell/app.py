@@ -52,7 +52,7 @@ def run(path: Path | None = None, prepare: Callable[[MainWindow], None] | None =
     window = MainWindow()
     report_errors_in(window)
     application.aboutToQuit.connect(window.pacer.stop)
-    window.show()
+    window.show_on_screen()
     if prepare:
         prepare(window)
     window.files.begin(path)

@@ -1,5 +1,6 @@
 """The process's one `QApplication`."""
 
+import ctypes
 import os
 import sys
 from collections.abc import Callable, Iterator
@@ -7,8 +8,15 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt, QtMsgType, qInstallMessageHandler
-from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtGui import QFileOpenEvent, QFontDatabase
 from PySide6.QtWidgets import QApplication
+
+
+def use_no_screen() -> None:
+    """Call before the application is made."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if sys.platform == "win32":  # there, Qt would have no system font for the letters that our own fonts lack
+        os.environ.setdefault("QT_QPA_FONTDIR", str(Path(os.environ["SYSTEMROOT"], "Fonts")))
 
 
 class Application(QApplication):
@@ -20,6 +28,12 @@ class Application(QApplication):
         self.setApplicationName("Fitscope")
         # By default, macOS lets Tab stop only at text fields and lists.
         self.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
+        if sys.platform == "win32":
+            ctypes.windll.winmm.timeBeginPeriod(1)  # or a wait of 3 ms for another thread could last a whole frame
+        if self.platformName() == "offscreen" and (fonts := os.environ.get("QT_QPA_FONTDIR")):
+            # Qt passes over collections, which hold the Chinese and Japanese fonts of Windows.
+            for path in sorted(Path(fonts).glob("*.ttc")):
+                QFontDatabase.addApplicationFont(str(path))
 
     def send_files_to(self, receive: Callable[[Path], None]) -> None:
         """Those that are double-clicked on macOS, or dropped on the icon in its Dock, since the launch."""

@@ -18,6 +18,7 @@ from gui.export.exporter import Exporter, Film, Look, Steps
 from gui.export.figures import figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, widest
 from gui.shell.app import start_application
+from gui.shell.application import use_no_screen
 from gui.shell.registry import SCREENS
 from gui.shell.window import MainWindow
 from gui.tab.base import Tab
@@ -31,7 +32,8 @@ def render(options: Namespace) -> int:
     """Returns the exit code."""
     # A home of its own keeps it from the user's recent files, recovery copies and window size.
     with TemporaryDirectory(prefix="fitscope-", ignore_cleanup_errors=True) as home:
-        os.environ.update(FITSCOPE_HOME=home, QT_QPA_PLATFORM="offscreen")
+        os.environ["FITSCOPE_HOME"] = home
+        use_no_screen()
         qInstallMessageHandler(lambda _kind, _context, text: _pass_on(text))
         application, window = start_application(), MainWindow()
         exporter = Exporter(window.pacer, window)

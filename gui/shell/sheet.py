@@ -6,8 +6,6 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication
-
 from engine.document.files import is_document, load
 from engine.errors import InputError
 from engine.exercises.documents import task_of_document
@@ -17,6 +15,7 @@ from engine.exercises.sheets.class_set import FILES, USUAL_VARIANTS, ClassSet, f
 from engine.exercises.sheets.students import read_students
 from engine.explain.notation import counted, series
 from gui.export.sheets.files import SheetFiles, files_in_the_way
+from gui.shell.application import Application, use_no_screen
 from gui.shell.registry import VIEWS
 from gui.shell.render import FAILED, INTERRUPTED
 from gui.tab.window import opening_workspace
@@ -27,9 +26,9 @@ _REPORTS = 10  # of progress, where a line cannot be written over
 
 def sheet(options: Namespace) -> int:
     """Returns the exit code."""
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    use_no_screen()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    application = QApplication(sys.argv[:1])
+    application = Application(sys.argv[:1])
     apply_theme(application)  # for its fonts
     return write_sheets(options)
 

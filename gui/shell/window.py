@@ -25,6 +25,7 @@ from gui.tab.window import TabWindow
 from gui.widgets.basics import STRETCH, column, configured, label, row
 from gui.widgets.panes import SideCard
 from gui.widgets.questions import Question
+from gui.widgets.screen import bring_within_screen, centre_on_screen
 from gui.work.playhead import TRANSPORT_KEYS
 
 _NO_THREADS = (
@@ -65,9 +66,17 @@ class MainWindow(TabWindow):
         self.lessons.settings_wanted.connect(self.appearance.strips.ask_for)
         self.files.show_state()
         self.resize(1440, 900)
-        self.files.preferences.restore_size(self)
         self.pacer.thread_refused.connect(lambda: Question(self, *_NO_THREADS), Qt.ConnectionType.QueuedConnection)
         self.document.go_to(self.document.tab, self.document.task)
+
+    def show_on_screen(self) -> None:
+        """Where it was last, or else in the middle. In both cases, the whole window is in reach."""
+        if not self.files.preferences.restore_size(self):
+            centre_on_screen(self)
+            if self.size().expandedTo(self.screen().availableSize()) == self.size():
+                self.setWindowState(Qt.WindowState.WindowMaximized)  # a laptop has no room to spare
+        bring_within_screen(self)
+        self.show()
 
     def _add_menus(self) -> None:
         file, edit, run, view, help = map(self.menus.addMenu, ("File", "Edit", "Run", "View", "Help"))
@@ -92,7 +101,8 @@ class MainWindow(TabWindow):
         file.addSeparator()
         file.addAction("Quit", QKeySequence("Ctrl+Q"), self.close)
         for key, (title, _) in TRANSPORT_KEYS.items():
-            run.addAction(f"{title}\t{QKeySequence(key).toString()}", partial(self._command, key))
+            name = QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText)
+            run.addAction(f"{title}\t{name}", partial(self._command, key))
 
     def show_reference(self) -> None:
         self.document.go_to(self.document.tab, self.document.task)

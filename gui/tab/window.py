@@ -18,6 +18,7 @@ from gui.tab.places import go_to_place, leave_stored_model_for_why, place_of
 from gui.tab.view import LearnerView
 from gui.tables.actions import TableActions
 from gui.widgets.basics import Caption
+from gui.widgets.overflow import Overflow
 from gui.widgets.tab_bar import TabBar
 from gui.work.document import Document
 from gui.work.pacer import Pacer
@@ -56,7 +57,7 @@ class TabWindow(QMainWindow):
         self.screen_bar = TabBar("Screens", self._screen_kinds, self._choose_screen)
         self.screen_bar.setUsesScrollButtons(False)
         self._stack = QStackedWidget()
-        self.setCentralWidget(self._stack)
+        self.setCentralWidget(Overflow(self._stack))
         self.document.changed.connect(self._show_tab)
         self.document.finish_wanted.connect(lambda: self.tab.player.go_to(END))
 

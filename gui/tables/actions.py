@@ -1,6 +1,5 @@
 """Opens tables and samples as the document's data, and saves tables as CSV."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -17,11 +16,12 @@ from engine.data.whole_table import data_table
 from engine.document.workspace import fitting_tab, with_table
 from engine.errors import InputError
 from engine.storage.atomic import replacing
+from engine.storage.names import portable_name
 from engine.tables import AmbiguityError, Options, Table, read_table, write_csv
 from gui.tables.preview import Preview
 from gui.tables.sources import SAMPLES, SampleTable, Source
 from gui.widgets.basics import configured, label, tooltip
-from gui.widgets.questions import Answer, Question, choose_file, quoted
+from gui.widgets.questions import Answer, Question, ask_to_replace, choose_file, quoted
 from gui.work.client import Client
 from gui.work.document import Document
 from gui.work.pacer import Pacer
@@ -130,16 +130,12 @@ class TableActions(QObject):
     # Exporting
 
     def export(self, title: str, name: str, make: Callable[[], Table]) -> None:
-        def chosen(path: Path) -> None:
-            path = path if path.suffix else path.with_suffix(".csv")
-            if not os.path.lexists(path):
-                self.save(path, make)
-                return
-            replace = Answer("Replace", partial(self.save, path, make))
-            headline = f"Replace {quoted(path.name)}?"
-            Question(self._window, headline, "A file of this name exists.", Answer("Cancel"), risky=replace)
+        def chosen(typed: Path) -> None:
+            path = typed if typed.suffix else typed.with_suffix(".csv")
+            again = Answer("Choose another name", partial(self.export, title, name, make))
+            ask_to_replace(self._window, typed, [path], partial(self.save, path, make), again)
 
-        choose_file(self._window, title, self._folder / name, ["CSV (*.csv)"], chosen, saving=True)
+        choose_file(self._window, title, self._folder / portable_name(name), ["CSV (*.csv)"], chosen, saving=True)
 
     def save(self, path: Path, make: Callable[[], Table]) -> None:
         def write() -> None:

@@ -37,6 +37,7 @@ from gui.widgets.basics import (
     scrolling,
 )
 from gui.widgets.grids import grid_view
+from gui.widgets.screen import resize_within_screen
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
 from gui.work.client import Client
@@ -135,7 +136,7 @@ class Preview(QDialog):
             each.setAutoDefault(False)
         self.open_button.setDefault(True)
         self.columns.setFocus()
-        self.resize(940, 620)
+        resize_within_screen(self, 940, 620)
 
     # The user's choices
 

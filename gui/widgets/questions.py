@@ -1,13 +1,17 @@
 """Questions and messages about files. None runs an event loop of its own, so workers keep their turns."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QPushButton, QWidget
 
+from engine.explain.notation import series
+from engine.storage.names import portable_name
 from gui.widgets.basics import STRETCH, Part, button, column, configured, label, row
+from gui.widgets.screen import resize_within_screen
 from gui.widgets.theme import theme
 
 _WIDTH = 500
@@ -74,16 +78,39 @@ def quoted(name: str) -> str:
 def choose_file(
     parent: QWidget, title: str, start: Path, kinds: list[str], chosen: Callable[[Path], None], saving: bool = False
 ) -> QFileDialog:
-    """The caller asks before replacing a file, as only it knows the name that will really be used."""
+    """To save, the caller goes on to `ask_to_replace`, as only it knows the name that will really be used."""
     dialog = QFileDialog(parent, title, str(start.parent if saving else start))
     dialog.setNameFilters(kinds)
     if saving:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-        dialog.selectFile(start.name)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not _dialog_asks_to_replace())
+        dialog.selectFile(portable_name(start.name))
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return _opened(dialog, chosen)
+
+
+def _dialog_asks_to_replace() -> bool:
+    """That of macOS cannot be told not to."""
+    return QApplication.platformName() == "cocoa"
+
+
+def ask_to_replace(
+    parent: QWidget,
+    typed: Path,
+    paths: Sequence[Path],
+    write: Callable[[], object],
+    again: Answer,
+    otherwise: Callable[[], object] = lambda: None,
+) -> None:
+    """Call `write` if none of `paths` exists, or once the user agrees. `typed` is what the file dialog gave."""
+    agreed = typed if _dialog_asks_to_replace() else None
+    if taken := [quoted(path.name) for path in paths if os.path.lexists(path) and path != agreed]:
+        detail = "A file of that name is already in this folder. Replacing it loses what it holds."
+        answers = again, Answer("Cancel", otherwise), Answer("Replace", write)
+        Question(parent, f"Replace {series(taken)}?", detail, *answers)
+    else:
+        write()
 
 
 def choose_folder(parent: QWidget, title: str, start: Path, chosen: Callable[[Path], None]) -> QFileDialog:
@@ -95,7 +122,7 @@ def choose_folder(parent: QWidget, title: str, start: Path, chosen: Callable[[Pa
 
 def _opened(dialog: QFileDialog, chosen: Callable[[Path], None]) -> QFileDialog:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.resize(760, 480)
+    resize_within_screen(dialog, 760, 480)
     dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
     dialog.open()
     return dialog

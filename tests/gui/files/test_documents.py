@@ -220,6 +220,7 @@ def test_recent_files_drops_and_the_size_are_remembered(open_window, path):
     user.window.resize(user.window.minimumSizeHint().width(), 700)
     user.close()
     other = open_window()
+    other.window.show_on_screen()
     assert other.window.height() == 700
     recent = other.window.files.recent
     recent.aboutToShow.emit()

@@ -1,0 +1,69 @@
+"""The tests' screen is smaller than the window would like."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QMargins, QRect, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QDialog
+
+from tests.gui.user import LEFT
+
+RESOURCES = Path(__file__).parents[3] / "resources"
+FRAME = QMargins(4, 31, 4, 4)
+LAPTOP = 1093, 535  # 1366×768 at 125%, less a taskbar and a title bar
+
+
+@pytest.mark.parametrize("remembered", [None, (3000, 200, 700, 600), (-50, 0, 2400, 1300)])
+def test_the_window_opens_within_the_screen(open_window, remembered):
+    window = open_window().window
+    if remembered:
+        window.setGeometry(*remembered)
+        window.files.preferences.remember_size(window)
+    window.hide()
+    window.show_on_screen()
+    assert window.isMaximized() == (remembered is None)
+    assert window.screen().availableGeometry().contains(window.normalGeometry() + FRAME)
+
+
+def test_a_remembered_place_that_fits_is_kept(user):
+    window, place = user.window, QRect(30, 60, 720, 600)
+    window.setGeometry(place)
+    window.files.preferences.remember_size(window)
+    window.hide()
+    window.resize(1440, 900)
+    window.show_on_screen()
+    assert window.geometry() == place
+
+
+def test_no_tab_or_lesson_makes_the_window_outgrow_a_laptop(user):
+    window = user.window
+    window.resize(*LAPTOP)
+    area = window.centralWidget()
+    for title in window.screen_bar.names:
+        bar = window.screen_bar
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(bar.names.index(title)).center())
+        user.qtbot.wait(20)
+        assert window.size().toTuple() == LAPTOP and window.document.screen == title
+    user.open_tab("Perceptron")
+    assert not area.horizontalScrollBar().isVisible()
+    window.files.open_path(RESOURCES / "lessons" / "02-perceptron.fitlesson")
+    user.wait_until(area.horizontalScrollBar().isVisible)
+    user.settle()
+    assert window.size().toTuple() == LAPTOP
+    before = user.picture.step.index
+    user.key(Qt.Key.Key_Right)
+    assert user.picture.step.index > before and area.horizontalScrollBar().value() == 0
+
+
+@pytest.mark.parametrize("command", ["Shortcuts", "Mark hand-ins…", "Open…", "Export picture, animation or code…"])
+def test_dialogs_fit_the_screen(user, command):
+    window = user.window
+    window.hide()
+    window.show_on_screen()
+    next(action for action in window.findChildren(QAction) if action.text() == command).trigger()
+    (dialog,) = [each for each in window.findChildren(QDialog) if each.isVisible()]
+    room = window.screen().availableSize().shrunkBy(FRAME)
+    assert dialog.size().boundedTo(room) == dialog.size()
+    dialog.reject()
