@@ -30,7 +30,8 @@ def test_the_engine_loads_no_qt_and_nothing_heavy(tmp_path):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
-def test_the_examples_in_the_docs_print_what_they_say(page, tmp_path):
+def test_the_examples_in_the_docs_print_what_they_say(page, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")  # as in a pipe on Windows
     blocks = re.findall(r"```(python|text)\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
     code, printed = ("".join(text for kind, text in blocks if kind == wanted) for wanted in ("python", "text"))
     assert code and run_as_installed(code, tmp_path) == printed
