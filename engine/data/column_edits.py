@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from ..errors import InputError
-from ..tables.limits import MAX_COLUMNS
 from ..tables.sentences import are_sentences
 from ..tables.wording import listed, quoted
 from .columns import input_columns, table_column
@@ -15,7 +14,7 @@ from .importing import gather
 from .opening import opening_projection
 from .original import Original
 from .preparation import Preparation, check_cells, least_width
-from .table_editing import as_own_table, with_other_kind
+from .table_editing import as_own_table, check_room_for_input, with_other_kind
 from .treatments import AS_WORDS, LABEL_GAPS, NUMBER_GAPS, Gaps, Treatment
 from .whole_table import all_rows, data_table
 
@@ -38,8 +37,8 @@ def with_input_ticked(dataset: Dataset, name: str, ticked: bool) -> Dataset:
         return dataset
     if not ticked and len(dataset.inputs.names) == 1:
         raise InputError("Learning needs at least one input.")
-    if ticked and len(dataset.inputs.names) >= MAX_COLUMNS:
-        raise InputError(f"A table can have up to {MAX_COLUMNS:,} columns.")
+    if ticked:
+        check_room_for_input(dataset)
     dataset = as_own_table(dataset)
     table, (inputs, _, _, order) = data_table(dataset), all_rows(dataset)
     columns = {column.name: column for column in input_columns(inputs, dataset.dates) if column.name != name}

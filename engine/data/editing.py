@@ -105,6 +105,18 @@ def set_side(dataset: Dataset, row: int, is_test: bool) -> Dataset:
     return edited(dataset, dataset.inputs.values, dataset.target, sides)
 
 
+def take_rows(dataset: Dataset, rows: Array) -> Dataset:
+    """The data with only these rows, given as positions or as flags. Its preset and its axes are left as they are."""
+    return replace(
+        dataset,
+        inputs=dataset.inputs.take(rows),
+        target=dataset.target[rows],
+        other_targets=dataset.other_targets and dataset.other_targets.take(rows),
+        is_test=dataset.is_test[rows],
+        original=dataset.original and dataset.original.take(rows),
+    )
+
+
 def erase(dataset: Dataset, rows: Any) -> Dataset:
     kept = np.ones(len(dataset), dtype=bool)
     kept[rows] = False
@@ -114,9 +126,8 @@ def erase(dataset: Dataset, rows: Any) -> Dataset:
     if through is not None:
         moved = int(kept[:through].sum()) if kept[through] else None
         dataset = replace(dataset, projection=replace(dataset.projection, through=moved))
-    dataset = replace(dataset, original=dataset.original and dataset.original.take(kept))
-    dataset = replace(dataset, other_targets=dataset.other_targets and dataset.other_targets.take(kept))
-    return edited(dataset, dataset.inputs.values[kept], dataset.target[kept], dataset.is_test[kept])
+    rest = take_rows(dataset, kept)
+    return edited(rest, rest.inputs.values, rest.target, rest.is_test)
 
 
 def clear(dataset: Dataset) -> Dataset:

@@ -225,11 +225,15 @@ def _unused_name(taken: Collection[str], number: int) -> str:
     return next(name for i in count(number) if (name := f"x{subscript(i)}") not in taken)
 
 
+def check_room_for_input(dataset: Dataset) -> None:
+    if len(dataset.inputs.names) >= MAX_COLUMNS:
+        raise InputError(f"A table can have up to {MAX_COLUMNS:,} columns.")
+
+
 def with_input(dataset: Dataset, position: int) -> Dataset:
     """The data with an empty input at this position."""
+    check_room_for_input(dataset)
     columns = _all_inputs(dataset)
-    if len(columns) >= MAX_COLUMNS:
-        raise InputError(f"A table can have up to {MAX_COLUMNS:,} columns.")
     name = _unused_name(_names_in_use(dataset), len(columns) + 1)
     columns.insert(position, Column(name, np.full(len(columns[0].values), nan)))
     return _reprojected(replace(_with_inputs(dataset, columns), picture_shape=None))

@@ -25,7 +25,7 @@ from ..pausing import pause_point
 from ..picking import leading, stride
 from .predictions import Predictions, baseline_predictions, joined
 from .scoring import Scoring, named_scoring, scoring_of
-from .validation import SEED, fold_datasets, needs_pooling
+from .validation import SEED, finished_run, fold_datasets, needs_pooling
 
 FOLDS, MOST_SHUFFLES = 5, 5
 MOST_HELD_OUT = 4000  # rows of one fold that are scored
@@ -192,9 +192,9 @@ def held_out_importance(
 
 
 def _fit(learner: Learner[Any], fold: Dataset) -> HeldOut:
+    run, state = finished_run(learner, fold)
     with np.errstate(all="ignore"):
-        run = learner.begin(fold.training_problem())
-        model = run.model(run.finish())
+        model = run.model(state)
     rows = np.flatnonzero(fold.is_test)
     if len(rows) > MOST_HELD_OUT:  # evenly through each class, of which none is lost
         labels = np.zeros(len(rows)) if fold.classes is None else fold.target[rows]

@@ -11,9 +11,11 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..core.kinds import Seed, Whole
 from ..core.learner import Learner
+from ..core.run import Run, State
 from ..core.settings import Setting
 from ..core.squares import squares
 from ..data.dataset import Dataset
+from ..data.editing import take_rows
 from ..data.split import deal
 from ..data.twins import find_twins
 from ..errors import InputError
@@ -44,15 +46,8 @@ def fold_datasets(dataset: Dataset, folds: int) -> Iterator[Dataset]:
     """The training rows again and again, each time with one fold in the place of the test rows."""
     assigned = assign_folds(dataset, folds)
     rows = np.flatnonzero(assigned >= 0)
-    training = replace(
-        dataset,
-        inputs=dataset.inputs.take(rows),
-        target=dataset.target[rows],
-        other_targets=dataset.other_targets and dataset.other_targets.take(rows),
-        is_test=assigned[rows] < 0,
-        original=dataset.original and dataset.original.take(rows),
-        scoring=scoring_of(dataset).id,  # or a class might count as rare in only some folds
-    )
+    # The score is fixed here, or a class might count as rare in only some folds.
+    training = replace(take_rows(dataset, rows), scoring=scoring_of(dataset).id)
     for fold in range(folds):
         held_out = assigned[rows] == fold
         if dataset.classes is not None and np.ptp(training.target) > 0 and np.ptp(training.target[~held_out]) == 0:
@@ -61,18 +56,25 @@ def fold_datasets(dataset: Dataset, folds: int) -> Iterator[Dataset]:
         yield replace(training, is_test=held_out)
 
 
+@np.errstate(all="ignore")
+def finished_run(learner: Learner[Any], dataset: Dataset) -> tuple[Run[Any, Any], State]:
+    """A run on the training rows, and its last state. Scaling, filling and encoding are fitted anew."""
+    run = learner.begin(dataset.training_problem())
+    return run, run.finish()
+
+
+@np.errstate(all="ignore")
 def fit_and_assess(learner: Learner[Any], fold: Dataset) -> Assessment:
-    """Fit a model to the training rows, and score it on both sides. Scaling, filling and encoding are fitted anew."""
-    with np.errstate(all="ignore"):
-        run = learner.begin(fold.training_problem())
-        return Assessor(run, fold).assess(run.finish())
+    """Fit a model to the training rows, and score it on both sides."""
+    run, state = finished_run(learner, fold)
+    return Assessor(run, fold).assess(state)
 
 
+@np.errstate(all="ignore")
 def fit_and_test(learner: Learner[Any], fold: Dataset) -> ScoredRows:
     """The same, but quicker, as it scores only the held-out rows."""
-    with np.errstate(all="ignore"):
-        run = learner.begin(fold.training_problem())
-        return Assessor(run, fold).test_side(run.finish())
+    run, state = finished_run(learner, fold)
+    return Assessor(run, fold).test_side(state)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ..learners.svm import SVM
 from .experiment import Experiment, TextbookCase
 from .report import ModelResult, Report
 from .trainer import Trainer
-from .varied import choose, setting_menu, variable_settings
+from .varied import VariedSetting, choose, setting_menu, variable_settings
 
 NOISY_MOONS, NOISY_SINE = Recipe("moons", 300, 0.8), Recipe("sine", 51, 0.7)
 
@@ -32,8 +32,11 @@ class Sweep(Experiment):
     values: Sequence[Any] | None = None
     folds: int = 5
 
+    def _varied(self, trainer: Trainer) -> VariedSetting:
+        return choose(trainer, variable_settings(trainer.learner), self.setting).over(self.values)
+
     def with_defaults(self, trainer: Trainer) -> Self:
-        varied = choose(trainer, variable_settings(trainer.learner), self.setting).over(self.values)
+        varied = self._varied(trainer)
         return replace(self, setting=varied.name, values=varied.values)
 
     def controls(self, trainer: Trainer) -> Sequence[Setting]:
@@ -45,10 +48,7 @@ class Sweep(Experiment):
         )
 
     def reports(self, trainer: Trainer) -> Iterator[Report]:
-        varied, folds = (
-            choose(trainer, variable_settings(trainer.learner), self.setting).over(self.values),
-            trainer.folds(self.folds),
-        )
+        varied, folds = self._varied(trainer), trainer.folds(self.folds)
         plan = tuple(
             ModelResult(varied.write(v), varied.set(trainer.learner, v), trainer.data, varied.phrase(v))
             for v in varied.values

@@ -12,10 +12,11 @@ from ..arrays import Floats, Ints
 from ..core.learner import Learner
 from ..core.run import Run, State
 from ..data.dataset import Dataset
+from ..data.editing import take_rows
 from ..errors import InputError
 from ..evaluation.assessment import ScoredRows
 from ..evaluation.scoring import R2, RMSE, TOO_LARGE
-from ..evaluation.validation import CrossValidation, fit_and_assess, fold_datasets
+from ..evaluation.validation import CrossValidation, finished_run, fit_and_assess, fold_datasets
 from ..lazy import lazy
 from ..optimizers.descent import DescentRun
 from ..parallel import in_parallel
@@ -113,9 +114,7 @@ class Trainer:
 
     def fit(self, learner: Learner[Any], dataset: Dataset) -> tuple[Run[Any, Any], State]:
         pause_point()
-        with np.errstate(all="ignore"):
-            run = learner.begin(dataset.training_problem())
-            return run, run.finish()
+        return finished_run(learner, dataset)
 
     def with_thumbnail(self, result: ModelResult, frame: ThumbnailFrame | None = None) -> ModelResult:
         """With a picture of the model that its tab would end on. Give a frame if its data lies elsewhere."""
@@ -186,12 +185,7 @@ def thinned(dataset: Dataset, count: int, *seed: int) -> Dataset:
     kept = dataset.is_test.copy()
     kept[shuffled_rows(dataset, *seed)[:count]] = True
     return replace(
-        dataset,
-        inputs=dataset.inputs.take(kept),
-        target=dataset.target[kept],
-        other_targets=dataset.other_targets and dataset.other_targets.take(kept),
-        is_test=dataset.is_test[kept],
-        original=dataset.original and dataset.original.take(kept),
+        take_rows(dataset, kept),
         recipe=dataset.recipe and replace(dataset.recipe, edited=True),
         projection=replace(dataset.projection, through=None),
     )

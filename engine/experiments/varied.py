@@ -98,10 +98,12 @@ def choose(trainer: Trainer, offered: dict[str, VariedSetting], name: str | None
     if name is not None or not offered:
         wanted = f"setting “{name}”" if name else "further setting"
         raise InputError(f"{trainer.learner.title} has no {wanted} to vary here.")
-    usable = (
-        d for d in offered.values() if trainer.most_steps(d.set(trainer.learner, d.values[len(d.values) // 2])) >= 0
-    )
-    return next(usable, next(iter(offered.values())))
+
+    def is_usable(varied: VariedSetting) -> bool:
+        middle = varied.values[len(varied.values) // 2]
+        return trainer.most_steps(varied.set(trainer.learner, middle)) >= 0
+
+    return next(filter(is_usable, offered.values()), next(iter(offered.values())))
 
 
 def setting_menu(offered: dict[str, VariedSetting], name: str, label: str) -> Setting:

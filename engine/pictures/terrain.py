@@ -49,11 +49,11 @@ def sample_terrain(
 ) -> Terrain:
     """The run's cost around paths, each shaped (steps, parameters) and given with the losses along it."""
     # A run that diverges is framed by its beginning, and among others by no more than its way down.
-    growth = 10 if len(routes) == 1 else 1.5
+    growth, always_framed = (10, 2) if len(routes) == 1 else (1.5, 1)
     ordered = sorted(routes, key=lambda route: -np.nan_to_num(route[1][-1], nan=np.inf))  # the lowest end comes last
     framed = np.vstack(
         [
-            path[(losses <= max(growth * losses[0], 1)) | (np.arange(len(path)) < 1 + (len(routes) == 1))]
+            path[(losses <= max(growth * losses[0], 1)) | (np.arange(len(path)) < always_framed)]
             for path, losses in ordered
         ]
     )

@@ -10,6 +10,7 @@ from ...core import roles
 from ...core.curves import Curves
 from ...core.diagnosis import STANDARDISE, overfitting, rate_remedy, uneven_scales
 from ...core.settings import MOST_ITERATIONS
+from ...evaluation.scores import confusion
 from ...evaluation.separability import separable
 from ...explain.notation import counted, figure, percent
 from ...explain.notice import Notice, Remedy
@@ -46,7 +47,8 @@ def diagnose(run: LogisticRun, state: DescentState, curves: Curves) -> Iterator[
 def _far_from_zero(run: LogisticRun) -> Iterator[Notice]:
     for feature, column in zip(run.schema.preparation.features, run.prepared.T, strict=True):
         pause_point()
-        if feature.level is None and abs(column.mean()) > _FAR_FROM_ZERO * np.std(column - column[0]) > 0:
+        spread = np.std(column - column[0])
+        if feature.level is None and spread > 0 and abs(column.mean()) > _FAR_FROM_ZERO * spread:
             sentence = f"{feature.name} lies far from 0 for its spread, so its weight and the bias fight each other."
             yield Notice("scales", sentence, (STANDARDISE,))
 
@@ -159,8 +161,8 @@ def _poor_fit(run: LogisticRun, state: DescentState, curves: Curves) -> Iterator
     if accuracy >= _POOR_ACCURACY or len(run.terms) > _MOST_TERMS_TESTED:
         return
     predicted, count = model.outputs(run.prepared).argmax(axis=1), run.problem.class_count
-    confusions = np.bincount((target * count + predicted)[predicted != target], minlength=1)
-    first, second = sorted(divmod(int(confusions.argmax()), count))
+    mistakes = confusion(target, predicted, count) * (1 - np.eye(count))
+    first, second = sorted(divmod(int(mistakes.argmax()), count))
     pair = (target == first) | (target == second)
     if separable(run.inputs[pair, :-1], target[pair] == second) is False:
         degrees = [degree for degree in (learner.degree + 2, learner.degree + 1) if run.allows(degree)]

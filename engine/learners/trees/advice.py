@@ -38,7 +38,8 @@ def _diagnose(run: TreeRun, state: State, curves: Curves) -> Iterator[Notice]:
         sentence = f"Pruning at α = {figure(learner.ccp_alpha)} removes every question."
         yield Notice("pruned away", sentence, (gentler,))
         return
-    if len(tree) == 1 and tree.impurity[0] and len(run.problem) < 2 * learner.min_samples_leaf > 2:
+    leaves_too_large = learner.min_samples_leaf > 1 and len(run.problem) < 2 * learner.min_samples_leaf
+    if len(tree) == 1 and tree.impurity[0] and leaves_too_large:
         sentence = f"{points(tree, 0)} cannot fill two leaves of {learner.min_samples_leaf:,}, so nothing is asked."
         yield Notice("large leaves", sentence, (Remedy("Allow small leaves", {"min_samples_leaf": 1}),))
         return
