@@ -42,7 +42,7 @@ class Kind(ABC):
         return self._read(text)
 
     def write(self, value: Any) -> str:
-        return self.none or "" if value is None else self._write(value)
+        return (self.none or "") if value is None else self._write(value)
 
     def options(self) -> tuple[Any, ...]:
         """Values worth offering in a list."""

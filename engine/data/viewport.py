@@ -58,3 +58,8 @@ class Viewport(NamedTuple):
         """The middles of `cells` equal parts of each side."""
         shares = (np.arange(cells) + 0.5) / cells
         return self.left + shares * (self.right - self.left), self.bottom + shares * (self.top - self.bottom)
+
+
+def is_range(low: float, high: float) -> bool:
+    """Whether these ends are in order, and far enough apart for an axis."""
+    return high - low > max(abs(low) * 1e-15, 1e-110)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..core.learner import Learner
+from ..data.columns import input_columns
 from ..data.dataset import Dataset
 from ..data.opening import opening_projection
 from ..errors import InputError
@@ -57,10 +58,5 @@ def columns_of(dataset: Dataset, rows: str) -> tuple[dict[str, Array], Array]:
     if rows not in choices:
         raise InputError(f'rows must be "all", "training" or "test", not {rows!r}.')
     inputs, target = dataset.inputs.take(choices[rows]), dataset.all_targets[choices[rows]]
-    columns = {}
-    for name, values, levels in zip(inputs.names, inputs.values.T, inputs.levels, strict=True):
-        if levels is None:
-            columns[name] = values
-        else:
-            columns[name] = np.array([*levels, None], object)[np.nan_to_num(values, nan=-1).astype(int)]
+    columns = {column.name: column.cells() for column in input_columns(inputs, dataset.dates)}
     return columns, target if dataset.classes is None else np.array(dataset.classes)[target]

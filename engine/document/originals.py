@@ -68,9 +68,8 @@ def read_original(entry: Entry, inputs: Inputs, unlabelled: Inputs) -> Original:
     entry["rows"].require(np.array_equal(present, np.arange(len(present))), "each of the table's rows once")
     spellings, unused, cells = {}, [], {}
     for column in entry["columns"].each():
-        name = column.only("name", "kind", "decimal", "unit", "day_first", "month_years", "unused", "cells")[
-            "name"
-        ].text()
+        column.only("name", "kind", "decimal", "unit", "day_first", "month_years", "unused", "cells")
+        name = column["name"].text()
         column.require(name not in spellings, "a column with a name of its own")
         spellings[name] = _read_spelling(column)
         if column.get("unused", False).flag():

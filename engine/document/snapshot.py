@@ -9,7 +9,7 @@ from ..arrays import Array
 from ..core.learner import Learner
 from ..core.model import Model
 from ..data.tasks import CLASSIFICATION, TASKS
-from ..data.viewport import Viewport
+from ..data.viewport import Viewport, is_range
 from ..errors import InputError
 from ..experiments.record import ExperimentRecord
 from ..optimizers.settings import descent_settings
@@ -212,5 +212,5 @@ def _read_place(entry: Entry, workspace: Workspace, tab: str) -> TabPlace:
 
 def _read_range(entry: Entry) -> tuple[float, float]:
     low, high = (end.number(-1e110, 1e110) for end in entry.each(2, 2))
-    entry.require(high - low > max(abs(low) * 1e-15, 1e-110), "a lower number and then a higher")
+    entry.require(is_range(low, high), "a lower number and then a higher")
     return low, high

@@ -59,6 +59,9 @@ class Workspace:
         learner, settings = learner.for_task(task), self.data_settings.get((learner.title, task))
         return learner.changed(**settings) if settings else learner
 
+    def tab_of(self, learner: Learner[Any]) -> str:
+        return next(tab for tab, choices in self.learners.items() if type(learner) in map(type, choices))
+
     def task_of(self, tab: str, preferred: str) -> str:
         tasks = self.learners[tab][0].tasks
         return preferred if preferred in tasks else tasks[0]
@@ -164,7 +167,7 @@ class Workspace:
 
     def moved(self, learner: Learner[Any], old: Dataset, new: Dataset) -> Learner[Any]:
         """The learner as it would run if the data that it has now, `old`, gave way to `new`."""
-        tab = next(tab for tab, choices in self.learners.items() if type(learner) in map(type, choices))
+        tab = self.tab_of(learner)
         workspace = replace(self, origins={}).with_edited_data(old).with_learner(tab, learner)
         return workspace.with_edited_data(new).learner(tab, new.task)
 

@@ -100,7 +100,7 @@ class Exercise:
         """
         job = self.task.job
         learner, task = job.learner, job.dataset.task
-        tab = next(tab for tab, choices in workspace.learners.items() if type(learner) in map(type, choices))
+        tab = workspace.tab_of(learner)
         workspace = workspace.with_new_data(job.dataset).with_learner(tab, learner).with_origin(tab, task, job.origin)
         if self.task.query is not None:
             workspace = workspace.with_examples(task, Examples(self.task.query))

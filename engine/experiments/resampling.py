@@ -21,7 +21,7 @@ from ..core.threshold import against_threshold
 from ..data.dataset import Dataset, Recipe
 from ..data.tasks import CLASSIFICATION, REGRESSION
 from ..errors import InputError
-from ..evaluation.scoring import usual_scoring
+from ..evaluation.scoring import TOO_LARGE, usual_scoring
 from ..explain.notation import counted
 from ..learners.regression import Regression
 from ..learners.svm import SVM
@@ -183,7 +183,7 @@ class Resampling(Experiment):
                 answers.add(left_out, class_ids[outputs.argmax(axis=1)] if len(class_ids) else outputs[:, 0])
                 bias, variance = answers.split()
             if not np.isfinite(bias + variance):
-                raise InputError("Its predictions are too large to score.")
+                raise InputError(TOO_LARGE)
             total = total + (np.eye(len(class_ids))[plane.argmax(axis=-1)] if len(class_ids) else plane)
             mean = frame.surface(total / (i + 1), class_ids, 1.0)
             lines.append(thumbnail.surface.line)

@@ -10,7 +10,7 @@ from ..core.learner import Learner
 from ..core.settings import Setting
 from ..data.dataset import Dataset
 from ..data.tasks import CLASSIFICATION, REGRESSION
-from ..data.viewport import Viewport
+from ..data.viewport import Viewport, is_range
 from ..document.pins import MOST_KEPT_RUNS, with_kept_runs
 from ..document.snapshot import Snapshot, TabPlace, snapshot_from_data
 from ..document.view_state import BESIDE_WORKING, FEWEST_DIGITS, INSIDE, JUDGE, MOST_DIGITS_SHOWN, TOOL_IDS, ViewState
@@ -148,7 +148,7 @@ def _read_playhead(entry: Entry) -> Position:
 
 def _read_viewport(entry: Entry) -> Viewport:
     left, right, bottom, top = (side.number() for side in entry.each(4, 4))
-    ordered = all(high - low > max(abs(low) * 1e-15, 1e-110) for low, high in ((left, right), (bottom, top)))
+    ordered = is_range(left, right) and is_range(bottom, top)
     entry.require(ordered, "left, right, bottom and top, with each lower number first")
     return Viewport(left, right, bottom, top)
 

@@ -100,7 +100,7 @@ class Entry:
 
     def names(self) -> tuple[str, ...]:
         self.require(isinstance(self.value, list) and set(map(type, self.value)) <= {str}, "a list of names")
-        self.require(len(set(self.value)) == len(self.value) > 0, "one or more names, all different")
+        self.require(self.value and len(set(self.value)) == len(self.value), "one or more names, all different")
         return tuple(self.value)
 
     def one_of(self, choices: Collection[str]) -> Any:

@@ -67,10 +67,9 @@ class TableWorking:
             "These are the estimates of the best fit, in the data's units."
         ]
         if summary.references:
-            levels = ", ".join(f"{name} = {level}" for name, level in summary.references.items())
             blocks.append(
                 "A text input has a term for each level but its reference level. The term is 1 in rows of that "
-                f"level and else 0, so its coefficient is a difference from the reference: {levels}."
+                f"level and else 0, so its coefficient is a difference from the reference: {summary.references_text}."
             )
         table = self.terms_table(("symbol", "estimate"), lambda j: (Rule(self.symbol(j)), summary.coefficients[j]))
         return Section("Set-up", [*blocks, table, *summary.notes, *more])

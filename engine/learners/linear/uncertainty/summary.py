@@ -77,6 +77,10 @@ class Summary:
     def level_text(self) -> str:
         return f"{100 * self.level:.10g}%"
 
+    @property
+    def references_text(self) -> str:
+        return ", ".join(f"{name} = {level}" for name, level in self.references.items())
+
     def table(self) -> list[list[str]]:
         """The columns' titles, and then each coefficient's cells."""
         ends = [f"{self.level_text} {end}" for end in ("low", "high")]
@@ -89,8 +93,7 @@ class Summary:
 
     def remarks(self) -> list[str]:
         """The reference levels, and then the notes."""
-        levels = ", ".join(f"{name} = {level}" for name, level in self.references.items())
-        return [f"Compared with: {levels}.", *self.notes] if levels else list(self.notes)
+        return [f"Compared with: {self.references_text}.", *self.notes] if self.references else list(self.notes)
 
     def _repr_html_(self) -> str:
         titles, *rows = self.table()
