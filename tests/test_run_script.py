@@ -6,10 +6,13 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 
 from scripts.launch import apt, environment, libraries, limits
 from scripts.launch.limits import Python, System
@@ -54,6 +57,19 @@ def test_a_processor_with_no_wheels_is_named():
 def test_a_python_with_no_wheels_is_told_what_is_needed(system, python, words):
     assert words in limits.python_complaint(system, python)
     assert limits.python_complaint(system, Python((3, 13), 64, False)) is None
+
+
+def test_the_project_declares_the_same_pythons():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = [(3, minor) for minor in range(30) if f"3.{minor}" in SpecifierSet(project["requires-python"])]
+    assert (declared[0], declared[-1]) == limits.python_range(LINUX)
+
+
+@pytest.mark.parametrize(("processor", "allowed"), [("x86_64", False), ("arm64", True)])
+def test_only_an_intel_mac_is_kept_to_numbas_last_wheel_for_it(processor, allowed):
+    mac = {"sys_platform": "darwin", "platform_machine": processor}
+    numbas = [need for need in map(Requirement, environment.requirements(None)) if need.name == "numba"]
+    assert all("0.63" in need.specifier for need in numbas if not need.marker or need.marker.evaluate(mac)) == allowed
 
 
 @pytest.mark.parametrize("name", ["run.py", "launch/__init__.py", "launch/limits.py", "launch/processes.py"])
