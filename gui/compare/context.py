@@ -49,7 +49,7 @@ class CompareContext(DataContext):
 
     def __init__(self, document: Document, pacer: Pacer, parent: QObject) -> None:
         super().__init__(document, pacer, parent)
-        self.dataset = document.workspace.datasets[document.task]
+        self.dataset = document.dataset
         self.pins: tuple[Pin, ...] = ()
         self.learners: tuple[Learner[Any], ...] = ()
         self.titles: list[str] = []
@@ -59,7 +59,7 @@ class CompareContext(DataContext):
         document = self.document
         if document.screen != COMPARE:
             return
-        pins, dataset = compared(document.workspace, document.task), document.workspace.datasets[document.task]
+        pins, dataset = compared(document.workspace, document.task), document.dataset
         other_source = dataset.source != self.dataset.source
         if pins != self.pins or other_source:
             self.pins, self.learners = pins, tuple(pin.learner for pin in pins)

@@ -10,6 +10,7 @@ from engine.errors import InputError
 from gui.compare.context import CompareContext
 from gui.compare.playhead import ComparePlayhead
 from gui.widgets.basics import button, column, label, row, tooltip
+from gui.widgets.feedback import show_message
 from gui.widgets.fields import Menu, TextField
 
 
@@ -44,8 +45,7 @@ class PinPanel(QWidget):
         self._mirror()
 
     def _refuse(self, reason: str) -> None:
-        self.error.setText(reason)
-        self.error.show()
+        show_message(self.error, reason)
 
     def _pin(self, place: int) -> None:
         self.add.setCurrentIndex(-1)
@@ -73,8 +73,7 @@ class PinPanel(QWidget):
         if choices == self._choices:
             return
         self._choices = choices
-        self.add.clear()
-        self.add.addItems([pin.learner.title for pin in choices])
+        self.add.set_items([pin.learner.title for pin in choices])
         self.add.setCurrentIndex(-1)
         # At first, the learner with the most to vary.
         richest = max(choices, key=lambda pin: len(pinning.raceable(pin.learner)), default=None)
@@ -96,6 +95,5 @@ class PinPanel(QWidget):
 def _refill(menu: Menu, items: list[str], otherwise: int) -> None:
     """The choice stays, if it is still on offer."""
     chosen = menu.currentText()
-    menu.clear()
-    menu.addItems(items)
+    menu.set_items(items)
     menu.setCurrentIndex(items.index(chosen) if chosen in items else otherwise)

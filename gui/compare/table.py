@@ -14,7 +14,7 @@ from engine.evaluation.predictions import baseline_in_words
 from engine.evaluation.scoring import scoring_of
 from engine.evaluation.validation import FOLDS, CrossValidation
 from engine.explain.expression import Mark
-from engine.explain.notation import figure
+from engine.explain.notation import figure, upper_first
 from gui.compare.context import CompareContext, pin_icon
 from gui.compare.playhead import ComparePlayhead
 from gui.drawing.strokes import LEFT, RIGHT
@@ -190,7 +190,7 @@ class ScoreCard(Card):
 
     def _baseline_words(self, scored: list[CrossValidation]) -> str:
         guess, baseline = baseline_in_words(self._context.dataset), scored[0].scoring.write(scored[0].baseline)
-        words = f"{guess[0].upper()}{guess[1:]} scores {baseline}"
+        words = f"{upper_first(guess)} scores {baseline}"
         if self._validator.complete and (beaten := sum(not beats_baseline(each) for each in scored)):
             words += f"; {beaten} {'does' if beaten == 1 else 'do'} no better"
         return f"{words}. "
@@ -199,7 +199,7 @@ class ScoreCard(Card):
         scored = [each for each in validations if not math.isnan(each.mean)]
         score = scored[0].name if scored else scoring_of(self._context.dataset).name
         baseline = self._baseline_words(scored) if scored else ""
-        title = score[0].upper() + score[1:]
+        title = upper_first(score)
         if not self._validator.complete:
             self.note.setText(f"{baseline}Cross-validating {score}…")
         elif validations and all(validation.reason for validation in validations):

@@ -23,6 +23,7 @@ from gui.drawing.pointer import zoomed
 from gui.drawing.strokes import LEFT, RIGHT, box, pen, polyline, text_width, write
 from gui.tab.canvas.class_key import ClassKey, choose_positive
 from gui.widgets.basics import Caption, Card, button, column, configured, label, row
+from gui.widgets.popups import popup_menu
 from gui.widgets.theme import theme
 
 _LEAST_WIDTH, _LEAST_HEIGHT, _MOST_HEIGHT, _GAP, _PADDING = 204, 168, 280, 8, 10  # pixels
@@ -154,8 +155,7 @@ class ColumnGrid(Diagram):
 
     def _open_menu(self, place: QRectF, lister: Lister, listed: Listed) -> None:
         if listed.name in self._context.dataset.inputs.names:  # the card may be from just before an edit
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = popup_menu(self)
             lister(menu, self._context, listed)
             menu.popup(self.mapToGlobal(zoomed(place).bottomLeft()))
 

@@ -34,7 +34,7 @@ class OverviewContext(DataContext):
 
     def __init__(self, document: Document, pacer: Pacer, parent: QObject) -> None:
         super().__init__(document, pacer, parent)
-        self.dataset = document.workspace.datasets[document.task]
+        self.dataset = document.dataset
         self.overview: Overview | None = None
         self.client, self._editor = Client(pacer, self), Client(pacer, self)
         self._edits: deque[_PendingEdit] = deque()
@@ -43,7 +43,7 @@ class OverviewContext(DataContext):
 
     def follow(self) -> None:
         document = self.document
-        dataset = document.workspace.datasets[document.task]
+        dataset = document.dataset
         if document.screen == DATA and dataset is not self.dataset:
             if (dataset.source, dataset.task) != (self.dataset.source, self.dataset.task):
                 self.spotlight.select(None)

@@ -20,7 +20,6 @@ class ScatterCard(Card):
         self._context, self._client = context, Client(context.pacer, self)
         self.plot, self.caption = Scatter("Scatter", context.spotlight), Caption()
         self.across, self.up = Menu("Across"), Menu("Up")
-        self._names: list[str] = []
         self._asked: object = None
         for menu in (self.across, self.up):
             menu.view().setMinimumWidth(230)
@@ -39,11 +38,9 @@ class ScatterCard(Card):
             return
         names, pair = [name for name in overview.names if name in overview.summaries], self._context.plotted(overview)
         for menu, name in zip((self.across, self.up), pair, strict=True):
-            if names != self._names:
-                menu.clear()
-                menu.addItems(names)
+            menu.set_items(names)
             menu.setCurrentIndex(names.index(name))
-        self._names, asked = names, [overview.summaries[name] for name in pair]
+        asked = [overview.summaries[name] for name in pair]
         if asked != self._asked:
             self._asked, columns = asked, [each.listed.plotted for each in asked]
             self._client.start(partial(scatter, overview.dataset, columns), partial(self._show, columns))

@@ -38,7 +38,7 @@ class KeyPointer(QWidget):
     def _corner(self) -> Floats:
         return np.array(self._view.corner().toTuple())
 
-    def obey(self, event: QKeyEvent) -> bool:
+    def take_key(self, event: QKeyEvent) -> bool:
         """Whether the key was one of the pointer's."""
         key, modifiers = Qt.Key(event.key()), event.modifiers()
         if key in _WAYS:

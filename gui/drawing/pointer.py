@@ -92,7 +92,7 @@ class PointerEvents:
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self.put_key_pointer_away()
-        event.setAccepted(bool(self.key_pointer and self.key_pointer.obey(event)))  # the rest are the window's
+        event.setAccepted(bool(self.key_pointer and self.key_pointer.take_key(event)))  # the rest are the window's
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if self.key_pointer and event.key() == Qt.Key.Key_Shift:

@@ -24,7 +24,7 @@ Opener = Callable[[int], None]
 
 
 def lit_result(spotlight: Spotlight) -> int | None:
-    return next((key for key in spotlight.lit(RESULT) if isinstance(key, int)), None)
+    return next(iter(spotlight.lit_indices(RESULT)), None)
 
 
 def draw_legend(painter: QPainter, left: float, top: float, entries: Sequence[tuple[str, str]]) -> None:

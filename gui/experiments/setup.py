@@ -13,6 +13,7 @@ from engine.experiments.catalogue import EXPERIMENTS
 from engine.experiments.experiment import Experiment
 from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import STRETCH, button, column, configured, label, row
+from gui.widgets.feedback import show_message
 from gui.widgets.fields import Menu, OpenMenu
 from gui.widgets.panes import side_card
 from gui.widgets.segments import Segments
@@ -34,9 +35,7 @@ class Picker(Menu):
 
     def offer(self, entries: Sequence[tuple[str, Any]], current: str) -> None:
         titles, self._values = [title for title, _ in entries], [value for _, value in entries]
-        if titles != [self.itemText(i) for i in range(self.count())]:
-            self.clear()
-            self.addItems(titles)
+        self.set_items(titles)
         self.setCurrentIndex(titles.index(current))
 
 
@@ -103,5 +102,4 @@ class SetUp(QWidget):
         return each
 
     def complain(self, reason: str) -> None:
-        self.error.setText(reason)
-        self.error.setVisible(bool(reason))
+        show_message(self.error, reason)

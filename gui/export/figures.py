@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QAbstractScrollArea, QLabel, QScrollArea, QWidget
 
+from engine.explain.notation import upper_first
 from gui.compare.context import pin_colour
 from gui.compare.screen import CompareScreen
 from gui.drawing.layer import for_export
@@ -134,7 +135,7 @@ def _title_of(card: Card) -> str:
     names = [card.view_title]
     names += [each.text().capitalize() for each in shown if isinstance(each, QLabel) and each.objectName() == "heading"]
     names += [each.accessibleName() for each in shown if isinstance(each, QAbstractScrollArea)]
-    return next((name[0].upper() + name[1:] for name in names if name), "View")
+    return next((upper_first(name) for name in names if name), "View")
 
 
 class _CanvasFigure(ExportFigure):

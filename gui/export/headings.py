@@ -40,7 +40,7 @@ class Heading:
     def __init__(self, card: QWidget, page: QWidget, headline: str, view: str, room: int) -> None:
         """`view` is the card's own title, if the heading should name it."""
         self._card, self._page, self._room = card, page, room
-        self.title = headline or ": ".join(filter(None, (_subject(page), view)))
+        self.title = headline or ": ".join(filter(None, (subject_of(page), view)))
         if not headline and isinstance(page, ExperimentsScreen) and card.isAncestorOf(page.results.question):
             self.title = page.results.question.text()
         self._title_height = text_height(self.title, _TITLE, room, bold=True) + 2
@@ -58,7 +58,8 @@ class Heading:
         write_paragraph(painter, place.adjusted(0, self._title_height, 0, 0), self.detail, _DETAIL, theme().muted)
 
 
-def _subject(page: QWidget) -> str:
+def subject_of(page: QWidget) -> str:
+    """What a tab is about: its data, and its learner if it has one."""
     if isinstance(page, LearnerTab):
         return f"{page.context.learner.title} on {data_name(page.context.dataset)[:40]}"
     if isinstance(page, CompareScreen):
@@ -68,15 +69,23 @@ def _subject(page: QWidget) -> str:
     return page.subject.name if isinstance(page, ExperimentsScreen) else ""
 
 
+def changed_settings(tab: LearnerTab) -> list[str]:
+    """In words, those that differ from the tab's first settings."""
+    learner = tab.context.learner
+    return departures(learner, next(each for each in tab.view.learners if type(each) is type(learner)))
+
+
 def _facts(page: QWidget) -> list[str]:
     if isinstance(page, CompareScreen):
         return [page.transport.place.text()]
     if not isinstance(page, LearnerTab):
         return []
     scores = [score for score in (page.progress.train, page.progress.test) if score.figure.text() != "–"]
-    learner = page.context.learner
-    settings = departures(learner, next(each for each in page.view.learners if type(each) is type(learner)))
-    return [*settings, page.transport.place.text(), *(f"{s.name.text()} {s.figure.text()}" for s in scores)]
+    return [
+        *changed_settings(page),
+        page.transport.place.text(),
+        *(f"{s.name.text()} {s.figure.text()}" for s in scores),
+    ]
 
 
 def _remarks(card: QWidget) -> list[str]:

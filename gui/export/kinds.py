@@ -10,12 +10,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFormLayout, QSpinBox, QWidget
 
 from engine.errors import InputError
-from engine.explain.notation import counted
+from engine.explain.notation import counted, upper_first
 from engine.export.finished import last_step
 from engine.export.history import history_csv, row_spacing
 from engine.export.script import data_file, needs_data_file, program_for
 from engine.playback.frames import Frame
 from engine.playback.history import CHARTED_WEIGHTS
+from engine.tables.writing import csv_bytes
 from gui.export.exporter import Exporter, Film, Look, Steps
 from gui.export.figures import ExportFigure, figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, as_image, size_at, widest
@@ -23,6 +24,7 @@ from gui.export.shapes import SHAPES
 from gui.tab.base import Tab
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import STRETCH, column, configured, label
+from gui.widgets.feedback import show_message
 from gui.widgets.fields import Menu, TextField, WholeNumberBox
 from gui.widgets.segments import Segments
 
@@ -81,8 +83,7 @@ class ExportKind(QWidget):
         return box
 
     def _refuse(self, reason: str) -> None:
-        self.error.setText(reason)
-        self.error.show()
+        show_message(self.error, reason)
 
 
 class _Drawn(ExportKind):
@@ -223,8 +224,6 @@ class FilmKind(_Drawn):
 class WrittenKind(ExportKind):
     """Text about one learner's run."""
 
-    encoding = "utf-8"
-
     tab: LearnerTab
 
     def _frame(self) -> Steps[Frame]:
@@ -242,7 +241,7 @@ class WrittenKind(ExportKind):
         return (yield from self.text())
 
     def save(self, path: Path) -> Steps[None]:
-        yield from self.exporter.write({path: (yield from self.text()).encode(self.encoding, "replace")})
+        yield from self.exporter.write({path: (yield from self.text()).encode("utf-8", "replace")})
 
     def copy(self) -> Steps[None]:
         QApplication.clipboard().setText((yield from self.text()))
@@ -276,7 +275,7 @@ class ScriptKind(WrittenKind):
         def task() -> dict[Path, bytes]:
             program = program_for(self._job, beside[0].name if beside else "", notebook)
             source = program.notebook() if notebook else program.script()
-            return {each: data_file(self._job).encode("utf-8-sig") for each in beside} | {path: source.encode()}
+            return {each: csv_bytes(data_file(self._job)) for each in beside} | {path: source.encode()}
 
         yield from self.exporter.write((yield from self.exporter.work(task, "Writing…")))
 
@@ -284,7 +283,6 @@ class ScriptKind(WrittenKind):
 class HistoryKind(WrittenKind):
     title = "History"
     formats: ClassVar = {".csv": "CSV"}
-    encoding = "utf-8-sig"  # which Excel needs for anything but ASCII
 
     def __init__(self, exporter: Exporter, tab: Tab) -> None:
         super().__init__(exporter, tab)
@@ -299,7 +297,7 @@ class HistoryKind(WrittenKind):
         assert run is not None
         units = {run.steps_per_epoch: run.units.epoch} if run.units.epoch and run.steps_per_epoch > 1 else {}
         units[1] = run.units.step
-        self.unit.offer({steps: name[0].upper() + name[1:] for steps, name in units.items()})
+        self.unit.offer({steps: upper_first(name) for steps, name in units.items()})
         job, unit, weights = frame.request.job, self.unit.value, len(run.weights(run.first()))
         if frame.finished:
             self._last = frame.reached
@@ -318,6 +316,9 @@ class HistoryKind(WrittenKind):
             task = partial(history_csv, job, *key, self.exporter.report)
             self._kept[key] = yield from self.exporter.work(task, "Replaying the run…")
         return self._kept[key]
+
+    def save(self, path: Path) -> Steps[None]:
+        yield from self.exporter.write({path: csv_bytes((yield from self.text()))})
 
 
 def kinds_for(page: QWidget) -> tuple[type[ExportKind], ...]:

@@ -9,8 +9,6 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPagedPaintDevice, QPainter
 from PySide6.QtPrintSupport import QPrinter
 
-from engine.comparison.pinning import departures
-from engine.data.presets import data_name
 from engine.errors import InputError
 from engine.explain.latex import as_latex
 from engine.explain.lines import TextLine, as_text
@@ -21,6 +19,7 @@ from gui.drawing.sheet.layout import laying_out, title_strip
 from gui.drawing.sheet.pages import Page, Pages, page_image, paper_measure, preview_area, usual_paper
 from gui.drawing.sheet.strips import Strip
 from gui.export.exporter import Exporter, Steps
+from gui.export.headings import changed_settings, subject_of
 from gui.export.kinds import WrittenKind
 from gui.tab.base import Tab
 
@@ -106,11 +105,7 @@ class WorkingKind(WrittenKind):
     @property
     def _source(self) -> str:
         """The learner, the data, and the settings that are not the usual ones."""
-        learner = self.tab.context.learner
-        usual = next(each for each in self.tab.view.learners if type(each) is type(learner))
-        return "  ·  ".join(
-            [f"{learner.title} on {data_name(self.tab.context.dataset)[:40]}", *departures(learner, usual)]
-        )
+        return "  ·  ".join([subject_of(self.tab), *changed_settings(self.tab)])
 
     def text(self, most: int = MOST_STEPS) -> Steps[str]:
         workings = yield from self._listed(most)

@@ -183,7 +183,7 @@ class LessonActions(QObject):
         self._files.show_state()
         document = self.window.document
         if document.screen == "Lessons":
-            document.go_to(document.tab, document.task)
+            document.leave_screen()
 
     def once_free(self, then: Callable[[], object], otherwise: Callable[[], object] = lambda: None) -> None:
         """Go on when nothing of a lesson that is being written can be lost, or its author has given it up."""

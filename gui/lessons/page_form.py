@@ -13,6 +13,7 @@ from engine.errors import InputError
 from engine.evaluation.scoring import SCORINGS
 from engine.exercises.answers import read_answer
 from engine.exercises.kinds import kinds
+from engine.explain.notation import upper_first
 from engine.lessons.checks import FREEDOMS, Condition
 from engine.lessons.figures import BEFORE, FIGURES, Figure, figure_named, setting_text
 from engine.lessons.lesson import LONGEST_CHOICE, LONGEST_TITLE, MOST_CHOICES, control_names
@@ -205,7 +206,7 @@ class PageForm(QWidget):
         settings = {each.name: each.label for each in job.learner.settings()} if job else {}
 
         def in_words(name: str) -> str:
-            return settings.get(name) or name[:1].upper() + name[1:].replace("_", " ")
+            return settings.get(name) or upper_first(name.replace("_", " "))
 
         def check_in_words(check: str) -> str:
             try:

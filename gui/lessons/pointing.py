@@ -89,7 +89,10 @@ class ControlPointer(QObject):
     def point_at(self, names: Sequence[str], tab: str = "") -> None:
         if (names, tab) != (self.names, self._tab):
             self.names, self._tab, self._reveals_left = names, tab, 3  # a new tab takes a moment to lay itself out
-            self._timer.start() if names else self._timer.stop()
+            if names:
+                self._timer.start()
+            else:
+                self._timer.stop()
             self.follow()
 
     def follow(self) -> None:

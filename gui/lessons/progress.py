@@ -5,26 +5,19 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
-
 from engine.errors import InputError
 from engine.lessons.hand_in import SUFFIX, load_work, save_work
 from engine.lessons.lesson import Lesson
 from engine.lessons.work import PageWork, Work
-from gui.work.home import own_folder
+from gui.work.home import own_folder, own_settings, saved_texts
 
 _MOST_FILES = 12
 
 
 class LessonProgress:
     def __init__(self) -> None:
-        self._settings = QSettings(str(own_folder() / "lessons.ini"), QSettings.Format.IniFormat)
+        self._settings = own_settings("lessons")
         self._folder = own_folder() / "answers"
-
-    def _list(self, key: str) -> list[str]:
-        self._settings.sync()  # another window may have added to it
-        values = self._settings.value(key, [], type=list)
-        return [value for value in values if isinstance(value, str) and value] if isinstance(values, list) else []
 
     def _set(self, key: str, values: list[str]) -> None:
         self._settings.setValue(key, list(dict.fromkeys(values)))
@@ -36,7 +29,7 @@ class LessonProgress:
     def work(self, lesson: Lesson) -> Work:
         with suppress(InputError):
             return load_work(self._path(lesson), lesson)
-        earlier = self._list(f"done/{lesson.key}")  # version 1 kept only which pages were done
+        earlier = saved_texts(self._settings, f"done/{lesson.key}")  # version 1 kept only which pages were done
         pages = {page: PageWork(done=True) for page in range(len(lesson.pages)) if str(page) in earlier}
         return replace(Work.on(lesson), pages={} if lesson.for_students else pages)
 
@@ -55,7 +48,7 @@ class LessonProgress:
 
     @property
     def files(self) -> list[Path]:
-        return [Path(name) for name in self._list("files")]
+        return [Path(name) for name in saved_texts(self._settings, "files")]
 
     def remember(self, path: Path) -> None:
-        self._set("files", [str(path), *self._list("files")][:_MOST_FILES])
+        self._set("files", [str(path), *saved_texts(self._settings, "files")][:_MOST_FILES])

@@ -10,10 +10,10 @@ _query_of_row = lru_cache(maxsize=1)(Query.of_row)  # the same object, or each f
 
 def asked_place(canvas: Canvas) -> tuple[float, float] | None:
     """The place of "Why?" if there is one, or else the pointer's."""
-    dataset, mark = canvas.context.dataset, canvas.context.spotlight.pointed
+    dataset = canvas.context.dataset
     if dataset.projection.rows and not canvas.why_place:
-        row = mark.key if mark and mark.kind == "row" else None
-        return _query_of_row(dataset, row) if isinstance(row, int) and row < len(dataset) else None
+        row = canvas.context.spotlight.pointed_index("row")
+        return _query_of_row(dataset, row) if row is not None and row < len(dataset) else None
     if canvas.why_place or canvas.pointer is None:
         return canvas.why_place
     x, y = canvas.tidy_place(canvas.pointer).tolist()

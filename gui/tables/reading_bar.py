@@ -76,8 +76,7 @@ class ReadingBar(QWidget):
             if value is not None:
                 choices.setdefault(value, str(value))
             self._values[key] = list(choices)
-            menu.clear()
-            menu.addItems(list(choices.values()))
+            menu.set_items(list(choices.values()))
             menu.setCurrentIndex(-1 if value is None else self._values[key].index(value))
         self._parts["sheet"].setVisible(bool(self._sheets))
         guessed = table is None or table.format in (None, "Orange")

@@ -43,8 +43,7 @@ class TargetBar(Card):
         self.likeliest.show_value(target)
         self.likeliest.setVisible(bool(candidates))
         others = [name for name in columns if name not in titles]
-        self.others.clear()
-        self.others.addItems(others)
+        self.others.set_items(others)
         self.others.setCurrentIndex(others.index(target) if target in others else -1)
         self.others.setVisible(bool(others))
         self.setEnabled(target is not None)

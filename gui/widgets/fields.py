@@ -1,5 +1,6 @@
 """Controls that hold a value. They report only what the user does, and ignore a passing wheel."""
 
+from collections.abc import Sequence
 from math import nan
 from time import monotonic
 from typing import Any
@@ -142,6 +143,12 @@ class Menu(QComboBox):
         super().__init__()
         configured(self, accessibleName=name, focusPolicy=Qt.FocusPolicy.TabFocus, maxVisibleItems=20)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def set_items(self, texts: Sequence[str]) -> None:
+        """Replace the list, unless it is the same. An open list then stays as it is."""
+        if list(texts) != [self.itemText(place) for place in range(self.count())]:
+            self.clear()
+            self.addItems(texts)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """As Qt's, which would cut a long text off in mid-letter."""

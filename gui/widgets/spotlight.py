@@ -49,3 +49,18 @@ class Spotlight(QObject):
     def lit(self, kind: str) -> list[object]:
         """The keys of the lit marks of one kind."""
         return [mark.key for mark in (self.pointed, self.selected, *self._hinted) if mark and mark.kind == kind]
+
+    def lit_indices(self, kind: str) -> list[int]:
+        """The same, for a kind whose keys are positions, such as "row"."""
+        return [key for key in self.lit(kind) if isinstance(key, int)]
+
+    def pointed_index(self, kind: str) -> int | None:
+        return _index_of(self.pointed, kind)
+
+    def selected_index(self, kind: str) -> int | None:
+        return _index_of(self.selected, kind)
+
+
+def _index_of(mark: Mark | None, kind: str) -> int | None:
+    """The position that a mark stands for, if it is of this kind."""
+    return mark.key if mark and mark.kind == kind and isinstance(mark.key, int) else None

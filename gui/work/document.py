@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoGroup, QUndoStack
 
+from engine.data.dataset import Dataset
 from engine.data.tasks import CLASSIFICATION
 from engine.document.snapshot import Snapshot
 from engine.document.workspace import Workspace
@@ -48,6 +49,11 @@ class Document(QObject):
             self.advice_hidden_changed.emit()
 
     @property
+    def dataset(self) -> Dataset:
+        """The data of the task that the user is on."""
+        return self.workspace.datasets[self.task]
+
+    @property
     def modified(self) -> bool:
         return not self.history.isClean()
 
@@ -76,6 +82,10 @@ class Document(QObject):
 
     def go_to(self, tab: str, task: str) -> None:
         self._show(self.workspace, tab, task, None)
+
+    def leave_screen(self) -> None:
+        """Go to the learner's tab that was last in view."""
+        self.go_to(self.tab, self.task)
 
     def go_to_screen(self, screen: str, task: str) -> None:
         self._show(self.workspace, self.tab, task, screen)
@@ -124,9 +134,8 @@ class Document(QObject):
 
 def _table_sizes(workspace: Workspace) -> dict[int, int]:
     """In bytes, by identity, as edits share the tables that they do not change."""
-    tables = [each.inputs for each in workspace.datasets.values()] + [
-        each.inputs for each in workspace.examples.values()
-    ]
+    tables = [each.inputs for each in workspace.datasets.values()]
+    tables += [each.inputs for each in workspace.examples.values()]
     return {id(table.values): table.values.nbytes for table in tables}
 
 

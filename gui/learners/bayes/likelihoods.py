@@ -94,7 +94,7 @@ class LikelihoodsPage(PriorsPage):
             return
         names = picture.step.model.schema.preparation.names
         paged = len(names) > self._panels
-        self.draw_priors(painter, picture, area.width() - _PAGER * paged)
+        self.draw_priors(painter, picture, area.width() - (_PAGER if paged else 0))
         if paged:
             self._draw_pager(painter, QRectF(area.width() - _PAGER + 8, 5, _PAGER - 8, 22), len(names))
         count = min(len(names), self._panels)
@@ -147,7 +147,7 @@ class LikelihoodsPage(PriorsPage):
     def _queries(self, picture: Picture) -> list[Floats]:
         """The prepared row to read the likelihoods at: the place of "Why?", or else the point pointed at."""
         dataset, answer = picture.job.dataset, picture.answer(why)
-        rows = [row for row in self.spotlight.lit("row") if isinstance(row, int) and row < len(dataset)]
+        rows = [row for row in self.spotlight.lit_indices("row") if row < len(dataset)]
         if answer:
             return [answer.prepared]
         return list(picture.step.model.prepare(dataset.inputs.take(rows[:1]))) if rows else []
@@ -178,13 +178,9 @@ class LikelihoodsPage(PriorsPage):
         if not learned:
             return
         for label, class_id in enumerate(class_ids):
-            line, mark = (
-                pixels(curves.values[label], curves.heights[label]),
-                Mark("likelihood", (profile.source, label)),
-            )
-            draw_outline(
-                painter, line, class_id, is_lit(self.spotlight, profile.source, label), 1 + (len(class_ids) <= CROWD)
-            )
+            line = pixels(curves.values[label], curves.heights[label])
+            mark, lit = Mark("likelihood", (profile.source, label)), is_lit(self.spotlight, profile.source, label)
+            draw_outline(painter, line, class_id, lit, 2 if len(class_ids) <= CROWD else 1)
             if len(class_ids) <= CROWD:
                 draw_class(painter, line[line[:, 1].argmin()], class_id)
             mean, deviation = figure(curves.bells.means[label]), figure(curves.bells.deviations[label])

@@ -62,7 +62,7 @@ class ProjectionPage(Plot, Page):
             draw_outline(painter, outline, class_ids[label], self._spotlight.lights(Mark("class", label)), 2)
         pixels = self.to_pixels(found.places)
         draw_points(painter, pixels, class_ids[found.labels], radius=3.2 if self.area.height() < 400 else 4.5)
-        lit = [row for row in self._spotlight.lit("row") if isinstance(row, int)]
+        lit = self._spotlight.lit_indices("row")
         draw_rings(painter, pixels[np.isin(found.rows, lit)], 8, colours.ink, 2)
         if found.boundary is not None:
             x = float(self.to_pixels(np.array([found.boundary, 0]))[0])

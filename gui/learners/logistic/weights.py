@@ -120,10 +120,5 @@ class WeightBars(Diagram, Page):
         if cell.width() >= _ROOM_FOR_FIGURES:
             # On the side that the bar leaves free.
             free = QRectF(cell.left() if weight > 0 else middle.x() + 6, cell.top(), half - 3, cell.height())
-            write(
-                painter,
-                free,
-                figure(weight) if half > 70 else f"{weight:.2f}".replace("-", "−"),
-                size=11,
-                align=RIGHT if weight > 0 else LEFT,
-            )
+            text = figure(weight) if half > 70 else f"{weight:.2f}".replace("-", "−")
+            write(painter, free, text, size=11, align=RIGHT if weight > 0 else LEFT)

@@ -70,11 +70,9 @@ class NetworkLayout:
 
     def heights(self, layer: int, share: Floats | float) -> Floats:
         """The height of each link at a share of the way along, shaped (sources, targets, ...)."""
-        eased = self.risen(share)
-        sources, targets = self.ys(layer), self.ys(layer + 1)
-        return np.multiply.outer(sources[:, None] + 0 * targets, 1 - eased) + np.multiply.outer(
-            targets + 0 * sources[:, None], eased
-        )
+        risen = self.risen(share)
+        starts, ends = np.meshgrid(self.ys(layer), self.ys(layer + 1), indexing="ij")
+        return np.multiply.outer(starts, 1 - risen) + np.multiply.outer(ends, risen)
 
     @lazy
     def links(self) -> list[list[list[QLineF]]]:

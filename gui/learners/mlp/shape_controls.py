@@ -3,12 +3,13 @@
 from functools import partial
 
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.learners.mlp.activations import ACTIVATIONS
 from engine.learners.mlp.settings import MOST_LAYERS, MOST_NEURONS
 from gui.tab.context import TabContext
 from gui.widgets.basics import STRETCH, OptionalLabel, button, check_box, row
+from gui.widgets.popups import popup_menu
 
 _EXTRAS = {"squares": "x²", "product": "x₁·x₂", "sines": "sin πx"}
 
@@ -68,8 +69,7 @@ class ShapeControls(QWidget):
         self._reshape("Add neuron" if by > 0 else "Remove neuron", tuple(sizes), activation=activation)
 
     def choose_activation(self, layer: int) -> None:
-        menu = QMenu(self)
-        menu.aboutToHide.connect(menu.deleteLater)
+        menu = popup_menu(self)
         for name, activation in ACTIVATIONS.items():
             menu.addAction(activation.label, partial(self._set_activation, layer, name))
         menu.popup(QCursor.pos())

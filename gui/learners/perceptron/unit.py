@@ -76,9 +76,8 @@ class UnitDiagram(Diagram):
         run, sample, colours = picture.step.run, picture.answer(current_sample), theme()
         assert isinstance(run, PerceptronRun)
         unit = sample.unit if sample else 0
-        selected = self.spotlight.selected
-        if selected and selected.kind == "weight" and isinstance(selected.key, int):
-            unit = selected.key % run.layout[1]
+        if (selected := self.spotlight.selected_index("weight")) is not None:
+            unit = selected % run.layout[1]
         middle = area.height() / 2 + 6
         stride = max(area.width() * 0.165, 62)  # from the sum to the gate, and on to the output
         total = QPointF(area.width() - 32 - 2 * stride, middle)

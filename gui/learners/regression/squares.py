@@ -86,7 +86,7 @@ class SquaresDiagram(Diagram):
         head = 1.7 if len(equation) < 32 and area.height() < 200 else 2.7  # lines that the equation takes
         line = min(area.height() / (head + 8.3), 25)
         room = QRectF(0, 2, area.width(), (head - 0.1) * line)
-        for size in (18, 14, 11)[len(equation) >= 48 :]:
+        for size in (18, 14, 11) if len(equation) < 48 else (14, 11):
             painter.setFont(maths_font(size))
             metrics = painter.fontMetrics()
             lines = max(int(room.height() + 3) // metrics.height(), 1)

@@ -20,8 +20,7 @@ _MACHINE = "machine"
 
 
 def chosen_machine(context: TabContext) -> int | None:
-    selected = context.spotlight.selected
-    return selected.key if selected and selected.kind == _MACHINE and isinstance(selected.key, int) else None
+    return context.spotlight.selected_index(_MACHINE)
 
 
 class MachinesPage(Diagram, Page):
@@ -51,14 +50,13 @@ class MachinesPage(Diagram, Page):
         count, left, top = len(names) - 1, 76.0, 28.0
         width, height = min((area.width() - left) / count, 150), min((area.height() - top) / count, 76)
         roomy = width > 34 and height > 20
+        indent, gap = (width / 4, 4) if roomy else (0, 1)
         for i in range(count):
             self._name(painter, QRectF(4, top + i * height, left - 6, height), class_ids[i], names[i])
             heading = QRectF(left + i * width, 4, width, top - 6)
-            self._name(painter, heading.adjusted(width / 4 * roomy, 0, 0, 0), class_ids[i + 1], names[i + 1])
+            self._name(painter, heading.adjusted(indent, 0, 0, 0), class_ids[i + 1], names[i + 1])
         for number, (row, column) in enumerate(combinations(range(count + 1), 2)):
-            rect = QRectF(
-                left + (column - 1) * width, top + row * height, width - 1 - 3 * roomy, height - 1 - 3 * roomy
-            )
+            rect = QRectF(left + (column - 1) * width, top + row * height, width - gap, height - gap)
             mark, started = Mark(_MACHINE, number), number < len(model.machines)
             in_training = number == len(model.machines) - 1 and not self.picture.step.state.stopped
             fill = (

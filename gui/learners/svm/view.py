@@ -79,7 +79,7 @@ class SVMView(LearnerView):
             stamp(painter, loose, CIRCLE, radius * 1.3 + 1.5, pink, pink)
         else:
             feet = found.feet_on_screen(picture.job.dataset.coordinates[found.slack], canvas.pixel_size)
-            segments(painter, loose, canvas.to_pixels(feet), pen(colours.positive, 1.0 + (len(loose) < 150) / 2))
+            segments(painter, loose, canvas.to_pixels(feet), pen(colours.positive, 1.5 if len(loose) < 150 else 1.0))
         draw_rings(painter, self._pixels(picture, found.support), radius * 1.3 + 2, colours.ink, min(radius / 4, 1.1))
         asked = picture.answer(shares)
         if asked:

@@ -62,7 +62,7 @@ class TreeDiagram(TreeNavigator):
         in_view = everything[seen[:, 0] & seen[:, 1]]
         present = (tree.parent[in_view] >= 0) | (in_view == 0)
         nodes, crowded = in_view[present], len(in_view) > _MOST_DOTS
-        pointed = [node for node in self.spotlight.lit("node") if isinstance(node, int)]
+        pointed = self.spotlight.lit_indices("node")
         lit, marked = ([self.drawn_for(n) for n in some if n in tree.nodes] for some in (pointed, self.highlights))
 
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowded)

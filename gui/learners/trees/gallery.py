@@ -29,7 +29,7 @@ _RAIL = 10
 
 def lit_member(spotlight: Spotlight) -> int | None:
     """The position of the tree that is pointed at, or else of the one that is open."""
-    return next((key for key in spotlight.lit("member") if isinstance(key, int)), None)
+    return next(iter(spotlight.lit_indices("member")), None)
 
 
 class Thumbnails(Diagram):
@@ -178,8 +178,8 @@ class TreesPage(QWidget, Page):
 
     @property
     def opened(self) -> int | None:
-        mark, count = self._spotlight.selected, self.picture.step.index if self.picture else 0
-        return mark.key if mark and mark.kind == "member" and isinstance(mark.key, int) and mark.key < count else None
+        member, count = self._spotlight.selected_index("member"), self.picture.step.index if self.picture else 0
+        return member if member is not None and member < count else None
 
     def _turn(self, by: int) -> None:
         if self.opened is not None and self.opened + by >= 0:

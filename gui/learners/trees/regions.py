@@ -34,7 +34,7 @@ def draw_regions(painter: QPainter, canvas: Canvas, shown: TreePicture, highligh
             cut(
                 np.flatnonzero(tree.asks)[:_MOST_CUTS], pen(translucent(colours.ink, 0.4 if len(tree) < 1000 else 0.15))
             )
-        lit = [node for node in canvas.context.spotlight.lit("node") if isinstance(node, int) and node in tree.nodes]
+        lit = [node for node in canvas.context.spotlight.lit_indices("node") if node in tree.nodes]
         for node in dict.fromkeys([*highlights[-1:], *lit]):
             region = shown.box(node, canvas.shown)
             if region and node in lit:

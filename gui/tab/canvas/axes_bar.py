@@ -11,6 +11,7 @@ from engine.data.dataset import Dataset
 from engine.pictures.colouring import colour_columns
 from gui.tab.data_context import DataContext
 from gui.widgets.basics import STRETCH, column, configured, holder, label, row, tooltip
+from gui.widgets.feedback import show_message
 from gui.widgets.fields import Menu
 from gui.widgets.segments import Segments
 
@@ -42,7 +43,6 @@ class AxesBar(QWidget):
         self.picture = Segments({}, "Picture")
         self.picture.chosen.connect(self.show_rows)
         self.colour, self.target = Menu("Colour by"), Menu("Target on show")
-        self._colours: tuple[str, ...] | None = None
         for menu in (self.colour, self.target):
             configured(menu, minimumWidth=70, maximumWidth=190, minimumContentsLength=12)
             menu.view().setMinimumWidth(230)
@@ -99,8 +99,7 @@ class AxesBar(QWidget):
             return
         rows = dataset.projection.rows
         self._described, free = dataset, slices.has_choice(dataset) and not rows
-        self.sentence.setText(slices.description(dataset) if dataset.source and not rows else "")
-        self.sentence.setVisible(bool(self.sentence.text()))
+        show_message(self.sentence, slices.description(dataset) if dataset.source and not rows else "")
         plane = "Slice" if dataset.projection.is_slice(dataset) else "Plane"
         self.picture.offer({True: "Rows", False: plane}, _TIPS)
         self.picture.show_value(rows)
@@ -110,33 +109,25 @@ class AxesBar(QWidget):
         if rows:
             self._offer_colours(dataset)
         if free:
-            old, self._choices = self._choices, slices.axis_choices(dataset)
+            self._choices = slices.axis_choices(dataset)
             for axis, chosen in enumerate(slices.chosen_axes(dataset.projection)):
                 menu, choices = self._menus[axis], self._choices[axis]
-                if list(choices.items()) != list(old[axis].items()):
-                    menu.clear()
-                    menu.addItems(list(choices.values()))
+                menu.set_items(list(choices.values()))
                 menu.setCurrentIndex(list(choices).index(chosen))
                 menu.setToolTip(tooltip(choices[chosen]))
             self._offer_rows()
 
     def _offer_colours(self, dataset: Dataset) -> None:
         names, chosen = colour_columns(dataset), dataset.projection.colour
-        if names != self._colours:
-            self._colours = names
-            self.colour.clear()
-            self.colour.addItems(["", *names])
-        self.colour.setItemText(0, "Nothing" if dataset.classes is None else dataset.target_name)
+        self.colour.set_items(["Nothing" if dataset.classes is None else dataset.target_name, *names])
         self.colour.setCurrentIndex(names.index(chosen) + 1 if chosen in names else 0)
         self.target.setVisible(dataset.other_targets is not None)
-        self.target.clear()
-        self.target.addItems([f"Predicting {name}" for name in dataset.target_names])
+        self.target.set_items([f"Predicting {name}" for name in dataset.target_names])
         self.target.setCurrentIndex(dataset.shown_target)
 
     def _offer_rows(self) -> None:
-        dataset, mark = self._context.dataset, self._context.spotlight.selected
+        dataset, selected = self._context.dataset, self._context.spotlight.selected_index("row")
         held = dataset.projection.through
-        selected = mark.key if mark and mark.kind == "row" and isinstance(mark.key, int) else None
         offered = selected if selected is not None and selected < len(dataset) else held
         key, text = (len(dataset), "Row") if offered is None else (offered, f"Row {offered + 1:,}")
         tips = {

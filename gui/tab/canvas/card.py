@@ -138,9 +138,9 @@ class CanvasCard(Card):
         self.write_legend()
 
     def write_legend(self) -> None:
-        dataset, pointed = self._context.dataset, self._context.spotlight.pointed
-        if pointed and pointed.kind == "row" and isinstance(pointed.key, int) and pointed.key < len(dataset):
-            self.legend.setText(self._describe(pointed.key))
+        pointed = self._context.spotlight.pointed_index("row")
+        if pointed is not None and pointed < len(self._context.dataset):
+            self.legend.setText(self._describe(pointed))
             return
         self.legend.setText("   ".join(self.legend_parts()))
 

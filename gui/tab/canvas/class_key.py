@@ -5,12 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from gui.drawing.markers import class_icon
 from gui.drawing.strokes import LEFT, box, pen, smooth_painter, text_width, write
 from gui.tab.data_context import DataContext
 from gui.widgets.basics import configured
+from gui.widgets.popups import open_under, popup_menu
 from gui.widgets.theme import theme
 
 _ICON, _GAP, _MORE, _SHORTEST = 15, 8, 30, 48  # pixels
@@ -54,8 +55,7 @@ class ClassKey(QAbstractButton):
         return QSize(40, 24)
 
     def _list(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         for class_id, name in enumerate(self.names):
             text = _in_menu(name) + ("  (positive)" if class_id == self._positive else "")
             menu.addAction(class_icon(class_id), text, partial(self.chosen.emit, class_id))
@@ -64,7 +64,7 @@ class ClassKey(QAbstractButton):
             menu.addSeparator()
             text = f"Make “{_in_menu(self.names[other])}” the positive class"
             menu.addAction(text, partial(self.made_positive.emit, other))
-        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        open_under(self, menu)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         zoom = theme().zoom

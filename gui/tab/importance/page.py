@@ -67,9 +67,8 @@ class ImportancePage(Diagram, Page):
     def chosen(self) -> int:
         """The input whose curve is drawn: the one that was clicked, or else the most important."""
         assert self.importance is not None
-        mark, order = self.spotlight.selected, self.importance.order
-        clicked = mark.key if mark and mark.kind == COLUMN else None
-        return clicked if isinstance(clicked, int) and 0 <= clicked < len(order) else order[0]
+        clicked, order = self.spotlight.selected_index(COLUMN), self.importance.order
+        return clicked if clicked is not None and 0 <= clicked < len(order) else order[0]
 
     def probes(self) -> list[Probe]:
         return [Probe(self._impurity)] if self._impurity else []

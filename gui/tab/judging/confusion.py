@@ -68,7 +68,8 @@ class ConfusionPage(Diagram, JudgingPage):
         box(painter, QRectF(left, _TOP, size, cell * len(names)), None, pen(colours.border), 0)
         totals, selected = counts.sum(axis=1), self._selected_counts(found)
         # With many classes, only the cells that hold something are worth the time.
-        for actual, predicted in np.argwhere(counts >= (len(names) > 10)).tolist():
+        least = 1 if len(names) > 10 else 0
+        for actual, predicted in np.argwhere(counts >= least).tolist():
             count, mark = int(counts[actual, predicted]), Mark("confusion", (side, actual, predicted))
             rect = QRectF(left + predicted * wide, _TOP + actual * cell, wide, cell)
             share = round(0.15 + 0.7 * count / totals[actual], 2) if count else 0.0

@@ -66,8 +66,8 @@ class FoldsPage(QWidget, JudgingPage):
     @property
     def fold(self) -> int:
         """The one that the canvas shows."""
-        lit = self._context.spotlight.lit("fold")
-        return next((key for key in lit if isinstance(key, int) and key < self.validator.folds), 0)
+        lit = self._context.spotlight.lit_indices("fold")
+        return next((fold for fold in lit if fold < self.validator.folds), 0)
 
     def singled_out(self, picture: Picture) -> Ints | None:
         with suppress(InputError):  # the page gives the reason

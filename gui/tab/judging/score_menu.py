@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QActionGroup
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.data.dataset import Dataset
 from engine.document.scoring import with_scoring
 from engine.evaluation.scoring import Scoring, scoring_of, scorings_for
 from gui.widgets.basics import configured, tooltip
 from gui.widgets.fields import Menu
+from gui.widgets.popups import open_under, popup_menu
 from gui.work.document import Document
 
 
@@ -20,14 +20,13 @@ def choose_scoring(document: Document, scoring: Scoring) -> None:
 
 
 def pop_up_scores(under: QWidget, document: Document, dataset: Dataset) -> None:
-    menu = configured(QMenu(under), toolTipsVisible=True, accessibleName="Score")
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = configured(popup_menu(under), toolTipsVisible=True, accessibleName="Score")
     group, chosen = QActionGroup(menu), scoring_of(dataset)
     for scoring in scorings_for(dataset.task).values():
         action = menu.addAction(scoring.title, partial(choose_scoring, document, scoring))
         configured(action, checkable=True, checked=scoring is chosen, toolTip=tooltip(scoring.meaning))
         group.addAction(action)
-    menu.popup(under.mapToGlobal(under.rect().bottomLeft()))
+    open_under(under, menu)
 
 
 class ScoreMenu(Menu):
@@ -40,10 +39,7 @@ class ScoreMenu(Menu):
         self.activated.connect(lambda place: choose_scoring(document, self._offered[place]))
 
     def show_score_of(self, dataset: Dataset) -> None:
-        offered, chosen = list(scorings_for(dataset.task).values()), scoring_of(dataset)
-        if offered != self._offered:
-            self._offered = offered
-            self.clear()
-            self.addItems([each.title for each in offered])
-        self.setCurrentIndex(offered.index(chosen))
+        self._offered, chosen = list(scorings_for(dataset.task).values()), scoring_of(dataset)
+        self.set_items([each.title for each in self._offered])
+        self.setCurrentIndex(self._offered.index(chosen))
         self.setToolTip(tooltip(f"{chosen.meaning} Every tab uses the score that is chosen here."))

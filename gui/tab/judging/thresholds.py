@@ -13,6 +13,7 @@ from engine.explain.notation import counted, figure, percent, rounded
 from engine.pictures.judging import Thresholded, thresholded, thresholded_surface
 from engine.pictures.surface import Surface
 from engine.playback.frames import Picture, Probe
+from gui.drawing.hit_testing import nearest
 from gui.drawing.markers import class_icon
 from gui.drawing.plot import Plot
 from gui.drawing.strokes import RIGHT, disc, pen, point, polyline, write
@@ -76,8 +77,9 @@ class Curve(Plot):
 
     def dragged(self, pixel: Floats) -> None:
         if self.found and self.found.ranking.defined:
-            nearest = int(np.hypot(*(self._pixels(self.found) - pixel).T).argmin())
-            self._move(self.found.ranking.threshold_for(nearest))
+            entry = nearest(self._pixels(self.found), pixel)
+            if entry is not None:
+                self._move(self.found.ranking.threshold_for(entry))
 
 
 class ThresholdsPage(QWidget, JudgingPage):

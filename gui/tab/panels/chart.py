@@ -218,6 +218,8 @@ class Chart(Plot):
             )
             gaps = np.nan_to_num(np.abs(heights - value) / self.pixel_size[1], nan=np.inf)
             mark = self._mark(int(gaps.argmin())) if gaps.min(initial=np.inf) < 6 else None
-        named = picture and mark and isinstance(mark.key, int) and mark.key < len(picture.weights)
-        self.setToolTip(tooltip(picture.step.run.weight_name(mark.key)) if named else "")  # type: ignore[union-attr, arg-type]
         self._context.spotlight.point_at(mark)
+        weight, name = self._context.spotlight.pointed_index("weight"), ""
+        if picture and weight is not None and weight < len(picture.weights):
+            name = picture.step.run.weight_name(weight)
+        self.setToolTip(tooltip(name))

@@ -27,6 +27,7 @@ from gui.tab.canvas.canvas import Canvas
 from gui.tables.actions import TableActions
 from gui.tables.sources import Source
 from gui.widgets.basics import STRETCH, Card, OptionalLabel, button, column, label, row
+from gui.widgets.feedback import show_message
 from gui.widgets.grids import ROW_HEIGHT, GridModel, Index, Role, cell_data, grid_view
 from gui.widgets.theme import font, theme
 
@@ -174,8 +175,7 @@ class PredictCard(Card):
 
     def _say_if_unfinished(self, frame: Frame) -> None:
         early = frame.picture is not None and frame.picture.step.index < frame.length
-        self.unfinished.setText(_UNFINISHED if early else "")
-        self.unfinished.setVisible(early)
+        show_message(self.unfinished, _UNFINISHED if early else "")
 
     def _type(self, example: int, position: int, text: str, answers: Options | None = None) -> None:
         given = answers or {}

@@ -21,6 +21,7 @@ from gui.tab.panels.dials import Dial
 from gui.widgets.basics import STRETCH, button, column, configured, row
 from gui.widgets.fields import Menu
 from gui.widgets.panes import SideCard
+from gui.widgets.popups import open_under
 
 # The data's own settings, under the names that lessons give them, with their sliders' stops.
 _OF_THE_DATA = {
@@ -85,11 +86,8 @@ class DataStrip(PanelStrip):
 
     def _mirror_data(self) -> None:
         dataset = self._context.dataset
-        names = [name for name, preset in PRESETS.items() if preset.task in self._context.tasks]
-        if names != self._names:
-            self._names = names
-            self.presets.clear()
-            self.presets.addItems([PRESETS[name].title for name in names])
+        self._names = names = [name for name, preset in PRESETS.items() if preset.task in self._context.tasks]
+        self.presets.set_items([PRESETS[name].title for name in names])
         recipe = dataset.recipe
         self.presets.setPlaceholderText(data_name(dataset))
         self.presets.setCurrentIndex(names.index(recipe.preset) if recipe and recipe.preset in names else -1)
@@ -150,7 +148,7 @@ class SettingsStrip(DataStrip):
         return self._tab.document.workspace.projected.get(learner.title, learner.main_settings)
 
     def _offer_pins(self) -> None:
-        self.pin_menu.popup(self.pin.mapToGlobal(self.pin.rect().bottomLeft()))
+        open_under(self.pin, self.pin_menu)
 
     def _list_settings(self) -> None:
         self.pin_menu.clear()

@@ -5,7 +5,7 @@ It draws its own rows: Qt's table keeps a record for each, which is too much for
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame, QMenu
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QFrame
 
 from engine.core.roles import Cell
 from engine.explain.notation import Precise, figure
@@ -14,6 +14,7 @@ from engine.playback.step_rows import MOST_COPIED_ROWS, StepRows, step_rows, ste
 from gui.drawing.strokes import RIGHT, pen, write
 from gui.tab.context import TabContext
 from gui.widgets.basics import configured
+from gui.widgets.popups import popup_menu
 from gui.widgets.theme import font, theme
 
 ROW = 20
@@ -142,8 +143,7 @@ class StepsTable(QAbstractScrollArea):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         menu.addAction("Copy rows", self.copy).setEnabled(self.selection is not None)
         menu.addAction("Select all", self.select_all)
         menu.popup(event.globalPos())

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QMenu
 
 from engine.arrays import Flags
 from engine.data import editing, table_editing
@@ -23,6 +22,7 @@ from gui.tab.canvas.data_canvas import DataCanvas
 from gui.tab.data_context import DataContext
 from gui.widgets.basics import STRETCH, Caption, Card, OptionalLabel, button, column, row
 from gui.widgets.grids import GridModel, Index, Role, cell_data, grid_view
+from gui.widgets.popups import popup_menu
 from gui.widgets.sheet import ENTER_KEYS, TAB_KEYS, Sheet
 from gui.widgets.sheet_titles import TitleEditor
 from gui.widgets.theme import theme
@@ -245,8 +245,7 @@ class ValuesCard(Card):
         position = header.logicalIndexAt(place)
         if not 0 <= position < self.model.named:
             return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         menu.addAction("Rename", partial(self.rename, position))
         menu.addAction("Insert an input before", partial(self._insert, min(position, len(levels))))
         if position < len(levels):

@@ -204,12 +204,9 @@ class WeightsTable(QWidget):
         if not self.isVisible():
             return
         spotlight, index = self._context.spotlight, self.table.currentIndex()
-        pointed, selected = (
-            mark.key if mark and mark.kind == "weight" else None for mark in (spotlight.pointed, spotlight.selected)
-        )
-        self.model.lit = pointed if isinstance(pointed, int) else None
+        self.model.lit, selected = spotlight.pointed_index("weight"), spotlight.selected_index("weight")
         self.table.viewport().update()
-        if isinstance(selected, int) and (selected != self._followed or not index.isValid()):
+        if selected is not None and (selected != self._followed or not index.isValid()):
             is_there = selected == self.model.position(index.row(), index.column())
             if not is_there and (cell := self.model.cell(selected)):
                 self.table.go_to(*cell)

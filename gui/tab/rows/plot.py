@@ -97,14 +97,9 @@ class RowsPlot(Diagram):
             self.hotspots.append(Hotspot(around(grip.x(), grip.y(), 22, 22), tip="Drag to try another threshold."))
         if self._range:
             box(painter, self._range, translucent(colours.glow, 0.25), pen(colours.glow, 1.5), 0)
-        pointed = self._pointed_row
+        pointed = self.spotlight.pointed_index("row")
         if self._has_pointer and pointed is not None and len(placed.dataset) > pointed:
             labels.draw_row_card(painter, dots, pointed, area)
-
-    @property
-    def _pointed_row(self) -> int | None:
-        mark = self.spotlight.pointed
-        return mark.key if mark and mark.kind == "row" and isinstance(mark.key, int) else None
 
     def _singled_out(self, placed: PlacedRows, picture: Picture) -> Flags | None:
         mark = self.spotlight.pointed

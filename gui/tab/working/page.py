@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QPushButton, QSpinBox, QWidgetAction
+from PySide6.QtWidgets import QApplication, QMenu, QSpinBox, QWidgetAction
 
 from engine.document.view_state import (
     BESIDE_CANVAS,
@@ -31,6 +31,7 @@ from gui.tab.working.gaps import GapSheet
 from gui.tab.working.practising import PracticeBar
 from gui.widgets.basics import Caption, Card, button, column, configured, holder, label, row
 from gui.widgets.fields import WholeNumberBox
+from gui.widgets.popups import open_under, popup_menu
 
 _HINT = "Point at a number to find it in the picture, or at a table's value to see its work. Click or drag to select."
 _MESSAGE_TIME = 5000  # milliseconds
@@ -64,8 +65,8 @@ class WorkingPage(Card):
         self.practising.switched.connect(self._mirror_practice)
         self.practising.changed.connect(self.practice_changed)
         self.beside = button("", self._switch_picture, "Choose the picture beside the working.")
-        self.digits = button("", lambda: self._drop(self.digits, self._digits_menu()), "Significant digits.")
-        self.copy = button("Copy", lambda: self._drop(self.copy, self._copy_menu()), "Copy as text or as LaTeX.")
+        self.digits = button("", lambda: open_under(self.digits, self._digits_menu()), "Significant digits.")
+        self.copy = button("Copy", lambda: open_under(self.copy, self._copy_menu()), "Copy as text or as LaTeX.")
         self.print = button("Print…", self.print_wanted.emit, "Print this working, or save a range of steps as a PDF.")
         self.leave = button("Close", self._close, "Back to the whole tab (Escape).")
         controls = holder(row(self.beside, self.digits, self.practise, self.copy, self.print, self.leave, spacing=6))
@@ -185,7 +186,10 @@ class WorkingPage(Card):
             self._context.apply(action)
 
     def _ask_for_row(self, asked: AskForRow, at: QPoint) -> None:
-        menu, field = self._menu(), configured(WholeNumberBox(), accessibleName="Row", minimum=1, maximum=asked.rows)
+        menu, field = (
+            popup_menu(self),
+            configured(WholeNumberBox(), accessibleName="Row", minimum=1, maximum=asked.rows),
+        )
         configured(field, keyboardTracking=False, buttonSymbols=QSpinBox.ButtonSymbols.NoButtons, minimumWidth=80)
 
         def turn() -> None:
@@ -210,23 +214,15 @@ class WorkingPage(Card):
         needs = " It needs the packages amsmath and longtable." if as_latex else ""
         self._say(f"Copied {'the selection' if selected else 'the whole page'}.{needs}")
 
-    def _menu(self) -> QMenu:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return menu
-
-    def _drop(self, source: QPushButton, menu: QMenu) -> None:
-        menu.popup(source.mapToGlobal(source.rect().bottomLeft()))
-
     def _digits_menu(self) -> QMenu:
-        menu = self._menu()
+        menu = popup_menu(self)
         for digits in range(FEWEST_DIGITS, MOST_DIGITS_SHOWN + 1):
             action = menu.addAction(f"{digits} digits", partial(self._context.change_view, digits=digits))
             configured(action, checkable=True, checked=digits == self._context.view.digits)
         return menu
 
     def _copy_menu(self) -> QMenu:
-        menu, what = self._menu(), "the selection" if self.sheet.selected_lines() else "all"
+        menu, what = popup_menu(self), "the selection" if self.sheet.selected_lines() else "all"
         keys = QKeySequence(QKeySequence.StandardKey.Copy).toString(QKeySequence.SequenceFormat.NativeText)
         menu.addAction(f"Copy {what} as text\t{keys}", partial(self.copy_lines, False))
         menu.addAction(f"Copy {what} as LaTeX", partial(self.copy_lines, True))

@@ -7,7 +7,7 @@ from random import randrange
 
 from PySide6.QtCore import QPoint, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.data.dataset import MOST_ROWS_BY_HAND
 from engine.document.view_state import BESIDE_DIAGRAM, CANVAS, INSIDE, WORKING
@@ -30,6 +30,7 @@ from gui.tab.working.covers import Cover
 from gui.tab.working.gaps import GapSheet
 from gui.tab.working.practice_record import add_to_record, record_of
 from gui.widgets.basics import button, column, label, row
+from gui.widgets.popups import popup_menu
 from gui.widgets.theme import theme
 from gui.work.document import Document
 
@@ -193,9 +194,8 @@ class PracticeBar(QWidget):
     def _waiting(self, way: int) -> list[Place]:
         """The gaps that are not done, from the nearest in that direction."""
         entries, here = self.practice.entries if self.practice else {}, self._sheet.current or ()
-        return [at for at, entry in entries.items() if not entry.is_done and (at > here if way > 0 else at < here)][
-            ::way
-        ]
+        waiting = [at for at, entry in entries.items() if not entry.is_done]
+        return [at for at in waiting if at > here] if way > 0 else [at for at in reversed(waiting) if at < here]
 
     def _move(self, way: int) -> None:
         self._leave_for(self._waiting(way)[0])
@@ -259,14 +259,13 @@ class PracticeBar(QWidget):
     # New problems
 
     def _offer_kinds(self) -> None:
-        menu, exercise = QMenu(self), self.practice and self.practice.exercise
+        menu, exercise = popup_menu(self), self.practice and self.practice.exercise
         for kind in kinds().values():
             record = record_of(kind.name)
             text = f"{kind.title}\t{summary(record) if record.total() else 'not tried yet'}"
             action = menu.addAction(text, partial(self.new_problem, kind.name))
             if exercise and kind.name == exercise.kind:
                 menu.setActiveAction(action)
-        menu.aboutToHide.connect(menu.deleteLater)
         corner = self.new.mapToGlobal(self.new.rect().topRight())
         menu.popup(corner - QPoint(menu.sizeHint().width(), menu.sizeHint().height()))
 

@@ -94,7 +94,7 @@ class Reader(WorkingSheet):
 
     def lines_changed(self) -> None:
         if self._by_keys and self.hasFocus():
-            self._dwell()
+            self._point_at_cursor()
         elif self._pointer is not None:
             self._point(self._pointer)
 
@@ -149,11 +149,11 @@ class Reader(WorkingSheet):
             place = next((part.place for part, rect in parts if rect.top() >= top), places[-1])
         self._by_keys = True
         self.select(place, self._anchor if extends else None)
-        self._dwell()
+        self._point_at_cursor()
         if found := self._at_cursor():
             self.area.ensureVisible(0, round(self.to_widget(found[1].center()).y()), 0, 70)
 
-    def _dwell(self) -> None:
+    def _point_at_cursor(self) -> None:
         """Do for the part at the cursor what the pointer would, and tell a screen reader of it."""
         self.bubble = None
         if found := self._at_cursor():

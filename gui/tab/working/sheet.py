@@ -133,5 +133,5 @@ class WorkingSheet(QWidget):
             self.draw(painter, range(first, end))
 
     def draw(self, painter: QPainter, wanted: range) -> None:
-        for at in wanted:
-            self.strips[at].paint(painter, self.tops[at], theme())
+        """Paint the strips at these positions."""
+        raise NotImplementedError
