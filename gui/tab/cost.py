@@ -15,7 +15,8 @@ from gui.drawing.runs import draw_run_marker, run_colour
 from gui.drawing.strokes import arrow, box, disc, pen, point, polyline, write
 from gui.tab.context import TabContext
 from gui.tab.cost_marks import Labels, draw_path, draw_penalty, draw_terrain, near_pixels
-from gui.tab.kept_runs import WHOLE_COST, KeptRuns, ShownRun, draw_key, key_columns, remover_of
+from gui.tab.kept_runs import WHOLE_COST, KeptRuns
+from gui.tab.run_key import ShownRun, draw_key, key_columns, remover_of
 from gui.tab.switches import Switch
 from gui.tab.view import Page
 from gui.widgets.basics import holder, row

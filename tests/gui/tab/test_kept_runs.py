@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from engine.pictures.penalty import PenaltyTerrain
-from gui.tab.kept_runs import remover_of
+from gui.tab.run_key import remover_of
 
 
 def open_cost(user, tab):
