@@ -149,7 +149,9 @@ class _Edit(QUndoCommand):
         gesture: object,
         place: tuple[str, str, str | None],
     ) -> None:
-        super().__init__(title)
+        title = " ".join(title.split())  # it may hold a user's name, with tabs or line breaks
+        # The second line is for the Edit menu, where a single & would mark a shortcut.
+        super().__init__(f"{title}\n{title.replace('&', '&&')}")
         self._document, self.before, self.after, self.gesture = document, before, after, gesture
         self._place = place
         self._done = False

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from engine.explain.notation import in_full, percent
 from engine.pictures.rows import PlacedRows
-from engine.tables.typed_numbers import read_typed_number, write_number
+from engine.tables.typed_numbers import AmbiguousNumberError, read_typed_number, write_number
 from engine.tables.wording import quoted
 from gui.tab.context import TabContext
 from gui.widgets.basics import STRETCH, Caption, OptionalLabel, button, column, configured, icon_button, row, tooltip
@@ -84,6 +84,9 @@ class ThresholdBar(QWidget):
         try:
             if low <= (value := read_typed_number(text)) <= high:
                 return value
+        except AmbiguousNumberError as error:
+            self._context.complained.emit(str(error))
+            return None
         except ValueError:
             pass
         self._context.complained.emit(f"{name} must be {expected}, not {quoted(text)}.")

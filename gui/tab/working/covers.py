@@ -12,10 +12,11 @@ from engine.data.viewport import Viewport
 from engine.explain.expression import Mark
 from engine.explain.notation import figure
 from gui.drawing.diagram import Diagram, Hotspot
+from gui.drawing.markers import draw_points
 from gui.drawing.strokes import CENTRE, LEFT, RIGHT, around, box, disc, pen, write
 from gui.tab.context import TabContext
 from gui.widgets.basics import Caption, Card, button, column, label, row
-from gui.widgets.theme import class_colour, theme
+from gui.widgets.theme import theme
 
 _MOST_POINTS, _MOST_NUMBERED = 500, 30
 _MOST_LISTED_INPUTS, _ROW_HEIGHT, _LOWEST_PLOT = 5, 21, 200
@@ -76,15 +77,16 @@ class BareData(Diagram):
                 tick = pixel(value, value)
                 rect = QRectF(0, tick.y() - 9, 47, 18) if axis else around(tick.x(), frame.bottom() + 12, 70)
                 write(painter, rect, text, colours.muted, 11, RIGHT if axis else CENTRE)
-        for at, place in enumerate(places):
-            centre, mark = pixel(*place), Mark("row", at)
-            text = str(at + 1) if len(places) <= _MOST_NUMBERED else ""
-            if self.spotlight.lights(mark):
-                disc(painter, centre, 13, colours.glow)
+        centres, count = [pixel(*place) for place in places], len(places)
+        for at in self.spotlight.lit_indices("row"):
+            if 0 <= at < count:
+                disc(painter, centres[at], 13, colours.glow)
+        class_ids = dataset.target[:count] if dataset.classes else None
+        draw_points(painter, np.array([each.toTuple() for each in centres]), class_ids, dataset.is_test[:count], 5.5)
+        for at, centre in enumerate(centres):
+            mark, text = Mark("row", at), str(at + 1) if count <= _MOST_NUMBERED else ""
             if dataset.classes and text:
                 text += f" {dataset.classes[dataset.target[at]]}"
-            colour = class_colour(int(dataset.target[at]) if dataset.classes else 0)
-            disc(painter, centre, 5, None if dataset.is_test[at] else colour, pen(colour, 1.5))
             write(painter, around(centre.x(), centre.y() - 14, 70), text, colours.muted, 11)
             self.hotspots.append(Hotspot(around(centre.x(), centre.y(), 18), mark))
         if why:

@@ -1,12 +1,17 @@
 """Practise on the Working page, with real keys."""
 
+import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from engine.document.view_state import INSIDE
 from engine.exercises.kinds import exercise_of_kind, kinds
 from engine.explain.expression import Mark
+from gui.drawing.markers import draw_points
+from gui.drawing.strokes import around, smooth_painter
+from gui.tab.working.covers import BareData
 from gui.tab.working.practice_record import record_of
 
 
@@ -70,3 +75,19 @@ def test_any_working_can_be_practised_and_other_panes_are_covered(user):
     assert page.sheet.gaps and page.practising._covers[INSIDE].isVisibleTo(user.tab.panes.by_id[INSIDE])
     user.click(page.practise)
     assert page.sheet.lines == whole and not page.sheet.gaps
+
+
+def test_the_bare_data_has_the_classes_own_markers(user):
+    user.preset("xor")
+    bare = BareData(user.tab.context)
+    drawn, wanted = (QImage(400, 500, QImage.Format.Format_RGB32) for _ in range(2))
+    for image in (drawn, wanted):
+        image.fill(Qt.GlobalColor.white)
+    with smooth_painter(drawn) as painter:
+        bare.draw(painter, QRectF(drawn.rect()))
+    row = int(user.dataset.target.argmax())
+    centre = [spot.rect.center() for spot in bare.hotspots if spot.mark == Mark("row", row)][-1]
+    with smooth_painter(wanted) as painter:
+        draw_points(painter, np.array([centre.toTuple()]), np.array([1]), radius=5.5)
+    marker = around(centre.x(), centre.y(), 10, 10).toRect()
+    assert drawn.copy(marker) == wanted.copy(marker)

@@ -100,6 +100,11 @@ def test_a_dragged_threshold_is_kept_as_one_edit_and_holds_everywhere(user, rows
     assert rows.placed.state == "kept"
 
 
+def test_a_threshold_with_two_readings_is_asked_about(user, rows):
+    user.type(user.tab.canvas_card.threshold.recall, "12,500")
+    assert rows.placed.state == "usual" and "read in two ways" in user.tab.notices.notices[0].sentence
+
+
 def test_a_typed_recall_finds_so_many_and_other_data_drops_the_threshold(user, rows):
     bar = user.tab.canvas_card.threshold
     user.type(bar.recall, "lots")
