@@ -21,9 +21,10 @@ _CAUSES = {
     errno.EROFS: "The disk is read-only.",
     errno.EACCES: "The folder is read-only, or you may not write to it.",
     errno.ENOENT: "The folder does not exist.",
-    errno.ENAMETOOLONG: "The name is too long.",
+    errno.ENAMETOOLONG: "The name is too long, or its folder lies too deep.",
     errno.EINVAL: "This disk does not allow that name. It may be too long, or have a sign such as : or ?.",
 }
+_MAX_PATH = 260
 _WAITS = (0.02, 0.05, 0.1, 0.2, 0.0)  # seconds
 
 
@@ -95,7 +96,10 @@ def _beside(target: Path, ending: str) -> Path:
 
 
 def _for_the_user(error: OSError) -> InputError:
-    return InputError(_CAUSES.get(error.errno or 0, f"{error.strerror or error}."))
+    code = error.errno or 0
+    if sys.platform == "win32" and code == errno.ENOENT and len(str(error.filename2 or error.filename)) >= _MAX_PATH:
+        code = errno.ENAMETOOLONG  # Windows says that it cannot find such a path
+    return InputError(_CAUSES.get(code, f"{error.strerror or error}."))
 
 
 def _put_in_place(temporary: Path, target: Path) -> None:
