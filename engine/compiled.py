@@ -28,7 +28,7 @@ import numpy as np
 from .arrays import Layout
 from .lazy import lazy
 from .parallel import overlapping
-from .pausing import count_as_work, pause_point
+from .pausing import off_the_clock, pause_point
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -96,9 +96,10 @@ class Compiled(Generic[P, R]):
             loader.take_next(self, at_once=work > SMALL_WORK)
             if work <= SMALL_WORK:
                 return
-            while self._machine_code is None and loader.is_alive():
-                time.sleep(0.002)
-                pause_point()
+            with off_the_clock():
+                while self._machine_code is None and loader.is_alive():
+                    time.sleep(0.002)
+                    pause_point()
         if work > SMALL_WORK or self._plain_seconds >= PLAIN_SECONDS:
             try:
                 self.load()
@@ -111,10 +112,8 @@ class Compiled(Generic[P, R]):
     def load(self) -> None:
         """Take the machine code from Numba's cache, or else compile it."""
         if self._machine_code is None:
-            began = time.thread_time()
-            with _loading:
+            with off_the_clock(), _loading:  # loading is no part of a learner's fit time
                 self._machine_code = self._machine_code or _compile(self.plain, self._annotations)
-            count_as_work(began - time.thread_time())  # loading is no part of a learner's fit time
 
 
 class CannotCompileWarning(RuntimeWarning):

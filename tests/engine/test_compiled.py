@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from engine import compiled
+from engine import compiled, pausing
 from engine.arrays import Matrix, OutVector
 
 ROOT = Path(__file__).parents[2]
@@ -150,3 +150,18 @@ while compiled.loader._compiler is None:
     time.sleep(0.01)
 """
     assert launch(code) == ["False", "False"]
+
+
+def test_on_windows_loading_is_no_part_of_a_fit_time(function, monkeypatch):
+    now = [100.0]
+
+    def slowly_compile(plain, _annotations):
+        now[0] += 9
+        return plain
+
+    monkeypatch.setattr(pausing, "COARSE_THREAD_TIME", True)
+    monkeypatch.setattr(pausing, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(compiled, "_compile", slowly_compile)
+    began = pausing.work_time()
+    call(function, np.ones((50, 50)))
+    assert now[0] == 109 and pausing.work_time() == pytest.approx(began)
