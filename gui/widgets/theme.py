@@ -145,6 +145,8 @@ def apply_theme(application: QApplication, colours: Theme = LIGHT) -> None:
     """For widgets made from now on; `gui.shell.appearance` also brings existing ones up to date."""
     activate(colours)
     _prepare(application)
+    # Replacing one sheet by another styles each widget again for every ancestor, which takes several times as long.
+    application.setStyleSheet("")
     application.setFont(font(round(13 * colours.zoom)))
     palette = QPalette(QColor(colours.card), QColor(colours.card))
     for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text, QPalette.ColorRole.ButtonText):
