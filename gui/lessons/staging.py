@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QTimer
-
 from engine.document.snapshot import Snapshot
 from engine.document.view_state import ViewState
 from engine.errors import InputError
@@ -54,12 +52,9 @@ def _show_view(window: TabWindow, view: ViewState) -> list[str]:
 def set_stage(window: TabWindow, stage: Stage) -> list[str]:
     """Replaces the document and its history, so the user's work must be set aside. Returns the missing views."""
     finish_typing()
-    size = window.size()
     window.restore(stage.snapshot)
     window.document.tasks.use_everywhere(stage.snapshot.task)  # a page may send the student to another tab
     missing = _show_view(window, stage.view)
-    # Closing the Working page asks for more width for a moment.
-    QTimer.singleShot(0, window, lambda: window.resize(size) if window.width() > size.width() else None)
     window.document.history.clear()
     (window.screen_in_view or window.tab.canvas).setFocus()  # so that the keys that a page names work at once
     return missing

@@ -69,6 +69,9 @@ class Panes(QObject):
             if not wanted and part.isAncestorOf(QApplication.focusWidget() or self._tab):
                 self._tab.setFocus()  # or Qt would pass the keyboard on to a button, which takes Space for itself
             part.setVisible(wanted)
+        # A splitter keeps its old least size until the next event. With the side card back, the window would widen.
+        for each in splitters:
+            each.refresh()
         for side in self._tab.findChildren(SideCard):
             side.put_away("enlarged", self._enlarged is not None)
         for name, pane in self.by_id.items():

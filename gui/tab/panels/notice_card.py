@@ -46,7 +46,8 @@ class NoticeCard(Card):
         self.dismiss = configured(flat_button("×", "fold"), accessibleName="Put this notice away", fixedWidth=20)
         self.dismiss.setToolTip("Put this notice away, until there is another.")
         self.dismiss.clicked.connect(self.hide)
-        self.fill(row(self._area, column(self.dismiss, STRETCH), spacing=0, grow=self._area), (12, 7, 4, 4))
+        self._contents = row(self._area, column(self.dismiss, STRETCH), spacing=0, grow=self._area)
+        self.fill(self._contents, (12, 7, 4, 4))
         self._complaint = QTimer(self, singleShot=True, interval=_COMPLAINT_MILLISECONDS)
         self._complaint.timeout.connect(self._show_standing)
         context.document.advice_hidden_changed.connect(self._show_standing)
@@ -116,6 +117,8 @@ class NoticeCard(Card):
         needed = content.heightForWidth(self.width() - 40) + _TRIM
         self.setMaximumHeight(max(min(needed, round(_TALLEST * theme().zoom)), _TRIM + 1))
         self.setMinimumHeight(self.maximumHeight() - 1)  # a fixed height would be enlarged again by the projector
+        # While the card is being shown, Qt does not tell its layout of a height that is set from a resize event.
+        self._contents.invalidate()
 
     def _apply(self, remedy: Remedy) -> None:
         if self._learner == self._context.learner:
