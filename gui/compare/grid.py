@@ -158,7 +158,7 @@ class CellGrid(PointerEvents, QWidget):
             return
         for i, colour in enumerate(self._pair_colours()):
             disc(painter, QPointF(cell.rect.left() + 5 + 11 * i, cell.header.center().y()), 4.5, colour)
-        write(painter, cell.header.adjusted(25, 0, 0, 0), "Where these two disagree", align=LEFT, bold=True)
+        write(painter, cell.header.adjusted(25, 0, 0, 0), "Disagreement", align=LEFT, bold=True)
 
     def _plot(self, painter: QPainter, cell: Cell, place: int, state: PinState | None) -> None:
         canvas, found = self.canvas, self._disagreement

@@ -91,10 +91,10 @@ class LessonsScreen(Screen):
         self._others = column(spacing=6)
         self._rows: list[QWidget] = []
         content = column(
-            row(label("Learn by watching it learn", "figure"), STRETCH, self.to_examples),
+            row(label("Learn by watching it learn", "figure"), STRETCH, self.open, self.to_examples),
             label(_WELCOME, "muted", wrap=True),
             *(6, _grid(self.tiles), 6),
-            row(self.open, self.write, self.edit, self.mark, STRETCH, self.forget),
+            row(self.write, self.edit, self.mark, STRETCH, self.forget),
             *(self._others, 20, self._examples_title, label(_EXAMPLES, "muted", wrap=True)),
             *(6, _grid(self.examples), STRETCH),
         )

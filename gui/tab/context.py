@@ -74,8 +74,11 @@ class TabContext(DataContext):
     def mention_if_left(self, old: Dataset) -> None:
         """Say that the old table is still open, if this tab cannot use it. Otherwise it would seem to be lost."""
         if old.source and self.document.task != old.task:
-            does = "numbers" if old.classes else "classes"
-            self.complained.emit(f"This learner predicts {does}, so it has other data. {old.source} is still open.")
+            if old.task in self.tasks:
+                reason = f"Choose {old.task.capitalize()} to use it here."
+            else:
+                reason = f"This learner predicts only {'numbers' if old.classes else 'classes'}."
+            self.complained.emit(f"{old.source} is still open. {reason}")
 
     def use_learner(self, title: str, learner: Learner[Any], gesture: object = None) -> None:
         if learner != self.learner:

@@ -8,7 +8,19 @@ from PySide6.QtWidgets import QFrame, QLabel
 
 from engine.playback.frames import Frame, Position
 from engine.playback.stepping import units_of
-from gui.widgets.basics import Caption, Part, button, column, configured, holder, icon_button, label, row, show_icon
+from gui.widgets.basics import (
+    Caption,
+    Part,
+    button,
+    column,
+    configured,
+    holder,
+    icon_button,
+    keeping_its_room,
+    label,
+    row,
+    show_icon,
+)
 from gui.widgets.fields import Slider
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
@@ -87,7 +99,7 @@ class Transport(TransportBar):
         super().__init__(player)
         self._player = player
         self.scrubber.moved.connect(self._scrub)
-        self.longer = button("Train longer", extend, "Double the length of the run and play on.")
+        self.longer = keeping_its_room(button("Train longer", extend, "Double the length of the run and play on."))
         self.units = Segments({"step": "Step"}, "Step by")
         self.units.chosen.connect(player.set_unit)
         self._step_by = holder(row(10, self.caption("Step by"), self.units))
@@ -100,6 +112,7 @@ class Transport(TransportBar):
             grow=self.scrubber,
         )
         self._step_by.hide()
+        self.longer.hide()
         player.changed.connect(self._mirror)
         self._mirror()
 
@@ -115,6 +128,8 @@ class Transport(TransportBar):
         self.speed.setValue(_FLAT_OUT_NOTCH if flat_out else round(_NOTCHES_A_DECADE * math.log10(player.speed)))
         self._pace.setText("flat out" if flat_out else f"{float(f'{player.speed:.2g}'):g} / s")
         self.longer.setEnabled(bool(frame and frame.extendable))
+        if self.longer.isEnabled():
+            self.longer.show()  # and it stays, or it would blink while points are drawn
         if not (frame and run and player.picture):
             self.place.setText("Nothing to play" if frame and frame.refusal else "")
             self.detail.setText(_progress(frame) if frame and player.behind else "")

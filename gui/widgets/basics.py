@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 from gui.widgets.theme import icon
 
 T = TypeVar("T")
+Widget = TypeVar("Widget", bound=QWidget)
 STRETCH = None
 Part = QWidget | QLayout | int | None  # a number is a gap
 
@@ -156,6 +157,14 @@ def row(*parts: Part, spacing: int = 8, grow: Part = None) -> QBoxLayout:
 
 def column(*parts: Part, spacing: int = 6, grow: Part = None) -> QBoxLayout:
     return _filled(QVBoxLayout(), parts, spacing, grow)
+
+
+def keeping_its_room(widget: Widget) -> Widget:
+    """Nothing moves when the widget comes or goes."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+    return widget
 
 
 def holder(layout: QLayout) -> QWidget:

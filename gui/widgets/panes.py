@@ -4,11 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from time import monotonic
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLayout, QSplitter, QStackedWidget, QWidget
 
-from gui.widgets.basics import STRETCH, Card, Part, column, configured, holder, icon_button, scrolling, show_icon
+from gui.widgets.basics import STRETCH, Card, Part, column, configured, holder, scrolling, show_icon
+from gui.widgets.quiet import QuietArea, QuietButton
 
 GAP = 10
 _BUTTON, _INSET = 22, 4  # pixels
@@ -38,7 +39,7 @@ def share_out(panes: Splitter, *parts: tuple[QWidget, int]) -> None:
     panes.use_shares(panes.usual_shares)
 
 
-class Pane(QWidget):
+class Pane(QuietArea):
     """Holds a card, or a stack of cards. A button in its corner or a double click calls `toggle`."""
 
     came_at = -math.inf  # when the tab last changed its set of panes
@@ -47,8 +48,8 @@ class Pane(QWidget):
         super().__init__()
         self._content, self._toggle = content, toggle
         self.setLayout(column(content))
-        self.button = icon_button("enlarge", "", toggle, 14)
-        self.button.setParent(self)
+        self.button = configured(QuietButton(), parent=self, iconSize=QSize(14, 14))
+        self.button.clicked.connect(lambda: toggle())
         self.button.setFixedSize(_BUTTON, _BUTTON)
         self.show_enlarged(False)
         if isinstance(content, QStackedWidget):
@@ -65,6 +66,7 @@ class Pane(QWidget):
     def show_enlarged(self, enlarged: bool) -> None:
         title = "Bring the other cards back (F or Escape)" if enlarged else "Fill the window with this card (F)"
         show_icon(configured(self.button, toolTip=title, accessibleName=title), "shrink" if enlarged else "enlarge")
+        self.button.draw_always(enlarged)  # the way back is never hidden
         for sentence in self.findChildren(QLabel, "sentence"):
             if bool(sentence.property("enlarged")) != enlarged:
                 sentence.setProperty("enlarged", enlarged)

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from engine.evaluation.assessment import ScoredRows
 from engine.evaluation.predictions import baseline_in_words
-from engine.evaluation.scoring import R2, Scoring
+from engine.evaluation.scoring import R2, Scoring, usual_scoring
 from gui.drawing.layer import exporting
 from gui.drawing.strokes import box, pen, polyline
 from gui.tab.context import TabContext
 from gui.tab.judging.score_menu import pop_up_scores
 from gui.widgets.basics import Caption, column, tooltip
+from gui.widgets.quiet import is_attended
 from gui.widgets.theme import theme
 
 _ROOMY, _NARROW = 92, 71  # a score's width, in pixels
@@ -34,6 +35,7 @@ class ScoreLabel(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setLayout(column(self.figure, self.name, self.baseline, spacing=0))
+        self.baseline.hide()
 
     def sizeHint(self) -> QSize:
         return QSize(round(_ROOMY * theme().zoom), super().sizeHint().height())
@@ -47,7 +49,9 @@ class ScoreLabel(QWidget):
             caption.setText(next((text for text in texts if width(text) + 4 < self.width()), texts[-1]))
 
     def show_side(self, side: ScoredRows | None, scoring: Scoring) -> None:
-        self._scored = side
+        self._scored, dataset = side, self._context.dataset
+        # A drawing has the usual score while no class is rare, and that score's baseline is little news.
+        self.baseline.setVisible(dataset.source is not None or scoring is not usual_scoring(dataset.task))
         names = [f"{self._side} {name}" for name in (scoring.name, scoring.abbreviation) if name]
         self.figure.setText("–" if side is None else scoring.write(side.score))
         self._baselines = ("",)
@@ -68,7 +72,7 @@ class ScoreLabel(QWidget):
         if side and picture and math.isnan(side.score):
             words.insert(0, f"There is no {side.scoring.name}: {side.why_no_score}.")
         elif side and picture:
-            guess = baseline_in_words(picture.job.dataset)
+            guess = f"{baseline_in_words(picture.job.dataset)}: {side.scoring.write(side.baseline)}"
             words.insert(0, f"{side.scoring.title}. {side.scoring.meaning} The baseline is the score of {guess}.")
         return " ".join(words)
 
@@ -88,10 +92,10 @@ class ScoreLabel(QWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if exporting():
+        if exporting() or not is_attended(self):
             return
         colours = theme()
-        x = min(self.figure.fontMetrics().horizontalAdvance("100.0%") + 6, self.width() - 6)
+        x = min(self.figure.fontMetrics().horizontalAdvance("100.0%") + 9, self.width() - 5)
         chevron = np.array([[-3, -1.5], [0, 1.5], [3, -1.5]]) * colours.zoom + [x, self.figure.height() / 2]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

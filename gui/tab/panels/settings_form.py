@@ -22,11 +22,11 @@ from gui.widgets.basics import (
     button,
     check_box,
     column,
-    configured,
     flat_button,
     fold,
     holder,
     icon_button,
+    keeping_its_room,
     label,
     row,
     tooltip,
@@ -101,7 +101,8 @@ class SettingsForm(QWidget):
     def __init__(self, context: TabContext, defaults: Sequence[Learner[Any]]) -> None:
         super().__init__()
         self._context, self._defaults = context, {type(learner): learner for learner in defaults}
-        self.reset = configured(flat_button("Reset", "link"), toolTip="Go back to this tab's first settings.")
+        self.reset = keeping_its_room(flat_button("Reset", "link"))
+        self.reset.setToolTip("Go back to this tab's first settings.")
         self.reset.clicked.connect(lambda: context.reset_settings(self._default))
         self.rows: dict[str, SettingRow] = {}
         self._shown: Any = None
@@ -111,7 +112,7 @@ class SettingsForm(QWidget):
         self.method = Menu("Method")
         self.method.addItems([kind.title for kind in self._learner_types])
         self.method.activated.connect(self._choose_learner)
-        self._common, self._rare = column(spacing=4), column(spacing=4)
+        self._common, self._rare = column(spacing=2), column(spacing=2)
         folded = holder(self._rare)
         self.more = fold("More settings", folded, unfolded=False)
         self.error = label("", "error", wrap=True)
@@ -133,7 +134,7 @@ class SettingsForm(QWidget):
                 self.error,
                 self.carry_on,
                 self._origin_row,
-                spacing=4,
+                spacing=2,
             )
         )
         self.method.setVisible(len(self._learner_types) > 1)
@@ -195,6 +196,7 @@ class SettingsForm(QWidget):
     def _mirror(self) -> None:
         learner = self._context.learner
         self.reset.setEnabled(learner != suited(self._default, self._context.dataset))
+        self.reset.setVisible(self.reset.isEnabled())
         if self._context.dataset.by_hand != self._by_hand:
             self._by_hand, self._shown = self._context.dataset.by_hand, None
         if learner == self._shown:
@@ -210,8 +212,9 @@ class SettingsForm(QWidget):
 
     def _mirror_origin(self) -> None:
         picture = self._context.picture
-        if picture:
-            self.carry_on.setVisible(isinstance(picture.step.run, WeightedRun))
+        if picture:  # it comes with the first step, and then stays, so that nothing below it moves
+            is_due = picture.step.index > 0 or not self.carry_on.isHidden()
+            self.carry_on.setVisible(is_due and isinstance(picture.step.run, WeightedRun))
         self.carry_on.setEnabled(bool(picture and picture.step.index))
         origin = picture.origin if picture else self._context.job.origin
         self._origin_row.setVisible(origin is not None)

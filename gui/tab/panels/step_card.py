@@ -13,7 +13,8 @@ from gui.tab.canvas.canvas import Canvas
 from gui.tab.context import TabContext
 from gui.tab.panels.formulas import Formulas
 from gui.tab.panels.throttle import Throttle
-from gui.widgets.basics import Caption, Card, column, configured, flat_button, label, row
+from gui.widgets.basics import STRETCH, Card, column, configured, label, row
+from gui.widgets.quiet import QuietButton
 
 
 class StepCard(Card):
@@ -25,16 +26,18 @@ class StepCard(Card):
         self._context, self._canvas = context, canvas
         self.explanation: Explanation | None = None
         self._digits, self._throttle = context.view.digits, Throttle(context, least_rows=0)
-        self.heading, self.sentence = Caption("heading"), label("", "sentence", wrap=True)
+        self.heading = configured(label("", "heading"), minimumWidth=1)
+        self.sentence = label("", "sentence", wrap=True)
         self.prompt = label("Press Space to play, or → to take one step.", "hint")
-        self.left_out = configured(Caption(right=True), fixedWidth=110)
-        self.cue = configured(flat_button("", "link"), toolTip="Open the whole working (W).")
+        self.left_out = label("", "hint")
+        self.cue = configured(QuietButton(), objectName="link", toolTip="Open the whole working (W).")
         self.cue.clicked.connect(self.opened)
         self.formulas = Formulas(context.spotlight)
         self.formulas.laid_out.connect(self._count_left_out)
-        top = row(self.heading, self.prompt, self.left_out, self.cue, 4, grow=self.heading)
+        top = row(self.heading, 6, self.prompt, self.left_out, STRETCH, self.cue, 4)
         self.fill(column(top, self.sentence, self.formulas, spacing=1, grow=self.formulas), (12, 5, 8, 2))
         configured(self, minimumHeight=110, cursor=Qt.CursorShape.PointingHandCursor)
+        self._opening = context.player.goal
         context.player.framed.connect(self._show)
         context.view_changed.connect(self._mirror)
         self._mirror()
@@ -58,6 +61,8 @@ class StepCard(Card):
         at_start = bool(picture and picture.position == START and not picture.shows_stored)
         self.prompt.setVisible(at_start)
         self.left_out.setVisible(not at_start)
+        if self._context.player.goal != self._opening or self._context.dataset.by_hand:
+            self.cue.draw_always(True)  # from the first step on, the user has something to ask about
         if explanation is self.explanation:
             return
         self.explanation = explanation
@@ -67,7 +72,7 @@ class StepCard(Card):
 
     def _count_left_out(self) -> None:
         count = len(self.formulas.formulas) - len(self.formulas.boxes)
-        self.left_out.setText(f"after {counted(count, 'more line')}" if count else "")
+        self.left_out.setText(f"{counted(count, 'earlier line')} not shown" if count else "")
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -82,7 +82,7 @@ def test_the_card_always_shows_the_last_line(user):
     formulas.show_formulas(many)
     assert all(QRectF(formulas.rect()).adjusted(-2, -2, 2, 2).contains(rect) for rect, _ in formulas.placed)
     assert Mark("row", 59) in {region.mark for _, region in formulas.placed}
-    assert "more lines" in user.tab.step.left_out.text()
+    assert "earlier lines not shown" in user.tab.step.left_out.text()
 
 
 def test_a_long_table_is_turned_through_and_its_rows_light_their_points(user):
