@@ -42,7 +42,7 @@ class Axis(pg.AxisItem):
                 self.setWidth(_WORDY_WIDTH if labels or is_time else _WIDTH)
             self.update()
 
-    def entitle(self, title: str, room: float) -> None:
+    def show_title(self, title: str, room: float) -> None:
         shown = QFontMetrics(font(11)).elidedText(title, Qt.TextElideMode.ElideMiddle, int(room))
         if shown != self._title:
             self._title = shown
@@ -136,7 +136,7 @@ class Plot(PointerEvents, pg.GraphicsView):
 
     def _write_titles(self) -> None:
         for side, title, length in zip(("bottom", "left"), self._titles, self.area.size().toTuple(), strict=True):
-            self.axis(side).entitle(title, length + _TITLE_OVERHANG)
+            self.axis(side).show_title(title, length + _TITLE_OVERHANG)
 
     def show_range(self, viewport: Viewport) -> None:
         if viewport != self._asked:

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QFontDatabase, QImage, QPagedPaintDevice, QPainter, QPaintEvent
+from PySide6.QtGui import QFontDatabase, QImage, QPagedPaintDevice, QPaintEvent
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QProgressBar, QStackedWidget, QWidget
 
 from engine.explain.notation import series
 from gui.drawing.sheet.pages import usual_paper
-from gui.drawing.strokes import box, pen
+from gui.drawing.strokes import box, pen, smooth_painter
 from gui.export.exporter import Exporter, Steps
 from gui.export.kinds import ExportKind, kinds_for
 from gui.export.working import WorkingKind
@@ -19,6 +19,7 @@ from gui.files.actions import finish_typing
 from gui.tab.base import Tab
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import STRETCH, Caption, button, column, configured, label, row
+from gui.widgets.feedback import show_share
 from gui.widgets.questions import Answer, Question, ask_to_replace, choose_file, choose_folder, quoted
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
@@ -26,7 +27,7 @@ from gui.widgets.theme import theme
 _MOST_SHOWN = 200_000  # characters
 
 
-class _Proof(QWidget):
+class _PicturePreview(QWidget):
     """A picture, fitted to the room."""
 
     def __init__(self) -> None:
@@ -34,8 +35,7 @@ class _Proof(QWidget):
         self.image = QImage()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             box(painter, QRectF(self.rect()), theme().window, radius=8)
             if self.image.isNull():
                 return
@@ -80,10 +80,13 @@ class ExportDialog(QDialog):
             kind.folder = folder
             self._options.addWidget(kind)
             kind.changed.connect(self.refresh)
-        self.proof, self.text = _Proof(), configured(QPlainTextEdit(), readOnly=True, accessibleName="Preview")
+        self.picture, self.text = (
+            _PicturePreview(),
+            configured(QPlainTextEdit(), readOnly=True, accessibleName="Preview"),
+        )
         fixed = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
         self.refusal = configured(label("", "muted", wrap=True), alignment=Qt.AlignmentFlag.AlignCenter)
-        for preview in (self.proof, self.text, self.refusal):
+        for preview in (self.picture, self.text, self.refusal):
             self._previews.addWidget(preview)
         self.status, self._outcome = Caption("muted"), ""
         self.bar = configured(QProgressBar(), textVisible=False, fixedWidth=160, accessibleName="Progress")
@@ -112,7 +115,7 @@ class ExportDialog(QDialog):
         self.resize(min(width, window.width() - 40), min(height, window.height() - 40))
         self.chooser.chosen.connect(self.refresh)
         exporter.changed.connect(self._mirror)
-        exporter.filmed.connect(self._show)
+        exporter.frame_drawn.connect(self._show)
         self.setFocus()
 
     @property
@@ -134,9 +137,9 @@ class ExportDialog(QDialog):
             lines = self.text.toPlainText().partition(self.kind.opens_at)[0].count("\n") if self.kind.opens_at else 0
             QTimer.singleShot(0, self, lambda: self.text.verticalScrollBar().setValue(lines))
         else:
-            self.proof.image = preview
-            self.proof.update()
-        self._previews.setCurrentWidget(self.text if isinstance(preview, str) else self.proof)
+            self.picture.image = preview
+            self.picture.update()
+        self._previews.setCurrentWidget(self.text if isinstance(preview, str) else self.picture)
         self._previewed = True
         self._mirror()
 
@@ -155,7 +158,7 @@ class ExportDialog(QDialog):
         self.leave.setText("Cancel" if self._saving else "Close")
         self.status.setText(exporter.status if exporter.busy else self._outcome)
         self.bar.setVisible(bool(exporter.status))
-        configured(self.bar, maximum=0 if exporter.share is None else 100, value=round(100 * (exporter.share or 0)))
+        show_share(self.bar, exporter.share)
 
     def _run(self, steps: Steps[None], success: str, failure: str, path: Path | None = None) -> None:
         def done(_result: None) -> None:

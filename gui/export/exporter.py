@@ -34,7 +34,7 @@ _LAYOUT_ROUNDS = 3
 
 
 @dataclass(frozen=True)
-class Film:
+class Animation:
     """Places are in the playhead's units."""
 
     first: int
@@ -56,7 +56,7 @@ AS_SHOWN = Look()
 
 class Exporter(QObject):
     changed = Signal()  # `busy`, `status` or `share`
-    filmed = Signal(QImage)  # each frame of a GIF
+    frame_drawn = Signal(QImage)  # each frame of a GIF
 
     def __init__(self, pacer: Pacer, parent: QObject) -> None:
         super().__init__(parent)
@@ -190,28 +190,34 @@ class Exporter(QObject):
             content = yield from self.work(partial(as_png, image), "Saving…")
         yield from self.write({path: content})
 
-    def save_film(self, tab: Tab, title: str, width: int, film: Film, path: Path, look: Look = AS_SHOWN) -> Steps[None]:
+    def save_animation(
+        self, tab: Tab, title: str, width: int, animation: Animation, path: Path, look: Look = AS_SHOWN
+    ) -> Steps[None]:
         yield from self.settle(tab)
         playhead = tab.required_playhead()
         go_back = playhead.bookmark()
         try:
             with replacing(path) as file, light_theme(tab), ExitStack() as undo:
                 # The end first: it may come early, and the charts then keep their axes from frame to frame.
-                playhead.show_place(film.last)
-                yield from self._wait(tab, lambda: self.say("Training…", playhead.reached_place / max(film.last, 1)))
+                playhead.show_place(animation.last)
+                yield from self._wait(
+                    tab, lambda: self.say("Training…", playhead.reached_place / max(animation.last, 1))
+                )
                 figure = yield from self.laid_out(tab, title, look, undo)
-                last = min(film.last, playhead.last_place)
-                if film.first >= last:
-                    raise InputError(f"There is nothing to play from {playhead.unit_name} {film.first:,} to {last:,}.")
-                places, encoder = evenly(film.first, last, film.frames), GifEncoder()
+                last = min(animation.last, playhead.last_place)
+                if animation.first >= last:
+                    raise InputError(
+                        f"There is nothing to play from {playhead.unit_name} {animation.first:,} to {last:,}."
+                    )
+                places, encoder = evenly(animation.first, last, animation.frames), GifEncoder()
                 for done, place in enumerate(places):
                     self.say(f"Frame {done + 1} of {len(places)}", done / len(places))
                     playhead.show_place(place)
                     tab.hold_still()
                     yield from self._wait(tab)
                     image = as_image(figure, width)
-                    self.filmed.emit(image)
-                    delay = _LAST_FRAME if place == last else round(100 / film.rate) * 10  # GIF counts hundredths
+                    self.frame_drawn.emit(image)
+                    delay = _LAST_FRAME if place == last else round(100 / animation.rate) * 10  # GIF counts hundredths
                     file.write((yield from self.work(partial(encoder.frame, as_pixels(image), delay))))
                 file.write(TRAILER)
         finally:

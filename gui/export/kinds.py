@@ -17,7 +17,7 @@ from engine.export.script import data_file, needs_data_file, program_for
 from engine.playback.frames import Frame
 from engine.playback.history import CHARTED_WEIGHTS
 from engine.tables.writing import csv_bytes
-from gui.export.exporter import Exporter, Film, Look, Steps
+from gui.export.exporter import Animation, Exporter, Look, Steps
 from gui.export.figures import ExportFigure, figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, as_image, size_at, widest
 from gui.export.shapes import SHAPES
@@ -176,7 +176,7 @@ class PictureKind(_Drawn):
         return self.exporter.copy_picture(self.tab, self.subject, self.across.value(), self.look)
 
 
-class FilmKind(_Drawn):
+class AnimationKind(_Drawn):
     title = "Animation"
     formats: ClassVar = {".gif": "GIF"}
     most_side, usual_scale, slide_height, copyable = MOST_GIF_SIDE, 1, 540, False
@@ -186,22 +186,23 @@ class FilmKind(_Drawn):
         unit = tab.playhead.unit_name if tab.playhead else "step"
         self.first = self.add_number(f"From {unit}", 0, 0, 0)
         self.last = self.add_number(f"To {unit}", 1, 1, 1)
-        self.frames = self.add_number("Most frames", 2, MOST_FRAMES, Film.frames)
-        self.rate = self.add_number("Speed", 1, MOST_RATE, Film.rate, " frames a second")
+        self.frames = self.add_number("Most frames", 2, MOST_FRAMES, Animation.frames)
+        self.rate = self.add_number("Speed", 1, MOST_RATE, Animation.rate, " frames a second")
         self._ranged = False
         for box in (self.first, self.last, self.frames, self.rate):
             box.valueChanged.connect(self._describe)
 
     @property
-    def film(self) -> Film:
-        return Film(self.first.value(), self.last.value(), self.frames.value(), self.rate.value())
+    def animation(self) -> Animation:
+        return Animation(self.first.value(), self.last.value(), self.frames.value(), self.rate.value())
 
     def _describe(self) -> None:
         self.first.setMaximum(self.last.value() - 1)
-        film = self.film
-        frames = min(film.frames, film.last - film.first + 1)
+        animation = self.animation
+        frames = min(animation.frames, animation.last - animation.first + 1)
+        seconds = max(round(frames / animation.rate), 1)
         self.note.setText(
-            f"A looping GIF of {frames} frames, about {counted(max(round(frames / film.rate), 1), 'second')} long. "
+            f"A looping GIF of {frames} frames, about {counted(seconds, 'second')} long. "
             "The window's “Step by” sets the unit of the range."
         )
 
@@ -213,12 +214,14 @@ class FilmKind(_Drawn):
         if not self._ranged:
             self._ranged, last = True, min(playhead.last_place, 2**31 - 1)
             configured(self.last, maximum=last, value=last)
-            self.rate.setValue(min(max(last // 4, 1), Film.rate))  # a short run is played slowly
+            self.rate.setValue(min(max(last // 4, 1), Animation.rate))  # a short run is played slowly
         self._describe()
         return image
 
     def save(self, path: Path) -> Steps[None]:
-        return self.exporter.save_film(self.tab, self.subject, self.across.value(), self.film, path, self.look)
+        return self.exporter.save_animation(
+            self.tab, self.subject, self.across.value(), self.animation, path, self.look
+        )
 
 
 class WrittenKind(ExportKind):
@@ -323,5 +326,5 @@ class HistoryKind(WrittenKind):
 
 def kinds_for(page: QWidget) -> tuple[type[ExportKind], ...]:
     if isinstance(page, LearnerTab):
-        return PictureKind, FilmKind, ScriptKind, HistoryKind
-    return (PictureKind, FilmKind) if hasattr(page, "transport") else (PictureKind,)
+        return PictureKind, AnimationKind, ScriptKind, HistoryKind
+    return (PictureKind, AnimationKind) if hasattr(page, "transport") else (PictureKind,)

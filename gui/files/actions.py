@@ -24,7 +24,7 @@ from gui.files.suspension import Suspension
 from gui.tab.window import TabWindow
 from gui.tables.actions import TABLE_FILTER
 from gui.widgets.basics import tooltip
-from gui.widgets.questions import Answer, Question, ask_to_replace, choose_file, quoted
+from gui.widgets.questions import Answer, Question, ask_about_newer_file, ask_to_replace, choose_file, quoted
 from gui.widgets.theme import RESOURCES
 from gui.work.client import Client
 
@@ -222,14 +222,8 @@ class FileActions(QObject):
         elif self._saves_under_way or stamp_of(path) in (None, self.stamp):
             self._write(path, then, otherwise)
         else:
-            Question(
-                self.window,
-                f"Replace {quoted(path.name)}?",
-                "Another window or program has saved it since you opened it. Replacing it loses those changes.",
-                Answer("Save as…", partial(self.save_as, then, otherwise)),
-                Answer("Cancel", otherwise),
-                Answer("Replace", partial(self._write, path, then, otherwise)),
-            )
+            write, save_as = partial(self._write, path, then, otherwise), partial(self.save_as, then, otherwise)
+            ask_about_newer_file(self.window, path, write, save_as, otherwise)
 
     def save_as(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
         def chosen(typed: Path) -> None:

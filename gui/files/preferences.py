@@ -2,23 +2,21 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray
 from PySide6.QtWidgets import QWidget
 
-from gui.work.home import own_folder
+from gui.work.home import own_settings, saved_texts
 
 MOST_RECENT = 10
 
 
 class Preferences:
     def __init__(self) -> None:
-        self._settings = QSettings(str(own_folder() / "preferences.ini"), QSettings.Format.IniFormat)
+        self._settings = own_settings("preferences")
 
     @property
     def recent(self) -> list[Path]:
-        self._settings.sync()  # another window may have added some
-        names = self._settings.value("recent", [], type=list)
-        return [Path(name) for name in names if name and isinstance(name, str)] if isinstance(names, list) else []
+        return [Path(name) for name in saved_texts(self._settings, "recent")]
 
     def set_recent(self, paths: list[Path]) -> None:
         self._settings.setValue("recent", [str(path) for path in dict.fromkeys(paths)][:MOST_RECENT])

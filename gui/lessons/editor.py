@@ -21,11 +21,12 @@ from engine.lessons.stage import Keys, Stage, StageReader, overlaid
 from gui.files.actions import FileActions, Then, do_nothing, finish_typing
 from gui.files.recovery import Unsaved
 from gui.lessons.page_form import PageForm
-from gui.lessons.parts import file_name, save_under_a_name, show_message
+from gui.lessons.parts import file_name, save_under_a_name
 from gui.lessons.progress import LessonProgress
 from gui.lessons.staging import move_to, scene_in, view_in
 from gui.widgets.basics import STRETCH, button, column, configured, holder, label, row, scrolling
-from gui.widgets.questions import Answer, Question, quoted
+from gui.widgets.feedback import show_message
+from gui.widgets.questions import Answer, Question, ask_about_newer_file, quoted
 from gui.work.client import Client
 
 _KIND = "Fitscope lessons"
@@ -273,14 +274,8 @@ class LessonEditor(QWidget):
         elif stamp_of(self.path) in (None, self._stamp):
             self._store(self.path, then, otherwise)
         else:
-            Question(
-                self._window,
-                f"Replace {quoted(self.path.name)}?",
-                "Another program has saved it since you opened it. Replacing it loses those changes.",
-                Answer("Save as…", partial(self.save_as, then, otherwise)),
-                Answer("Cancel", otherwise),
-                Answer("Replace", partial(self._store, self.path, then, otherwise)),
-            )
+            write, save_as = partial(self._store, self.path, then, otherwise), partial(self.save_as, then, otherwise)
+            ask_about_newer_file(self._window, self.path, write, save_as, otherwise)
 
     def save_as(self, then: Then = do_nothing, otherwise: Then = do_nothing) -> None:
         if self._attempt(self._checked):

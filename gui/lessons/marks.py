@@ -15,8 +15,9 @@ from engine.lessons.lesson import Lesson
 from engine.lessons.marking import MarkedFile, check_markable, files_in, mark_file, marks_table, save_marks
 from engine.lessons.work import Work
 from gui.files.actions import FileActions
-from gui.lessons.parts import LESSON_FILTER, save_under_a_name, show_message
+from gui.lessons.parts import LESSON_FILTER, save_under_a_name
 from gui.widgets.basics import Caption, button, column, configured, label, row, tooltip
+from gui.widgets.feedback import show_message
 from gui.widgets.grids import GridModel, Index, Role, cell_data
 from gui.widgets.questions import choose_file, choose_folder, quoted
 from gui.widgets.screen import resize_within_screen

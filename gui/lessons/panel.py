@@ -15,13 +15,14 @@ from engine.lessons.marking import MarkedFile
 from engine.lessons.prose import verbatim
 from engine.lessons.work import PartOutcome, Work, outcomes, page_outcomes
 from gui.lessons.formulas import rich_text
-from gui.lessons.parts import PageMarks, prose, show_message
+from gui.lessons.parts import PageMarks, prose
 from gui.lessons.pointing import ControlPointer
 from gui.lessons.progress import LessonProgress
 from gui.lessons.question_box import QuestionBox
 from gui.lessons.summary import LessonSummary
 from gui.lessons.visit import PageVisit
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, scrolling
+from gui.widgets.feedback import show_message
 
 _PADDING = (10, 8, 10, 9)
 

@@ -5,11 +5,12 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QLabel, QLayout, QPushButton, QSizePolicy, QWidget
 
 from engine.lessons.files import SUFFIX
 from engine.lessons.work import PartOutcome
+from gui.drawing.strokes import box, smooth_painter
 from gui.widgets.basics import configured, label
 from gui.widgets.questions import Answer, ask_to_replace, choose_file
 from gui.widgets.theme import theme
@@ -20,11 +21,6 @@ LESSON_FILTER = f"Fitscope lessons (*{SUFFIX})"
 def prose(style: str = "prose") -> QLabel:
     """For what `engine.lessons.prose.as_html` gives, in which the author's text is escaped."""
     return configured(label("", style, wrap=True), textFormat=Qt.TextFormat.RichText, minimumWidth=1)
-
-
-def show_message(target: QLabel, text: str) -> None:
-    target.setText(text)
-    target.setVisible(bool(text))
 
 
 def colour_of(outcome: PartOutcome | None) -> str:
@@ -103,15 +99,13 @@ class PageMarks(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, pitch = theme(), self.width() / max(self._count, 1)
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+        with smooth_painter(self) as painter:
             for page in range(self._count):
                 waiting = colours.ink if page == self._current else colours.border
-                painter.setBrush(QColor(colour_of(self._done[page]) if page in self._done else waiting))
+                colour = colour_of(self._done[page]) if page in self._done else waiting
                 height = 8 if page == self._current else 4
                 dash = QRectF(page * pitch, 7 - height / 2, pitch - min(4, pitch / 4), height)
-                painter.drawRoundedRect(dash, height / 2, height / 2)
+                box(painter, dash, colour, radius=height / 2)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.chosen.emit(min(int(event.position().x() / self.width() * self._count), self._count - 1))

@@ -8,9 +8,10 @@ from engine.errors import InputError
 from engine.exercises.answers import LONGEST_ANSWER, read_answer
 from engine.lessons.lesson import MOST_CHOICES
 from gui.lessons.formulas import rich_text
-from gui.lessons.parts import TileButton, prose, show_message
+from gui.lessons.parts import TileButton, prose
 from gui.lessons.visit import PageVisit
 from gui.widgets.basics import button, column, configured, holder, label, row
+from gui.widgets.feedback import show_message
 
 
 class QuestionBox(QWidget):

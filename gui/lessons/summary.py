@@ -10,8 +10,9 @@ from engine.errors import InputError
 from engine.lessons.hand_in import LONGEST_NAME, SUFFIX, save_work
 from engine.lessons.lesson import Lesson
 from engine.lessons.work import PartOutcome, Work, outcomes, tally
-from gui.lessons.parts import colour_of, file_name, prose, save_under_a_name, show_message
+from gui.lessons.parts import colour_of, file_name, prose, save_under_a_name
 from gui.widgets.basics import STRETCH, Card, button, column, configured, label, row
+from gui.widgets.feedback import show_message
 from gui.widgets.questions import Answer, Question, quoted
 
 _ALWAYS_LISTED = {False: set(PartOutcome) - {PartOutcome.RECORDED}, True: {PartOutcome.RECORDED, PartOutcome.SKIPPED}}

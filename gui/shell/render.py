@@ -14,7 +14,7 @@ from PySide6.QtCore import QSize, qInstallMessageHandler
 from engine.document.files import load
 from engine.document.view_state import CANVAS, id_of_label
 from engine.errors import InputError
-from gui.export.exporter import Exporter, Film, Look, Steps
+from gui.export.exporter import Animation, Exporter, Look, Steps
 from gui.export.figures import figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, widest
 from gui.shell.app import start_application
@@ -93,10 +93,10 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
         raise InputError(f"The width must be from {LEAST_WIDTH} to {most:,} pixels, not {width:,}.")
     try:
         if moving:
-            film = Film(
+            animation = Animation(
                 options.first, min(options.last, tab.required_playhead().last_place), options.frames, options.fps
             )
-            yield from exporter.save_film(tab, title, width, film, path, look)
+            yield from exporter.save_animation(tab, title, width, animation, path, look)
         else:
             yield from exporter.save_picture(tab, title, width, path, look)
     except InputError as error:

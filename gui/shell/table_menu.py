@@ -41,7 +41,7 @@ class TableMenu:
         document = self._window.document
         self.by_hand = edit_menu.addAction("By hand", QKeySequence("Ctrl+B"), self._tables.switch_by_hand)
         self.by_hand.setCheckable(True)
-        document.changed.connect(lambda: self.by_hand.setChecked(document.workspace.datasets[document.task].by_hand))
+        document.changed.connect(lambda: self.by_hand.setChecked(document.dataset.by_hand))
 
     def paste(self) -> None:
         """The table becomes the new examples if the Predict card is in view, and the data otherwise."""
@@ -59,7 +59,7 @@ class TableMenu:
     def type_table(self) -> None:
         """Begin an empty table, at the name of its first column."""
         document = self._window.document
-        document.go_to(document.tab, document.task)
+        document.leave_screen()
         tab = self._window.tab
         document.edit("Type a table", with_table(document.workspace, new_table(tab.context.dataset)))
         tab.context.show_view(replace(_in_place(tab.context.view), card=VALUES, selected=None, why=None))
@@ -68,7 +68,7 @@ class TableMenu:
 
     def edit_weights(self) -> None:
         document = self._window.document
-        document.go_to(document.tab, document.task)
+        document.leave_screen()
         tab = self._window.tab
         if tab.context.picture and not has_weights(tab.context.picture):
             tab.context.complained.emit(f"{tab.context.learner.title} has no weights that can be typed.")
@@ -78,13 +78,13 @@ class TableMenu:
 
     def predict(self) -> None:
         document = self._window.document
-        document.go_to(document.tab, document.task)
+        document.leave_screen()
         self._window.tab.open_card(PREDICT)
 
     def export_data(self) -> None:
         """With predictions, if a learner's tab is in view and its learner takes the data."""
         document, tab = self._window.document, self._window.tab
-        dataset, context = document.workspace.datasets[document.task], tab.context
+        dataset, context = document.dataset, tab.context
         stem, frame = Path(dataset.source or "drawing").stem, context.player.frame
         if document.screen or (frame and frame.refusal and frame.request.job == context.job):
             title = "Export the data with its split (there is no model to predict)"

@@ -67,7 +67,7 @@ class MainWindow(TabWindow):
         self.files.show_state()
         self.resize(1440, 900)
         self.pacer.thread_refused.connect(lambda: Question(self, *_NO_THREADS), Qt.ConnectionType.QueuedConnection)
-        self.document.go_to(self.document.tab, self.document.task)
+        self.document.leave_screen()
 
     def show_on_screen(self) -> None:
         """Where it was last, or else in the middle. In both cases, the whole window is in reach."""
@@ -105,7 +105,7 @@ class MainWindow(TabWindow):
             run.addAction(f"{title}\t{name}", partial(self._command, key))
 
     def show_reference(self) -> None:
-        self.document.go_to(self.document.tab, self.document.task)
+        self.document.leave_screen()
         self.tab.toggle_card(REFERENCE)
 
     def _toggle_working(self) -> None:

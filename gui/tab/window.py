@@ -114,7 +114,7 @@ class TabWindow(QMainWindow):
     def _choose_tab(self, title: str) -> None:
         """If the new tab cannot use the open table, say so. The next tab that can use it goes back to it."""
         document = self.document
-        old = document.workspace.datasets[document.task]
+        old = document.dataset
         document.go_to(title, document.tasks.task_of(title))
         self.tab.context.mention_if_left(old)
 

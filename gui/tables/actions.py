@@ -18,9 +18,11 @@ from engine.errors import InputError
 from engine.storage.atomic import replacing
 from engine.storage.names import portable_name
 from engine.tables import AmbiguityError, Options, Table, read_table, write_csv
+from engine.tables.writing import csv_bytes
 from gui.tables.preview import Preview
 from gui.tables.sources import SAMPLES, SampleTable, Source
 from gui.widgets.basics import configured, label, tooltip
+from gui.widgets.feedback import show_share
 from gui.widgets.questions import Answer, Question, ask_to_replace, choose_file, quoted
 from gui.work.client import Client
 from gui.work.document import Document
@@ -51,8 +53,7 @@ class TableActions(QObject):
 
     @property
     def _dataset(self) -> Dataset:
-        document = self._document
-        return document.workspace.datasets[document.task]
+        return self._document.dataset
 
     def list_samples(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
@@ -140,7 +141,7 @@ class TableActions(QObject):
     def save(self, path: Path, make: Callable[[], Table]) -> None:
         def write() -> None:
             table = make()
-            content = write_csv(table.columns, table.kinds).encode("utf-8-sig")
+            content = csv_bytes(write_csv(table.columns, table.kinds))
             with replacing(path) as file:
                 file.write(content)
 
@@ -186,9 +187,7 @@ class _ProgressDialog(QProgressDialog):
         self.canceled.connect(client.cancel)
 
     def _follow(self) -> None:
-        share = self._client.share
-        # Set on the bar: a modal dialog's own `setValue` runs the event loop.
-        configured(self._bar, maximum=0 if share is None else 100, value=round(100 * (share or 0)))
+        show_share(self._bar, self._client.share)  # a modal dialog's own `setValue` would run the event loop
         if not self._client.busy:
             self._client.changed.disconnect(self._follow)
             self.reset()

@@ -7,7 +7,7 @@ from typing import get_args
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractItemView, QDialog, QMenu, QProgressBar, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QDialog, QProgressBar, QPushButton, QStackedWidget, QWidget
 
 from engine.data.dataset import Dataset
 from engine.data.import_preview import ImportChoices, ImportPreview
@@ -36,7 +36,9 @@ from gui.widgets.basics import (
     row,
     scrolling,
 )
+from gui.widgets.feedback import show_share
 from gui.widgets.grids import grid_view
+from gui.widgets.popups import popup_menu
 from gui.widgets.screen import resize_within_screen
 from gui.widgets.segments import Segments
 from gui.widgets.theme import theme
@@ -94,10 +96,10 @@ class Preview(QDialog):
         self.pages = Segments({0: "Columns", 1: "Rows"}, "View")
         self.pages.chosen.connect(self._stack.setCurrentIndex)
         self.tasks = Segments({CLASSIFICATION: "Classification", REGRESSION: "Regression"}, "Task")
-        self.tasks.chosen.connect(lambda task: self._wish(replace(self._import_choices, task=task)))
+        self.tasks.chosen.connect(lambda task: self._use_choices(replace(self._import_choices, task=task)))
         self.targets = TargetBar(self.tasks)
         self.targets.chosen.connect(self._choose_target)
-        self.pictures = check_box("", lambda on: self._wish(replace(self._import_choices, pictures=on)))
+        self.pictures = check_box("", lambda on: self._use_choices(replace(self._import_choices, pictures=on)))
         self.pictures.hide()
         self.several = check_box(
             "Several targets", self._allow_several, "Predict several numbers at once, with the MLP."
@@ -147,26 +149,26 @@ class Preview(QDialog):
         self._options, self._table_summary = options if "sheet" in options else self._options | options, None
         self._work()
 
-    def _wish(self, import_choices: ImportChoices) -> None:
+    def _use_choices(self, import_choices: ImportChoices) -> None:
         self._import_choices = import_choices
         self._work()
 
     def _choose_target(self, name: str) -> None:
-        self._wish(replace(self._import_choices, target=name, task=None, other_targets=None))
+        self._use_choices(replace(self._import_choices, target=name, task=None, other_targets=None))
 
     def _allow_several(self, on: bool) -> None:
-        self._wish(replace(self._import_choices, other_targets=frozenset()))
+        self._use_choices(replace(self._import_choices, other_targets=frozenset()))
 
     def _tick_target(self, name: str, plan: ImportPlan) -> None:
         """The first target that is left is the one on show. The last cannot be unticked."""
         left = [each for each in plan.targets if each != name] if name in plan.targets else [*plan.targets, name]
         if left:
-            self._wish(
+            self._use_choices(
                 replace(self._import_choices, target=left[0], task=REGRESSION, other_targets=frozenset(left[1:]))
             )
 
     def _tick_all(self, wanted: bool) -> None:
-        self._wish(self._import_choices.with_inputs(set(self.columns_model.names), wanted))
+        self._use_choices(self._import_choices.with_inputs(set(self.columns_model.names), wanted))
 
     def _use_cell(self, index: QModelIndex) -> None:
         if not (index.isValid() and self.draft and self.draft.plan):
@@ -179,10 +181,9 @@ class Preview(QDialog):
         elif index.column() == INPUT and name not in plan.targets:
             # Quick clicks may come before the draft has caught up with the last.
             ticked = name in import_choices.ticked or (name in plan.inputs and name not in import_choices.unticked)
-            self._wish(import_choices.with_inputs({name}, not ticked))
+            self._use_choices(import_choices.with_inputs({name}, not ticked))
         elif index.column() == KIND and not self._source.settled:
-            menu = QMenu(self)
-            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu = popup_menu(self)
             for kind in get_args(Kind):
                 menu.addAction(kind, partial(self._retype, name, kind))
             menu.popup(self.columns.viewport().mapToGlobal(self.columns.visualRect(index).bottomLeft()))
@@ -227,10 +228,9 @@ class Preview(QDialog):
     # What is shown
 
     def _show_progress(self) -> None:
-        busy, share = self._client.busy, self._client.share
+        busy = self._client.busy
         self.progress.setVisible(busy and self._table_summary is None)
-        self.progress.setMaximum(0 if share is None else 100)
-        self.progress.setValue(round(100 * (share or 0)))
+        show_share(self.progress, self._client.share)
         self.open_button.setEnabled(self.draft is not None and self.draft.dataset is not None)
         if busy and self._table_summary is None:
             self._say("Reading…")
@@ -283,7 +283,7 @@ class Preview(QDialog):
 
     def _doubts(self, draft: ImportPreview, leaks: Leaks) -> list[tuple[str, Answers]]:
         def leave_out(name: str) -> None:
-            self._wish(self._import_choices.with_inputs({name}, False))
+            self._use_choices(self._import_choices.with_inputs({name}, False))
 
         doubts = {name: f"Is {quoted(name)} an input? {doubt}" for name, doubt in draft.doubts.items()}
         doubts |= {each.name: each.sentence for each in leaks.giveaways}

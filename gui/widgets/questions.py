@@ -113,6 +113,19 @@ def ask_to_replace(
         write()
 
 
+def ask_about_newer_file(
+    parent: QWidget,
+    path: Path,
+    write: Callable[[], object],
+    save_as: Callable[[], object],
+    otherwise: Callable[[], object],
+) -> None:
+    """For a file that has changed on the disk since this window read it."""
+    detail = "Another program or window has saved it since you opened it. Replacing it loses those changes."
+    answers = Answer("Save as…", save_as), Answer("Cancel", otherwise), Answer("Replace", write)
+    Question(parent, f"Replace {quoted(path.name)}?", detail, *answers)
+
+
 def choose_folder(parent: QWidget, title: str, start: Path, chosen: Callable[[Path], None]) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(start))
     dialog.setFileMode(QFileDialog.FileMode.Directory)

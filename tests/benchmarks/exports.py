@@ -7,7 +7,7 @@ from pathlib import Path
 from engine import sklearn_script
 from engine.data.presets import Recipe, generate
 from engine.playback.frames import END
-from gui.export.exporter import Film
+from gui.export.exporter import Animation
 from tests.benchmarks.frames import open_window, spin
 
 
@@ -29,7 +29,9 @@ def main(window, folder):
         times = {}
         for kind in ("png", "pdf", "svg"):
             times[kind] = seconds(window, exporter.save_picture(tab, "Canvas", 1200, folder / f"a.{kind}"))
-        times["gif"] = seconds(window, exporter.save_film(tab, "Canvas", 600, Film(0, 100, 60, 10), folder / "a.gif"))
+        times["gif"] = seconds(
+            window, exporter.save_animation(tab, "Canvas", 600, Animation(0, 100, 60, 10), folder / "a.gif")
+        )
         began = time.perf_counter()
         sklearn_script(tab.context.learner, dataset.inputs, dataset.target)
         times["script"] = time.perf_counter() - began

@@ -30,7 +30,7 @@ class Canvas(DataCanvas):
     def __init__(self, context: TabContext) -> None:
         super().__init__(context)
         self.overlay = Overlay()
-        self.guest: Overlay | None = None  # draws in the overlay's place
+        self.judging_overlay: Overlay | None = None  # draws in the overlay's place
         self.held_handles: list[Handle] | None = None  # while one is dragged, they stay where they were
         self._sharpness = Sharpness()
         self.painting = Painting(self)
@@ -50,7 +50,7 @@ class Canvas(DataCanvas):
 
     def singled_out(self, picture: Picture) -> Ints | None:
         """The rows that a judging page picks out, or else those that are selected."""
-        picked = self.guest.singled_out(picture) if self.guest else None
+        picked = self.judging_overlay.singled_out(picture) if self.judging_overlay else None
         return self.selected_rows if picked is None else picked
 
     @property
@@ -60,12 +60,12 @@ class Canvas(DataCanvas):
         if picture and picture.shows_stored:
             return _BARE
         misleads = dataset.projection.is_banded(dataset) and not (picture and self.overlay.suits_labels(picture))
-        return self.guest or (_BARE if misleads else self.overlay)
+        return self.judging_overlay or (_BARE if misleads else self.overlay)
 
     @property
     def rings_mistakes(self) -> bool:
         always = self.overlay.rings_mistakes and self.context.dataset.classes is not None
-        return (always or super().rings_mistakes) and self.guest is None
+        return (always or super().rings_mistakes) and self.judging_overlay is None
 
     def legend(self) -> list[str]:
         parts, picture = super().legend(), self.painting.picture

@@ -33,7 +33,7 @@ class JudgeCard(InsideCard):
     def open_page(self) -> None:
         page = self.page
         assert isinstance(page, JudgingPage)
-        self._canvas.guest = page if not self.isHidden() and page.takes_canvas else None
+        self._canvas.judging_overlay = page if not self.isHidden() and page.takes_canvas else None
         self._canvas.painting.redraw()
         super().open_page()
 

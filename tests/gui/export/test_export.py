@@ -138,11 +138,11 @@ def test_a_gif_of_a_range_leaves_the_playhead(user, folder):
     user.open_tab("MLP")
     user.tab.player.go_to(Position(17))
     export = Exporting(user, "Animation")
-    assert export.kind.film.last == 100
+    assert export.kind.animation.last == 100
     for box, number in ((export.kind.first, 1), (export.kind.last, 4), (export.kind.across, 240)):
         export.type(box, number)
     epochs = []
-    export.exporter.filmed.connect(lambda _: epochs.append((user.picture.step.epoch, user.picture.hurried)))
+    export.exporter.frame_drawn.connect(lambda _: epochs.append((user.picture.step.epoch, user.picture.hurried)))
     with Image.open(export.save(folder / "run.gif")) as gif:
         assert (gif.n_frames, gif.width) == (4, 240)
     assert epochs == [(epoch, False) for epoch in (1, 2, 3, 4)]

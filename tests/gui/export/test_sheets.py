@@ -236,11 +236,11 @@ def choose(user, button, path):
 def test_the_window_previews_and_saves_what_the_command_does(user, dialog, run, tmp_path):
     (tmp_path / "class.csv").write_text("Name\nAda\nAlan\n")
     (folder := tmp_path / "window").mkdir()
-    before, kind = dialog.proof.image, dialog.kind
+    before, kind = dialog.picture.image, dialog.kind
     user.pick(kind.problem, "Least squares")
     kind.seed.setValue(3)
     choose(user, kind.students, tmp_path / "class.csv")
-    assert kind.count.value() == 2 and not kind.count.isEnabled() and dialog.proof.image != before
+    assert kind.count.value() == 2 and not kind.count.isEnabled() and dialog.picture.image != before
     choose(user, dialog.save, folder)
     assert run("least-squares", "--students", tmp_path / "class.csv", "--seed", 3) == 0
     assert all((folder / name).read_bytes() == (tmp_path / "out" / name).read_bytes() for name in FILES[2:])

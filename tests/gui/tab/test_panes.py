@@ -48,7 +48,9 @@ def test_a_double_click_enlarges_unless_it_draws(user):
 def test_an_enlarged_canvas_keeps_the_threshold_of_the_roc_page(user):
     user.tab.open_view("roc")
     user.click(user.tab.panes.by_id["canvas"].button)
-    assert user.tab.canvas.guest is user.tab.judge.thresholds and user.tab.canvas.guest.surface(user.picture)
+    assert user.tab.canvas.judging_overlay is user.tab.judge.thresholds and user.tab.canvas.judging_overlay.surface(
+        user.picture
+    )
 
 
 def test_the_working_page_can_fill_the_window_and_be_closed_from_there(user):
