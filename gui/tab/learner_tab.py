@@ -62,7 +62,7 @@ from gui.widgets.questions import Answer, Question
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
-_NARROWEST_CANVAS, _NARROWEST, _LOWEST = 270, 382, 460  # pixels
+_NARROWEST_CANVAS, _NARROWEST, _LOWEST = 270, 382, 390  # pixels
 _ROOM_FOR_ALL = 1700  # pixels; in a narrower tab, the Working page takes the room of the settings
 # The panes that a tab does without, by what is beside the Working page.
 _LEFT_OUT = {
@@ -140,7 +140,7 @@ class LearnerTab(Tab):
         share_out(main, (upper, 615), (panes.add(ARITHMETIC, self.step), 172))
         share_out(whole, (main, 370), (panes.add(WORKING, self._working_stack), 630))
         panes.leave_out(_LEFT_OUT[None])
-        whole.setMinimumHeight(_LOWEST)  # a yellow card must not make the window taller
+        whole.setMinimumHeight(_LOWEST)  # a yellow card must not push the transport out of sight
         body = row(side, whole, spacing=GAP, grow=whole)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
         self.setLayout(column(body, self.transport, spacing=0, grow=body))

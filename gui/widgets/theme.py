@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPalette, QPixmap
 from PySide6.QtSvg import QSvgRenderer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 RESOURCES = Path(__file__).resolve().parents[2] / "resources"
 _OKABE_ITO = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#c9b800", "#3b3b3b")
@@ -90,7 +90,7 @@ def translucent(colour: str, opacity: float) -> QColor:
 @cache
 def font(size: int = 13, bold: bool = False) -> QFont:
     """Its digits are all one width, so that figures do not jump."""
-    result = QFont("Inter")
+    result = QFont(["Inter", "STIXGeneral"])  # the second has the signs that the first lacks
     result.setPixelSize(size)
     result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     result.setFeature(QFont.Tag("tnum"), 1)
@@ -147,7 +147,8 @@ def apply_theme(application: QApplication, colours: Theme = LIGHT) -> None:
     _prepare(application)
     # Replacing one sheet by another styles each widget again for every ancestor, which takes several times as long.
     application.setStyleSheet("")
-    application.setFont(font(round(13 * colours.zoom)))
+    usual = font(round(13 * colours.zoom))
+    application.setFont(usual)
     palette = QPalette(QColor(colours.card), QColor(colours.card))
     for role in (QPalette.ColorRole.WindowText, QPalette.ColorRole.Text, QPalette.ColorRole.ButtonText):
         palette.setColor(role, QColor(colours.ink))
@@ -158,4 +159,7 @@ def apply_theme(application: QApplication, colours: Theme = LIGHT) -> None:
     palette.setColor(QPalette.ColorRole.HighlightedText, QColor(colours.ink))
     application.setPalette(palette)
     application.setStyleSheet(style_sheet(colours))
+    if application.font(QMenu()) != usual:  # a first sheet brings back the system's own fonts for menus and tables
+        application.setFont(usual)
+        application.setStyleSheet(application.styleSheet())
     pg.setConfigOptions(background=colours.card, foreground=colours.muted, imageAxisOrder="row-major", mouseRateLimit=0)

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QTextBrowser
 
 from gui.widgets.theme import DARK, LIGHT, apply_theme, theme
 
@@ -42,6 +42,6 @@ def test_the_projector_enlarges_and_takes_a_clicker(user):
 def test_the_list_of_shortcuts_is_read_from_the_menus(user):
     help_menu = user.window.menus.actions()[-1].menu()
     help_menu.actions()[1].trigger()
-    box = next(box for box in user.window.findChildren(QMessageBox) if box.isVisible())
-    assert all(key in box.text() for key in ("Space", "F5", "Ctrl+S", "Page Down"))
-    box.accept()
+    box = next(box for box in user.window.findChildren(QTextBrowser) if box.isVisible())
+    assert all(key in box.toPlainText() for key in ("Space", "F5", "Ctrl+S", "Page Down"))
+    box.window().accept()

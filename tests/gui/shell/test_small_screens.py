@@ -52,6 +52,7 @@ def test_no_tab_or_lesson_makes_the_window_outgrow_a_laptop(user):
     user.wait_until(area.horizontalScrollBar().isVisible)
     user.settle()
     assert window.size().toTuple() == LAPTOP
+    assert area.verticalScrollBar().maximum() == 0, "Play must be in sight"
     before = user.picture.step.index
     user.key(Qt.Key.Key_Right)
     assert user.picture.step.index > before and area.horizontalScrollBar().value() == 0
