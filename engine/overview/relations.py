@@ -49,7 +49,7 @@ def _groups(column: Column) -> Ints:
     if column.levels is None and not gaps.all():
         ordered = np.sort(values[~gaps])
         cuts = np.unique(ordered)
-        if len(cuts) > _GROUPS:
+        if len(cuts) > min(_GROUPS, len(ordered) // 2):  # groups of one row would say nothing
             parts = min(_GROUPS, max(len(ordered) // 5, 2))
             cuts = ordered[np.arange(1, parts) * len(ordered) // parts - 1]
         values = np.searchsorted(cuts, values).astype(float)

@@ -93,3 +93,10 @@ def test_presets_and_tiny_tables_are_summed_up(text):
     assert set(overview.summaries) == set(overview.names)
     cloud, caption = scatter(dataset, [overview.summaries[name].listed.plotted for name in overview.telling_pair])
     assert not dataset.is_test[cloud.rows].any() and caption.startswith("Training rows only")
+
+
+def test_an_input_that_parts_the_classes_of_a_tiny_table_has_strength():
+    table = read_pasted("hours,shoe,pass\n1,40,no\n2,44,no\n3,41,no\n5,39,yes\n7,45,yes\n8,43,yes")
+    dataset = opened(table, "pass").resplit(0, 0)
+    summaries = Overview.of(dataset).summaries
+    assert summaries["hours"].strength == pytest.approx(1) and summaries["shoe"].strength == 0
