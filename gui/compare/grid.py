@@ -191,7 +191,7 @@ class CellGrid(PointerEvents, QWidget):
             painter.fillRect(area, translucent(theme().card, 0.92 if state.refusal else 0.45))
         if state.refusal:
             empty = not len(self._context.dataset)
-            cells.write_wrapped(painter, area, "Draw some points, or choose a preset." if empty else state.refusal)
+            cells.write_wrapped(painter, area, self._context.invitation if empty else state.refusal)
 
     def _foot(self, painter: QPainter, cell: Cell, _place: int, state: PinState | None) -> None:
         if state is None:

@@ -15,4 +15,4 @@ def draw_baseline(painter: QPainter, plot: Plot, height: float, words: str = "ba
     if 0 <= y <= plot.area.height():
         segment(painter, (0, y), (width, y), pen(theme().muted, 1.0, dashed=True))
         top = y + 1 if y < plot.area.height() - 16 else y - 15
-        write(painter, QRectF(0, top, width - 4, 14), words, theme().muted, 11, RIGHT)
+        write(painter, QRectF(0, top, width - 10, 14), words, theme().muted, 11, RIGHT)

@@ -17,7 +17,7 @@ from gui.widgets.basics import tooltip
 from gui.widgets.spotlight import Spotlight
 from gui.widgets.theme import magnification, theme
 
-_MOST_FILLING = 2.2
+_MOST_FILLING, _LEAST_SCALE = 2.2, 0.6
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Diagram(PointerEvents, pg.GraphicsView):
 
     # A width and height past which it has nothing more to show. In a larger room it is magnified, with its hotspots.
     enough_room: tuple[int, int] | None = None
+    least_height = 1  # below which its words would overlap. In a lower room it is drawn smaller.
 
     def __init__(self, name: str, spotlight: Spotlight) -> None:
         super().__init__()
@@ -75,10 +76,11 @@ class Diagram(PointerEvents, pg.GraphicsView):
 
     def _draw_afresh(self, painter: QPainter) -> None:
         self.hotspots = []
-        area, scale = self._layer.rect(), self.magnification
+        area = self._layer.rect()
+        scale = min(self.magnification, max(area.height() / self.least_height, _LEAST_SCALE))
         painter.scale(scale, scale)
         self.draw(painter, QRectF(0, 0, area.width() / scale, area.height() / scale))
-        if scale > 1:
+        if scale != 1:
             magnify = QTransform.fromScale(scale, scale).mapRect
             self.hotspots = [replace(spot, rect=magnify(spot.rect)) for spot in self.hotspots]
 

@@ -31,7 +31,7 @@ class Axis(pg.AxisItem):
         self.whole_numbers = False
         self._labels: tuple[str, ...] | None = None
         self._is_time = False
-        self._title = ""
+        self._title = "", 0  # as it is shown, with its size of type
         self._words: dict[float, str] = {}
 
     def show_as(self, labels: tuple[str, ...] | None, is_time: bool) -> None:
@@ -43,9 +43,12 @@ class Axis(pg.AxisItem):
             self.update()
 
     def show_title(self, title: str, room: float) -> None:
-        shown = QFontMetrics(font(11)).elidedText(title, Qt.TextElideMode.ElideMiddle, int(room))
-        if shown != self._title:
-            self._title = shown
+        """A title that is a little too long is set smaller, and one that is far too long loses its middle."""
+        size = next((size for size in (11, 10, 9) if QFontMetrics(font(size)).horizontalAdvance(title) < room), 9)
+        shown = QFontMetrics(font(size)).elidedText(title, Qt.TextElideMode.ElideMiddle, int(room))
+        if (shown, size) != self._title:
+            self._title = shown, size
+            self.label.setFont(font(size))
             self.setLabel(escape(shown), color=theme().muted)
             self.resizeEvent()  # where pyqtgraph centres the label
 

@@ -28,6 +28,11 @@ class DataContext(ViewHolder):
         self.spotlight.changed.connect(self._note_selection)
         document.changed.connect(self.follow)
 
+    @property
+    def invitation(self) -> str:
+        """What to do while there is no data."""
+        return f"{'Type or paste some rows' if self.dataset.source else 'Draw some points'}, or choose a preset."
+
     def follow(self) -> None:
         """Take up the document's changes, if this tab is in view."""
         raise NotImplementedError

@@ -99,7 +99,7 @@ class SideCard(Card):
 
 def side_card(*parts: Part, footer: QLayout | None = None) -> SideCard:
     controls = column(*parts, STRETCH, spacing=4)
-    controls.setContentsMargins(11, 8, 0, 4)
+    controls.setContentsMargins(11, 6, 0, 1)
     content, card = holder(controls), SideCard()
     content.setFixedWidth(232)
     layout = column(scrolling(content), spacing=0)

@@ -40,17 +40,17 @@ class SigmoidPlot(Scatter):
         (middle, zero), (_, one) = self.to_pixels(np.array([[0.0, 0.0], [0.0, 1.0]]))
         segments(painter, np.array([[0, zero], [0, one]]), np.array([[width, zero], [width, one]]), pen(colours.faint))
         polyline(painter, np.array([[middle, zero], [middle, one]]), pen(colours.muted, dashed=True))
-        write(painter, QRectF(6, one - 17, width / 2, 16), f"target 1: {found.names[1]}", colours.muted, 11, LEFT)
-        write(
-            painter,
-            QRectF(width / 2, zero + 1, width / 2 - 6, 16),
-            f"target 0: {found.names[0]}",
-            colours.muted,
-            11,
-            RIGHT,
-        )
+        for target, align, rect in zip((1, 0), (LEFT, RIGHT), self.target_labels(), strict=True):
+            write(painter, rect, f"target {target}: {found.names[target]}", colours.muted, 11, align)
         self._draw_errors(painter, found)
         polyline(painter, self.to_pixels(found.curve), pen(colours.ink, 1.8))
+
+    def target_labels(self) -> tuple[QRectF, QRectF]:
+        """Over the line at 1 and under the line at 0, or between the lines in a low plot."""
+        (_, zero), (_, one) = self.to_pixels(np.array([[0.0, 0.0], [0.0, 1.0]]))
+        upper, lower = (one - 15, zero + 1) if one >= 15 else (one + 2, zero - 16)
+        half = self.area.width() / 2
+        return QRectF(6, upper, half, 14), QRectF(half, lower, half - 6, 14)
 
     def _draw_errors(self, painter: QPainter, found: OnSigmoid) -> None:
         dataset, rows = found.cloud.dataset, found.cloud.rows

@@ -47,6 +47,15 @@ class NetworkLayout:
         return self.body.center().y() + (np.arange(count) - (count - 1) / 2) * pitch
 
     @lazy
+    def input_names(self) -> dict[int, QRectF]:
+        """By neuron, each as high as its type. Where even small type would overlap, some inputs go unnamed."""
+        ys = self.ys(0)
+        pitch = ys[1] - ys[0] if len(ys) > 1 else 14
+        height, right = min(max(pitch // 1, 9), 11), self.xs[0] - self.side / 2 - 3
+        every = int(np.ceil(height / pitch))
+        return {at: QRectF(0, ys[at] - height / 2, right, height) for at in range(0, len(ys), every)}
+
+    @lazy
     def neurons(self) -> list[list[QRectF]]:
         side = self.side
         return [

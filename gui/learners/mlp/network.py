@@ -233,22 +233,23 @@ class NetworkDiagram(Diagram):
             if self._numbers:
                 name += f", {stuck_word}" if stuck else ""
             else:
-                self._draw_tags(painter, rect, depth, name, stuck_word if stuck else None)
+                self._draw_tags(painter, depth, neuron, name, stuck_word if stuck else None)
             action, tip = None, name
             if depth:
                 bias = Mark("weight", model.architecture.position(depth - 1, places.sizes[depth - 1], neuron))
                 action, tip = partial(self.spotlight.select, bias), f"{name}. Click for its bias."
             self.hotspots.append(Hotspot(rect, mark, action, tip))
 
-    def _draw_tags(self, painter: QPainter, rect: QRectF, depth: int, name: str, stuck: str | None) -> None:
+    def _draw_tags(self, painter: QPainter, depth: int, neuron: int, name: str, stuck: str | None) -> None:
         """The words beside a thumbnail."""
         colours, sizes = theme(), self.places.sizes
+        rect = self.places.neurons[depth][neuron]
         if stuck:
             tag = QRectF(rect.right() + 2, rect.top(), 12 + 5 * len(stuck), 13)
             box(painter, tag, translucent(colours.card, 0.9))
             write(painter, tag, stuck, colours.warning, 10)
-        if depth == 0:
-            write(painter, QRectF(0, rect.top(), rect.left() - 3, rect.height()), name, colours.muted, 11, RIGHT)
+        if depth == 0 and (line := self.places.input_names.get(neuron)):
+            write(painter, line.adjusted(0, -3, 0, 3), name, colours.muted, int(line.height()), RIGHT)
         elif depth == len(sizes) - 1 and sizes[depth] > 1:
             beside = QRectF(rect.right() + 3, rect.center().y() - 7, self.room[0] - rect.right() - 3, 14)
             write(painter, beside, name.removeprefix("output "), colours.muted, 11, LEFT)

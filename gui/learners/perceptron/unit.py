@@ -31,7 +31,6 @@ _FEWEST_SHOWN = 4  # inputs
 class UnitPage(QWidget, Page):
     id = "unit"
     title = "Unit"
-    hint = "Click a weight to type it, or drag the line by its grips."
     hides_results = True
 
     def __init__(self, context: TabContext, canvas: Canvas) -> None:
@@ -47,6 +46,8 @@ class UnitPage(QWidget, Page):
         return [Probe(current_sample, (self._canvas.why_place,))]
 
     def show_picture(self, picture: Picture | None) -> None:
+        has_grips = picture and self._canvas.isVisible() and self._canvas.overlay.handles(picture)
+        self.hint = f"Click a weight to type it{', or drag the line by its grips' if has_grips else ''}."
         self.diagram.redraw()
 
     def _load_textbook(self) -> None:
@@ -60,6 +61,8 @@ class UnitPage(QWidget, Page):
 
 
 class UnitDiagram(Diagram):
+    least_height = 160
+
     def __init__(self, context: TabContext, page: Page) -> None:
         super().__init__("The unit", context.spotlight)
         self._page = page
@@ -131,7 +134,7 @@ class UnitDiagram(Diagram):
             painter,
             around(centre.x(), centre.y(), 2 * radius + 20),
             text,
-            size=13 if 8 * len(text) < 2 * radius else 11,
+            size=13 if 8 * len(text) < 2 * radius else 11 if 6.4 * len(text) < 2 * radius else 9,
         )
 
     def _draw_inputs(

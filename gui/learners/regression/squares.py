@@ -72,6 +72,7 @@ class SquaresPage(QWidget, Page):
 
 class SquaresDiagram(Diagram):
     enough_room = 660, 300
+    least_height = 140
 
     def __init__(self, context: TabContext, page: SquaresPage) -> None:
         super().__init__("Equation and sums of squares", context.spotlight)

@@ -205,9 +205,7 @@ class Painting(DataPainting):
             disc(painter, point(canvas.pointer), canvas.tool.radius, None, pen(colours.ink, dashed=True))
         frame = self._context.player.frame
         if frame and frame.refusal:
-            self._draw_refusal(
-                painter, frame.refusal if len(self._dataset) else "Draw some points, or choose a preset."
-            )
+            self._draw_refusal(painter, frame.refusal if len(self._dataset) else self._context.invitation)
 
     def _draw_query(self, painter: QPainter, pixel: Floats) -> None:
         pixel = np.clip(pixel, -100, 20_000)

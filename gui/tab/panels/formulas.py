@@ -70,6 +70,11 @@ def _in_rows(boxes: Sequence[Box], room: float, lines: int) -> Placed | None:
     return placed if end <= lines else None
 
 
+def _arranged(boxes: Sequence[Box], room: float, lines: int) -> Placed | None:
+    in_columns = _in_columns(boxes, room, lines, _COLUMN_GRAIN) or _in_columns(boxes, room, lines, 1)
+    return in_columns or _in_rows(boxes, room, lines)
+
+
 class Formulas(QWidget):
     """A step's main formulas. Where they do not all fit, the first are left out, so that the answer is in view."""
 
@@ -99,11 +104,10 @@ class Formulas(QWidget):
         self.boxes = []
         for formula in reversed(self.formulas if self.isVisible() else ()):
             boxes.insert(0, _box(formula, room, lines * _LINE))
-            placed = (
-                _in_columns(boxes, room, lines, _COLUMN_GRAIN)
-                or _in_columns(boxes, room, lines, 1)
-                or _in_rows(boxes, room, lines)
-            )
+            placed = _arranged(boxes, room, lines)
+            if placed is None and _lines(boxes[0]) > 1:  # its result alone may still fit
+                boxes[0] = _box(formula, room, _LINE)
+                placed = _arranged(boxes, room, lines)
             if placed is None:
                 break
             self.boxes = placed
