@@ -58,7 +58,8 @@ def learner_hint(learner: Any, name: str) -> str | None:
     members = [f"model.{each}" for each in _COUNTERPARTS.get(name, (name,))[:2]]
     return (
         f"A learner has no {name}, because fit does not change it. Use the model that fit returns: "
-        f"model = learner.fit(X, y), and then {' or '.join(members)}."
+        f"model = learner.fit(X, y), and then {' or '.join(members)}. "
+        "Inside scikit-learn, use as_estimator(learner)."
     )
 
 

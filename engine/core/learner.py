@@ -72,6 +72,8 @@ class Learner(Generic[M]):
     if not TYPE_CHECKING:  # or every misspelt attribute would pass the type checker
 
         def __getattr__(self, name):
+            if name == "_skl_callbacks":  # a pipeline asks for this, and would then write to the frozen learner
+                raise TypeError(not_an_estimator(self))
             if hint := learner_hint(self, name):
                 raise AttributeError(hint)
             return object.__getattribute__(self, name)
@@ -85,6 +87,10 @@ class Learner(Generic[M]):
     def score(self, *arguments: Any, **keywords: Any) -> NoReturn:
         """Only a model has a score. Without this, scikit-learn would stop before it met the message above."""
         raise AttributeError(learner_hint(self, "score"))
+
+    def predict(self, *arguments: Any, **keywords: Any) -> NoReturn:
+        """Only a model predicts. This is here for the same reason as `score`."""
+        raise AttributeError(learner_hint(self, "predict"))
 
     @classmethod
     def _has(cls, name: str) -> bool:

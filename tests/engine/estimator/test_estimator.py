@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier, is_regressor
 from sklearn.metrics import r2_score
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
@@ -98,6 +98,10 @@ def test_a_learner_points_to_the_model_and_to_as_estimator():
         clone,
         lambda given: cross_val_score(given, X, Y),
         lambda given: cross_val_score(make_pipeline(given), X, Y),
+        lambda given: cross_val_predict(given, X, Y),
+        lambda given: make_pipeline(StandardScaler(), given).fit(X, Y).predict(X),
+        lambda given: GridSearchCV(given, {"shrinkage": [0, 0.5]}).fit(X, Y),
+        lambda given: GridSearchCV(make_pipeline(given), {"lda__shrinkage": [0, 0.5]}).fit(X, Y),
     ):
         with pytest.raises((TypeError, AttributeError), match="as_estimator"):
             misuse(learner)
