@@ -167,7 +167,20 @@ class PageVisit(QObject):
             if tab not in self._heard:
                 self._heard.add(tab)
                 tab.working.practice_changed.connect(self._take_practice)
+                # Queued, as the problem also closes for a moment while a page is turned or reset.
+                tab.working.practising.switched.connect(self._keep_problem_open, Qt.ConnectionType.QueuedConnection)
             self._window.document.history.clear()
+
+    def _keep_problem_open(self) -> None:
+        """An edit closes the problem and so uncovers its answers, which would not count as shown."""
+        practice, working = self._practice, self._window.tab.working
+        if not (self.page and self.is_own and practice) or practice.finished:
+            return
+        on_its_tab = self._window.document.tab == self.page.stage.snapshot.tab
+        if on_its_tab and working and working.practising.practice is not practice:
+            self.reset()
+            self.trouble = "The problem has been put back. To change it, first finish it or stop practising."
+            self.changed.emit()
 
     def _take_practice(self, practice: Practice) -> None:
         if practice is self._practice:

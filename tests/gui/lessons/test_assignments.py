@@ -114,3 +114,21 @@ def test_practice_entries_are_kept_at_once_and_marked_afresh(user, open_window):
     assert not tally(lesson, panel.work)[PartOutcome.SHOWN]
     assert panel.visit._practice.entries[place].verdict == "right" and tally(lesson, panel.work)[PartOutcome.FIRST] == 1
     assert [part.mark for part in marking.mark_work(lesson, panel.work, defaults)] == [1 / len(practice.entries)]
+
+
+def test_an_edit_does_not_uncover_a_practice_problem_and_stopping_counts_as_shown(user):
+    page = {"title": "P", "practice": {"kind": "perceptron"}}
+    lesson = read_lesson({"title": "T", "for_students": True, "page": [page]}, user.window.defaults)
+    user.window.lessons.start(lesson)
+    user.settle()
+    panel, bar, given = user.window.lessons.panel, user.tab.working.practising, user.tab.context.learner
+    user.type(user.tab.working.sheet.field, f"{next(iter(bar.practice.questions.values())).value:.6f}")
+    user.click(user.tab.working.leave)
+    user.set("max_iter", "77")
+    assert bar.practice.hidden() and user.tab.context.learner == given and "put back" in panel.trouble.text()
+    assert tally(lesson, panel.work)[PartOutcome.FIRST] == 1 and not tally(lesson, panel.work)[PartOutcome.SHOWN]
+    user.click(user.tab.working.practise)
+    assert bar.practice is None and tally(lesson, panel.work)[PartOutcome.SHOWN]
+    user.click(user.tab.working.leave)
+    user.set("max_iter", "77")
+    assert user.tab.context.learner.max_iter == 77
