@@ -13,9 +13,11 @@ from ..core.learner import Learner
 from ..core.model import ProbabilityModel
 from ..core.run import Run
 from ..core.source import ByRelease, Call, Code, Writer, comment
+from ..data.dataset import Dataset
 from ..playback.frames import Job
 from .script_data import Rows, as_csv, from_csv, inline
 from .script_preparation import preparing_notes, preparing_steps
+from .script_score import chosen_score
 
 MOST_INLINE_CELLS = 5000  # from the window, more go into a CSV file beside the script
 
@@ -95,12 +97,19 @@ def program_for(job: Job, data_name: str, notebook: bool = False) -> Program:
     notes = [f"{name!r} is a date, in seconds since 1970." for name in dataset.dates]
     if dataset.sampled_from:
         notes.append(f"These rows are Fitscope's sample of a table of {dataset.sampled_from:,}.")
-    return _program(job.learner, run, rows, writer, data, notes)
+    return _program(job.learner, run, rows, writer, data, notes, dataset)
 
 
 def _program(
-    learner: Learner[Any], run: Run[Any, Any], rows: Rows, writer: Writer, data: str, data_notes: list[str]
+    learner: Learner[Any],
+    run: Run[Any, Any],
+    rows: Rows,
+    writer: Writer,
+    data: str,
+    data_notes: list[str],
+    dataset: Dataset | None = None,
 ) -> Program:
+    """`dataset` is the window's, whose chosen score is printed too."""
     equivalent = roles.sklearn_equivalent(learner, run)
     steps = [*preparing_steps(rows, run.schema.preparation, equivalent), *equivalent.steps, equivalent.estimator]
     notes = list(equivalent.notes)
@@ -140,11 +149,17 @@ def _program(
         scores += _positive_scores(rows, run, writer, sides)
     elif order != sorted(order):
         scores.append(comment("scikit-learn lists the classes in another order than Fitscope: see model.classes_."))
+    if dataset is not None:
+        scores += chosen_score(dataset, _has_probabilities(run), writer, sides)
     folds = f"sklearn.model_selection.cross_val_score(model, {', '.join(sides['Training'])})"
     scores.append(comment(f"Choose between models by {folds}, on shuffled folds."))
     sections = {"Data": [*map(comment, data_notes), data], "Model": model, "Scores": scores}
     title = f"{learner.title} in scikit-learn, as set up in Fitscope."
     return Program(title, writer.imports(), {heading: "\n".join(lines) for heading, lines in sections.items()})
+
+
+def _has_probabilities(run: Run[Any, Any]) -> bool:
+    return isinstance(run.model(run.first()), ProbabilityModel)
 
 
 def _positive_label(rows: Rows, run: Run[Any, Any]) -> Any:
@@ -153,13 +168,12 @@ def _positive_label(rows: Rows, run: Run[Any, Any]) -> Any:
 
 def _kept_threshold(rows: Rows, run: Run[Any, Any], writer: Writer) -> list[str]:
     """Lines that make the fitted `model` predict by the learner's threshold."""
-    is_probability = isinstance(run.model(run.first()), ProbabilityModel)
     wrapped = Call(
         "model_selection.FixedThresholdClassifier",
         Code("model"),
         threshold=run.schema.threshold,
         pos_label=_positive_label(rows, run),
-        response_method="predict_proba" if is_probability else "decision_function",
+        response_method="predict_proba" if _has_probabilities(run) else "decision_function",
     )
     note = comment("The threshold that was kept in Fitscope. The fitted estimator is now model.estimator.")
     fitted = "model.estimator_ = model.estimator  # as fit would leave it, with no second fit"

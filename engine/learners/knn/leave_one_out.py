@@ -1,10 +1,12 @@
 """Predicting each training row from the others: a fair way to choose k that needs no test rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...evaluation.scoring import Scoring
 from ...pausing import pause_point
 from .model import KNNModel, StoredRows
 
@@ -15,9 +17,10 @@ _EVERY_K_UP_TO = 30
 @dataclass(frozen=True, eq=False)
 class ErrorCurve:
     ks: Ints
-    errors: Floats  # the share wrong, or the root mean squared error
+    errors: Floats  # the share wrong or the root mean squared error, unless `scoring` is given
     tried: int  # rows left out in turn
     sampled: bool  # they were only some of the training rows
+    scoring: Scoring | None = None  # the errors are how far this score is from perfect
 
     @property
     def best(self) -> int:
@@ -45,8 +48,8 @@ def largest_k(k: int, rows: int) -> int:
     return min(max(_EVERY_K_UP_TO, 3 * k // 2), rows - 1)
 
 
-def error_curve(model: KNNModel) -> ErrorCurve | None:
-    """None for a single row."""
+def error_curve(model: KNNModel, error_of: Callable[[Floats, Ints], float] | None = None) -> ErrorCurve | None:
+    """None for a single row. `error_of` takes the outputs for some training rows, and those rows' positions."""
     examples = model.examples
     top, positions = largest_k(model.k, len(examples.points)), sample(len(examples.points))
     if not top:
@@ -57,6 +60,7 @@ def error_curve(model: KNNModel) -> ErrorCurve | None:
     errors = np.empty(len(ks))
     for i, k in enumerate(ks.tolist()):
         pause_point()
-        errors[i] = model.loss(replace(model, k=k).vote(keys), target)
-    errors = np.sqrt(2 * errors) if model.classes is None else errors
+        outputs = replace(model, k=k).vote(keys)
+        errors[i] = error_of(outputs, positions) if error_of else model.loss(outputs, target)
+    errors = np.sqrt(2 * errors) if model.classes is None and not error_of else errors
     return ErrorCurve(ks, errors, len(positions), len(positions) < len(examples.points))

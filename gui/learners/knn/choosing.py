@@ -44,6 +44,8 @@ class ChooseKPage(Plot, Page):
             self.hint = f"Each {tried} is predicted from the others. Click to choose k."
             wrong = f"{picture.assessment.loss_name}, from 0 to 1"
             error = "root mean squared error" if picture.job.dataset.classes is None else wrong
+            if scoring := curve.scoring:
+                error = f"1 − {scoring.name}" if scoring.higher_is_better else scoring.name
             self.set_titles("neighbours k", error)
             top, last = (
                 max(float(curve.errors.max()), 0.05 if picture.job.dataset.classes else 0.0) or 0.1,
@@ -64,6 +66,7 @@ class ChooseKPage(Plot, Page):
         stamp(painter, pixels, CIRCLE, 2.6, colours.ink, colours.card, 0.6)
         stamp(painter, pixels[curve.ks == curve.best], _STAR, 8, colours.glow, colours.ink)
         written = figure if picture.job.dataset.classes is None else percent
+        written = curve.scoring.write if curve.scoring else written
         notes = QRectF(8, 2, area.width() - 16, 16)
         write(painter, notes, f"star, the least: {written(curve.at(curve.best))} at k = {curve.best:,}", align=RIGHT)
         k = picture.step.index

@@ -11,8 +11,11 @@ from engine import InputError, sklearn_script
 from engine.data.dataset import Dataset
 from engine.data.inputs import as_inputs
 from engine.data.presets import preset_dataset
+from engine.evaluation.scoring import scorings_for
 from engine.export.script import data_file, needs_data_file, program_for
 from engine.playback.frames import Job
+from tests.engine.evaluation.test_scoring import table as classes_of
+from tests.engine.playing import play
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::sklearn.exceptions.ConvergenceWarning", "ignore:X does not have", "ignore:Training never saw"
@@ -183,3 +186,35 @@ def test_a_long_table_goes_beside_a_short_script(tmp_path, classify):
     assert script.count("\n") < 120
     pd.testing.assert_frame_equal(names["X"], pd.DataFrame({name: list(cells) for name, cells in X.items()}))
     assert list(names["y_test"]) == list((np.array(LABELS)[dataset.target] if classify else value)[::4])
+
+
+@pytest.mark.parametrize("sizes", [(50, 14), (30, 30, 12), None], ids=str)
+@pytest.mark.parametrize("kind", [engine.NaiveBayes, engine.KNN, engine.SVM])
+def test_the_chosen_score_is_printed_as_the_window_has_it(kind, sizes, capsys):
+    dataset = classes_of(*sizes or (60,)).resplit(0.25, 0)
+    if sizes is None:
+        dataset = replace(dataset, target=np.sin(dataset.inputs.values).sum(axis=1), classes=None)
+    elif len(sizes) == 2:
+        dataset = replace(dataset, positive=0)
+    learner = kind(tol=1e-8) if kind is engine.SVM else kind()
+    learner = learner.for_task(dataset.task) if dataset.task in kind.tasks else engine.Regression()
+    for scoring in list(scorings_for(dataset.task).values())[1:]:
+        scored = replace(dataset, scoring=scoring.id)
+        script = program_for(Job(learner, scored), "").script()
+        run(script)
+        printed = dict(line.split(": ") for line in capsys.readouterr().out.splitlines())
+        if "the model has no probabilities" in script:
+            assert kind is engine.SVM and scoring.id in ("roc_auc", "log_loss")
+            continue
+        seen = play(learner, scored).picture.assessment
+        for side, ours in (("Training", seen.train), ("Test", seen.test)):
+            # Fitscope nudges tied votes apart, which moves kNN's ranking a little.
+            margin = 0.05 if kind is engine.KNN and scoring.id == "roc_auc" else 1e-4
+            assert float(printed[f"{side} {scoring.name}"]) == pytest.approx(ours.score, abs=margin), scoring.id
+
+
+def test_a_score_that_scikit_learn_would_refuse_is_left_out():
+    dataset = replace(classes_of(20, 20, 1).resplit(0.25, 0), scoring="log_loss")
+    script = program_for(Job(engine.KNN(), dataset), "").script()
+    run(script)
+    assert '"Training log loss:"' in script and "no test log loss" in script

@@ -3,9 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from sklearn.metrics import balanced_accuracy_score
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
 
 from engine.data.inputs import Inputs
 from engine.data.projection import Projection
+from engine.document.scoring import with_scoring
+from engine.evaluation.scoring import BALANCED_ACCURACY
 from engine.explain.expression import Mark
 from engine.learners.knn.pictures import neighbourhood
 from gui.learners.knn.view import KNNView
@@ -82,3 +87,14 @@ def test_with_room_a_long_list_of_neighbours_folds_into_readable_columns(user):
     page.grab()
     lines = [spot.rect for spot in page.hotspots if spot.mark]
     assert len(lines) == 51 and len({rect.left() for rect in lines}) > 1 and lines[0].height() >= 13
+
+
+def test_choose_k_goes_by_the_chosen_score(user):
+    user.preset("unbalanced")
+    document, page = user.window.document, user.tab.view.choose_k
+    document.edit("Choose the score", with_scoring(document.workspace, BALANCED_ACCURACY))
+    user.press("Choose k")
+    X, y = (each[~user.dataset.is_test] for each in (user.dataset.inputs.values, user.dataset.target))
+    predicted = cross_val_predict(KNeighborsClassifier(15), X, y, cv=LeaveOneOut())
+    assert page.curve.at(15) == pytest.approx(1 - balanced_accuracy_score(y, predicted)) != np.mean(predicted != y)
+    assert page.axis("left").labelText == "1 − balanced accuracy"
