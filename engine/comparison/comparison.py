@@ -80,9 +80,10 @@ class _PinWork:
         if alike and request.editing and unseen:
             return  # or a slow learner would show nothing all through a drag
         self.dataset, self._begun_at = new, perf_counter()
-        if self.run and old.learns_like(new):
+        if self.run and old.trains_like(new):
             self.run.show_on(new)
-            self.state = replace(self.state, picture=self.state.picture if alike else None)
+            picture = self.state.picture if alike else None
+            self.state = replace(self.state, current=self.state.current and old.learns_like(new), picture=picture)
         else:
             self.run = None
             self.state = replace(self.state, refusal=None, current=False, reached=0) if alike else PinState()

@@ -85,7 +85,9 @@ class PinnedRun:
         return self.recording.timeline.frontier.index
 
     def show_on(self, dataset: Dataset) -> None:
-        """Keep the fit, and draw it on the axes of this data set, which has the same rows."""
+        """Keep the run, and show it by the axes and the score of this data set, which has the same rows."""
+        if not dataset.learns_like(self.recording.job.dataset):
+            self.result = None  # `fit` scores it again
         self.recording.take(replace(self.recording.job, dataset=dataset))
 
     def fit(self, deadline: float) -> None:

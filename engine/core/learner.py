@@ -127,6 +127,15 @@ class Learner(Generic[M]):
             run.schema = replace(run.schema, threshold=self.decision_threshold)
         return run
 
+    def trains_like(self, other: "Learner[Any]") -> bool:
+        """Whether the two differ in nothing but the kept threshold, which training does not use."""
+        return self.changed(decision_threshold=other.decision_threshold) == other
+
+    def take_over(self, run: Run[Any, M]) -> Run[Any, M]:
+        """This learner's own run, made without training from that of a learner that it `trains_like`."""
+        self._check(run.problem)
+        return run.deciding_by(self, self.decision_threshold if run.problem.class_count else None)
+
     def _check(self, problem: Problem) -> None:
         if problem.target.size > len(problem) and not self.several_targets:
             sentence = f"{self.title} predicts one target, but {problem.target.shape[1]} were given."

@@ -1,8 +1,9 @@
 """A run: one learner on one problem, as a sequence of immutable states."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any, Generic, Literal, NamedTuple, TypeVar
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -104,6 +105,17 @@ class Run(ABC, Generic[S, M]):
             preparation, problem.classes, problem.target_name, is_flat, class_weights=self.class_weights
         )
         self.prepared = preparation.apply(problem.inputs)
+
+    def deciding_by(self, learner: Any, threshold: float | None) -> Self:
+        """A copy with all the work so far, whose models decide by this threshold. Only the copy may go on."""
+        run = copy(self)
+        vars(run).update(learner=learner, schema=replace(self.schema, threshold=threshold))
+        run.forget_models()
+        return run
+
+    def forget_models(self) -> None:
+        """Drop any model that the run has cached. Override it if there is one."""
+        return
 
     @lazy
     def class_weight_by_row(self) -> Floats:

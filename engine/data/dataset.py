@@ -147,11 +147,14 @@ class Dataset:
         """Such as % or kg, if the table had it on the numbers of this column."""
         return self.original.unit(name) if self.original else ""
 
-    def learns_like(self, other: "Dataset") -> bool:
-        """Whether the two differ only in how they are shown, so that one run serves both."""
+    def trains_like(self, other: "Dataset") -> bool:
+        """Whether the two differ only in how they are shown or scored, so that one run serves both."""
         same_rows = self.inputs is other.inputs and self.target is other.target and self.is_test is other.is_test
-        judged_alike = self.positive == other.positive and self.scoring == other.scoring
-        return same_rows and judged_alike and self.other_targets is other.other_targets
+        return same_rows and self.positive == other.positive and self.other_targets is other.other_targets
+
+    def learns_like(self, other: "Dataset") -> bool:
+        """Whether the two differ only in how they are shown, so that the run's scores serve both as well."""
+        return self.trains_like(other) and self.scoring == other.scoring
 
     def lies_like(self, other: "Dataset") -> bool:
         """Whether a picture made for one means anything over the other's points."""

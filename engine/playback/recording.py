@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Any
 
-from ..core.run import Run, Step
+from ..core.run import Run, Start, Step
 from ..data.problem import Problem
 from ..evaluation.assessment import Assessment, Assessor
 from ..lazy import lazy
@@ -43,14 +43,21 @@ class Recording:
         return History(self.timeline, self.assessor, origin.time if origin and self.run.start else 0.0)
 
     def take(self, job: Job) -> bool:
-        """Take the job over if this run can serve it: it is the same, is only shown differently, or goes on longer."""
-        if not job.dataset.learns_like(self.job.dataset) or job.origin is not self.job.origin:
+        """Take the job over if this run can serve it: it is only shown or judged differently, or goes on longer."""
+        old = self.job
+        if not job.dataset.trains_like(old.dataset) or _beginning(job) != _beginning(old):
             return False
-        if job.learner != self.job.learner:
-            if self.timeline.frontier.stopped or not job.learner.prolongs(self.job.learner):
+        decides_alike = job.learner.decision_threshold == old.learner.decision_threshold
+        if not job.learner.trains_like(old.learner):
+            if self.timeline.frontier.stopped or not job.learner.prolongs(old.learner):
                 return False
-            self.timeline.prolong(job.begin())
-        if job.dataset is not self.job.dataset:
+            self.timeline.switch_to(job.begin())
+        elif not decides_alike:
+            self.timeline.switch_to(job.learner.take_over(self.run))
+        if not (decides_alike and job.dataset.learns_like(old.dataset)):
+            for scores in ("assessor", "history"):
+                vars(self).pop(scores, None)
+        if not decides_alike or job.dataset is not old.dataset:
             self.memory.clear()
         self.job = job
         return True
@@ -68,3 +75,8 @@ class Recording:
         assessment = assessment or self.assessor.assess(step.state)
         curves = self.history.curves
         return Scene(self.job, self.timeline, step, phase, assessment, curves, hurried, settled, self.memory)
+
+
+def _beginning(job: Job) -> tuple[Start, float] | None:
+    """Its origin without the charted past, which a change of score replaces."""
+    return (job.origin.start, job.origin.time) if job.origin else None

@@ -44,8 +44,8 @@ class Timeline:
     def finished(self) -> bool:
         return self.run.ended(self.frontier)
 
-    def prolong(self, run: Run[Any, Any]) -> None:
-        """Switch to a longer run whose first steps are those of the present one."""
+    def switch_to(self, run: Run[Any, Any]) -> None:
+        """Go on with another run, whose first states are those of the present one."""
         self.run = run
         self._latest = Step(run, self._latest.state, self._latest.before)
 

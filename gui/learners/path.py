@@ -62,7 +62,7 @@ class PathPage(Diagram, Page):
             return
         learner, dataset = self._rule.essentials(self._context.learner), self._context.dataset
         self.kinds.show_value({0.0: "Ridge", 1.0: "Lasso"}.get(self._context.learner.l1_ratio, "Net"))
-        if self._asked is None or self._asked[0] != learner or not self._asked[1].learns_like(dataset):
+        if self._asked is None or self._asked[0] != learner or not self._asked[1].trains_like(dataset):
             self._asked = learner, dataset
             self._client.start(partial(penalty_path, self._rule, learner, dataset), self._found, self._refused)
         self.redraw()

@@ -122,6 +122,9 @@ class SVMRun(Run[SVMState, SVMModel]):
         betas = progress.all_betas()
         return Machine(self.pairs[number], rows[betas != 0], betas[betas != 0], solver.bias(progress), progress.steps)
 
+    def forget_models(self) -> None:
+        self._latest = None
+
     def model(self, state: SVMState) -> SVMModel:
         if self._latest is None or self._latest[0] is not state:
             machines = (*state.finished, self._machine(len(state.finished), state.progress))

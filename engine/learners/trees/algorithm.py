@@ -65,6 +65,9 @@ class TreeRun(CountedRun[TreeModel]):
     def limit(self) -> int:
         return len(self.order)
 
+    def forget_models(self) -> None:
+        self._latest = None
+
     def model(self, state: State) -> TreeModel:
         order, model = self.order, self._latest
         if model is None or model.step != state.index:

@@ -103,6 +103,9 @@ class DiscriminantRun(GenerativeRun[DiscriminantModel]):
             return Covariances(measured, levels, shrunk, columns, [], shrunk)
         return Covariances(measured, levels, shrunk, self.varying, failing, shrunk + WIDENING * np.diag(self.variances))
 
+    def forget_models(self) -> None:
+        vars(self).pop("_finished", None)
+
     def model(self, state: State) -> DiscriminantModel:
         shared = self.shared_fields(state)
         if state.index < MEANS:
