@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -37,6 +38,16 @@ def test_a_gif_of_another_tab_and_page(render, tmp_path):
     assert render("work.fitscope --out a.gif --tab mlp --view weights --from 2 --to 4 --width 300") == (0, "")
     with Image.open(tmp_path / "a.gif") as gif:
         assert (gif.n_frames, gif.width) == (3, 300) and gif.height < 200
+
+
+def test_the_manuals_command_lines(render, tmp_path):
+    manual = (Path(main.__file__).parent / "docs" / "export.md").read_text("utf-8")
+    lines = re.findall(r"^    fitscope render \S+ (--out (\S+).*)", manual, re.MULTILINE)
+    save(tmp_path / "mlp.fitscope", Contents(Snapshot(opening_workspace(VIEWS), "MLP", "classification")))
+    assert lines
+    for options, name in lines:
+        assert render(f"mlp.fitscope {options}{' --frames 2' * name.endswith('.gif')}") == (0, "")
+        assert (tmp_path / name).stat().st_size
 
 
 def test_a_picture_at_the_end(render, tmp_path):

@@ -65,8 +65,8 @@ class ChooseKPage(Plot, Page):
         polyline(painter, pixels, pen(colours.ink, 1.8))
         stamp(painter, pixels, CIRCLE, 2.6, colours.ink, colours.card, 0.6)
         stamp(painter, pixels[curve.ks == curve.best], _STAR, 8, colours.glow, colours.ink)
-        written = figure if picture.job.dataset.classes is None else percent
-        written = curve.scoring.write if curve.scoring else written
+        usual = figure if picture.job.dataset.classes is None else percent
+        written = curve.scoring.write if curve.scoring else usual
         notes = QRectF(8, 2, area.width() - 16, 16)
         write(painter, notes, f"star, the least: {written(curve.at(curve.best))} at k = {curve.best:,}", align=RIGHT)
         k = picture.step.index
