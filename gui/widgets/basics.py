@@ -5,7 +5,7 @@ from html import escape
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -58,8 +58,15 @@ class Caption(QLabel):
     def setText(self, text: str) -> None:
         if text != self._text:
             self._text = text
-            self.setToolTip(tooltip(text) if self.fontMetrics().horizontalAdvance(text) > self.width() else "")
+            self._offer_whole_text()
             self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._offer_whole_text()
+
+    def _offer_whole_text(self) -> None:
+        is_cut = self.fontMetrics().horizontalAdvance(self._text) > self.width()
+        self.setToolTip(tooltip(self._text) if is_cut else "")
 
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height())
