@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Flags, Floats
+from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
 from ..explain.expression import Number
 from ..explain.formula import Formula
@@ -111,6 +111,11 @@ class Preparation:
         if self.derivation is None:
             return tuple(range(len(self.names)))
         return *self.derivation.kept, *(each.position for each in self.derivation.vocabularies for _ in each.words)
+
+    @lazy
+    def feature_origins(self) -> Ints:
+        """For each prepared column, the position of the user's input that it comes from."""
+        return np.array([self.given_positions[feature.source] for feature in self.features], dtype=int)
 
     def source_of(self, position: int) -> int | None:
         """The source that one of the user's inputs becomes. None for sentences, which become many."""

@@ -164,8 +164,7 @@ class Projection:
             else:
                 directions[range(len(self.columns)), self.columns] = 1.0
             numeric = [feature.level is None for feature in preparation.features]
-            positions = [preparation.given_positions[feature.source] for feature in preparation.features]
-            across, up = directions[:, positions] * numeric / scale
+            across, up = directions[:, preparation.feature_origins] * numeric / scale
             steps = [xs, ys]
             for each in preparation.derivation.logarithms if preparation.derivation else ():
                 if each.position in self.columns:

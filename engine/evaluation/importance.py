@@ -45,12 +45,6 @@ class HeldOut:
     class_ids: Ints
     prepared: Floats
 
-    @lazy
-    def _sources(self) -> Ints:
-        """For each prepared column, the position of the user's column that it comes from."""
-        preparation = self.model.schema.preparation
-        return np.array([preparation.given_positions[feature.source] for feature in preparation.features])
-
     def outputs(self, prepared: Floats) -> Floats:
         """For a regression, of the target on show only."""
         with np.errstate(all="ignore"), overlapping(prepared.size >= _MANY_CELLS):
@@ -67,7 +61,7 @@ class HeldOut:
 
     def shuffled(self, position: int, count: int, seed: int) -> Iterator[Predictions]:
         """The predictions after each of `count` shuffles of one column. They are scikit-learn's for the same seed."""
-        columns = np.flatnonzero(self._sources == position)
+        columns = np.flatnonzero(self.model.schema.preparation.feature_origins == position)
         block = self.prepared[:, columns]
         if (block == block[0]).all():
             yield from [self.predictions] * count

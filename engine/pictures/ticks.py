@@ -21,6 +21,16 @@ def tick_spacing(rough: float) -> float:
     return float(next(step * decade for step in (1, 2, 5, 10) if step * decade >= rough * 0.8))
 
 
+def round_ticks(low: float, high: float, most: float) -> dict[float, str]:
+    """About `most` round numbers between `low` and `high`, each with its label."""
+    if not 0 < high - low < np.inf:
+        return {}
+    spacing = tick_spacing((high - low) / max(most, 2))
+    counts = np.arange(np.ceil(low / spacing - 1e-9), np.floor(high / spacing + 1e-9) + 1)
+    values = (counts * spacing + 0.0).tolist()  # adding 0 turns −0 into 0
+    return dict(zip(values, number_ticks(values), strict=True))
+
+
 def number_ticks(values: list[float]) -> list[str]:
     """Short labels for these values, such as 20k, because many zeros would not fit beside an axis."""
     sizes = [abs(value) for value in values if value]

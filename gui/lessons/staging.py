@@ -69,7 +69,7 @@ def move_to(window: TabWindow, stage: Stage, title: str) -> None:
         document.go_to_screen(snapshot.screen, snapshot.task)
     else:
         document.go_to(snapshot.tab, snapshot.task)
-        ghost = window.tab.progress.chart.ghost
+        earlier_run = window.tab.progress.chart.earlier_run
         go_to_place(window.tab, stage.place)
-        window.tab.progress.chart.ghost = ghost
+        window.tab.progress.chart.earlier_run = earlier_run
     _show_view(window, stage.view)

@@ -23,7 +23,7 @@ def place_of(tab: LearnerTab) -> TabPlace:
 def go_to_place(tab: LearnerTab, place: TabPlace) -> None:
     place, canvas = place.suited_to(tab.context.job), tab.canvas
     tab.context.change_view(selected=None, why=None)
-    tab.progress.chart.ghost = None  # it would be a run from another document
+    tab.progress.chart.earlier_run = None  # it would be a run from another document
     if place.viewport:
         canvas.box.setAspectLocked(place.equal_scales)
         canvas.set_range(place.viewport)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QLabel
 
+from engine.explain.notation import upper_first
 from engine.playback.frames import Frame, Position
 from engine.playback.stepping import units_of
 from gui.widgets.basics import (
@@ -75,7 +76,7 @@ class TransportBar(QFrame):
 
     def show_place(self, unit: str, place: int, of: str, last: int) -> None:
         """The words get room for the run's last place, so that the scrubber keeps still while it plays."""
-        unit = unit[0].upper() + unit[1:]
+        unit = upper_first(unit)
         longest = self.place.fontMetrics().horizontalAdvance(f"{unit} {last:,} of at most {last:,}") + 4
         if not self.scrubber.gesture:
             self.place.setMinimumWidth(max(longest, round(_PLACE_WIDTH * theme().zoom)))
@@ -135,7 +136,7 @@ class Transport(TransportBar):
             self.detail.setText(_progress(frame) if frame and player.behind else "")
             self.scrubber.setValue(0)
             return
-        self.units.offer({unit: name[0].upper() + name[1:] for unit, name in units_of(run).items()})
+        self.units.offer({unit: upper_first(name) for unit, name in units_of(run).items()})
         self._step_by.setVisible(len(self.units.buttons) > 1)
         if self.units.value != player.unit:
             self.units.show_value(player.unit)

@@ -12,13 +12,13 @@ from engine.arrays import Floats
 from engine.explain.expression import Mark
 from engine.explain.notation import figure
 from engine.learners.bayes.pictures import CategoryProfile, NumberProfile, Profile, profiles
+from engine.pictures.ticks import date_ticks, round_ticks
 from engine.pictures.why import why
 from engine.playback.frames import Picture, Probe
 from gui.drawing.diagram import Hotspot
 from gui.drawing.hit_testing import distance_to_line
 from gui.drawing.layer import exporting
 from gui.drawing.markers import draw_class
-from gui.drawing.plot import Axis
 from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, point, polyline, tint, write
 from gui.learners.bayes.priors import PRIORS_HEIGHT, PriorsPage
 from gui.learners.bayes.shapes import CROWD, draw_outline, fill_outline, is_lit
@@ -45,7 +45,6 @@ class LikelihoodsPage(PriorsPage):
         self._page: int | None = None  # turned to by hand; a step turns back to its own input
         self._step = 0
         self._panels = 4  # on a page
-        self._ruler = Axis("bottom")  # never shown: it only chooses the ticks
         self.bells: list[tuple[Hotspot, Floats]] = []
 
     @property
@@ -164,13 +163,14 @@ class LikelihoodsPage(PriorsPage):
             shares = (values - profile.low) / (profile.high - profile.low)
             return np.column_stack([plot.left() + shares * plot.width(), plot.bottom() - heights * (plot.height() - 3)])
 
-        self._ruler.show_as(None, picture.step.model.schema.preparation.features[profile.column].is_date)
-        for spacing, ticks in self._ruler.tickValues(profile.low, profile.high, 1.3 * plot.width()):
-            texts = self._ruler.tickStrings(ticks, 1, spacing)
-            for (x, y), text in zip(pixels(np.array(ticks), np.zeros(len(ticks))), texts, strict=True):
-                if plot.left() + 3.5 * len(text) < x < plot.right() - 3.5 * len(text):
-                    painter.fillRect(QRectF(round(x), y, 1, 3), colours.faint)
-                    write(painter, around(x, y + 10, 110, 14), text, colours.muted, 11)
+        if picture.step.model.schema.preparation.features[profile.column].is_date:
+            ticks = date_ticks(profile.low, profile.high, plot.width() / 69)
+        else:
+            ticks = round_ticks(profile.low, profile.high, plot.width() / 61.5)
+        for (x, y), text in zip(pixels(np.array(list(ticks)), np.zeros(len(ticks))), ticks.values(), strict=True):
+            if plot.left() + 3.5 * len(text) < x < plot.right() - 3.5 * len(text):
+                painter.fillRect(QRectF(round(x), y, 1, 3), colours.faint)
+                write(painter, around(x, y + 10, 110, 14), text, colours.muted, 11)
         for label, histogram in enumerate(profile.histograms):
             if len(class_ids) <= _MOST_HISTOGRAMS or not learned or is_lit(self.spotlight, profile.source, label):
                 outline = pixels(profile.edges.repeat(2), np.pad(histogram.repeat(2), 1))

@@ -165,8 +165,7 @@ class ImportancePage(Diagram, Page):
         _head(painter, area, heading)
         preparation, room = self.picture.step.run.schema.preparation, area.adjusted(0, _HEADING, 0, 0)
         names, fitting = preparation.given_names, _fitting(room)
-        positions = [preparation.given_positions[feature.source] for feature in preparation.features]
-        shares = np.bincount(positions, shares, len(names)).astype(float)
+        shares = np.bincount(preparation.feature_origins, shares, len(names)).astype(float)
         # Bars keep their places while all of them fit.
         shown = np.arange(len(shares)) if len(shares) <= fitting else np.argsort(-shares, kind="stable")[: fitting - 1]
         named = [(names[i], float(shares[i])) for i in shown]

@@ -43,7 +43,7 @@ def _round_up(value: float) -> float:
 
 
 @dataclass(frozen=True)
-class _Ghost:
+class _EarlierRun:
     curves: Curves
     kind: object  # curves of another kind of run would mislead
 
@@ -54,7 +54,7 @@ class Chart(Plot):
         self._context = context
         self.subject = LOSS
         self.curves: Curves | None = None
-        self.ghost: _Ghost | None = None
+        self.earlier_run: _EarlierRun | None = None
         self._past: Curves | None = None
         self._kind: object = None
         self._end = 1.0
@@ -62,23 +62,23 @@ class Chart(Plot):
         self._lines = self.add_layer(self._draw_curves, cached=True)
         self._head = self.add_layer(self._draw_playhead)
         context.player.framed.connect(self._follow)
-        context.changed.connect(self._keep_ghost)
+        context.changed.connect(self._keep_earlier_run)
         context.spotlight.changed.connect(self._head.update)
 
     def show_subject(self, subject: str) -> None:
         self.subject = subject
         self._rescale()
 
-    def _keep_ghost(self) -> None:
+    def _keep_earlier_run(self) -> None:
         """The run before an edit stays for comparison, through the whole of a gesture."""
         picture, job = self._context.picture, self._context.job
         same_data = picture is not None and picture.job.dataset.learns_like(job.dataset)
         if picture and same_data and picture.job.learner == job.learner and picture.job.origin is job.origin:
             return  # only the canvas's axes have changed, so it is the same run
         if picture and data_name(picture.job.dataset) != data_name(self._context.dataset):
-            self.ghost = None  # a run on other data is nothing to compare with
+            self.earlier_run = None  # a run on other data is nothing to compare with
         elif self._context.document.gesture is not self._gesture and self.curves is not None:
-            self.ghost = _Ghost(self.curves, self._kind)
+            self.earlier_run = _EarlierRun(self.curves, self._kind)
         self._gesture = self._context.document.gesture
 
     def _follow(self, frame: Frame) -> None:
@@ -128,12 +128,18 @@ class Chart(Plot):
         kept = np.unique([*range(0, len(curves), every), len(curves) - 1]) if every > 1 else slice(None)
         return self.to_pixels(np.column_stack([curves.times[kept], _table(curves, self.subject)[kept, column]]))
 
+    @property
+    def _earlier_curves(self) -> Curves | None:
+        """Those of the run before, if they can be set beside the present ones."""
+        earlier = self.earlier_run
+        return earlier.curves if earlier and earlier.kind == self._kind and self.subject != WEIGHTS else None
+
     def _draw_curves(self, painter: QPainter) -> None:
         self.draw_grid(painter, upright=False)
         if self.curves is None:
             return
-        if self.ghost and self.ghost.kind == self._kind and self.subject != WEIGHTS:
-            polyline(painter, self._pixels(self.ghost.curves, 0), pen(theme().faint, 1.0, dashed=True))
+        if (earlier := self._earlier_curves) is not None:
+            polyline(painter, self._pixels(earlier, 0), pen(theme().faint, 1.0, dashed=True))
         count = _table(self.curves, self.subject).shape[1]
         few = count <= _MOST_NAMED_WEIGHTS
         for curves in (self._past, self.curves):
@@ -182,20 +188,14 @@ class Chart(Plot):
             on_curve = point(np.clip(self.to_pixels(np.array([picture.time, value])), -9, 9999))
             for centre in (on_curve, QPointF(rect.left() + 7, rect.center().y())):  # hollow for test, as on the canvas
                 disc(painter, centre, 2.8, colours.card if name == "test" else colour, pen(colour, 1.4))
-        if self.ghost and self.ghost.kind == self._kind and self.subject != WEIGHTS:
+        if self._earlier_curves is not None:
             rect = QRectF(area.width() - 130 if x < area.width() / 2 else 8, 3, 128, 14)
             if abs(rect.center().x() - x) > 190:  # clear of the readings
                 box(painter, rect, translucent(colours.card, 0.85))
                 write(painter, rect, "dashed: the run before", colours.muted, 11)
         if self.subject == WEIGHTS and len(picture.weights) > count:
-            write(
-                painter,
-                QRectF(4, 0, 300, 14),
-                f"the first {count} of {len(picture.weights):,}",
-                colours.muted,
-                11,
-                LEFT,
-            )
+            text = f"the first {count} of {len(picture.weights):,}"
+            write(painter, QRectF(4, 0, 300, 14), text, colours.muted, 11, LEFT)
 
     def keeps_double_click(self, pixel: Floats) -> bool:
         return False  # a click only moves the playhead

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
-from PySide6.QtWidgets import QGridLayout, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from engine.core.kinds import Seed
 from engine.core.settings import Setting
@@ -27,6 +27,7 @@ from gui.tab.panels.settings_form import SettingRow
 from gui.tables.actions import TableActions
 from gui.widgets.basics import Caption, button, check_box, column, configured, fold, holder, label, row, tooltip
 from gui.widgets.fields import Slider
+from gui.widgets.popups import open_under, popup_menu
 from gui.widgets.segments import Segments
 from gui.widgets.theme import Theme, class_colour, theme
 
@@ -176,10 +177,9 @@ class DataPanel(QWidget):
                 preset.setIcon(_thumbnail(name, theme()))
 
     def _list_samples(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self)
         TableActions.of(self).list_samples(menu)
-        menu.popup(self.samples.mapToGlobal(self.samples.rect().bottomLeft()))
+        open_under(self.samples, menu)
 
     def load(self, name: str) -> None:
         old = self._context.dataset

@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from engine.evaluation.assessment import ScoredRows
 from engine.evaluation.predictions import baseline_in_words
 from engine.evaluation.scoring import R2, Scoring, usual_scoring
 from gui.drawing.layer import exporting
-from gui.drawing.strokes import box, pen, polyline
+from gui.drawing.strokes import box, pen, polyline, smooth_painter
 from gui.tab.context import TabContext
 from gui.tab.judging.score_menu import pop_up_scores
 from gui.widgets.basics import Caption, column, tooltip
@@ -97,8 +97,7 @@ class ScoreLabel(QWidget):
         colours = theme()
         x = min(self.figure.fontMetrics().horizontalAdvance("100.0%") + 9, self.width() - 5)
         chevron = np.array([[-3, -1.5], [0, 1.5], [3, -1.5]]) * colours.zoom + [x, self.figure.height() / 2]
-        with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(self) as painter:
             if self.hasFocus():
                 box(painter, self.rect().toRectF(), colours.result)
             polyline(painter, chevron, pen(colours.muted, 1.3))

@@ -31,6 +31,7 @@ from gui.widgets.basics import (
     row,
     tooltip,
 )
+from gui.widgets.feedback import show_message
 from gui.widgets.fields import Menu, OpenMenu, TextField
 
 FIELD_WIDTH = 120
@@ -164,8 +165,7 @@ class SettingsForm(QWidget):
             self._refuse(str(error))
 
     def _refuse(self, reason: str) -> None:
-        self.error.setText(reason)
-        self.error.show()
+        show_message(self.error, reason)
         QTimer.singleShot(0, self, self._scroll_to_error)  # once the layout has made room for it
 
     def _scroll_to_error(self) -> None:

@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
@@ -11,7 +10,7 @@ from engine.pictures.colouring import Colouring
 from engine.pictures.pixels import picture_of_row
 from engine.pictures.row_details import row_details
 from engine.pictures.rows import TEST, TRAINING, PlacedRows
-from engine.pictures.ticks import date_ticks, number_ticks, tick_spacing
+from engine.pictures.ticks import date_ticks, round_ticks
 from gui.drawing.strokes import LEFT, RIGHT, around, box, disc, pen, shaded_image, text_width, write
 from gui.tab.rows.dots import Dots, group_colour
 from gui.widgets.theme import theme
@@ -63,12 +62,7 @@ def _is_time(placed: PlacedRows) -> bool:
 
 
 def _ticks(placed: PlacedRows, most: float) -> dict[float, str]:
-    low, high = placed.span
-    if _is_time(placed):
-        return date_ticks(low, high, most / 1.5)
-    spacing = tick_spacing((high - low) / max(most, 2))
-    values = (np.arange(np.ceil(low / spacing - 1e-9), np.floor(high / spacing + 1e-9) + 1) * spacing + 0.0).tolist()
-    return dict(zip(values, number_ticks(values), strict=True))
+    return date_ticks(*placed.span, most / 1.5) if _is_time(placed) else round_ticks(*placed.span, most)
 
 
 def draw_axes(painter: QPainter, dots: Dots) -> None:

@@ -98,7 +98,7 @@ def test_a_document_reopens_to_the_same_picture(open_window, path):
     open_file(other, path)
     assert other.window.document.tab == "MLP" and not other.window.isWindowModified()
     assert other.picture.time == before.time and "stored" not in other.notices
-    assert other.tab.progress.chart.ghost is None
+    assert other.tab.progress.chart.earlier_run is None
     np.testing.assert_allclose(other.tab.canvas.shown, viewport)
     np.testing.assert_array_equal(other.picture.weights, before.weights)
     text = path.read_text("utf-8")

@@ -93,12 +93,12 @@ def test_why_shows_in_the_unit_and_goes_along_to_the_next_tab(user):
     assert user.open_tab("kNN").answer(why).place == place and isinstance(user.tab.canvas.tool, WhyTool)
 
 
-def test_choosing_an_exact_fit_shows_it_and_new_data_leaves_no_ghost(user):
+def test_choosing_an_exact_fit_shows_it_and_new_data_leaves_no_earlier_run(user):
     user.open_tab("Regression")
-    assert user.set("degree", "2").step.index == 0 and user.tab.progress.chart.ghost
+    assert user.set("degree", "2").step.index == 0 and user.tab.progress.chart.earlier_run
     assert user.set("degree", "9").assessment.train.score > 0.5
     user.preset("sine")
-    assert user.tab.progress.chart.ghost is None
+    assert user.tab.progress.chart.earlier_run is None
 
 
 def test_long_tick_labels_are_shortened(user):

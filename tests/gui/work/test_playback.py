@@ -63,7 +63,7 @@ def test_the_playhead_keeps_its_place_through_edits(user):
     user.key(Key.Key_Right, times=7)
     old = user.tab.player.frame.curves
     assert user.set("batch_size", "50").step.index == 7 * 3
-    assert user.tab.progress.chart.ghost.curves is old
+    assert user.tab.progress.chart.earlier_run.curves is old
     user.key(Key.Key_End)
     assert user.set("max_iter", "120").step.epoch == 120
     user.key(Key.Key_Home)
