@@ -11,6 +11,7 @@ from .filling import usual_value
 from .grid import Grid
 from .inputs import Inputs, Levels
 from .preparation import Preparation
+from .viewport import Viewport
 
 if TYPE_CHECKING:
     from .dataset import Dataset
@@ -101,6 +102,19 @@ class Projection:
             elif is_loose and dataset.classes is not None:
                 widths[:, axis] = _NUMBER_SPREAD * _steps(places[:, axis])
         return widths
+
+    def with_room_to_spread(self, dataset: "Dataset", viewport: Viewport) -> Viewport:
+        """A saved viewport that holds every row, widened if spreading equal numbers would hide some.
+
+        Version 1 drew such numbers exactly, so its files leave no room for that.
+        """
+        places = self.places_of(dataset, dataset.inputs.values, dataset.target)
+        drawn = np.where([labels is None for labels in self.labels(dataset)], dataset.coordinates, places)
+        if not viewport.holds(places) or viewport.holds(drawn):
+            return viewport
+        ends = np.array([viewport, Viewport.around(drawn)])
+        (left, _, bottom, _), (_, right, _, top) = ends.min(axis=0).tolist(), ends.max(axis=0).tolist()
+        return Viewport(left, right, bottom, top)
 
     def places_of(
         self, dataset: "Dataset", values: Floats, heights: Floats, levels: tuple[Levels, ...] | None = None

@@ -26,7 +26,8 @@ def go_to_place(tab: LearnerTab, place: TabPlace) -> None:
     tab.progress.chart.earlier_run = None  # it would be a run from another document
     if place.viewport:
         canvas.box.setAspectLocked(place.equal_scales)
-        canvas.set_range(place.viewport)
+        dataset = tab.context.dataset
+        canvas.set_range(dataset.projection.with_room_to_spread(dataset, place.viewport))
     else:
         canvas.fit()
     tab.player.set_unit(place.unit)
