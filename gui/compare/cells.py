@@ -31,6 +31,7 @@ from gui.drawing.strokes import (
     surface_image,
     text_width,
     write,
+    write_wrapped,
 )
 from gui.tab.canvas.data_canvas import DataCanvas
 from gui.tab.canvas.painting import drawn_rows
@@ -203,10 +204,9 @@ class CellPainter:
             write(painter, QRectF(4, 4, width, 20), answer, bold=True)
 
 
-def write_wrapped(painter: QPainter, rect: QRectF, sentence: str) -> None:
-    painter.setFont(font(12 if len(sentence) < rect.width() * rect.height() / 170 else 10))
-    painter.setPen(theme().muted)
-    painter.drawText(rect.adjusted(10, 2, -10, -2), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, sentence)
+def write_message(painter: QPainter, rect: QRectF, sentence: str) -> None:
+    size = 12 if len(sentence) < rect.width() * rect.height() / 170 else 10
+    write_wrapped(painter, rect.adjusted(10, 2, -10, -2), sentence, theme().muted, size)
 
 
 def draw_header(painter: QPainter, cell: Cell, title: str, colour: str) -> None:

@@ -172,7 +172,7 @@ class CellGrid(PointerEvents, QWidget):
         else:
             few = len(self.playhead.pair) < 2
             words = "This needs two models that accept the data." if few else "Waiting for both models."
-            cells.write_wrapped(painter, canvas.area, words)
+            cells.write_message(painter, canvas.area, words)
         if not (state and state.refusal):
             self._cell_painter.marks(painter, state.picture.answer if state and state.picture else None)
         if cell is self._under and canvas.pointer is not None and canvas.tool.radius:
@@ -191,7 +191,7 @@ class CellGrid(PointerEvents, QWidget):
             painter.fillRect(area, translucent(theme().card, 0.92 if state.refusal else 0.45))
         if state.refusal:
             empty = not len(self._context.dataset)
-            cells.write_wrapped(painter, area, self._context.invitation if empty else state.refusal)
+            cells.write_message(painter, area, self._context.invitation if empty else state.refusal)
 
     def _foot(self, painter: QPainter, cell: Cell, _place: int, state: PinState | None) -> None:
         if state is None:

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QHideEvent, QPainter, QPolygonF, QShowEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QHideEvent, QPainter, QShowEvent
 
 from engine.arrays import Floats
 from engine.errors import InputError
@@ -15,11 +15,23 @@ from engine.explain.notation import figure, rounded
 from engine.learners.linear.path import FOLDS, PathRule, PenaltyPath, penalty_path
 from engine.playback.frames import END, Picture
 from gui.drawing.diagram import Diagram, Hotspot
-from gui.drawing.strokes import LEFT, RIGHT, around, disc, pen, point, polyline, segments, write
+from gui.drawing.strokes import (
+    LEFT,
+    RIGHT,
+    around,
+    disc,
+    pen,
+    point,
+    polygon,
+    polyline,
+    segment,
+    write,
+    write_wrapped,
+)
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.segments import Segments
-from gui.widgets.theme import class_colour, magnification, theme, translucent
+from gui.widgets.theme import class_colour, theme, translucent
 from gui.work.client import Client
 
 _KINDS = {"Ridge": 0.0, "Net": 0.5, "Lasso": 1.0}
@@ -84,9 +96,7 @@ class PathPage(Diagram, Page):
     def draw(self, painter: QPainter, area: QRectF) -> None:
         path, colours = self.path, theme()
         if path is None:
-            painter.setPen(pen(colours.muted))
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(area, flags, self._refusal or "Working out the path…")
+            write_wrapped(painter, area, self._refusal or "Working out the path…", colours.muted, 13)
             return
         left = min(max(7 * max(map(len, path.names)) + 14, 88), _WIDEST_NAME, area.width() / 3)
         self._span = left, area.width() - _RIGHT
@@ -140,7 +150,7 @@ class PathPage(Diagram, Page):
             mark = Mark("weight", int(path.positions[line]))
             colour, lit = class_colour(sorted(named).index(line)), self.spotlight.lights(mark)
             polyline(painter, np.column_stack([xs, up(path.weights[:, line])]), pen(colour, 3.5 if lit else 1.8))
-            segments(painter, np.array([[panel.left() - 8, y]]), np.array([[panel.left(), end]]), pen(colour))
+            segment(painter, (panel.left() - 8, y), (panel.left(), end), pen(colour))
             label = QRectF(0, y - _LINE / 2, panel.left() - 10, _LINE)
             write(painter, label, path.names[line], colour, 11, RIGHT, bold=True)
             self.hotspots.append(Hotspot(label, mark, tip=path.names[line]))
@@ -158,9 +168,7 @@ class PathPage(Diagram, Page):
         low, ceiling = errors - spread, 1.5 * (errors[0] + spread[0])
         band = np.clip(np.concatenate([low, (errors + spread)[::-1]]), 0.8 * errors.min(), ceiling)
         up = self._level(painter, panel, band)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(translucent(colours.muted, 0.18))
-        painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in zip([*xs, *xs[::-1]], up(band), strict=True)]))
+        polygon(painter, np.column_stack([[*xs, *xs[::-1]], up(band)]), translucent(colours.muted, 0.18))
         polyline(painter, np.column_stack([xs, up(np.where(errors > ceiling, np.nan, errors))]), pen(colours.ink, 1.8))
         best, simplest = path.choices
         level = up(errors[best] + spread[best])
@@ -181,7 +189,7 @@ class PathPage(Diagram, Page):
         write(painter, label, f"{self._rule.symbol} = {figure(value, 3)}", colour, 12, bold=True)
 
     def _unmagnified(self, pixel: Floats) -> float:
-        return float(pixel[0]) / magnification(*self.room, self.enough_room)
+        return float(pixel[0]) / self.magnification
 
     def keeps_double_click(self, pixel: Floats) -> bool:
         return self._span[0] <= self._unmagnified(pixel) <= self._span[1]

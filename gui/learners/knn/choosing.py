@@ -11,14 +11,12 @@ from engine.learners.knn.leave_one_out import ErrorCurve
 from engine.learners.knn.pictures import error_by_k
 from engine.learners.knn.settings import MOST_NEIGHBOURS
 from engine.playback.frames import Picture, Probe
-from gui.drawing.markers import CIRCLE, class_shape, stamp
+from gui.drawing.markers import CIRCLE, draw_star, stamp
 from gui.drawing.plot import Plot
-from gui.drawing.strokes import LEFT, RIGHT, disc, pen, point, polyline, segments, write
+from gui.drawing.strokes import LEFT, RIGHT, disc, pen, point, polyline, segment, write
 from gui.tab.context import TabContext
 from gui.tab.view import Page
 from gui.widgets.theme import theme
-
-_STAR = class_shape(5)
 
 
 class ChooseKPage(Plot, Page):
@@ -64,7 +62,7 @@ class ChooseKPage(Plot, Page):
         pixels = self.to_pixels(np.column_stack([curve.ks, curve.errors]))
         polyline(painter, pixels, pen(colours.ink, 1.8))
         stamp(painter, pixels, CIRCLE, 2.6, colours.ink, colours.card, 0.6)
-        stamp(painter, pixels[curve.ks == curve.best], _STAR, 8, colours.glow, colours.ink)
+        draw_star(painter, pixels[curve.ks == curve.best])
         usual = figure if picture.job.dataset.classes is None else percent
         written = curve.scoring.write if curve.scoring else usual
         notes = QRectF(8, 2, area.width() - 16, 16)
@@ -72,8 +70,7 @@ class ChooseKPage(Plot, Page):
         k = picture.step.index
         if 1 <= k <= curve.ks[-1]:
             here = self.to_pixels(np.array([k, curve.at(k)]))
-            upright = np.array([[here[0], 20], [here[0], area.height()]])
-            segments(painter, upright[:1], upright[1:], pen(colours.positive, dashed=True))
+            segment(painter, (here[0], 20), (here[0], area.height()), pen(colours.positive, dashed=True))
             disc(painter, point(here), 5, colours.positive, pen(colours.card, 1.5))
             write(painter, notes, f"{written(curve.at(k))} at k = {k:,}", colours.positive, align=LEFT, bold=True)
 
