@@ -15,7 +15,8 @@ def machine_code():
     from engine import compiled
 
     compiled.SMALL_WORK = -1
-    if "CI" in os.environ:  # its cache is empty, and a test that waits for the window must not wait for the compiler
+    # A new checkout's cache is empty, and a test that waits for the window must not wait for the compiler.
+    if "CI" in os.environ or "FITSCOPE_COMPILE_FIRST" in os.environ:
         compiled.load_all()
 
 

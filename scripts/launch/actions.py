@@ -27,6 +27,7 @@ def start(words: list[str]) -> None:
 def test(words: list[str]) -> None:
     python = _set_up(Environment(usual_folder(), requirements("dev")), libraries.for_qt(window=False))
     os.chdir(ROOT)
+    os.environ["FITSCOPE_COMPILE_FIRST"] = "1"  # see tests/conftest.py
     finish_with([python, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *words])
 
 

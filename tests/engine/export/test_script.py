@@ -185,7 +185,9 @@ def test_a_long_table_goes_beside_a_short_script(tmp_path, classify):
     names = run(script, __file__=str(tmp_path / "script.py"))
     assert script.count("\n") < 120
     pd.testing.assert_frame_equal(names["X"], pd.DataFrame({name: list(cells) for name, cells in X.items()}))
-    assert list(names["y_test"]) == list((np.array(LABELS)[dataset.target] if classify else value)[::4])
+    # Older pandas may misread a number's last digit.
+    expected = list(np.array(LABELS)[dataset.target][::4]) if classify else pytest.approx(value[::4], abs=1e-14)
+    assert list(names["y_test"]) == expected
 
 
 @pytest.mark.parametrize("sizes", [(50, 14), (30, 30, 12), None], ids=str)

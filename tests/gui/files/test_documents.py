@@ -233,7 +233,7 @@ def test_recent_files_drops_and_the_size_are_remembered(open_window, path):
     dragged.setUrls([QUrl.fromLocalFile(str(path))])
     canvas = other.tab.canvas
     spot, rest = canvas.mapTo(other.window, canvas.rect().center()), (Qt.DropAction.CopyAction, dragged, LEFT, PLAIN)
-    for event in (QDragEnterEvent(QPointF(spot), *rest), QDropEvent(QPointF(spot), *rest)):
+    for event in (QDragEnterEvent(spot, *rest), QDropEvent(QPointF(spot), *rest)):
         QApplication.sendEvent(other.window.windowHandle(), event)
     other.wait_until(lambda: other.dataset.recipe.preset == "moons")
 
