@@ -171,10 +171,14 @@ class Run(ABC, Generic[S, M]):
     def ended(self, state: S) -> bool:
         return state.stopped is not None or state.index >= self.limit
 
+    def state_at(self, index: int) -> S:
+        """The state at this step, or at the end of the run if that comes sooner."""
+        state = self.first()
+        return state if index <= 0 or self.ended(state) else self.advance(state, min(index, self.limit))
+
     def finish(self) -> S:
         """The state at the end of the run."""
-        state = self.first()
-        return state if self.ended(state) else self.advance(state, self.limit)
+        return self.state_at(self.limit)
 
 
 class CountedRun(Run[State, M]):

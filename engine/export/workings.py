@@ -44,9 +44,7 @@ def step_workings(job: Job, first: int, last: int, digits: int, rows: int) -> It
         raise InputError(f"That is {last - first + 1:,} steps. One export takes at most {MOST_STEPS}.")
     with np.errstate(all="ignore"):
         run = job.begin()
-        state = run.first()
-        if first > 1 and not run.ended(state):
-            state = run.advance(state, min(first - 1, run.limit))
+        state = run.state_at(first - 1)
     if first and run.ended(state):
         raise InputError(f"There is no step {first:,}. The run ends at step {state.index:,}.")
     for index in range(first, last + 1):

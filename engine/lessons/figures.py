@@ -45,9 +45,7 @@ class Situation:
     def replayed(cls, tab: str, job: Job, position: Position, view: ViewState) -> "Situation":
         """With a run of its own, which slow figures need: a tab's run belongs to that tab's worker."""
         run = job.begin()
-        state, count = run.first(), min(position.step, run.limit)
-        if count and not run.ended(state):
-            state = run.advance(state, count)
+        state = run.state_at(position.step)
         return cls(tab, job, Step(run, state, None), position.phase, Assessor(run, job.dataset).assess(state), view)
 
     @property

@@ -98,7 +98,7 @@ def profiles(scene: Scene, page: int | None, size: int) -> list[Profile]:
 def _profile(scene: Scene, source: int) -> Profile:
     pause_point()
     run = scene.run
-    likelihood = run.model(run.advance(run.first(), source + 2)).likelihoods[source]
+    likelihood = run.model(run.state_at(source + 2)).likelihoods[source]
     if isinstance(likelihood, Counts):
         levels = np.sort(leading(likelihood.counts.sum(axis=0), _MOST_LEVELS))
         shares, names = likelihood.shares[:, levels], likelihood.level_names(run.schema.preparation)
