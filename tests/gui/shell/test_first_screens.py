@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QWidget
 
 from gui.tab.panels.score_label import ScoreLabel
@@ -30,7 +31,9 @@ MOST_CONTROLS = {
 
 
 @pytest.fixture
-def laptop(user):
+def laptop(open_window):
+    QCursor.setPos(3, 3)  # offscreen, a card that opens under the pointer is never told that it has left
+    user = open_window()
     user.window.resize(1366, 700)
     user.hover(user.window.brand, QPoint(3, 3))
     return user
