@@ -22,6 +22,15 @@ from .weight_blocks import WeightBlock
 
 Cell = float | str
 
+# settings.py
+
+
+@singledispatch
+def rounded_otherwise(learner: Any) -> Iterable[Any]:
+    """Copies whose arithmetic differs in the last digits, as on other computers, if a run can magnify that."""
+    return ()
+
+
 # algorithm.py
 
 

@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from ..core import roles
 from ..document.workspace import Workspace
 from ..errors import InputError
 from ..exercises.exercise import Exercise
@@ -16,10 +19,10 @@ from ..exercises.practice import Practice
 from ..pausing import pause_point, pausing_with, work_time
 from ..storage.atomic import replacing
 from ..tables.writing import write_csv
-from .checks import strays
-from .figures import Situation, measure
+from .checks import all_hold, strays
+from .figures import FigureValue, Situation, measure
 from .hand_in import load_work
-from .lesson import Lesson, LessonPage, LessonQuestion
+from .lesson import Lesson, LessonPage, LessonQuestion, Task
 from .stage import Stage, StageReader
 from .work import PageWork, Work
 
@@ -70,8 +73,26 @@ def _time_limit(seconds: float) -> Iterator[None]:
         raise InputError(f"Its run was stopped after {seconds:g} seconds.") from None
 
 
-def shortfall(page: LessonPage, stage: Stage) -> str:
-    """Why this scene does not do the page's task, or "" if it does. Raises `InputError` if it cannot be run."""
+def _met_with_other_rounding(task: Task, stage: Stage, here: Situation, readings: dict[str, FigureValue]) -> bool:
+    """Whether the run magnifies rounding, and meets the task with some. The student's computer may have done that."""
+    of_the_run = readings.keys() - {setting.name for setting in stage.job.learner.settings()}
+    if not all_hold([each for each in task.conditions if each.name not in of_the_run], readings):
+        return False
+    with suppress(InputError), _time_limit(MOST_SECONDS):
+        for count, learner in enumerate(roles.rounded_otherwise(stage.job.learner)):
+            there = Situation.replayed(here.tab, replace(stage.job, learner=learner), stage.place.playhead, here.view)
+            if all_hold(task.conditions, readings | measure(of_the_run, there)):
+                return True
+            if not count and np.allclose(there.weights, here.weights, rtol=1e-10, atol=1e-10, equal_nan=True):
+                break
+    return False
+
+
+def shortfall(page: LessonPage, stage: Stage, from_elsewhere: bool = False) -> str:
+    """Why this scene does not do the page's task, or "" if it does. Raises `InputError` if it cannot be run.
+
+    A scene that is `from_elsewhere` was made on a computer that may round differently.
+    """
     assert page.task is not None
     if stage.title != page.task.ends_on:
         return f"It is on {stage.title}, not {page.task.ends_on}."
@@ -88,7 +109,9 @@ def shortfall(page: LessonPage, stage: Stage) -> str:
         for each in page.task.conditions
         if not each.holds(readings[each.name])
     ]
-    return f"Not met: {'; '.join(unmet)}." if unmet else ""
+    if not unmet or (from_elsewhere and _met_with_other_rounding(page.task, stage, situation, readings)):
+        return ""
+    return f"Not met: {'; '.join(unmet)}."
 
 
 def _mark_question(question: LessonQuestion, work: PageWork) -> tuple[float, str]:
@@ -99,7 +122,7 @@ def _mark_task(page: LessonPage, work: PageWork, reader: StageReader) -> tuple[f
     if work.shown or work.scene is None:
         return 0, "Show me was used." if work.shown else _UNANSWERED
     try:
-        remark = shortfall(page, reader.read(work.scene))
+        remark = shortfall(page, reader.read(work.scene), from_elsewhere=True)
     except InputError as error:
         return None, str(error)
     return int(not remark), remark

@@ -1,8 +1,10 @@
 """The MLP's settings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...core import roles
 from ...core.kinds import Choice, Flag, Real, Several, Whole
 from ...core.learner import Learner
 from ...core.settings import (
@@ -262,3 +264,9 @@ class MLP(Learner[NetworkModel]):
     @property
     def hidden_neurons(self) -> int:
         return sum(self.hidden_layer_sizes)
+
+
+@roles.rounded_otherwise.register
+def rounded_otherwise(learner: MLP) -> Iterator[MLP]:
+    # A penalty this small reaches only the last digits of a gradient, with every solver and in every fold.
+    return (learner.changed(alpha=learner.alpha + count * 1e-14) for count in range(1, 21))

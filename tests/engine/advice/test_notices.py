@@ -51,7 +51,7 @@ def test_a_failure_is_named_and_its_remedy_helps(kind, learner, dataset, words):
 def test_a_network_too_narrow_for_its_classes_is_widened():
     X, y = load_digits(return_X_y=True)
     digits = Dataset(as_inputs(X[:600]), y[:600], tuple("0123456789"), np.zeros(600, bool))
-    learner = MLP(max_iter=20)
+    learner = MLP(max_iter=20, learning_rate=0.01)  # at a higher rate, the end of the run depends on rounding
     (notice,) = play(learner, digits).notices
     assert notice.kind == "narrow" and not play(learner.changed(**notice.remedies[0].changes), digits).notices
 
