@@ -16,7 +16,7 @@ from .engine import LEARNERS, InputError, Learner
 from .engine.arrays import Array
 from .engine.document.exchange import columns_of, dataset_of, load_job, save_job
 from .engine.storage.atomic import replacing
-from .main import ONE_THREAD
+from .main import BLAS_SETTINGS
 
 __all__ = ["figure", "load", "show"]
 
@@ -129,6 +129,6 @@ def _handed_over(X: Any, y: Any, learner: Learner[Any], positive: Any, fill_labe
 
 
 def _start(path: Path, words: list[str], **streams: Any) -> subprocess.Popen[bytes]:
-    environment = {**ONE_THREAD, **os.environ, "PYTHONIOENCODING": "utf-8"}
+    environment = {**BLAS_SETTINGS, **os.environ, "PYTHONIOENCODING": "utf-8"}
     command = [sys.executable, str(Path(__file__).with_name("handover.py")), str(path), *words]
     return subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment, **streams)

@@ -10,12 +10,16 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 # For whichever library NumPy multiplies with. On small matrices, extra threads slow it down and crowd out the window.
-ONE_THREAD = {
+BLAS_SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
 }
+# On Windows, NumPy 2.5.2 to 2.5.5 crash on AMD's Zen 4 and 5 unless they use older routines. pyproject.toml excludes
+# them, but no earlier release has a wheel for Python 3.15.
+if sys.version_info >= (3, 15) and "AuthenticAMD" in os.environ.get("PROCESSOR_IDENTIFIER", ""):
+    BLAS_SETTINGS["OPENBLAS_CORETYPE"] = "Nehalem"
 
 
 def _whole(low: int, high: int, **words: int) -> Callable[[str], int]:
@@ -111,7 +115,7 @@ def mark_options(words: list[str]) -> argparse.Namespace:
 def _prepare_imports() -> None:
     # Installed or not, `gui` and `engine` are imported from beside this file.
     sys.path.insert(0, str(HERE))
-    for name, count in ONE_THREAD.items():  # before NumPy loads
+    for name, count in BLAS_SETTINGS.items():  # before NumPy loads
         os.environ.setdefault(name, count)
 
 

@@ -3,10 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from main import ONE_THREAD
+from main import BLAS_SETTINGS
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-os.environ.update(ONE_THREAD)
+os.environ.update(BLAS_SETTINGS)
+
+
+def pytest_configure():
+    from gui.shell.application import use_no_screen
+
+    if "QT_QPA_PLATFORM" not in os.environ:
+        use_no_screen()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -81,3 +81,13 @@ def test_files_come_as_events_at_the_launch_and_later(python):
     document, lesson = min(ROOT.glob("resources/examples/*.fitscope")), min(ROOT.glob("resources/lessons/*"))
     result = python("-c", _AS_ON_A_MAC, document, lesson, QT_QPA_PLATFORM="offscreen")
     assert (result.returncode, result.stdout.strip()) == (0, document.stem), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("minor", "maker", "routines"),
+    [(15, "AuthenticAMD", "Nehalem"), (14, "AuthenticAMD", "None"), (15, "GenuineIntel", "None")],
+)
+def test_numpy_gets_older_routines_only_where_its_usual_ones_can_crash(python, minor, maker, routines):
+    code = f"import sys, main, importlib; sys.version_info = (3, {minor}); importlib.reload(main)\n"
+    code += "print(main.BLAS_SETTINGS.get('OPENBLAS_CORETYPE'))"
+    assert python("-c", code, PROCESSOR_IDENTIFIER=f"AMD64 Family 25, {maker}").stdout.strip() == routines

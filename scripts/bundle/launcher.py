@@ -23,7 +23,7 @@ def check(modules: list[str]) -> int:
 def start() -> int:
     # The program's own folder may be read-only, or sealed by a signature.
     os.environ.setdefault("NUMBA_CACHE_DIR", str(own_folder() / "compiled"))
-    os.environ.update(main.ONE_THREAD | os.environ)  # before NumPy loads
+    os.environ.update(main.BLAS_SETTINGS | os.environ)  # before NumPy loads
     from engine.loading import SERVE_OPTION, serve
 
     if sys.argv[1:] == [SERVE_OPTION]:
