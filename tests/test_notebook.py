@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 ROOT = Path(__file__).parents[1]
@@ -24,6 +25,7 @@ assert "PySide6" not in __import__("sys").modules
 """
 
 
+@pytest.mark.filterwarnings("ignore:Proactor event loop")  # on Windows, ZeroMQ says that it starts a thread
 def test_the_example_notebook_runs(tmp_path):
     statements = ast.parse((ROOT / "setup.py").read_text(encoding="utf-8")).body
     init = next(each.value.value for each in statements if isinstance(each, ast.Assign))

@@ -283,6 +283,7 @@ def test_a_cancelled_write_leaves_nothing(path):
     assert not list(path.parent.iterdir())
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions, and links need a privilege")
 def test_links_and_permissions_are_kept(path):
     path.write_text("old")
     path.chmod(0o640)
@@ -291,6 +292,10 @@ def test_links_and_permissions_are_kept(path):
     with replacing(link) as file:
         file.write(b"new")
     assert link.is_symlink() and path.read_text() == "new" and stat.S_IMODE(path.stat().st_mode) == 0o640
+
+
+def test_a_read_only_file_is_refused(path):
+    path.write_text("old")
     path.chmod(0o440)
     with pytest.raises(InputError, match="file is read-only"), replacing(path):
         pass

@@ -16,6 +16,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import engine
 from engine import InputError, as_estimator
+from tests.systems import UNDER_WINE
 
 X = np.random.default_rng(0).normal(size=(60, 2))
 VALUES = X @ [2, -1] + 1
@@ -58,6 +59,7 @@ def test_scores_follow_scikit_learns_order_of_classes(learner):
     assert cross_val_score(as_estimator(learner), X, Y, scoring="roc_auc", cv=3).min() > 0.9
 
 
+@pytest.mark.skipif(UNDER_WINE, reason="joblib's processes never answer under Wine")
 def test_a_search_over_a_pipeline_in_other_processes():
     pipeline = make_pipeline(StandardScaler(), as_estimator(engine.Regression()))
     search = GridSearchCV(pipeline, {"regression__alpha": np.array([100, 0])}, cv=KFold(2), n_jobs=2).fit(X, VALUES)

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser
 
 from gui.widgets.theme import DARK, LIGHT, apply_theme, theme
@@ -43,5 +44,6 @@ def test_the_list_of_shortcuts_is_read_from_the_menus(user):
     help_menu = user.window.menus.actions()[-1].menu()
     help_menu.actions()[1].trigger()
     box = next(box for box in user.window.findChildren(QTextBrowser) if box.isVisible())
-    assert all(key in box.toPlainText() for key in ("Space", "F5", "Ctrl+S", "Page Down"))
+    keys = [QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in ("Space", "F5", "Ctrl+S")]
+    assert all(key in box.toPlainText() for key in (*keys, "Page Down"))
     box.window().accept()
