@@ -63,7 +63,7 @@ def test_a_stand_in_for_a_windows_library_stops_the_build(name, mark, tmp_path, 
     (folder / "Qt6Core.dll").write_bytes(b"MZ".ljust(200))
     (folder / name).write_bytes(b"MZ".ljust(64) + mark.ljust(136))
     with pytest.raises(SystemExit, match=f"must not be packed: {name}$"):
-        windows.pack(tmp_path)
+        windows.pack()
 
 
 def test_each_packed_library_brings_its_licence(tmp_path):

@@ -52,7 +52,8 @@ def main() -> None:
     print("Trying it.", flush=True)
     try_out(system.COMMAND)
     print("Compressing it.", flush=True)
-    download = system.pack(out)
+    packed = system.pack()
+    download = Path(shutil.move(packed, out / packed.name))  # only now, so that an interrupted build leaves no part
     print(f"{download} is ready: {download.stat().st_size / 1e6:.0f} MB.")
 
 

@@ -50,11 +50,11 @@ def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
     return member
 
 
-def pack(out: Path) -> Path:
-    folder, archive = WORK / "Fitscope", out / f"Fitscope-{VERSION}-linux-{platform.machine()}.tar.xz"
+def pack() -> Path:
+    folder, archive = WORK / "Fitscope", WORK / f"Fitscope-{VERSION}-linux-{platform.machine()}.tar.xz"
     shutil.copytree(WORK / "licences", folder / "licences", dirs_exist_ok=True)
     add_desktop_files(folder)
-    # The default, 6, takes several times as long and saves a tenth.
+    # Higher presets take minutes longer.
     with tarfile.open(archive, "w:xz", preset=2) as tar:
         tar.add(folder, folder.name, filter=_without_owner)
     return archive

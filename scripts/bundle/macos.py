@@ -50,8 +50,8 @@ def properties() -> dict[str, Any]:
     }
 
 
-def pack(out: Path) -> Path:
-    volume, image = WORK / "volume", out / f"Fitscope-{VERSION}-macos-{platform.machine()}.dmg"
+def pack() -> Path:
+    volume, image = WORK / "volume", WORK / f"Fitscope-{VERSION}-macos-{platform.machine()}.dmg"
     shutil.rmtree(volume, ignore_errors=True)
     shutil.copytree(WORK / "Fitscope.app", volume / "Fitscope.app", symlinks=True)
     (volume / "Applications").symlink_to("/Applications")

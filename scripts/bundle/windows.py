@@ -30,7 +30,7 @@ def version_resource() -> Any:
     return info.VSVersionInfo(info.FixedFileInfo(filevers=numbers, prodvers=numbers), parts)
 
 
-def pack(out: Path) -> Path:
+def pack() -> Path:
     folder = WORK / "Fitscope"
     if foreign := [path.name for path in folder.rglob("*.[dD][lL][lL]") if belongs_to_windows(path)]:
         raise SystemExit(f"These belong to Windows or Wine, and must not be packed: {', '.join(foreign)}")
@@ -44,4 +44,4 @@ def pack(out: Path) -> Path:
     (WORK / "product.nsh").write_text("\n".join([*lines, "!macroend", ""]), encoding="utf-8")
     shutil.copyfile(HERE / "files" / "installer.nsi", WORK / "installer.nsi")
     subprocess.run([MAKENSIS, "-V2", "-WX", "installer.nsi"], cwd=WORK, check=True)
-    return Path(shutil.move(WORK / name, out / name))
+    return WORK / name
