@@ -1,6 +1,7 @@
 """Start Fitscope."""
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -165,6 +166,7 @@ def main() -> int:
 
         print("Fitscope", __version__)
         return 0
+    gc.disable()  # looking for garbage would take an eighth of the launch, and the window has a collector of its own
     from gui.shell.app import run
 
     return run(arguments.file)

@@ -15,8 +15,9 @@ import PySide6
 import pytest
 from PIL import Image
 
+from engine import compiled, loading
 from gui.shell.registry import VIEWS
-from scripts.bundle import contents, linux, macos, windows
+from scripts.bundle import contents, launcher, linux, macos, windows
 from scripts.bundle.licences import gather_licences
 from scripts.bundle.product import draw_icon
 
@@ -26,6 +27,16 @@ def test_modules_that_are_found_late_are_packed():
     late = contents.imported_libraries()
     assert {"scipy.optimize", "numba", "python_calamine", "PySide6.QtPrintSupport"} <= set(late)
     assert not [name for name in late if name.startswith(("sklearn", *contents.UNUSED_MODULES))]
+
+
+def test_a_bundle_starts_itself_as_the_compiler(monkeypatch, tmp_path):
+    monkeypatch.setattr(compiled, "BUNDLED", True)
+    monkeypatch.setattr(sys, "argv", loading._compiler_command())
+    monkeypatch.setattr(os, "environ", {"FITSCOPE_HOME": str(tmp_path)})
+    monkeypatch.setattr(loading, "serve", lambda: sys.exit("serving"))
+    with pytest.raises(SystemExit, match="serving"):
+        launcher.start()
+    assert os.environ["NUMBA_CACHE_DIR"] == str(tmp_path / "compiled")
 
 
 @pytest.mark.parametrize(

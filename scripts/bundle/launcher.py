@@ -8,6 +8,7 @@ import main
 from gui.work.home import own_folder
 
 CHECK_OPTION = "--check-bundle"
+SERVE_OPTION = "--serve-compiler"  # as in engine.loading, which is slow to import before main has set up the process
 
 
 def check(modules: list[str]) -> int:
@@ -24,9 +25,9 @@ def start() -> int:
     # The program's own folder may be read-only, or sealed by a signature.
     os.environ.setdefault("NUMBA_CACHE_DIR", str(own_folder() / "compiled"))
     os.environ.update(main.BLAS_SETTINGS | os.environ)  # before NumPy loads
-    from engine.loading import SERVE_OPTION, serve
-
     if sys.argv[1:] == [SERVE_OPTION]:
+        from engine.loading import serve
+
         serve()
     if sys.argv[1:2] == [CHECK_OPTION]:
         return check(sys.argv[2:])
