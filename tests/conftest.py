@@ -8,9 +8,11 @@ from main import BLAS_SETTINGS
 os.environ.update(BLAS_SETTINGS)
 
 
-def pytest_configure():
-    from gui.shell.application import use_no_screen
+def pytest_configure(config):
+    from gui.shell.application import HARMLESS_WARNINGS, use_no_screen
 
+    for start in HARMLESS_WARNINGS:
+        config.addinivalue_line("qt_log_ignore", f"^{start}")
     if "QT_QPA_PLATFORM" not in os.environ:
         use_no_screen()
 

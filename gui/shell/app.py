@@ -12,7 +12,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from engine.loading import load_in_background
-from gui.shell.application import Application
+from gui.shell.application import Application, drop_harmless_warnings
 from gui.shell.window import MainWindow
 from gui.widgets.theme import apply_theme
 
@@ -48,6 +48,8 @@ def report_errors_in(window: MainWindow) -> None:
 def run(path: Path | None = None, prepare: Callable[[MainWindow], None] | None = None) -> int:
     """Open the window on a file, or on whatever `prepare` puts in it."""
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform == "win32":
+        drop_harmless_warnings()
     application = start_application(*sys.argv[1:])  # or macOS would send each argument again, as a file to open
     window = MainWindow()
     report_errors_in(window)

@@ -11,6 +11,21 @@ from PySide6.QtCore import QEvent, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QFontDatabase
 from PySide6.QtWidgets import QApplication
 
+HARMLESS_WARNINGS = (
+    "This plugin does not support",  # the offscreen platform, of what only a real screen can do
+    "Populating font family aliases",  # the same on macOS, of its own default font
+    # Each new list to pick from starts a timer that it has no use for, and Windows has few precise ones.
+    "QEventDispatcherWin32Private::registerTimer: Failed to create a precise timer",
+)
+
+
+def drop_harmless_warnings() -> None:
+    def pass_on(_kind: QtMsgType, _context: object, text: str) -> None:
+        if not text.startswith(HARMLESS_WARNINGS):
+            print(text, file=sys.stderr)
+
+    qInstallMessageHandler(pass_on)
+
 
 def use_no_screen() -> None:
     """Call before the application is made."""

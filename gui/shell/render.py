@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import TracebackType
 
-from PySide6.QtCore import QSize, qInstallMessageHandler
+from PySide6.QtCore import QSize
 
 from engine.document.files import load
 from engine.document.view_state import CANVAS, id_of_label
@@ -18,7 +18,7 @@ from gui.export.exporter import Animation, Exporter, Look, Steps
 from gui.export.figures import figures_of
 from gui.export.formats import LEAST_WIDTH, MOST_GIF_SIDE, MOST_SIDE, widest
 from gui.shell.app import start_application
-from gui.shell.application import use_no_screen
+from gui.shell.application import drop_harmless_warnings, use_no_screen
 from gui.shell.registry import SCREENS
 from gui.shell.window import MainWindow
 from gui.tab.base import Tab
@@ -34,7 +34,7 @@ def render(options: Namespace) -> int:
     with TemporaryDirectory(prefix="fitscope-", ignore_cleanup_errors=True) as home:
         os.environ["FITSCOPE_HOME"] = home
         use_no_screen()
-        qInstallMessageHandler(lambda _kind, _context, text: _pass_on(text))
+        drop_harmless_warnings()
         application, window = start_application(), MainWindow()
         exporter = Exporter(window.pacer, window)
 
@@ -54,11 +54,6 @@ def render(options: Namespace) -> int:
         exporter.cancel()
         window.close_without_asking()
         return code
-
-
-def _pass_on(warning: str) -> None:
-    if not warning.startswith("This plugin does not support"):
-        print(warning, file=sys.stderr)
 
 
 def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Steps[None]:
