@@ -3,7 +3,6 @@ import gc
 import pytest
 from PySide6.QtCore import QThread
 
-from engine import compiled
 from gui.widgets.theme import apply_theme
 from tests.gui.user import User
 
@@ -21,14 +20,8 @@ def own_folder(tmp_path_factory, monkeypatch):
     return folder
 
 
-@pytest.fixture(scope="session")
-def loaded():
-    """In a new checkout, a test that waits for the window must not wait for the compiler."""
-    compiled.load_all()
-
-
 @pytest.fixture
-def open_window(qtbot, themed, loaded):
+def open_window(qtbot, themed):
     """Opens windows with `MainWindow`'s arguments, and gives a `User` for each."""
     gc.disable()  # as in the program: the collector must not run on a worker
     users = []
