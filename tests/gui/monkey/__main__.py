@@ -1,6 +1,7 @@
 """A long run: python -m tests.gui.monkey --seed 1 --actions 10000
 
 Each kind of fault is printed once, with the actions that led to it. A hang prints every thread's stack and exits.
+At the end comes a tally of what the run reached, and of what it missed.
 """
 
 import argparse
@@ -29,13 +30,14 @@ def main():
     parser.add_argument("--actions", type=int, default=10_000)
     parser.add_argument("--rest-every", type=int, default=150)
     parser.add_argument("--haste", type=float, default=0.75)
+    parser.add_argument("--purpose", type=float, default=0.04, help="the chance that an action begins an errand")
     options = parser.parse_args()
     folder = Path(tempfile.mkdtemp(prefix="monkey-"))
     os.environ["FITSCOPE_HOME"] = str(folder / "home")
     faulthandler.enable()
     load_all()  # or compiling would count as a worker's long turn
     start_application()
-    session = Session(options.seed, folder, rest_every=options.rest_every, haste=options.haste)
+    session = Session(options.seed, folder, rest_every=options.rest_every, haste=options.haste, purpose=options.purpose)
     seen, began = Counter(), monotonic()
     with (folder / "actions.txt").open("w", encoding="utf-8", buffering=1) as log:
         for done, faults in enumerate(session.run(options.actions), 1):
@@ -51,6 +53,7 @@ def main():
             if done % 1000 == 0 or done == options.actions:
                 print(f"{done} actions, {monotonic() - began:.0f} s, {dict(session.counts)}, {folder}", flush=True)
     faulthandler.cancel_dump_traceback_later()
+    print(*session.reach.tally(session.hands.commands, session.errands), sep="\n")
     for kind, times in seen.items():
         print(f"{times} × {kind}")
     return bool(seen)

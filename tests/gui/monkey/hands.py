@@ -4,7 +4,7 @@ Mouse events go to the window, so that Qt routes them as it does a person's. In 
 under the pointer, with no turn of the event loop, like input that has piled up behind a slow frame.
 """
 
-import shutil
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QComboBox,
+    QDialog,
     QFileDialog,
     QGraphicsView,
     QHeaderView,
@@ -30,15 +31,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.lessons.actions import SHIPPED
+from gui.lessons.parts import PageMarks
 from gui.tab.canvas.canvas import Canvas
 from gui.tab.panels.formulas import Formulas
 from gui.tab.panels.score_label import ScoreLabel
 from gui.tab.panels.settings_form import SettingRow
 from gui.tab.panels.step_card import StepCard
 from gui.tab.panels.steps_table import StepsTable
+from gui.tab.working.gaps import GapSheet
 from gui.tab.working.reader import Reader
 from gui.widgets.theme import theme
+from tests.gui.monkey.material import BLOCKS, MILD_TEXT, WILD_TEXT, lay_out
 from tests.gui.user import CONTROL, LEFT, PLAIN
 
 Key = Qt.Key
@@ -46,6 +49,7 @@ RIGHT, SHIFT = Qt.MouseButton.RightButton, Qt.KeyboardModifier.ShiftModifier
 NO_BUTTON = Qt.MouseButton.NoButton
 TRANSPORT = [Key.Key_Space, Key.Key_Right, Key.Key_Right, Key.Key_Left, Key.Key_Home, Key.Key_End, Key.Key_PageDown]
 KEYS = [Key.Key_Escape, Key.Key_Tab, Key.Key_Backtab, Key.Key_Up, Key.Key_Down, Key.Key_Delete, Key.Key_Return]
+STEERING = [Key.Key_Left, Key.Key_Right, Key.Key_Up, Key.Key_Down, Key.Key_Return, Key.Key_Plus, Key.Key_Minus]
 SHORTCUTS = [
     *[(Key.Key_W, PLAIN), (Key.Key_F, PLAIN)] * 3,
     (Key.Key_F5, PLAIN),
@@ -54,63 +58,27 @@ SHORTCUTS = [
     (Key.Key_T, CONTROL | SHIFT),
 ]
 PICTURES = (QGraphicsView, Formulas, Reader, StepsTable)
-# No lower-case "nan" or "inf", so that any on the screen is the program's own.
-MILD_TEXT = ["1", "2", "3", "5", "0,5", "0.01", "", "-1", "NaN", "<b>&x", "2, 3"]
-WILD_TEXT = [
-    *MILD_TEXT,
-    "0",
-    "1e-300",
-    "1e308",
-    "-1e308",
-    "1e12",
-    "1e-9",
-    "999",
-    "INF",
-    "9" * 400,
-    "1, 1, 1, 1",
-    "%1 {0}",
-    "1/3",
-    "1/0",
-    "1,000",
-    "?",
-    "a_b^{c} $\\",
-]
-BLOCKS = ["1\t2\n3\t4", "[[1, -1, 0.5], [2, 0, 1]]", "0.2 0.4 -0.4\n-0.3 0.1 0.2\n-0.3 -0.2 0.1", "a\tb\n\t1e300", "\n"]
-TABLES = [
-    "a,b,kind\n1,2,x\n2,1,y\n3,3,x\n4,0,y\n5,5,z\n",
-    "a,b,y\n1,7,0.5\n1,7,1.5\n1,7,2.25\n1,7,9.5\n",
-    "a,y\n1,u\n2,v\n",
-    "a,b,y\n1e150,1e-150,2.5\n-1e150,2e-150,3.5\n3e149,,1e100\n0,0,-7.25\n5,1e-151,0.5\n",
-    "colour;size;kind\n" + "red;S;a\nblue;L;b\n;M;a\ngreen;;b\n" * 5,
-    "<b>day</b>\tx &y\tz\tkind\n" + "".join(f"2024-01-{i + 1:02}\t{i % 7}\t{i * i}\tk{i % 8}\n" for i in range(30)),
-    "x,y\n" + "".join(f"{i / 3},4.5\n" for i in range(12)),
-    "just some words",
-    "x1,x2,t\n0,0,-\n0,1,-\n1,0,-\n1,1,+\n",
-    "x,y\n1,2\n",
-    "text,kind\n" + "win a free prize now,spam\nsee you at lunch today,ham\nfree lunch for you now,ham\n" * 4,
-    "a,b,c,d,e,f,kind\n"
-    + "".join(
-        f"{i % 9},{i * i % 31},{i % 2},{'pqr'[i % 3]},{i % 7 or ''},{2**i},{'ny'[i % 8 == 0]}\n" for i in range(48)
-    ),
-    "a,b,c,d,e,y\n"
-    + "".join(f"{i % 9},{2 * (i % 9)},{i % 2},{'pqr'[i % 3]},{i * i % 31},{i / 7}\n" for i in range(40)),
-]
 OPENED = (".csv", ".fitscope", ".fitlesson")
-MENUS = {"File": 5, "View": 0.3}  # weights; a change of theme is slow
+MENUS = {"File": 5, "View": 0.5, "Edit": 2}  # weights; a change of theme is slow
 
 
 def title(action):
-    return action.text().replace("&", "")
+    return action.text().replace("&", "").partition("\t")[0]
 
 
 def front(window):
     """The window, dialog or list that takes input now."""
-    return QApplication.activePopupWidget() or QApplication.activeModalWidget() or window
+    dialogs = (each for each in window.children() if isinstance(each, QDialog) and each.isVisible())
+    return QApplication.activePopupWidget() or QApplication.activeModalWidget() or next(dialogs, window)
+
+
+def is_a(widget, class_name):
+    return any(kind.__name__ == class_name for kind in type(widget).__mro__)
 
 
 def showing(root, *kinds):
     found = (each for kind in kinds for each in root.findChildren(kind))
-    return [each for each in found if each.isVisible() and each.isEnabled() and each.window() is root]
+    return [each for each in found if each.isVisible() and each.isEnabled() and each.window() is root.window()]
 
 
 def live_parts(widget):
@@ -133,6 +101,7 @@ class Hands:
         """Only `wild` hands make work that may take minutes. All files stay in `folder`."""
         self.chance, self.folder, self.wild = chance, folder, wild
         self.window, self.in_haste = None, False
+        self.commands = set()  # those of the main menus that it has given
         self.tried = Counter()
         self.weights = {
             self.click_button: 26,
@@ -145,6 +114,8 @@ class Hands:
             self.undo: 5,
             self.pick: 5,
             self.type: 4,
+            self.steer: 2,
+            self.answer: 12,
             self.extreme_setting: 4 * wild,
             self.slide: 4,
             self.click_cell: 3,
@@ -156,34 +127,44 @@ class Hands:
             self.bring_file: 0.8,
             self.resize: 0.6,
         }
-        for number, text in enumerate(TABLES):
-            (folder / f"table {number}.csv").write_text(text, "utf-8")
-        for lesson in chance.sample(sorted(SHIPPED.iterdir()), 4):
-            shutil.copy(lesson, folder)
+        self._leaving = self.shortcut, self.change_tab, self.command, self.bring_file, self.resize
+        lay_out(folder, chance)
 
-    def act(self):
-        top = self.top = front(self.window)
+    def face(self):
+        top = self.top = self.region = front(self.window)
         if top is not QApplication.activeWindow() and not QApplication.activePopupWidget():
             top.activateWindow()
+        return top
+
+    def act(self, region=None):
+        """With the name of a widget's class, it keeps to such a widget, if one is in view."""
+        top, weights = self.face(), self.weights
+        if region and (found := [each for each in (top, *showing(top, QWidget)) if is_a(each, region)]):
+            self.region = self.chance.choice(found)
+            weights = {action: weight for action, weight in weights.items() if action not in self._leaving}
+            weights |= {self.transport: 2, self.undo: 1, self.key: 1}
         if isinstance(top, QFileDialog):
             return self.name_file()
         if isinstance(top, QMenu) and self.chance.random() < 0.6:
             return self.command()
-        if top is not self.window and self.chance.random() < 0.1:
+        if top is not self.window and weights is self.weights and self.chance.random() < 0.1:
             return self.press(self.chance.choice([Key.Key_Escape, Key.Key_Return]))
-        while not (done := self.chance.choices([*self.weights], [*self.weights.values()])[0]()):
+        while not (done := self.chance.choices([*weights], [*weights.values()])[0]()):
             pass
         return done
 
     # Finding and touching
 
     def one(self, *kinds):
-        """The less it has been tried on this tab, the likelier, so that what is seldom in view gets its share."""
-        if not (found := showing(self.top, *kinds)):
-            return None
         document = self.window.document
-        keys = [(document.screen or document.tab, kinds, name(each)) for each in found]
-        [chosen] = self.chance.choices(range(len(found)), [1 / (1 + self.tried[key]) ** 2 for key in keys])
+        return self.fresh(showing(self.region, *kinds), lambda each: (document.screen or document.tab, name(each)))
+
+    def fresh(self, found, key):
+        """The less its key has been tried, the likelier, so that what is seldom in view gets its share."""
+        if not found:
+            return None
+        keys = [*map(key, found)]
+        [chosen] = self.chance.choices(range(len(found)), [1 / (1 + self.tried[each]) ** 3 for each in keys])
         self.tried[keys[chosen]] += 1
         return found[chosen]
 
@@ -239,20 +220,33 @@ class Hands:
             self.press(Key.Key_Return)
         return done
 
+    def push(self, button):
+        done = f"click {name(button)}"
+        if button.visibleRegion().contains(button.rect().center()):
+            self.click(button.mapTo(self.top, QPoint(min(8, button.width() // 2), button.height() // 2)))
+        else:  # scrolled out of sight
+            QTest.keyClick(button, Key.Key_Space)
+        return done
+
+    def select(self, menu, position):
+        done = f"pick in {name(menu)}"
+        QTest.keyClick(menu, Key.Key_F4)
+        if menu.view().isVisible():
+            QTest.keyClick(menu.view(), Key.Key_Home)
+            for _ in range(position):
+                QTest.keyClick(menu.view(), Key.Key_Down)
+            done += f" {menu.view().currentIndex().data()!r}"
+            QTest.keyClick(menu.view(), Key.Key_Return)
+        return done
+
     # The actions
 
     def click_button(self):
-        if button := self.one(QAbstractButton):
-            done = f"click {name(button)}"
-            if button.visibleRegion().contains(button.rect().center()):
-                self.click(button.mapTo(self.top, QPoint(min(8, button.width() // 2), button.height() // 2)))
-            else:  # scrolled out of sight
-                QTest.keyClick(button, Key.Key_Space)
-            return done
-        return None
+        button = self.one(QAbstractButton)
+        return button and self.push(button)
 
     def click_picture(self):
-        if not (view := self.one(*PICTURES, ScoreLabel, StepCard)):
+        if not (view := self.one(*PICTURES, ScoreLabel, StepCard, PageMarks)):
             return None
         done = f"click in {name(view)}"
         self.click(self.spot(view), twice=self.chance.random() < 0.1)
@@ -291,17 +285,28 @@ class Hands:
         return self.press(self.chance.choice([Key.Key_Z, Key.Key_Z, Key.Key_Y]), CONTROL)
 
     def pick(self):
-        if not (menu := self.one(QComboBox)):
+        menu = self.one(QComboBox)
+        return menu and self.select(menu, self.chance.randrange(max(menu.count() if self.wild else 2, 1)))
+
+    def steer(self):
+        """Use a picture from the keyboard."""
+        if not (view := self.one(*PICTURES)):
             return None
-        done = f"pick in {name(menu)}"
-        QTest.keyClick(menu, Key.Key_F4)
-        if menu.view().isVisible():
-            QTest.keyClick(menu.view(), Key.Key_Home)
-            for _ in range(self.chance.randrange(max(menu.count() if self.wild else 2, 1))):
-                QTest.keyClick(menu.view(), Key.Key_Down)
-            done += f" {menu.view().currentIndex().data()!r}"
-            QTest.keyClick(menu.view(), Key.Key_Return)
+        done = f"steer in {name(view)}:"
+        view.setFocus(Qt.FocusReason.TabFocusReason)
+        for key in self.chance.choices(STEERING, k=5):
+            done += f" {self.press(key, self.chance.choice([PLAIN, PLAIN, SHIFT]))}"
         return done
+
+    def answer(self):
+        """Mostly the right answer, which typing at random would never give."""
+        sheet = self.one(GapSheet)
+        if not (sheet and sheet.practice and sheet.current in sheet.practice.questions and sheet.field.isVisible()):
+            return None
+        value = sheet.practice.questions[sheet.current].value
+        return self.enter(
+            sheet.field, self.chance.choice([f"{value:.4g}"] * 4 + [f"{-value:.4g}", f"{value:.1g}", "?"])
+        )
 
     def type(self):
         field = self.one(QLineEdit, QPlainTextEdit)
@@ -357,28 +362,33 @@ class Hands:
     def shortcut(self):
         return self.press(*self.chance.choice(SHORTCUTS))
 
-    def change_tab(self):
+    def change_tab(self, titles=()):
         tabs = [(bar, index) for bar in showing(self.top, QTabBar) for index in range(bar.count())]
-        if not tabs:
+        if not (tabs := [(bar, index) for bar, index in tabs if not titles or bar.tabText(index) in titles]):
             return None
-        bar, index = self.chance.choice(tabs)
+        bar, index = self.fresh(tabs, lambda tab: ("tab", tab[0].tabText(tab[1])))
         done = f"tab {bar.tabText(index)}"
         self.click(bar.mapTo(self.top, bar.tabRect(index).center()))
         return done
 
-    def command(self):
-        """Any entry of any menu, but for Quit, which the monkey does in its own way."""
+    def command(self, *path):
+        """Any entry whose titles begin as in `path`, but for Quit, which the monkey does in its own way."""
         if self.top is not self.window and not isinstance(self.top, QMenu):
             return None
         menu = self.top if isinstance(self.top, QMenu) else self.window.menus
         titles = []
         while menu:
             entries = [each for each in menu.actions() if each.isEnabled() and each.isVisible() and each.text()]
-            if not (entries := [each for each in entries if title(each) != "Quit"]):
+            start = path[len(titles)] if len(titles) < len(path) else ""
+            if not (entries := [each for each in entries if title(each) != "Quit" and title(each).startswith(start)]):
                 QTest.keyClick(menu, Key.Key_Escape)
                 break
-            entry = self.chance.choices(entries, [MENUS.get(title(each), 1) for each in entries])[0]
-            titles.append(entry.text())
+            if menu is self.window.menus:
+                entry = self.chance.choices(entries, [MENUS.get(title(each), 1) for each in entries])[0]
+            else:
+                entry = self.fresh(entries, lambda each: ("menu", title(each)))
+            titles.append(title(entry))
+            self.commands.add(titles[-1])
             menu.setActiveAction(entry)
             if (below := entry.menu()) is None or not below.isVisible():
                 QTest.keyClick(menu, Key.Key_Return)
@@ -403,14 +413,19 @@ class Hands:
         self.top.resize(*size)
         return f"resize to {size}"
 
-    def name_file(self):
+    def name_file(self, wanted=""):
         """Never a click at random here: it could reach any file on the machine."""
-        dialog = self.top
-        if dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+        dialog, files = self.top, sorted(each for each in self.folder.iterdir() if each.is_file())
+        if wanted:
+            path = self.folder / wanted
+        elif dialog.fileMode() == QFileDialog.FileMode.Directory:
+            path = self.chance.choice([self.folder, self.folder / "hand-ins"])
+        elif dialog.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
             path = self.folder / self.chance.choice(["one", "two &1", "é.3"])
         else:
-            path = self.chance.choice(sorted(each for each in self.folder.iterdir() if each.is_file()))
-        if self.chance.random() < 0.15:
+            suited = [each for each in files if each.suffix in re.findall(r"\*(\.\w+)", dialog.selectedNameFilter())]
+            path = self.chance.choice(suited if suited and self.chance.random() < 0.8 else files)
+        if not wanted and self.chance.random() < 0.15:
             QTest.keyClick(dialog, Key.Key_Escape)
             return "name no file"
         field = dialog.findChild(QLineEdit, "fileNameEdit")

@@ -11,8 +11,12 @@ from unittest.mock import patch
 from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QApplication, QDialog
 
+from engine.document.files import Contents
+from gui.files.recovery import RecoveryCopy, Unsaved
 from gui.shell.window import MainWindow
+from tests.gui.monkey.errands import Errands
 from tests.gui.monkey.hands import Hands, front
+from tests.gui.monkey.reach import Reach
 from tests.gui.monkey.watch import Watch
 
 _LONGEST_SILENCE = 2.0  # seconds for which an unfinished picture may have no work under way
@@ -24,23 +28,29 @@ def turn_of_events():
 
 
 class Session:
-    def __init__(self, seed, folder, wild=True, rest_every=60, patience=1.0, haste=0.5):
+    def __init__(self, seed, folder, wild=True, rest_every=60, patience=1.0, haste=0.5, purpose=0.04):
         """A wild monkey races the workers. Else they wait for its rests, so a seed does the same on any machine.
 
         `patience` is the seconds for which a rest waits for a run to end. `haste` is the share of actions that
-        follow the one before with no turn of the event loop.
+        follow the one before with no turn of the event loop. `purpose` is the chance that an action begins an errand.
         """
         self.chance, self.folder, self.wild = random.Random(seed), folder, wild
-        self._rest_every, self._patience, self._haste = rest_every, patience, haste
+        self._rest_every, self._patience, self._haste, self._purpose = rest_every, patience, haste, purpose
         (folder / "files").mkdir()
         self.hands, self.watch = Hands(self.chance, folder / "files", wild), Watch()
+        self.errands, self.reach = Errands(self.hands, self._wait_in_errand), Reach()
+        self.errand = iter(())  # the actions that are left of the present one
         self.trail = deque(maxlen=14)
         self.counts = Counter()
         self.window = None
 
     def run(self, actions):
         """Yields after each action, with its faults as (kind, details)."""
-        with self.watch.watching(), patch("secrets.randbelow", self.chance.randrange):
+        with (
+            self.watch.watching(),
+            patch("secrets.randbelow", self.chance.randrange),
+            patch("gui.tab.working.practising.randrange", self.chance.randrange),
+        ):
             self._open()
             for done in range(1, actions + 1):
                 try:
@@ -58,11 +68,17 @@ class Session:
                 yield faults
 
     def _act(self):
-        self.hands.in_haste = self.chance.random() < self._haste
-        self.trail.append(self.hands.act())
+        self.hands.in_haste = False
+        if not (done := next(self.errand, None)):
+            self.hands.in_haste = self.chance.random() < self._haste
+            done = self.hands.act()
+            if self.chance.random() < self._purpose:
+                self.errand = self.errands.any()
+        self.trail.append(done)
         if not self.hands.in_haste:
             turn_of_events()
             self.watch.read_labels(self.window)
+            self.reach.look(self.window)
 
     @contextmanager
     def _workers_held(self, held):
@@ -87,6 +103,9 @@ class Session:
         self.trail.append("close the window")
         while (top := front(window)) is not window:
             top.reject() if isinstance(top, QDialog) else top.close()
+        if self.chance.random() < 0.5:  # as a crash would leave
+            (copy := RecoveryCopy()).write(Unsaved(Contents(window.snapshot())))
+            copy.release()
         window.close_without_asking()
         turn_of_events()
         assert not any(thread.isRunning() for thread in window.findChildren(QThread))
@@ -94,7 +113,8 @@ class Session:
         turn_of_events()
         gc.collect()
 
-    def _rest(self):
+    def _wait(self):
+        """Returns whether the window came to rest."""
         window, pacer = self.window, self.window.pacer
         pacer._timer.blockSignals(False)
         pacer._schedule()
@@ -107,16 +127,26 @@ class Session:
             turn_of_events()
             now = monotonic()
             if pacer.idle and getattr(getattr(page, "player", page), "at_rest", True):
-                break
+                return True
             if not pacer.idle:
                 worked = now
                 if now - began > self._patience:
-                    self.counts["rests cut short"] += 1
-                    return
+                    return False
             elif now - worked > _LONGEST_SILENCE:
                 self.watch.fault(f"{type(page).__name__} waits, but nothing is working", window.document.tab)
-                return
+                return False
             sleep(0.001)
+
+    def _wait_in_errand(self):
+        self._wait()
+        self.window.pacer._timer.blockSignals(not self.wild)
+        self.reach.look(self.window)
+
+    def _rest(self):
+        window = self.window
+        if not self._wait():
+            self.counts["rests cut short"] += 1
+            return
         self.counts["rests"] += 1
         if front(window) is window and window.isVisible() and not window.exports.exporter.busy:
             self.watch.read_cells_and_tips(window)

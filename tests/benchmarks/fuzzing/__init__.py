@@ -1,0 +1,1 @@
+"""Spoilt input for every reader."""
