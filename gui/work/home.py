@@ -20,4 +20,5 @@ def saved_texts(settings: QSettings, key: str) -> list[str]:
     """A list of texts as it is on the disk now, since another window may have added to it."""
     settings.sync()
     values = settings.value(key, [], type=list)
-    return [value for value in values if isinstance(value, str) and value] if isinstance(values, list) else []
+    texts = [value for value in values if isinstance(value, str)] if isinstance(values, list) else []
+    return [text for text in texts if text and "\0" not in text]  # no file's name has a NUL

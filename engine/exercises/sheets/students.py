@@ -38,7 +38,8 @@ def read_students(path: Path) -> tuple[str, ...]:
             titles, rows = plain, rows[at + 1 :]
             break
     between = f"{table.separator} " if table.separator in (",", ";") else " "
-    names = tuple(_name(row, titles, between) for row in rows if any(row))
+    # A row with no letter or digit, such as a rule of dashes, is no student.
+    names = tuple(_name(row, titles, between) for row in rows if any(map(str.isalnum, "".join(row))))
     if not names:
         raise InputError(f"{quoted(path.name)} lists no students. Put one name on each line.")
     if len(names) > MOST_VARIANTS:

@@ -20,6 +20,8 @@ from engine.exercises.sheets.students import read_students
         ("Ada Lovelace\nAlan Turing\nKing, Martin\n", ["Ada Lovelace", "Alan Turing", "King, Martin"]),
         ("#1 Fan\n% Bo\nAda\n", ["#1 Fan", "% Bo", "Ada"]),
         ("Ada\n#1 Fan\nBo\n", ["Ada", "#1 Fan", "Bo"]),
+        ("Name\n------\nAda\n-\nBo\n", ["Ada", "Bo"]),
+        ("First name,Last name\n-,-\nAda,Lovelace\n", ["Ada Lovelace"]),
         ("0071\n0072\n", ["0071", "0072"]),
         ("email\na@example.org\n", ["a@example.org"]),
         (
