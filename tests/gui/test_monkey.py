@@ -14,7 +14,7 @@ from tests.gui.monkey.watch import Watch
 @pytest.fixture
 def faults_in(qapp, themed, tmp_path):
     def run(actions):
-        session = Session(1, tmp_path, wild=False, rest_every=50, patience=5.0)
+        session = Session(1, tmp_path, wild=False, rest_every=50, patience=5.0, purpose=0)
         return [(*fault, [*session.trail]) for faults in session.run(actions) for fault in faults]
 
     gc.disable()
@@ -24,6 +24,15 @@ def faults_in(qapp, themed, tmp_path):
 
 def test_a_monkey_finds_no_fault(faults_in):
     assert faults_in(300) == []
+
+
+def test_an_errand_leads_the_monkey_to_a_marked_hand_in(qapp, themed, tmp_path):
+    session = Session(1, tmp_path, wild=False, patience=60.0, haste=0, purpose=0)
+    session.errand = session.errands.run("marking")
+    gc.disable()
+    assert [fault for faults in session.run(12) for fault in faults] == []
+    assert session.errands.taken["marking", "click Open this work"] == 1
+    assert {"MarksDialog", "LessonPanel"} <= {kind.__name__ for kind in session.reach.classes}
 
 
 def test_the_monkey_sees_planted_faults(faults_in, monkeypatch):

@@ -148,6 +148,7 @@ class Session:
             self.counts["rests cut short"] += 1
             return
         self.counts["rests"] += 1
+        self.watch.read_labels(window)
         if front(window) is window and window.isVisible() and not window.exports.exporter.busy:
             self.watch.read_cells_and_tips(window)
             if not window.screen_in_view:
