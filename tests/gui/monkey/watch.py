@@ -19,12 +19,13 @@ from engine.document.pins import compared
 from engine.playback.frame_server import FrameServer
 from gui.export.dialog import ExportDialog
 from gui.export.formats import as_pixels
+from gui.shell.application import HARMLESS_WARNINGS
 from gui.work.worker import Worker
 from tests.engine.document.samples import assert_same, outputs
 from tests.gui.monkey.hands import front, name, showing
 
 _NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b")
-_HARMLESS = re.compile("^This plugin does not support|occurs outside target window")  # offscreen, and QTest
+_OF_QTEST = "occurs outside target window"
 _REPLAY_SECONDS = 0.5
 _LONGEST_TURN = 3.0  # seconds of processor time with no pause point
 
@@ -50,7 +51,7 @@ class Watch:
         """Exceptions, warnings, every painted word, and the workers' turns."""
 
         def qt_message(kind, _context, text):
-            if kind != QtMsgType.QtDebugMsg and not _HARMLESS.search(text):
+            if kind != QtMsgType.QtDebugMsg and not text.startswith(HARMLESS_WARNINGS) and _OF_QTEST not in text:
                 self.fault(f"Qt: {text[:60]}", text + "\n" + "".join(traceback.format_stack(limit=6)[:-1]))
 
         def warning(message, _kind, file, line, *_rest):
