@@ -21,7 +21,7 @@ _EXAMPLE = "menu File > Open worked example; wait"
 _WORKING = "menu View > The whole working; wait"
 _RARE = "menu File > Open table; file rare.csv; wait; click Open"
 _SAVE = "wait; click Save; file; wait"
-_NEXT = "wait; roam 2 LessonPanel; click Next"
+_NEXT = "wait; roam 2 LessonPanel; key PageDown"
 _PAGE_OF_OWN = "click Add this scene; pick Part of the page = Question; pick What the page asks for; roam 4 PageForm"
 
 ERRANDS = {
