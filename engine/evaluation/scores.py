@@ -20,21 +20,17 @@ def confusion(actual: Ints, predicted: Ints, classes: int) -> Ints:
     return np.bincount(actual * classes + predicted, minlength=classes * classes).reshape(classes, classes)
 
 
-def _mean_ratio(above: Ints, below: Ints, reason: str) -> Score:
-    """The mean of above / below, over the classes for which it is defined."""
-    defined = below > 0
-    return Score(float(np.mean(above[defined] / below[defined]))) if defined.any() else Score(None, reason)
+def classes_seen(counts: Ints) -> Ints:
+    """From a confusion matrix: the classes that have a row, or are predicted for one."""
+    return np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1))
 
 
-def class_scores(counts: Ints, positive: int | None, name: str = "") -> dict[str, Score]:
-    """From a confusion matrix: for the `positive` class, called `name`, or else averaged over the classes."""
-    of = slice(None) if positive is None else slice(positive, positive + 1)
-    right, actual, predicted = counts.diagonal()[of], counts.sum(axis=1)[of], counts.sum(axis=0)[of]
+def class_ratios(counts: Ints) -> dict[str, Floats]:
+    """From a confusion matrix: each class's precision, recall and F1. As in scikit-learn, 0 / 0 counts as 0."""
+    actual, predicted = counts.sum(axis=1), counts.sum(axis=0)
     return {
-        "accuracy": Score(float(counts.trace() / counts.sum())),
-        "precision": _mean_ratio(right, predicted, f"no point is predicted to be {name}"),
-        "recall": _mean_ratio(right, actual, f"no point is {name}"),
-        "F1": _mean_ratio(2 * right, actual + predicted, f"no point is {name}, or predicted to be"),
+        name: np.divide(counts.diagonal(), below, out=np.zeros(len(counts)), where=below > 0)
+        for name, below in {"precision": predicted, "recall": actual, "F1": (actual + predicted) / 2}.items()
     }
 
 

@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..explain.notation import amount, decimals, percent, upper_first
 from .predictions import Predictions
 from .ranking import Ranking
-from .scores import Score, log_loss, value_scores
+from .scores import Score, class_ratios, classes_seen, confusion, log_loss, value_scores
 
 _RARE = 0.25  # a class with fewer rows than this share of the commonest class's is rare
 TOO_LARGE = "Its predictions are too large to score."
@@ -81,28 +81,25 @@ def _accuracy(given: Predictions) -> Score:
     return Score(1 - int(np.count_nonzero(given.actual != given.predicted)) / len(given))
 
 
-def _counts(given: Predictions) -> list[Ints]:
-    """For each class: its rows that are found, all its rows, and the rows that are predicted to be it."""
-    found = given.actual[given.actual == given.predicted]
-    return [np.bincount(each, minlength=len(given.classes or ())) for each in (found, given.actual, given.predicted)]
+def _counts(given: Predictions) -> Ints:
+    return confusion(given.actual, given.predicted, len(given.classes or ()))
 
 
 def _balanced_accuracy(given: Predictions) -> Score:
-    right, actual, _ = _counts(given)
-    return Score(float(np.mean(right[actual > 0] / actual[actual > 0])))
+    counts = _counts(given)
+    return Score(float(class_ratios(counts)["recall"][counts.any(axis=1)].mean()))
 
 
 def _of_classes(name: str, given: Predictions) -> Score:
-    """Precision, recall or F1: the positive class's, or else the mean over the classes. 0 / 0 counts as 0."""
+    """Precision, recall or F1: the positive class's, or else the mean over the classes that are seen."""
     assert given.classes is not None
-    right, actual, predicted = _counts(given)
-    below = {"precision": predicted, "recall": actual, "F1": (actual + predicted) / 2}[name]
-    ratios = np.divide(right, below, out=np.zeros(len(right)), where=below > 0)
-    if given.positive is None:
-        return Score(float(ratios[actual + predicted > 0].mean()))
-    if not actual[given.positive] and not below[given.positive]:
-        return Score(None, f"no point is {given.classes[given.positive]}")
-    return Score(float(ratios[given.positive]))
+    counts, positive = _counts(given), given.positive
+    ratios = class_ratios(counts)[name]
+    if positive is None:
+        return Score(float(ratios[classes_seen(counts)].mean()))
+    if not counts[positive].any() and (name == "recall" or not counts[:, positive].any()):
+        return Score(None, f"no point is {given.classes[positive]}")
+    return Score(float(ratios[positive]))
 
 
 def class_rankings(given: Predictions) -> dict[int, Ranking]:

@@ -13,8 +13,8 @@ from ..data.viewport import Viewport
 from ..evaluation.assessment import Assessor, ScoredRows
 from ..evaluation.predictions import Predictions, baseline_predictions, commonest_class
 from ..evaluation.ranking import Ranking
-from ..evaluation.scores import Score, class_scores, confusion, value_scores
-from ..evaluation.scoring import LOG_LOSS, Scoring
+from ..evaluation.scores import Score, confusion, value_scores
+from ..evaluation.scoring import ACCURACY, F1, LOG_LOSS, PRECISION, RECALL, Scoring
 from ..explain.notation import in_full
 from ..playback.frames import Scene
 from .contours import contours
@@ -60,15 +60,11 @@ def _fresh_side(scene: Scene) -> ScoredRows | None:
 
 
 def _scores(given: Predictions, chosen: Scoring) -> dict[str, Score]:
-    """The usual scores and the chosen one. That has the value it has everywhere else, where 0 / 0 counts as 0."""
-    classes, positive = given.classes, given.positive
-    if classes is None:
+    """The usual scores, after the chosen one if that is another."""
+    if given.classes is None:
         return value_scores(given.actual, given.predicted)
-    counts = confusion(given.actual, given.predicted, len(classes))
-    scores = class_scores(counts, positive, "" if positive is None else classes[positive])
-    scores[LOG_LOSS.name] = LOG_LOSS.measure(given)
-    own = {chosen.name: chosen.measure(given)}
-    return scores | own if chosen.name in scores else own | scores
+    usual = ACCURACY, PRECISION, RECALL, F1, LOG_LOSS
+    return {each.name: each.measure(given) for each in (usual if chosen in usual else (chosen, *usual))}
 
 
 def _baseline_scores(dataset: Dataset, side: ScoredRows) -> dict[str, Score]:

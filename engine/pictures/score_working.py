@@ -1,6 +1,5 @@
 """The working of the scores: each from its confusion matrix, or from its sums of squares."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,8 +7,9 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..core.model import ProbabilityModel
 from ..evaluation.assessment import ScoredRows
-from ..evaluation.scores import Score, class_scores, log_loss, true_class_probabilities, value_scores
-from ..evaluation.scoring import BALANCED_ACCURACY, ROC_AUC, class_rankings
+from ..evaluation.predictions import Predictions
+from ..evaluation.scores import class_ratios, classes_seen, log_loss, true_class_probabilities, value_scores
+from ..evaluation.scoring import ACCURACY, BALANCED_ACCURACY, F1, PRECISION, RECALL, ROC_AUC, Scoring, class_rankings
 from ..explain.explanation import Explanation
 from ..explain.expression import MOST_TERMS, Expression, Mark, Number, absolute, ln, sqrt, total
 from ..explain.formula import Formula
@@ -21,7 +21,7 @@ from .judging import Confusion, confusions
 
 _SIDES = ("Training", "Test")
 _MOST_CLASSES_ACROSS = 10
-_RULES = {"precision": "TP / (TP + FP)", "recall": "TP / (TP + FN)", "F1": "2 · TP / (2 · TP + FP + FN)"}
+_RULES = {PRECISION: "TP / (TP + FP)", RECALL: "TP / (TP + FN)", F1: "2 · TP / (2 · TP + FP + FN)"}
 
 
 def explain_scores(scene: Scene) -> Explanation:
@@ -46,17 +46,14 @@ def _row_mark(side: ScoredRows, at: int) -> Mark:
 
 
 def _class_sections(scene: Scene, number: int, side: ScoredRows, found: Confusion) -> list[Section]:
-    names, counts, positive = scene.dataset.classes or (), found.counts, scene.dataset.positive_class
+    names, counts, given = scene.dataset.classes or (), found.counts, side.predictions
     right = summed(counts.diagonal().astype(float), lambda i: Mark("confusion", (number, i, i)))
-    accuracy = class_scores(counts, None)["accuracy"].value or 0.0
     matrix: list[Block] = [
         "Each row is an actual class, and each column counts the rows that are predicted to be one class.",
         _matrix(names, counts, number),
-        Formula("accuracy", accuracy, "right / all", right / len(side.rows)),
+        Formula("accuracy", ACCURACY.value(given), "right / all", right / len(side.rows)),
     ]
-    scores = _averaged(names, counts) if positive is None else _of_one_class(names, counts, positive, number)
-    if side.scoring.name in _RULES:
-        scores = _with_chosen(scores, names, counts, positive, side)
+    scores = _averaged(names, counts, given) if given.positive is None else _of_one_class(names, counts, given, number)
     sections = [Section("the confusion matrix", matrix), Section("precision, recall and F1", scores)]
     if side.scoring is BALANCED_ACCURACY:
         sections.append(Section(side.scoring.name, _balanced_accuracy(names, counts, side.score)))
@@ -95,20 +92,27 @@ def _outcomes(counts: Ints, of: int) -> tuple[int, int, int]:
     return right, int(counts[:, of].sum()) - right, int(counts[of].sum()) - right
 
 
-def _ratios(names: Sequence[str], counts: Ints, of: int) -> dict[str, Formula | Score]:
-    """A class's scores as formulas. One that is undefined stays a `Score`, with its reason."""
-    tp, fp, fn = map(Number, _outcomes(counts, of))
-    works = {"precision": tp / (tp + fp), "recall": tp / (tp + fn), "F1": 2 * tp / (2 * tp + fp + fn)}
-    scores = class_scores(counts, of, names[of])
+def _ratios(counts: Ints, of: int) -> dict[Scoring, Formula]:
+    """A class's precision, recall and F1."""
+    outcomes = _outcomes(counts, of)
+    (tp, fp, fn), (right, false, missed), ratios = map(Number, outcomes), outcomes, class_ratios(counts)
+
+    def formula(score: Scoring, work: Expression, below: int) -> Formula:
+        name, value = literal(score.name), float(ratios[score.name][of])
+        if below:
+            return Formula(name, value, _RULES[score], work)
+        return Formula(name, value, remark=f"{_RULES[score]} is 0 / 0, which counts as 0")
+
     return {
-        name: scores[name]
-        if (value := scores[name].value) is None
-        else Formula(literal(name), value, _RULES[name], work)
-        for name, work in works.items()
+        PRECISION: formula(PRECISION, tp / (tp + fp), right + false),
+        RECALL: formula(RECALL, tp / (tp + fn), right + missed),
+        F1: formula(F1, 2 * tp / (2 * tp + fp + fn), sum(outcomes)),
     }
 
 
-def _of_one_class(names: Sequence[str], counts: Ints, positive: int, side: int) -> list[Block]:
+def _of_one_class(names: Sequence[str], counts: Ints, given: Predictions, side: int) -> list[Block]:
+    positive = given.positive
+    assert positive is not None
     name, (tp, fp, fn), other = names[positive], _outcomes(counts, positive), 1 - positive
 
     def mark(actual: int, predicted: int) -> Mark | None:
@@ -120,51 +124,33 @@ def _of_one_class(names: Sequence[str], counts: Ints, positive: int, side: int) 
         Formula("FP", fp, mark=mark(other, positive), remark="false positives: predicted to be positive, but not"),
         Formula("FN", fn, mark=mark(positive, other), remark="false negatives: positive, but not predicted to be"),
     ]
-    for score, found in _ratios(names, counts, positive).items():
-        blocks.append(found if isinstance(found, Formula) else f"There is no {score}, as {found.reason}.")
+    for score, formula in _ratios(counts, positive).items():
+        found = score.measure(given)
+        blocks.append(f"There is no {score.name}, as {found.reason}." if found.value is None else formula)
     return blocks
 
 
-def _averaged(names: Sequence[str], counts: Ints) -> list[Block]:
-    ratios = [_ratios(names, counts, of) for of in range(len(names))]
+def _averaged(names: Sequence[str], counts: Ints, given: Predictions) -> list[Block]:
+    seen = classes_seen(counts).tolist()
+    ratios = [_ratios(counts, of) for of in seen]
 
-    def row(of: int) -> Row:
-        cells = (each if isinstance(each, Formula) else "–" for each in ratios[of].values())
-        return Row((names[of], *map(float, _outcomes(counts, of)), *cells))
+    def row(at: int) -> Row:
+        return Row((names[seen[at]], *map(float, _outcomes(counts, seen[at])), *ratios[at].values()))
 
     blocks: list[Block] = [
         "Each class in turn is the positive one. TP counts its rows that are found, FN those that are missed, and FP "
-        "the other rows that are taken for it. A score is the mean over the classes that have one.",
-        ValueTable(("class", "TP", "FP", "FN", *map(literal, _RULES)), len(names), row),
+        "the other rows that are taken for it. A score is the mean over these classes, and 0 / 0 counts as 0.",
+        ValueTable(("class", "TP", "FP", "FN", *(literal(score.name) for score in _RULES)), len(seen), row),
     ]
-    means = class_scores(counts, None)
     for score in _RULES:
-        values = [found.result for each in ratios if isinstance(found := each[score], Formula)]
-        blocks.append(Formula(literal(score), means[score].value or 0.0, work=total(values) / len(values)))
+        mean = total([each[score].result for each in ratios]) / len(ratios)
+        blocks.append(Formula(literal(score.name), score.value(given), work=mean))
     return blocks
-
-
-def _with_chosen(
-    blocks: list[Block], names: Sequence[str], counts: Ints, positive: int | None, side: ScoredRows
-) -> list[Block]:
-    """The working of precision, recall and F1, with the chosen one as it is shown everywhere else."""
-    name, usual = side.scoring.name, class_scores(counts, positive)[side.scoring.name].value
-    if math.isnan(side.score) or (usual is not None and math.isclose(usual, side.score)):
-        return blocks
-    work = None
-    if positive is None:
-        seen = np.flatnonzero(counts.sum(axis=0) + counts.sum(axis=1)).tolist()
-        ratios = [_ratios(names, counts, of)[name] for of in seen]
-        work = total([each.result if isinstance(each, Formula) else 0.0 for each in ratios]) / len(ratios)
-    others = [each for each in blocks if not (isinstance(each, Formula) and each.name == literal(name))]
-    rule = f"As {name} is the chosen score, a class that has none counts as 0."
-    return [*others, rule, Formula(literal(name), side.score, work=work)]
 
 
 def _balanced_accuracy(names: Sequence[str], counts: Ints, score: float) -> list[Block]:
     present = np.flatnonzero(counts.sum(axis=1)).tolist()
-    recalls = [_ratios(names, counts, of)["recall"] for of in present]
-    formulas = [each for each in recalls if isinstance(each, Formula)]
+    formulas = [_ratios(counts, of)[RECALL] for of in present]
 
     def row(at: int) -> Row:
         found, _, missed = _outcomes(counts, present[at])

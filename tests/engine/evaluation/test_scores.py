@@ -10,8 +10,10 @@ from sklearn.preprocessing import StandardScaler
 
 from engine import KNN, MLP, Perceptron, Regression, cross_validate
 from engine.data.presets import preset_dataset
+from engine.evaluation.predictions import Predictions
 from engine.evaluation.ranking import Ranking
-from engine.evaluation.scores import class_scores, confusion, log_loss, value_scores
+from engine.evaluation.scores import confusion, log_loss, value_scores
+from engine.evaluation.scoring import F1, PRECISION, RECALL
 from engine.evaluation.validation import assign_folds, cross_validation
 from engine.pictures.judging import score_table
 from engine.playback.frames import Probe
@@ -34,11 +36,13 @@ def test_class_scores_equal_scikit_learns_with_absent_classes(seed):
     counts = confusion(actual, predicted, classes)
     np.testing.assert_array_equal(counts, metrics.confusion_matrix(actual, predicted, labels=range(classes)))
     for positive in (None, 1):
-        ours = [number(score) for score in class_scores(counts, positive).values()]
+        given = Predictions(actual, predicted, np.empty((rows, 0)), np.arange(0), tuple("abcd")[:classes], positive)
+        ours = [number(score.measure(given)) for score in (PRECISION, RECALL, F1)]
         theirs = metrics.precision_recall_fscore_support(
-            actual, predicted, labels=None if positive is None else [1], average="macro", zero_division=np.nan
+            actual, predicted, labels=None if positive is None else [1], average="macro"
         )
-        np.testing.assert_allclose(ours, [metrics.accuracy_score(actual, predicted), *theirs[:3]])
+        np.testing.assert_allclose(np.nan_to_num(ours), theirs[:3])
+        assert np.isnan(ours).any() == (positive == 1 and 1 not in actual)
     votes = generator.multinomial(3, np.ones(classes) / classes, rows) / 3  # many are exactly 0 or 1
     assert log_loss(votes, actual).value == pytest.approx(metrics.log_loss(actual, votes, labels=range(classes)))
 
@@ -102,7 +106,7 @@ def test_the_baseline_shows_up_unbalanced_accuracy():
     training, test, fresh = table(Perceptron(max_iter=3), "unbalanced")
     assert (training.rows, test.rows, fresh.rows) == (150, 50, 4000)
     assert test.baseline["accuracy"].value == 0.9 and test.baseline["recall"].value == 0
-    assert "no point is predicted to be B" in test.baseline["precision"].reason
+    assert test.baseline["precision"].value == 0
     assert "not probabilities" in test.model["log loss"].reason
     assert len(table(MLP(max_iter=1), "xor")) == 1
 
