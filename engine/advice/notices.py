@@ -35,7 +35,8 @@ def advise(job: Job, run: Run[Any, Any], state: State, curves: Curves) -> tuple[
         if np.isnan(learned.score):
             dataset = replace(dataset, scoring=None)
     trials = Trials(dataset)
-    notices = [each for each in roles.diagnose(run, state, curves) if not (each.is_book_practice and dataset.by_hand)]
+    found = *roles.diagnose(run, state, curves), *roles.diagnose_by_score(run, dataset)
+    notices = [each for each in found if not (each.is_book_practice and dataset.by_hand)]
     if run.ended(state) and state.stopped != "diverged" and (missed := missed_class(job, trials)):
         # After the certain faults, which may be its cause.
         notices.insert(next((i for i, each in enumerate(notices) if each.suspected), len(notices)), missed)

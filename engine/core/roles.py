@@ -106,6 +106,12 @@ def diagnose(run: Any, state: Any, curves: Curves) -> Iterable[Notice]:
     return ()
 
 
+@singledispatch
+def diagnose_by_score(run: Any, dataset: Any) -> Iterable[Notice]:
+    """The faults that show only in the score that is chosen for the run's data set. They follow `diagnose`'s."""
+    return ()
+
+
 # problems.py
 
 

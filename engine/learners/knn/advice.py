@@ -8,23 +8,23 @@ from ...core import roles
 from ...core.curves import Curves
 from ...core.diagnosis import uneven_scales
 from ...core.run import State
+from ...data.dataset import Dataset
+from ...evaluation.scoring import LOG_LOSS
 from ...explain.notation import counted, figure, percent
 from ...explain.notice import Notice, Remedy
 from .algorithm import KNNRun
-from .leave_one_out import ErrorCurve
 from .settings import MOST_NEIGHBOURS
 
 
 @roles.diagnose.register
 def diagnose(run: KNNRun, state: State, curves: Curves) -> Iterator[Notice]:
     yield from uneven_scales(run)
-    rows, curve = len(run.prepared), run.error_curve
+    rows = len(run.prepared)
     if run.learner.n_neighbors > rows:
         sentence = f"k is {run.learner.n_neighbors:,}, but with {counted(rows, 'training point')} all of them vote."
         yield Notice("few points", sentence, (_use_k(max(rows // 4, 1)),))
-    elif curve is not None:
+    else:
         yield from _outvoted(run)
-        yield from _poor_k(run, curve)
 
 
 def _outvoted(run: KNNRun) -> Iterator[Notice]:
@@ -38,17 +38,30 @@ def _outvoted(run: KNNRun) -> Iterator[Notice]:
         yield Notice("outvoted", sentence, (_use_k(size), Remedy("Vote by distance", {"weights": "distance"})))
 
 
-def _poor_k(run: KNNRun, curve: ErrorCurve) -> Iterator[Notice]:
-    now, best = curve.at(run.k), curve.at(curve.best)
+@roles.diagnose_by_score.register
+def poor_k(run: KNNRun, dataset: Dataset) -> Iterator[Notice]:
+    """From the curve that Choose k draws."""
+    curve = run.curve_for(dataset) if run.learner.n_neighbors <= len(run.prepared) else None
+    if curve is None or curve.tried < 20:
+        return
+    now, best, scoring = curve.at(run.k), curve.at(curve.best), curve.scoring
     if run.problem.classes is None:
-        clear, write = now > 1.25 * best + 0.03 * run.problem.target.std(), figure
+        clear = now > 1.25 * best + 0.03 * run.problem.target.std()
+    elif scoring is LOG_LOSS:
+        clear = now > 1.25 * best + 0.03
     else:
         # More than luck: two standard errors, and several points.
-        clear, write = now - best > max(2 * np.sqrt(now * (1 - now) / curve.tried), 0.03), percent  # type: ignore[assignment]
-    if clear and curve.tried >= 20:
+        clear = now - best > max(2 * np.sqrt(now * (1 - now) / curve.tried), 0.03)
+
+    def write(error: float) -> str:
+        if scoring:
+            return scoring.write(scoring.error(error))
+        return figure(error) if run.problem.classes is None else percent(error)
+
+    if clear:
         kind, fault = ("small k", "follows the noise") if run.k < curve.best else ("large k", "blurs the pattern")
         sentence = (
-            f"k = {run.k:,} {fault}: the leave-one-out error is {write(now)}, "
+            f"k = {run.k:,} {fault}: the leave-one-out {scoring.name if scoring else 'error'} is {write(now)}, "
             f"against {write(best)} at k = {curve.best:,}."
         )
         yield Notice(kind, sentence, (_use_k(min(curve.best, MOST_NEIGHBOURS)),), suspected=True)

@@ -8,6 +8,7 @@ Step t is the model that asks t neighbours. A tied vote goes to the class with t
 two points equally far the earlier row is the nearer.
 """
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,9 +16,12 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...core import roles
 from ...core.run import CountedRun, Start, State, Units
+from ...data.dataset import Dataset
 from ...data.grid import Grid
 from ...data.problem import Problem
 from ...errors import InputError
+from ...evaluation.predictions import Predictions
+from ...evaluation.scoring import ACCURACY, R2, RMSE, Scoring, scoring_of
 from ...lazy import lazy
 from ...recent import Recent
 from . import leave_one_out
@@ -52,6 +56,7 @@ class KNNRun(CountedRun[KNNModel]):
         most = leave_one_out.largest_k(self.k, rows) + 1
         self.examples = StoredRows(self.prepared, problem.target, problem.rows, learner.metric, most)
         self._searches = Recent[Any](5)  # one search for all k neighbours serves every step
+        self._curves = Recent[leave_one_out.ErrorCurve | None](1)
 
     @property
     def limit(self) -> int:
@@ -78,6 +83,24 @@ class KNNRun(CountedRun[KNNModel]):
     @lazy
     def error_curve(self) -> leave_one_out.ErrorCurve | None:
         return leave_one_out.error_curve(self.model(self.finish()))
+
+    def curve_for(self, dataset: Dataset) -> leave_one_out.ErrorCurve | None:
+        """By the data set's score, if that is defined. `error_curve` already ranks k as accuracy, R² and RMSE do."""
+        scoring = scoring_of(dataset)
+        if scoring in (ACCURACY, R2, RMSE):
+            return self.error_curve
+        key = scoring.id, dataset.positive_class
+        return self._curves.get(key, lambda: self._scored_curve(dataset, scoring)) or self.error_curve
+
+    def _scored_curve(self, dataset: Dataset, scoring: Scoring) -> leave_one_out.ErrorCurve | None:
+        model, problem = self.model(self.finish()), self.problem
+
+        def error_of(outputs: Floats, positions: Ints) -> float:
+            actual = dataset.target[problem.rows[positions]]
+            return scoring.error(scoring.value(Predictions.of(dataset, actual, outputs, problem.class_ids, model)))
+
+        curve = leave_one_out.error_curve(model, error_of)
+        return replace(curve, scoring=scoring) if curve and np.isfinite(curve.errors).all() else None
 
     @lazy
     def example(self) -> WorkedRow:

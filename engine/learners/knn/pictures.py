@@ -1,18 +1,15 @@
 """What the kNN's views draw."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...data.dataset import Dataset
-from ...evaluation.predictions import Predictions
-from ...evaluation.scoring import ACCURACY, R2, RMSE, Scoring, scoring_of
 from ...pictures.why import why
 from ...playback.frames import Scene
 from .algorithm import KNNRun
 from .explain.vote import vote_sentence
-from .leave_one_out import ErrorCurve, error_curve
+from .leave_one_out import ErrorCurve
 from .model import KNNModel
 from .search import lengths
 
@@ -74,20 +71,6 @@ def _outline(scene: Scene, model: KNNModel, centre: Floats, radius: float) -> Fl
 
 
 def error_by_k(scene: Scene) -> ErrorCurve | None:
-    """By the chosen score, if that is defined. The run's own curve already ranks k as accuracy, R² and RMSE do."""
-    run, scoring = scene.run, scoring_of(scene.dataset)
+    run = scene.run
     assert isinstance(run, KNNRun)
-    if scoring in (ACCURACY, R2, RMSE):
-        return run.error_curve
-    return scene.remember(error_by_k, scoring.id, lambda: _scored_curve(run, scene.dataset, scoring)) or run.error_curve
-
-
-def _scored_curve(run: KNNRun, dataset: Dataset, scoring: Scoring) -> ErrorCurve | None:
-    model, problem = run.model(run.finish()), run.problem
-
-    def error_of(outputs: Floats, positions: Ints) -> float:
-        actual = dataset.target[problem.rows[positions]]
-        return scoring.error(scoring.value(Predictions.of(dataset, actual, outputs, problem.class_ids, model)))
-
-    curve = error_curve(model, error_of)
-    return replace(curve, scoring=scoring) if curve and np.isfinite(curve.errors).all() else None
+    return run.curve_for(scene.dataset)

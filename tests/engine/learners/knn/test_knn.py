@@ -10,10 +10,14 @@ from engine.data import editing
 from engine.data.grid import Grid
 from engine.data.inputs import Inputs
 from engine.data.presets import Recipe, generate, preset_dataset
+from engine.evaluation.scoring import SCORINGS
 from engine.learners.knn import KNN
+from engine.learners.knn.pictures import error_by_k
 from engine.learners.knn.search import Index
+from engine.playback.frames import Probe
 from tests.calculator import check_arithmetic
 from tests.engine.learners.references import TABLES, clusters, notices, table_problem
+from tests.engine.playing import play
 
 every_metric = pytest.mark.parametrize("metric", ["euclidean", "manhattan", "chebyshev"])
 every_vote = pytest.mark.parametrize("weights", ["uniform", "distance"])
@@ -124,6 +128,18 @@ def test_a_failure_is_named_and_its_remedy_mends_it(kind):
     learner = KNN(n_neighbors=k, standardize=False)
     remedy = notices(learner, dataset)[kind].remedies[0]
     assert kind not in notices(learner.changed(**remedy.changes), dataset)
+
+
+@pytest.mark.parametrize("name", ["balanced_accuracy", "f1", "roc_auc", "log_loss"])
+def test_a_poor_k_is_told_in_the_chosen_score(name):
+    k, dataset = failing("large k")
+    dataset, scoring = dataclasses.replace(dataset, scoring=name), SCORINGS[name]
+    learner = KNN(n_neighbors=k, standardize=False)
+    notice = notices(learner, dataset)["large k"]
+    curve = play(learner, dataset, probes=(Probe(error_by_k),)).picture.answer(error_by_k)
+    now, best = (scoring.write(scoring.error(curve.at(each))) for each in (k, curve.best))
+    assert f"leave-one-out {scoring.name} is {now}, against {best} at k = {curve.best}." in notice.sentence
+    assert notice.remedies[0].changes == {"n_neighbors": curve.best}
 
 
 @pytest.mark.parametrize("preset", ["blobs", "moons", "circles", "unbalanced", "line"])
