@@ -33,6 +33,8 @@ from .settings import Perceptron
 _PRODUCTS_AT_ONCE = 2_000_000  # between pause points
 _FIRST_STEPS = 5000
 _CELLS_AT_ONCE = 60_000
+STEP, SIGN, DELTA = range(3)
+_RULES = {"step": STEP, "sign": SIGN, "delta": DELTA}
 
 
 def _work(inputs: Floats, targets: Floats, order: Ints, weights: Floats, step: int, last_step: int, *_: object) -> int:
@@ -53,19 +55,21 @@ def train(
     sums: OutVector,
     errors: OutVector,
     last_mistakes: OutIntVector,
-    sign_rule: bool,
+    rule: int,
     scale: float,
     doubt: float,
 ) -> int:
-    """The step rule or the sign rule, for the steps after `step` up to `last_step`. Returns the step reached.
+    """The steps after `step` up to `last_step`, or until the weights converge or run away. Returns the step reached.
 
     `scale` is that of `decimals.add`, and no sum can have a rounding error above `doubt`. `PerceptronState` describes
     the three arrays that follow `learns_bias`.
     """
     rows, width = inputs.shape
+    all_weights = weights.ravel()
     while step < last_step:
         first = step % rows
-        last = min(rows, first + last_step - step)
+        # Only the delta rule's weights can run away, so they are looked at after every sample.
+        last = first + 1 if rule == DELTA else min(rows, first + last_step - step)
         # The units never affect each other, so each goes through the epoch's samples on its own.
         for unit in range(len(weights)):
             for place in range(first, last):
@@ -74,11 +78,13 @@ def train(
                 if abs(total - threshold) <= doubt and is_tie(total, threshold, inputs[row], weights[unit]):
                     total = threshold
 
-                if sign_rule:
-                    error = target if target * (total - threshold) <= 0 else 0.0
-                else:
+                if rule == STEP:
                     output = 1.0 if total >= threshold else 0.0
                     error = target - output
+                elif rule == SIGN:
+                    error = target if target * (total - threshold) <= 0 else 0.0
+                else:
+                    error = target - (total - threshold)
                 if error != 0:
                     rate = rates[row]
                     for i in range(width):
@@ -88,44 +94,7 @@ def train(
                     last_mistakes[unit] = step + place - first + 1
             sums[unit], errors[unit] = total, error
         step += last - first
-        if has_converged(step, rows, last_mistakes):
-            break
-    return step
-
-
-@compiled(work=_work)
-def train_delta(
-    inputs: Matrix,
-    targets: Matrix,
-    order: IntVector,
-    weights: OutMatrix,
-    step: int,
-    last_step: int,
-    rates: Vector,
-    threshold: float,
-    learns_bias: bool,
-    sums: OutVector,
-    errors: OutVector,
-    last_mistakes: OutIntVector,
-) -> int:
-    """The delta rule, with the arguments and result of `train`. It also stops if the weights run away."""
-    rows, width = inputs.shape
-    all_weights = weights.ravel()
-    while step < last_step:
-        row = np.uint64(order[step % rows])
-        rate = rates[row]
-        step += 1
-        for unit in range(len(weights)):
-            total = weighted_sum(inputs, row, weights, unit)
-            error = targets[row, unit] - (total - threshold)
-            for i in range(width):
-                weights[unit, i] += rate * error * inputs[row, i]
-            if learns_bias:
-                weights[unit, width] += rate * error
-            sums[unit], errors[unit] = total, error
-            if error != 0:
-                last_mistakes[unit] = step
-        if has_converged(step, rows, last_mistakes) or has_diverged(all_weights):
+        if has_converged(step, rows, last_mistakes) or (rule == DELTA and has_diverged(all_weights)):
             break
     return step
 
@@ -217,10 +186,11 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
     def advance(self, state: PerceptronState, count: int) -> PerceptronState:
         weights, last_mistakes = state.weights.T.copy(), state.last_mistakes.copy()
         sums, errors = np.empty_like(state.sums), np.empty_like(state.errors)
-        rule, rates, terms = self.learner.rule, self.rates, len(state.weights)
+        rule, rates, terms = _RULES[self.learner.rule], self.rates, len(state.weights)
         largest_weight = float(np.abs(weights).max()) + count * self._largest_rate * self._largest_input
-        doubt = 2 * rounding_error(largest_weight * self._largest_input * terms, terms)
-        step, end = state.index, state.index + count
+        # The delta rule has no comparison with the threshold, and so no ties to settle.
+        doubt = -1.0 if rule == DELTA else 2 * rounding_error(largest_weight * self._largest_input * terms, terms)
+        step, end, scale = state.index, state.index + count, self.scale
         stopped: Literal["converged", "diverged"] | None = None
         while step < end and not stopped:
             pause_point()
@@ -229,11 +199,11 @@ class PerceptronRun(WeightedRun[PerceptronState, PerceptronModel]):
             if self._shuffler:  # the next epoch has another order
                 last = min(last, self.epoch_of(step + 1) * self.steps_per_epoch)
             samples = self._inputs, self.targets, self._order(step + 1)
-            shared = *samples, weights, step, last, rates, self.threshold, self.learns_bias, sums, errors, last_mistakes
-            step = train_delta(*shared) if rule == "delta" else train(*shared, rule == "sign", self.scale, doubt)
+            unit = self.threshold, self.learns_bias
+            step = train(*samples, weights, step, last, rates, *unit, sums, errors, last_mistakes, rule, scale, doubt)
             if has_converged(step, self.steps_per_epoch, last_mistakes):
                 stopped = "converged"
-            elif rule == "delta" and has_diverged(weights.ravel()):
+            elif rule == DELTA and has_diverged(weights.ravel()):
                 stopped = "diverged"
         return PerceptronState(
             index=step,

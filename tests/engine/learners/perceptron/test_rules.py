@@ -73,10 +73,10 @@ def test_both_rules_agree_with_scikit_learn(classes):
 @pytest.mark.parametrize(("rule", "rate"), [("sign", 0.1), ("delta", 0.01), ("delta", 3.0)])
 def test_plain_and_compiled_steps_agree_however_they_are_grouped(monkeypatch, rule, rate):
     X, y = clusters(3, 5, rows=23)
-    learner, name = Perceptron(rule=rule, learning_rate=rate, max_iter=5), "train_delta" if rule == "delta" else "train"
-    getattr(algorithm, name).load()
+    learner = Perceptron(rule=rule, learning_rate=rate, max_iter=5)
+    algorithm.train.load()
     at_once = next(learner.steps(X, y)).run.finish()
-    monkeypatch.setattr(algorithm, name, getattr(algorithm, name).plain)
+    monkeypatch.setattr(algorithm, "train", algorithm.train.plain)
     *_, last = learner.steps(X, y)
     np.testing.assert_equal(vars(last.state), vars(at_once))
     assert (last.model.status == "diverged") == (rate > 1) and np.isfinite(last.loss)
