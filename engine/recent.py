@@ -20,6 +20,6 @@ class Recent(Generic[T]):
 
     def _get(self, key: Hashable, source: object, make: Callable[[], T]) -> T:
         self._kept[key] = entry = self._kept.pop(key, None) or (source, make())
-        if len(self._kept) > self._most:
-            del self._kept[next(iter(self._kept))]
+        for old in list(self._kept)[: -self._most]:
+            self._kept.pop(old, None)  # another thread may have dropped it
         return entry[1]
