@@ -18,7 +18,7 @@ from ..exercises.exercise import Exercise
 from ..exercises.practice import Practice
 from ..pausing import pause_point, pausing_with, work_time
 from ..storage.atomic import replacing
-from ..tables.writing import write_csv
+from ..tables.writing import csv_bytes, write_csv
 from .checks import all_hold, strays
 from .figures import FigureValue, Situation, measure
 from .hand_in import load_work
@@ -221,4 +221,4 @@ def marks_table(lesson: Lesson, folder: Path, rows: Sequence[MarkedFile]) -> dic
 def save_marks(path: Path, lesson: Lesson, folder: Path, rows: Sequence[MarkedFile]) -> None:
     """As CSV. Raises `InputError` with the cause."""
     with replacing(path) as file:
-        file.write(write_csv(marks_table(lesson, folder, rows)).encode("utf-8-sig", errors="replace"))
+        file.write(csv_bytes(write_csv(marks_table(lesson, folder, rows))))

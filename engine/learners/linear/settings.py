@@ -1,11 +1,11 @@
 """The settings that both linear models have."""
 
-from collections.abc import Callable
 from typing import Any
 
 from ...core.kinds import Flag, Real, Several
-from ...core.settings import setting
+from ...core.settings import seed_setting, setting
 from ...errors import InputError
+from ...optimizers.settings import takes_batches
 
 
 def l1_ratio_setting() -> Any:
@@ -23,8 +23,18 @@ def initial_weights_setting(help: str, suggested: tuple[float, ...]) -> Any:
     return setting(None, kind, "First weights", help, rare=True, restarts=True, purpose="initial_weights")
 
 
-def shuffle_setting(when: Callable[[Any], bool]) -> Any:
-    return setting(True, Flag(), "Shuffle", "Take the rows in a new order in every epoch.", rare=True, when=when)
+def _deals_batches(learner: Any) -> bool:
+    return takes_batches(learner) and learner.batch_size is not None
+
+
+def shuffle_setting() -> Any:
+    help = "Take the rows in a new order in every epoch."
+    return setting(True, Flag(), "Shuffle", help, rare=True, when=_deals_batches)
+
+
+def order_seed_setting() -> Any:
+    help = "Picks the order of the rows."
+    return seed_setting(help, rare=True, when=lambda learner: _deals_batches(learner) and learner.shuffle)
 
 
 def check_count(given: tuple[float, ...], size: int) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from ...core.kinds import Real, Whole
 from ...core.learner import Learner
-from ...core.settings import class_weight_setting, max_iter_setting, seed_setting, setting, standardize_setting
+from ...core.settings import class_weight_setting, max_iter_setting, setting, standardize_setting
 from ...data.shape import Shape
 from ...optimizers.descent import SOLVERS as GRADIENT_SOLVERS
 from ...optimizers.settings import batch_size_setting, momentum_setting, solver_setting, takes_batches
-from ..linear.settings import initial_weights_setting, l1_ratio_setting, shuffle_setting
+from ..linear.settings import initial_weights_setting, l1_ratio_setting, order_seed_setting, shuffle_setting
 from .model import LogisticModel
 from .terms import term_count
 
@@ -72,12 +72,8 @@ class LogisticRegression(Learner[LogisticModel]):
         rare=True,
         simpler="higher",
     )
-    shuffle: bool = shuffle_setting(lambda learner: takes_batches(learner) and learner.batch_size is not None)
-    random_state: int = seed_setting(
-        "Picks the order of the rows.",
-        rare=True,
-        when=lambda learner: takes_batches(learner) and learner.batch_size is not None and learner.shuffle,
-    )
+    shuffle: bool = shuffle_setting()
+    random_state: int = order_seed_setting()
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -6,11 +6,11 @@ from typing import Any, Self
 from ...core.kinds import Choice, Flag, Real, Several
 from ...core.learner import Learner
 from ...core.settings import class_weight_setting, max_iter_setting, seed_setting, setting, standardize_setting
+from ...data.dataset import MOST_ROWS_BY_HAND
 from ...data.shape import Shape
 from ...errors import InputError
 from .model import PerceptronModel
 
-_ROWS_BY_HAND = 30  # a table this short may be an exercise, to be worked in its own order
 _ANY_NUMBER = Real(-1e9, 1e9)
 
 
@@ -103,4 +103,4 @@ class Perceptron(Learner[PerceptronModel]):
     def for_table(self, shape: Shape) -> "Perceptron":
         """A file is often sorted by class, and an epoch in that order ends by favouring the last class."""
         learner = super().for_table(shape)
-        return learner.changed(shuffle=True) if shape.rows > _ROWS_BY_HAND else learner
+        return learner.changed(shuffle=True) if shape.rows > MOST_ROWS_BY_HAND else learner

@@ -5,11 +5,11 @@ from typing import Any
 
 from ...core.kinds import Choice, Flag, Real, Whole
 from ...core.learner import Learner
-from ...core.settings import max_iter_setting, seed_setting, setting, standardize_setting
+from ...core.settings import max_iter_setting, setting, standardize_setting
 from ...data.shape import Shape
 from ...data.tasks import REGRESSION
-from ...optimizers.settings import batch_size_setting, momentum_setting, takes_batches
-from ..linear.settings import initial_weights_setting, l1_ratio_setting, shuffle_setting
+from ...optimizers.settings import batch_size_setting, momentum_setting
+from ..linear.settings import initial_weights_setting, l1_ratio_setting, order_seed_setting, shuffle_setting
 from .model import RegressionModel
 
 HIGHEST_DESCENT_DEGREE = 3  # for solver="auto"
@@ -23,10 +23,6 @@ SOLVERS = {
     "exact": "Exact",
 }
 _FORMAT_1 = {"degree", "solver", "learning_rate", "alpha", "standardize", "initial_weights", "max_iter", "tol"}
-
-
-def _deals_batches(learner: "Regression") -> bool:
-    return takes_batches(learner) and learner.batch_size is not None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -96,10 +92,8 @@ class Regression(Learner[RegressionModel]):
         rare=True,
         when=lambda learner: learner.solver in ("auto", "cd") and learner.descends,
     )
-    shuffle: bool = shuffle_setting(_deals_batches)
-    random_state: int = seed_setting(
-        "Picks the order of the rows.", rare=True, when=lambda learner: _deals_batches(learner) and learner.shuffle
-    )
+    shuffle: bool = shuffle_setting()
+    random_state: int = order_seed_setting()
 
     def __post_init__(self) -> None:
         super().__post_init__()
