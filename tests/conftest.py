@@ -3,10 +3,6 @@ from pathlib import Path
 
 import pytest
 
-from main import BLAS_SETTINGS
-
-os.environ.update(BLAS_SETTINGS)
-
 
 def pytest_configure(config):
     from gui.shell.application import HARMLESS_WARNINGS, use_no_screen

@@ -33,5 +33,5 @@ RUNS = [
 with tempfile.TemporaryDirectory() as home:
     for run in RUNS:
         print(f"\n== {run}", flush=True)
-        settings = {**os.environ, "FITSCOPE_HOME": home, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+        settings = {**os.environ, "FITSCOPE_HOME": home}
         subprocess.run([sys.executable, "-m", *f"tests.benchmarks.{run}".split()], env=settings, check=True)

@@ -7,11 +7,8 @@ With --table the classifiers take 10,000 rows of 20 columns: on one thread, on a
 
 import argparse
 import math
-import os
 import secrets
 from dataclasses import replace
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 from sklearn import ensemble, linear_model, naive_bayes, neighbors, neural_network, svm, tree

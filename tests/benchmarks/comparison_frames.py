@@ -6,12 +6,9 @@ A frame is the time from one painting of the window to the next.
 import argparse
 import gc
 import math
-import os
 import secrets
 import time
 from dataclasses import replace
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF

@@ -6,12 +6,9 @@ With --frames, each is run in a real window instead, and the waits of an 8 ms ti
 
 import argparse
 import gc
-import os
 import secrets
 import time
 from dataclasses import replace
-
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 from sklearn.linear_model import LinearRegression

@@ -9,8 +9,6 @@ import subprocess
 import sys
 import time
 
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-
 import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
