@@ -1,5 +1,6 @@
 """The window's commands for exports."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -70,6 +71,9 @@ class ExportActions(QObject):
         self._open(None)
 
     def _open(self, only: "type[ExportKind] | None") -> None:
+        self._window.tab_in_view.once_uncovered(partial(self._show_dialog, only))
+
+    def _show_dialog(self, only: "type[ExportKind] | None") -> None:
         from gui.export.dialog import ExportDialog
 
         if self.dialog:
@@ -93,6 +97,9 @@ class ExportActions(QObject):
         self._kind, self.dialog = self.dialog.chooser.value, None
 
     def copy_picture(self) -> None:
+        self._window.tab_in_view.once_uncovered(self._copy_picture)
+
+    def _copy_picture(self) -> None:
         """The view under the pointer, or else the first."""
         from gui.export.figures import figures_of
 

@@ -96,6 +96,10 @@ class ControlPointer(QObject):
             self.follow()
 
     def follow(self) -> None:
+        window = self._window
+        if self._reveals_left and not window.document.screen and window.document.tab == self._tab:
+            controls = controls_of(window.tab)
+            window.tab.show_settings_for(controls[name] for name in self.names if name in controls)
         areas = [area for area in map(self._area, self.names) if not area.isEmpty()]
         self._reveals_left = max(self._reveals_left - 1, 0)
         self.rings += [Ring(self._window) for _ in areas[len(self.rings) :]]

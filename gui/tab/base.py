@@ -1,5 +1,6 @@
 """What fills the main window under its header: a learner's tab, Data, Compare, Experiments or Lessons."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from PySide6.QtWidgets import QFrame, QWidget
@@ -34,11 +35,18 @@ class Tab(QFrame):
         if active:
             self.setFocus()
 
+    def use_width(self, width: int) -> None:
+        """The pixels across that the window has for it. A tab that needs more is scrolled."""
+
     def space(self) -> None:
         """What the space bar does, where there is no playhead."""
 
     def escape(self) -> None:
         """What the Escape key does."""
+
+    def once_uncovered(self, action: Callable[[], object]) -> None:
+        """Do something that shows the tab's results elsewhere. A tab that is hiding them asks first."""
+        action()
 
     def other_views(self) -> dict[str, str]:
         """The titles, by id, of the pages and charts that `open_view` can bring into view."""

@@ -1,6 +1,6 @@
 """A learner's tab: the shared panels around that learner's view."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -59,13 +59,15 @@ from gui.tables.actions import TableActions
 from gui.widgets.basics import button, column, configured, row
 from gui.widgets.panes import GAP, share_out, side_card, splitter
 from gui.widgets.questions import Answer, Question
+from gui.widgets.theme import theme
 from gui.work.document import Document
 from gui.work.pacer import Pacer
 
 _NARROWEST_CANVAS, _NARROWEST, _LOWEST = 270, 382, 390  # pixels
+_ROOM_FOR_THREE = 940  # pixels; in a narrower tab, the settings take turns with one of the two columns of cards
 _ROOM_FOR_ALL = 1700  # pixels; in a narrower tab, the Working page takes the room of the settings
 # The panes that a tab does without, by what is beside the Working page.
-_LEFT_OUT = {
+_LEFT_OUT: dict[str | None, tuple[str, ...]] = {
     None: (WORKING,),
     BESIDE_DIAGRAM: (CANVAS, CHART, ARITHMETIC),
     BESIDE_CANVAS: (INSIDE, CHART, ARITHMETIC),
@@ -98,7 +100,8 @@ class LearnerTab(Tab):
             "Judge", partial(self.toggle_card, JUDGE), "Scores, mistakes, ROC curves and cross-validation."
         )
         self.judge_button.setCheckable(True)
-        self.pin = button("Pin to compare", self._pin, "Put this learner, with these settings, on the Compare tab.")
+        pin = partial(self.once_uncovered, self._pin)
+        self.pin = button("Pin to compare", pin, "Put this learner, with these settings, on the Compare tab.")
         self.values: ValuesCard | None = None
         self.predictions: PredictCard | None = None
         self.data.predict.show()
@@ -108,10 +111,15 @@ class LearnerTab(Tab):
         self.step = StepCard(context, self.canvas)
         self.step.opened.connect(self.toggle_working)
         self.working: WorkingPage | None = None
+        self._narrow = False
+        self._left_out: tuple[str, ...] = _LEFT_OUT[None]
         self._beside: str | None = None  # what the Working page was last laid out beside
         self._working_stack = QStackedWidget()  # empty until the page is first opened
         self.notices = NoticeCard(context)
         self.transport = Transport(self.player, context.train_longer)
+        self.settings_button = button("Settings", self._switch_settings, "Show or hide the data and the settings.")
+        configured(self.settings_button, checkable=True, visible=False)
+        self.transport.lead_with(self.settings_button)
         # Narrower than their controls would like, so that a lesson fits beside them.
         self._upper_right = configured(QStackedWidget(), minimumWidth=_NARROWEST, minimumHeight=170)
         self.canvas_card.setMinimumWidth(_NARROWEST_CANVAS)
@@ -139,7 +147,7 @@ class LearnerTab(Tab):
         share_out(upper, (canvas, 600), (right_side, 560))
         share_out(main, (upper, 615), (panes.add(ARITHMETIC, self.step), 172))
         share_out(whole, (main, 370), (panes.add(WORKING, self._working_stack), 630))
-        panes.leave_out(_LEFT_OUT[None])
+        panes.leave_out(self._left_out)
         whole.setMinimumHeight(_LOWEST)  # a yellow card must not push the transport out of sight
         body = row(side, whole, spacing=GAP, grow=whole)
         body.setContentsMargins(GAP, GAP, GAP, GAP)
@@ -160,6 +168,12 @@ class LearnerTab(Tab):
         """Open a problem on its own learner's tab, with its results hidden. `practice` resumes an attempt at it."""
         return open_problem(self.context.document, exercise, practice)
 
+    def once_uncovered(self, action: Callable[[], object]) -> None:
+        if self.working:
+            self.working.practising.once_stopped(action)
+        else:
+            action()
+
     def _take_problem(self, practice: Practice) -> None:
         exercise, context = practice.exercise, self.context
         if exercise and context.document.tab == context.tab:
@@ -178,7 +192,7 @@ class LearnerTab(Tab):
             self._working_stack.addWidget(self.working)
         was_open, self._beside = bool(self._beside), beside
         self.working.setVisible(beside is not None)
-        self.panes.leave_out(_LEFT_OUT[beside])
+        self._share_width()
         self._offer_settings()
         if self.isVisible() and was_open != bool(beside):
             self._take_keyboard()
@@ -186,6 +200,33 @@ class LearnerTab(Tab):
     def _offer_settings(self) -> None:
         has_room = self._beside is None or self.width() >= _ROOM_FOR_ALL
         self._side.put_away("working", not has_room)
+
+    def use_width(self, width: int) -> None:
+        narrow = width < _ROOM_FOR_THREE and theme().zoom == 1  # the projector has a strip of settings instead
+        if narrow != self._narrow:
+            self._narrow = narrow
+            self._share_width()
+
+    def show_settings_for(self, controls: Iterable[QWidget]) -> None:
+        """A narrow tab shows its side panel if that holds any of these, and else puts it away."""
+        self.settings_button.setChecked(any(map(self._side.isAncestorOf, controls)))
+        self._share_width()
+
+    def _switch_settings(self) -> None:
+        self.panes.enlarge(None)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """In a narrow tab the settings stand beside the canvas, or beside a card that they have opened."""
+        takes_turns, wanted = self._narrow and not self._beside, self.settings_button.isChecked()
+        left_out = _LEFT_OUT[self._beside]
+        if takes_turns and wanted:
+            left_out += (INSIDE, CHART) if self.context.view.card == INSIDE else (CANVAS,)
+        self.settings_button.setVisible(takes_turns)
+        self._side.put_away("narrow", takes_turns and not wanted)
+        if left_out != self._left_out:
+            self._left_out = left_out
+            self.panes.leave_out(left_out)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._offer_settings()
@@ -237,6 +278,7 @@ class LearnerTab(Tab):
         if card is not self._upper_right.currentWidget() or view.switches != self._switches:
             self._switches = view.switches
             self._upper_right.setCurrentWidget(card)
+            self._share_width()
             self.player.refresh()
             self.canvas.painting.redraw()
 
@@ -270,6 +312,9 @@ class LearnerTab(Tab):
 
     def export_predictions(self, title: str, name: str, make: Callable[[Model], Table]) -> None:
         """From the finished model of this tab. If the playhead is before the end, the user may choose its model."""
+        self.once_uncovered(partial(self._export_predictions, title, name, make))
+
+    def _export_predictions(self, title: str, name: str, make: Callable[[Model], Table]) -> None:
         player, job, tables = self.player, self.context.job, TableActions.of(self)
         player.pause()
         step = player.picture.step if player.picture and player.picture.job == job else None

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel
+from PySide6.QtWidgets import QFrame, QLabel, QWidget
 
 from engine.explain.notation import upper_first
 from engine.playback.frames import Frame, Position
@@ -70,9 +70,12 @@ class TransportBar(QFrame):
 
     def arrange(self, *middle: Part, grow: Part) -> None:
         buttons = self.to_start, self.back, self.play, self.forward, self.to_end
-        layout = row(*buttons, 8, *middle, 10, self.caption("Speed"), self.speed, self._pace, grow=grow)
+        self._row = layout = row(*buttons, 8, *middle, 10, self.caption("Speed"), self.speed, self._pace, grow=grow)
         layout.setContentsMargins(16, 8, 8, 8)
         self.setLayout(layout)
+
+    def lead_with(self, control: QWidget) -> None:
+        self._row.insertWidget(0, control)
 
     def show_place(self, unit: str, place: int, of: str, last: int) -> None:
         """The words get room for the run's last place, so that the scrubber keeps still while it plays."""

@@ -57,7 +57,9 @@ class TabWindow(QMainWindow):
         self.screen_bar = TabBar("Screens", self._screen_kinds, self._choose_screen)
         self.screen_bar.setUsesScrollButtons(False)
         self._stack = QStackedWidget()
-        self.setCentralWidget(Overflow(self._stack))
+        overflow = Overflow(self._stack)
+        overflow.offered.connect(lambda width: self._page and self._page.use_width(width))
+        self.setCentralWidget(overflow)
         self.document.changed.connect(self._show_tab)
         self.document.finish_wanted.connect(lambda: self.tab.player.go_to(END))
 

@@ -1,6 +1,6 @@
 """Lets a window be smaller than its pages need, as it must be on a small screen."""
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea, QStackedWidget
 
@@ -12,6 +12,8 @@ _LEAST = QSize(340, 400)
 class Overflow(QScrollArea):
     """The page in view fills it, and scrolls only if it cannot shrink that far. Hidden pages claim no room."""
 
+    offered = Signal(int)  # the width that the page in view has, so that it can do without some of its parts
+
     def __init__(self, pages: QStackedWidget) -> None:
         super().__init__()
         self._pages = pages
@@ -21,6 +23,7 @@ class Overflow(QScrollArea):
     def _fit(self) -> None:
         # With `widgetResizable`, Qt would give wrapped text its preferred height, and scroll where there is no need.
         if page := self._pages.currentWidget():
+            self.offered.emit(self.maximumViewportSize().width())
             least, room = page.minimumSizeHint(), self.maximumViewportSize()
             bar = self.verticalScrollBar().sizeHint().width()
             room -= QSize(bar * (least.height() > room.height()), bar * (least.width() > room.width()))

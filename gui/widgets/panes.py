@@ -46,7 +46,7 @@ class Pane(QuietArea):
 
     def __init__(self, content: QWidget, toggle: Callable[[], None]) -> None:
         super().__init__()
-        self._content, self._toggle = content, toggle
+        self.content, self._toggle = content, toggle
         self.setLayout(column(content))
         self.button = configured(QuietButton(), parent=self, iconSize=QSize(14, 14))
         self.button.clicked.connect(lambda: toggle())
@@ -58,7 +58,7 @@ class Pane(QuietArea):
 
     def _clear_corner(self) -> None:
         """The card's top row ends before the button."""
-        card = self._content.currentWidget() if isinstance(self._content, QStackedWidget) else self._content
+        card = self.content.currentWidget() if isinstance(self.content, QStackedWidget) else self.content
         layout = card.layout() if card else None
         if layout and (first := layout.itemAt(0)) and (top := first.layout()):
             top.setContentsMargins(0, 0, _BUTTON + _INSET + 2 - layout.contentsMargins().right(), 0)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.data import slices
@@ -16,6 +16,7 @@ from gui.widgets.fields import Menu
 from gui.widgets.segments import Segments
 
 _MEDIANS = -1
+_ROOM_FOR_NAMES = 60  # pixels, in the two menus of axes, beyond their least width
 
 
 _TIPS = {
@@ -36,7 +37,7 @@ class AxesBar(QWidget):
             menu.activated.connect(partial(self._choose, axis))
         self.through = Segments({}, "Slice through")
         self.through.chosen.connect(self._slice)
-        choices = row(label("Across", "hint"), self.across, label("Up", "hint"), self.up, self.through, spacing=5)
+        choices = row(label("Across", "hint"), self.across, label("Up", "hint"), self.up, spacing=5)
         choices.setStretchFactor(self.across, 1)
         choices.setStretchFactor(self.up, 1)
         self._chooser, self.sentence = holder(choices), label(style="hint", wrap=True)
@@ -50,17 +51,33 @@ class AxesBar(QWidget):
         self.target.activated.connect(self._choose_target)
         self.rows_controls = row(label("Colour by", "hint"), self.colour, self.target, STRETCH, spacing=5)
         self._of_rows = holder(self.rows_controls)
-        top = row(self.picture, self._of_rows, self._chooser, spacing=8)
-        top.setAlignment(Qt.AlignmentFlag.AlignLeft)
-        for part in (self._of_rows, self._chooser):
-            top.setStretchFactor(part, 1)
-        layout = column(top, self.sentence, spacing=4)
+        menus = row(self._of_rows, self._chooser, spacing=0)
+        self._menu_row, self._second = holder(menus), row()
+        self._top = row(self.picture, self._menu_row, self.through, spacing=6, grow=self._menu_row)
+        self._top.setAlignment(Qt.AlignmentFlag.AlignLeft)
+        layout = column(self._top, self._second, self.sentence, spacing=4)
         layout.setContentsMargins(0, 6, 0, 0)
         self.setLayout(layout)
         self._described: object = None
         context.changed.connect(self._mirror)
         context.spotlight.changed.connect(self._offer_rows)
         self._mirror()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._wrap()
+        return super().event(event)
+
+    def _wrap(self) -> None:
+        """The menus go under the buttons, rather than squeeze their words out."""
+        parts = [each for each in (self.picture, self._menu_row, self.through) if not each.isHidden()]
+        needed = sum(each.minimumSizeHint().width() + self._top.spacing() for each in parts)
+        if not self._chooser.isHidden():
+            needed += _ROOM_FOR_NAMES
+        here, there = (self._top, self._second) if needed > self.width() else (self._second, self._top)
+        if here.indexOf(self._menu_row) >= 0:
+            here.removeWidget(self._menu_row)
+            there.insertWidget(min(there.count(), 1), self._menu_row, 1)
 
     def toggle_rows(self) -> None:
         self.show_rows(not self._context.dataset.projection.rows)
@@ -104,7 +121,9 @@ class AxesBar(QWidget):
         self.picture.offer({True: "Rows", False: plane}, _TIPS)
         self.picture.show_value(rows)
         self._chooser.setVisible(free)
+        self._menu_row.setVisible(free or rows)
         self._of_rows.setVisible(rows)
+        self.through.setVisible(free and dataset.projection.is_slice(dataset))
         self.setHidden(not (free or rows or dataset.source))
         if rows:
             self._offer_colours(dataset)
@@ -137,4 +156,3 @@ class AxesBar(QWidget):
         self.through.offer({_MEDIANS: "Medians", key: text}, tips)
         self.through.buttons[key].setEnabled(offered is not None)
         self.through.show_value(_MEDIANS if held is None else held)
-        self.through.setVisible(dataset.projection.is_slice(dataset))

@@ -16,6 +16,7 @@ from gui.drawing.markers import draw_points
 from gui.drawing.strokes import CENTRE, LEFT, RIGHT, around, box, disc, pen, write
 from gui.tab.context import TabContext
 from gui.widgets.basics import Caption, Card, button, column, label, row
+from gui.widgets.panes import Pane
 from gui.widgets.theme import theme
 
 _MOST_POINTS, _MOST_NUMBERED = 500, 30
@@ -97,9 +98,10 @@ class BareData(Diagram):
 class Cover(Card):
     """With a `context` it shows the data, and otherwise only says why the pane is hidden."""
 
-    def __init__(self, pane: QWidget, context: TabContext | None, stop: Callable[[], object]) -> None:
+    def __init__(self, pane: Pane, context: TabContext | None, stop: Callable[[], object]) -> None:
         super().__init__()
         self.setParent(pane)
+        self._pane = pane
         heading = Caption("heading")
         heading.setText("THE DATA" if context else "PRACTISING")
         self.data = BareData(context) if context else None
@@ -108,6 +110,15 @@ class Cover(Card):
         self.fill(column(top, body, grow=body), (12, 9, 10, 8))
         pane.installEventFilter(self)
         self.setGeometry(pane.rect())
+
+    def lay(self, covering: bool) -> None:
+        """What is covered is also out of the keyboard's reach, or its tables could be copied."""
+        content = self._pane.content
+        if covering and content.isAncestorOf(self.window().focusWidget()):
+            self._pane.setFocus()  # or Qt would pass the keyboard on to a button, which takes Space for itself
+        content.setEnabled(not covering)
+        self.setVisible(covering)
+        self.raise_()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and isinstance(watched, QWidget):

@@ -1,7 +1,7 @@
 """Practise on the Working page: the bar under the sheet, which marks entries and gives hints."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 from random import randrange
 
@@ -31,6 +31,7 @@ from gui.tab.working.gaps import GapSheet
 from gui.tab.working.practice_record import add_to_record, record_of
 from gui.widgets.basics import button, column, label, row
 from gui.widgets.popups import popup_menu
+from gui.widgets.questions import Answer, Question
 from gui.widgets.theme import theme
 from gui.work.document import Document
 
@@ -125,12 +126,32 @@ class PracticeBar(QWidget):
         self._go_to(practice.next_gap(), _HOW if practice.entries else nothing, take_keyboard)
         sheet.area.verticalScrollBar().setValue(0)
 
+    @property
+    def _open_problem(self) -> Practice | None:
+        """The practice, if it is of a problem that has been set and is not finished."""
+        practice = self.practice
+        return practice if practice and practice.exercise and not practice.finished else None
+
     def stop(self) -> None:
         """The results come out, so those of a problem that are still open count as shown."""
-        if self.practice and self.practice.exercise and not self.practice.finished:
-            self.practice.give_up()
+        if practice := self._open_problem:
+            practice.give_up()
             self._record()
         self._end()
+
+    def once_stopped(self, action: Callable[[], object]) -> None:
+        """Do something that would give a problem's answers away, if the user agrees to stop practising it."""
+
+        def stop_and_act() -> None:
+            self.stop()
+            action()
+
+        if self._open_problem:
+            detail = "This would show the problem's results. If you stop now, its open answers count as shown."
+            answers = Answer("Keep practising"), None, Answer("Stop practising", stop_and_act)
+            Question(self.window(), "Stop practising first?", detail, *answers)
+        else:
+            action()
 
     def _end(self) -> None:
         self._sheet.practice = self._sheet.current = None
@@ -244,8 +265,7 @@ class PracticeBar(QWidget):
             if name != WORKING:
                 if name not in self._covers:
                     self._covers[name] = Cover(pane, context if name in (CANVAS, INSIDE) else None, self.stop)
-                self._covers[name].setVisible(bool(hidden) and not (name == INSIDE and is_safe))
-                self._covers[name].raise_()
+                self._covers[name].lay(bool(hidden) and not (name == INSIDE and is_safe))
         self._inside.chooser.setEnabled(not hidden)
         if self._inside.weights and hidden:  # it would list the weights after the step
             self._inside.weights.hide()

@@ -5,14 +5,16 @@ import pytest
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
-from engine.document.view_state import INSIDE
+from engine.document.view_state import INSIDE, PREDICT
 from engine.exercises.kinds import exercise_of_kind, kinds
 from engine.explain.expression import Mark
 from gui.drawing.markers import draw_points
 from gui.drawing.strokes import around, smooth_painter
 from gui.tab.working.covers import BareData
 from gui.tab.working.practice_record import record_of
+from gui.widgets.questions import Question
 
 
 def begin(user, kind):
@@ -91,3 +93,46 @@ def test_the_bare_data_has_the_classes_own_markers(user):
         draw_points(painter, np.array([centre.toTuple()]), np.array([1]), radius=5.5)
     marker = around(centre.x(), centre.y(), 10, 10).toRect()
     assert drawn.copy(marker) == wanted.copy(marker)
+
+
+def ask(user, command):
+    if command == "Pin to compare":
+        user.click(user.tab.pin)
+    else:
+        menus = [menu.menu() for menu in user.window.menus.actions()]
+        next(each for menu in menus for each in menu.actions() if each.text().startswith(command)).trigger()
+    return next(each for each in user.window.findChildren(Question) if each.isVisible())
+
+
+def test_whatever_would_give_the_answers_away_counts_them_as_shown(user):
+    practice = begin(user, "perceptron")
+    user.click(user.tab.working.leave)
+    QApplication.clipboard().clear()
+    for command in (
+        "Export picture",
+        "Print the working",
+        "Sheets for",
+        "Copy picture",
+        "Export data",
+        "Pin to compare",
+    ):
+        user.click(ask(user, command).buttons["Keep practising"])
+        assert practice.hidden() and not user.window.exports.dialog and not user.window.document.screen
+    assert QApplication.clipboard().image().isNull() and not record_of("perceptron").total()
+    user.click(ask(user, "Print the working").buttons["Stop practising"])
+    assert record_of("perceptron")["shown"] == len(practice.questions)
+    user.window.exports.dialog.reject()
+
+
+def test_no_answer_can_be_copied_from_the_sheet_or_from_under_a_cover(user):
+    practice = begin(user, "knn")
+    page = user.tab.working
+    page.copy_lines(False)
+    question = next(each for each in practice.questions.values() if each.value % 1)
+    assert "distance" in QApplication.clipboard().text()
+    assert f"{question.value:.4g}" not in QApplication.clipboard().text()
+    user.tab.open_card(PREDICT)
+    user.settle()
+    assert not user.tab.predictions.table.isEnabled() and not user.tab.predictions.table.hasFocus()
+    user.click(page.practise)
+    assert user.tab.predictions.table.isEnabled()
