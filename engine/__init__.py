@@ -29,7 +29,7 @@ from .learners.knn import KNN as KNN
 
 LEARNERS = tuple(each for each in globals().values() if isinstance(each, type) and Learner in each.__mro__[1:])
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "as_estimator",
