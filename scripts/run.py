@@ -5,14 +5,14 @@ python3 scripts/run.py [start [FILE] | test [pytest's options] | lint | bundle [
 FITSCOPE_VENV names a folder to use in place of .venv. FITSCOPE_SUDO=yes lets it use sudo without asking.
 """
 
-# Any Python from 2.7 must be able to read this file and the two that it imports first.
+# Any Python from 3.6 must be able to read this file and the two that it imports first.
 import sys
 
 from launch import limits
 from launch.processes import finish_with
 
 
-def main():
+def main() -> None:
     action, rest = (sys.argv[1], sys.argv[2:]) if sys.argv[1:] else ("start", [])
     if action not in ("start", "test", "lint", "bundle"):
         sys.exit(__doc__)

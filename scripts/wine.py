@@ -103,8 +103,9 @@ def desktop() -> Iterator[None]:
     Otherwise they inherit the output of the first program that needs them, and its reader waits for ever.
     """
     code = "import ctypes, sys; ctypes.windll.user32.GetDesktopWindow(); print(flush=True); sys.stdin.read()"
-    command = ["wine", PYTHON / "python.exe", "-c", code]
+    command = ["wine", str(PYTHON / "python.exe"), "-c", code]
     with subprocess.Popen(command, env=environment(for_python=True), stdin=PIPE, stdout=PIPE, stderr=STDOUT) as keeper:
+        assert keeper.stdout
         keeper.stdout.readline()
         yield
 
@@ -114,7 +115,8 @@ def run(command: list[str], for_python: bool) -> int:
     with subprocess.Popen(
         ["wine", *command], cwd=ROOT, env=environment(for_python), stdin=DEVNULL, stdout=PIPE, stderr=STDOUT
     ) as process:
-        while output := process.stdout.read1():
+        assert process.stdout
+        while output := os.read(process.stdout.fileno(), 4096):
             sys.stdout.buffer.write(output)
             sys.stdout.buffer.flush()
     return process.returncode

@@ -75,9 +75,9 @@ def test_only_an_intel_mac_is_kept_to_numbas_last_wheel_for_it(processor, allowe
 @pytest.mark.parametrize("name", ["run.py", "launch/__init__.py", "launch/limits.py", "launch/processes.py"])
 def test_what_an_old_python_reads_has_no_newer_syntax(name):
     nodes = list(ast.walk(ast.parse((ROOT / "scripts" / name).read_text(encoding="ascii"), feature_version=(3, 7))))
-    assert not [node for node in nodes if isinstance(node, ast.JoinedStr | ast.AnnAssign)]
-    assert not [node for node in nodes if getattr(node, "annotation", None) or getattr(node, "returns", None)]
-    assert not [item for node in nodes for item in getattr(node, "elts", []) if isinstance(item, ast.Starred)]
+    # An old Python works annotations out, and fails at `list[str]` or `str | None` unless it is quoted.
+    annotations = [getattr(node, field, None) for node in nodes for field in ("annotation", "returns")]
+    assert not [ast.unparse(each) for each in annotations if isinstance(each, ast.Subscript | ast.BinOp)]
 
 
 @pytest.fixture

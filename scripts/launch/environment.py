@@ -10,7 +10,7 @@ import zlib
 from pathlib import Path
 
 from .limits import is_suitable
-from .processes import succeeds
+from .processes import Command, succeeds
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS, OTHER_PROGRAMS = ("Scripts", "bin") if os.name == "nt" else ("bin", "Scripts")
@@ -64,7 +64,7 @@ class Environment:
     def install(self) -> None:
         print(f"Installing into {self.folder}. This happens once, and may take some minutes.", file=sys.stderr)
         self._forget_unfinished()
-        pip = [self.python, "-m", "pip", "install", "-q", "--disable-pip-version-check", *WHEELS]
+        pip: Command = [self.python, "-m", "pip", "install", "-q", "--disable-pip-version-check", *WHEELS]
         _run([*pip, *self.requirements], "The installation failed")
         self._stamp.touch()
 
@@ -75,7 +75,7 @@ class Environment:
                 shutil.rmtree(record)
 
 
-def _run(command: list[str | Path], failure: str) -> None:
+def _run(command: Command, failure: str) -> None:
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace")
     if result.returncode:
         ending = "\n".join(f"    {line[:300]}" for line in result.stdout.strip().splitlines()[-5:])

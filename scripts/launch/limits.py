@@ -1,14 +1,13 @@
-"""The systems and Pythons for which every dependency has a wheel. Python 2.7 must be able to read this file."""
-
-# ruff: noqa: PTH100, PTH120, RUF005, UP032
+"""The systems and Pythons for which every dependency has a wheel. Python 3.6 must be able to read this file."""
 
 import os
 import platform
 import sys
 import sysconfig
-from collections import namedtuple
+from pathlib import Path
+from typing import NamedTuple
 
-from .processes import succeeds
+from .processes import Command, succeeds
 
 OLDEST_PYTHON, NEWEST_PYTHON = (3, 11), (3, 15)
 OLDEST_GLIBC = {"x86_64": (2, 34), "aarch64": (2, 39)}
@@ -16,47 +15,55 @@ WINDOWS_10_1809 = (10, 0, 17763)
 # Darwin's versions, because an old Python takes every later macOS for 10.16.
 MACOS_13, MACOS_14 = (22,), (23,)
 
-# The version is that of glibc on Linux, where it is empty if there is none.
-System = namedtuple("System", "name processor version")
-Python = namedtuple("Python", "version bits free_threaded")
+
+class System(NamedTuple):
+    name: str
+    processor: str
+    version: "tuple[int, ...]"  # on Linux that of glibc, and empty if there is none
 
 
-def this_system():
-    if os.name == "nt":
+class Python(NamedTuple):
+    version: "tuple[int, int]"
+    bits: int
+    free_threaded: bool
+
+
+def this_system() -> System:
+    if sys.platform == "win32":
         # The processor that Python was built for, since Windows on ARM runs both kinds.
         return System("Windows", sysconfig.get_platform().split("-")[-1], sys.getwindowsversion()[:3])
     name = platform.system()
     if name == "Darwin":
         return System(name, platform.machine(), _numbers(platform.release()))
     try:
-        glibc = _numbers(os.confstr(2).split()[1])  # CS_GNU_LIBC_VERSION, a name that Python 2.7 lacks
+        glibc = _numbers((os.confstr("CS_GNU_LIBC_VERSION") or "").split()[1])
     except (AttributeError, IndexError, OSError, ValueError):
         glibc = ()
     return System(name, platform.machine(), glibc)
 
 
-def this_python():
+def this_python() -> Python:
     bits = 64 if sys.maxsize > 2**32 else 32
     return Python(sys.version_info[:2], bits, bool(sysconfig.get_config_var("Py_GIL_DISABLED")))
 
 
-def system_complaint(system):
+def system_complaint(system: System) -> "str | None":
     """Why no Python will do on this system, or None."""
     if system.name == "Windows":
         return "Fitscope needs Windows 10, version 1809, or later." if system.version < WINDOWS_10_1809 else None
     if system.name == "Darwin":
         return "Fitscope needs macOS 13 or later." if system.version < MACOS_13 else None
     if system.name != "Linux" or system.processor not in OLDEST_GLIBC:
-        return "Fitscope needs Windows, macOS or Linux on x86-64 or 64-bit ARM, and this is {} on {}.".format(*system)
+        found = f"{system.name} on {system.processor}"
+        return f"Fitscope needs Windows, macOS or Linux on x86-64 or 64-bit ARM, and this is {found}."
     oldest = OLDEST_GLIBC[system.processor]
     if system.version < oldest:
-        return "On {}, Fitscope needs a Linux with glibc {} or later, and this one has {}.".format(
-            system.processor, _dotted(oldest), _dotted(system.version) or "another C library"
-        )
+        needed, found = _dotted(oldest), _dotted(system.version) or "another C library"
+        return f"On {system.processor}, Fitscope needs a Linux with glibc {needed} or later, and this one has {found}."
     return None
 
 
-def python_range(system):
+def python_range(system: System) -> "tuple[tuple[int, int], tuple[int, int]]":
     """The oldest and newest Python for a system."""
     if system[:2] == ("Darwin", "x86_64"):  # Numba stops at 0.62
         return OLDEST_PYTHON, (3, 13)
@@ -69,7 +76,7 @@ def python_range(system):
     return OLDEST_PYTHON, NEWEST_PYTHON
 
 
-def python_complaint(system, python):
+def python_complaint(system: System, python: Python) -> "str | None":
     """Why this Python will not do, or None."""
     oldest, newest = python_range(system)
     if not oldest <= python.version <= newest:
@@ -80,21 +87,20 @@ def python_complaint(system, python):
         found = "a free-threaded one, which PySide6 does not support"
     else:
         return None
-    return "On this computer Fitscope needs a 64-bit Python from {} to {}, and this is {}.".format(
-        _dotted(oldest), _dotted(newest), found
-    )
+    needed = f"a 64-bit Python from {_dotted(oldest)} to {_dotted(newest)}"
+    return f"On this computer Fitscope needs {needed}, and this is {found}."
 
 
-def is_suitable(command):
+def is_suitable(command: Command) -> bool:
     """Whether a command starts a Python that will do."""
     check = (
         "import sys; sys.path.insert(0, sys.argv[1]); from launch.limits import *; "
         "sys.exit(python_complaint(this_system(), this_python()))"
     )
-    return succeeds(command + ["-c", check, os.path.dirname(os.path.dirname(os.path.abspath(__file__)))])
+    return succeeds([*command, "-c", check, str(Path(__file__).resolve().parents[1])])
 
 
-def better_python():
+def better_python() -> "list[str] | None":
     """None if this Python will do, or else the command for one that will. With neither, it stops and says why."""
     system = this_system()
     if system_complaint(system):
@@ -107,14 +113,14 @@ def better_python():
         version = _dotted((3, minor))
         command = ["py", "-" + version] if os.name == "nt" else ["python" + version]
         if is_suitable(command):
-            sys.stderr.write("{} Using {} instead.\n".format(complaint, " ".join(command)))
+            sys.stderr.write(f"{complaint} Using {' '.join(command)} instead.\n")
             return command
     sys.exit(complaint + " Install one, and run this command again.")
 
 
-def _numbers(text):
+def _numbers(text: str) -> "tuple[int, ...]":
     return tuple(int(part) for part in text.split(".")[:2])
 
 
-def _dotted(version):
+def _dotted(version: "tuple[int, ...]") -> str:
     return ".".join(map(str, version))

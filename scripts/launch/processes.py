@@ -1,11 +1,15 @@
-"""Running other programs. Python 2.7 must be able to read this file."""
+"""Running other programs. Python 3.6 must be able to read this file."""
 
 import os
 import subprocess
 import sys
+from pathlib import Path
+from typing import NoReturn, Sequence, Union  # noqa: UP035
+
+Command = Sequence[Union[str, Path]]  # noqa: UP007
 
 
-def succeeds(command):
+def succeeds(command: Command) -> bool:
     """Whether a command exists and ends well. Its output is dropped."""
     try:
         subprocess.check_output(command, stderr=subprocess.STDOUT)
@@ -14,7 +18,7 @@ def succeeds(command):
     return True
 
 
-def call(command):
+def call(command: Command) -> int:
     """Like `subprocess.call`, but after Ctrl+C the program has time to tidy up."""
     process = subprocess.Popen(command)
     try:
@@ -23,8 +27,8 @@ def call(command):
         process.wait()
 
 
-def finish_with(command):
+def finish_with(command: Command) -> NoReturn:
     """Run a command in place of this process."""
     if os.name == "nt":  # its exec returns to the prompt at once, and splits arguments at spaces
         sys.exit(call(command))
-    os.execvp(command[0], command)
+    os.execvp(command[0], list(map(str, command)))
