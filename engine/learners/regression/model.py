@@ -13,6 +13,8 @@ from ..linear.uncertainty.inference import Summarised
 from ..linear.uncertainty.summary import LeastSquaresSummary
 from .basis import Basis, powers
 
+_ROUNDING = 1e-14  # of the targets' spread
+
 
 def weight_letter(basis: Basis) -> str:
     """What the weights on a basis's columns are called. At degree 0 there is nothing to scale."""
@@ -28,12 +30,22 @@ class RegressionModel(Summarised[LeastSquaresSummary]):
     unique: bool  # False if other coefficients fit equally well
     extent: Floats  # the largest size of each input in training, in the user's units
     spread: float  # of the targets
-    refined: Floats | None = None
+    refined: Floats | None = None  # the exact fit in the user's units
 
     @lazy
     def coefficients(self) -> Floats:
         """In the user's units, w0 first."""
-        return self.basis.to_user_units(self.weights) if self.refined is None else self.refined
+        if self.refined is None:
+            return self.basis.to_user_units(self.weights)
+        # A term that only rounding keeps from 0 would make y = 2·x read as 2e−31 + 2·x.
+        with np.errstate(all="ignore"):
+            sizes = np.abs(self.refined) * np.append(1.0, self._reach)
+        return np.where(sizes < _ROUNDING * self.spread, 0.0, self.refined)
+
+    @property
+    def _reach(self) -> Floats:
+        """The largest size in training of what each coefficient after w₀ multiplies."""
+        return powers(self.extent[None], self.basis.degree)[0]
 
     @property
     def rows_at_once(self) -> int:
@@ -89,7 +101,7 @@ class RegressionModel(Summarised[LeastSquaresSummary]):
 
     def _digits(self) -> int:
         """Terms that cancel, as they do far from x = 0, need more digits."""
-        reach = powers(self.extent[None], self.basis.degree)[0]
+        reach = self._reach
         with np.errstate(all="ignore"):
             for digits in range(DIGITS, 17):
                 lost = np.abs([rounded(c, digits) - c if np.isfinite(c) else 0.0 for c in self.coefficients])

@@ -136,3 +136,17 @@ def test_standardising_constants_and_tiny_values():
     scaled = Scaling.fit(values).apply(values)
     assert scaled[:, 0].tolist() == [0, 0, 0]
     np.testing.assert_allclose(scaled[2, 1:], 1.5**0.5)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "degree", "equation"),
+    [
+        ([1, 2, 3], [2, 4, 6], 1, "ŷ = 0 + 2·x"),
+        ([0.1, 0.2, 0.3, 0.7], [0.3, 0.6, 0.9, 2.1], 1, "ŷ = 0 + 3·x"),
+        ([1, 2, 3, 4], [1, 4, 9, 16], 2, "ŷ = 0 + 0·x + 1·x²"),
+        ([[1, 2], [2, 1], [3, 5], [4, 4]], [3, 5, 7, 9], 1, "ŷ = 1 + 2·x₁ + 0·x₂"),
+        ([1e20, 2e20, 3e20], [2, 3, 4], 1, "ŷ = 1 + 1e−20·x"),
+    ],
+)
+def test_rounding_is_not_given_as_a_coefficient(x, y, degree, equation):
+    assert Regression(degree=degree).fit(x, y).equation() == equation
