@@ -44,6 +44,7 @@ def load_job(path: Path, kinds: tuple[type[Learner[Any]], ...]) -> Job:
     """The data and learner of the tab that a document was saved on. `kinds` are the learners that exist."""
     sections, stored_bytes = read_sections(path)
     work, learners = Entry(sections)["work"], tuple(kind() for kind in kinds)
+    work["tabs"].require(bool(work["tabs"].items()), "a tab with its learner")
     defaults = Workspace({}, dict.fromkeys(work["tabs"].items(), learners))
     snapshot = snapshot_from_data(work.value, defaults, stored_bytes)
     work["tabs"][snapshot.tab]["learners"].each(1)

@@ -1,11 +1,12 @@
 """What results look like in a notebook, and how data and learners pass to documents and back."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from engine import LEARNERS, MLP, DecisionTree, Regression
+from engine import LEARNERS, MLP, DecisionTree, InputError, Regression
 from engine.core import roles
 from engine.document.exchange import columns_of, dataset_of, load_job, save_job
 from engine.tables import read_pasted
@@ -65,3 +66,10 @@ def test_a_saved_document_gives_its_data_and_learner():
     job = load_job(Path(__file__).parents[2] / "resources/examples/id3.fitscope", LEARNERS)
     columns, y = columns_of(job.dataset, "training")
     assert job.learner.splits == "multiway" and list(job.learner.fit(columns, y).predict(columns)) == list(y)
+
+
+def test_a_document_that_names_no_learner_says_so(tmp_path):
+    work = {"tab": "MLP", "task": "classification", "data": {}, "tabs": {}}
+    (tmp_path / "bare.fitscope").write_text(json.dumps({"format": "fitscope", "version": 2, "work": work}))
+    with pytest.raises(InputError, match="a tab with its learner"):
+        load_job(tmp_path / "bare.fitscope", LEARNERS)
