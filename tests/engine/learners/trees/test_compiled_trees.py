@@ -1,7 +1,10 @@
 """Trees are the same as plain Python or machine code, on any number of threads, and however often they pause."""
 
+import math
+import sys
 from dataclasses import astuple, replace
 
+import numba
 import numpy as np
 import pytest
 
@@ -50,6 +53,9 @@ def test_plain_python_and_machine_code_agree_to_the_last_bit(learner, classes, m
     for function in functions:
         monkeypatch.setattr(function, "_machine_code", function.plain)
     monkeypatch.setattr(growing, "CELLS_AT_ONCE", 20)  # so that nodes pause half way, as very large ones do
+    if sys.platform == "win32":
+        # Python 3.11 works log₂ out there from ln. Gains tie within a margin, so the last bit never changes a tree.
+        monkeypatch.setattr(math, "log2", numba.njit("float64(float64)")(lambda x: np.log2(x)))
     with np.errstate(over="ignore"):  # the seeds wrap round
         np.testing.assert_equal(everything(learner, X, y), expected)
 
