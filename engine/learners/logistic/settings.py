@@ -67,7 +67,7 @@ class LogisticRegression(Learner[LogisticModel]):
         0.0001,
         Real(0, 1e9, none="Run to the end", suggested=(1e-8, 1e-6, 0.0001, 0.01)),
         "Tolerance",
-        "Stop once no gradient is larger than this (SGD and Adam: once the cost falls by less for ten epochs). "
+        "Stop once no gradient is larger than this (SGD and Adam: once the cost falls by less for 11 epochs). "
         "Higher stops sooner.",
         rare=True,
         simpler="higher",

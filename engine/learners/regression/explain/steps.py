@@ -90,7 +90,7 @@ def _explain_descent(run: RegressionRun, before: DescentState, after: DescentSta
             f"The errors of {counted(len(slopes.rows), 'row')} give each slope g, and each weight steps against it."
         )
         if after.stopped == "converged":
-            sentence = "J has not fallen for ten epochs, so the run ends. Batches never quite settle on the bottom."
+            sentence = "J has not fallen for 11 epochs, so the run ends. Batches never quite settle on the bottom."
     elif after.stopped == "converged" and run.model(after).reads_like(run.model_at(run.best_weights)):
         sentence = "After this step the slopes of J are almost 0: descent has reached the bottom."
     elif after.stopped == "converged":
