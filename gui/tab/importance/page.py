@@ -93,8 +93,9 @@ class ImportancePage(Diagram, Page):
         learner, dataset = self._context.learner, self._context.dataset
         if wanted and (self._asked is None or self._asked[0] != learner or not self._asked[1].learns_like(dataset)):
             self._asked, self._refusal = (learner, dataset), ""
-            if self.importance and self.importance.dataset.inputs.names != dataset.inputs.names:
-                self.importance = None
+            old = self.importance.dataset if self.importance else dataset
+            if (old.inputs.names, old.classes) != (dataset.inputs.names, dataset.classes):
+                self._forget()
             task = partial(held_out_importance, learner.finished_at_once(), dataset, self._client.report)
             self._client.start(task, self._found, self._refused)
         if wanted and self.importance and self._asked_curve != (self.importance, self.chosen):
@@ -102,12 +103,17 @@ class ImportancePage(Diagram, Page):
             self._curve_client.start(partial(dependence, *self._asked_curve), self._found_curve, self._refused_curve)
         self.redraw()
 
+    def _forget(self) -> None:
+        self._curve_client.cancel()
+        self.importance, self.dependence, self._no_curve = None, None, ""
+
     def _found(self, importance: Importance) -> None:
         self.importance = importance
         self._follow()
 
     def _refused(self, error: InputError) -> None:
-        self.importance, self._refusal = None, str(error)
+        self._forget()
+        self._refusal = str(error)
 
     def _found_curve(self, found: Dependence) -> None:
         self.dependence, self._no_curve = found, ""

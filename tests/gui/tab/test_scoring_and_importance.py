@@ -63,3 +63,22 @@ def test_importance_ranks_the_columns_and_draws_the_one_that_is_clicked(user, ta
         user.click(page.offer)
         page.viewport().repaint()
         assert [spot.tip for spot in page.hotspots] == ["noise", "colour"]
+
+
+def test_the_last_tables_curve_is_not_drawn_beside_the_next_ones_bars(user):
+    random = np.random.default_rng(0)
+    inputs = as_inputs({"a": random.normal(size=90), "b": random.normal(size=90)})
+    four, two = (
+        Dataset(inputs, np.arange(90) % len(classes), tuple(classes), np.arange(90) < 20, source="table.csv")
+        for classes in ("wxyz", "pq")
+    )
+    user.open_tab("Naive Bayes")
+    user.tab.context.edit_data("Open", four)
+    user.settle()
+    user.press("Importance")
+    page = user.tab.inside.page
+    user.wait_until(lambda: page.dependence and not page.busy)
+    user.tab.context.edit_data("Open", two)
+    assert page.dependence is None
+    user.wait_until(lambda: page.dependence and not page.busy)
+    assert set(page.dependence.class_ids) <= {0, 1}
