@@ -49,6 +49,14 @@ def load_work(path: Path, lesson: Lesson) -> Work:
     return Work(lesson.fingerprint, lesson.title, name, pages, stored)
 
 
+def fingerprint_in(path: Path) -> str | None:
+    """That of the lesson which it answers, or None if it cannot be read."""
+    try:
+        return Entry(_sections(path))["fingerprint"].text()
+    except InputError:
+        return None
+
+
 def _sections(path: Path) -> dict[str, object]:
     content = read_small_file(path, MOST_BYTES, "hand-in")
     try:

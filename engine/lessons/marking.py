@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from dataclasses import dataclass, replace
@@ -21,7 +21,8 @@ from ..storage.atomic import replacing
 from ..tables.writing import csv_bytes, write_csv
 from .checks import all_hold, strays
 from .figures import FigureValue, Situation, measure
-from .hand_in import load_work
+from .files import load_lesson
+from .hand_in import fingerprint_in, load_work
 from .lesson import Lesson, LessonPage, LessonQuestion, Task
 from .stage import Stage, StageReader
 from .work import PageWork, Work
@@ -200,6 +201,21 @@ def files_in(folder: Path, leave_out: Collection[Path] = ()) -> list[Path]:
     if not found:
         raise InputError("It holds no files.")
     return sorted(found)
+
+
+def lesson_answered(folder: Path, lessons: Iterable[Path], defaults: Workspace) -> Path | None:
+    """Of these lessons, the one that most of the folder's hand-ins answer, if they answer one."""
+    counts: Counter[str | None] = Counter()
+    for path in files_in(folder):
+        pause_point()
+        counts[fingerprint_in(path)] += 1
+    del counts[None]
+    for fingerprint, _ in counts.most_common(1):
+        for path in lessons:
+            pause_point()
+            if load_lesson(path, defaults).fingerprint == fingerprint:
+                return path
+    return None
 
 
 def marks_table(lesson: Lesson, folder: Path, rows: Sequence[MarkedFile]) -> dict[str, list[object]]:

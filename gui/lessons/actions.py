@@ -24,7 +24,7 @@ from gui.files.actions import FileActions, finish_typing
 from gui.lessons.editor import LessonEditor
 from gui.lessons.marks import MarksDialog
 from gui.lessons.panel import LessonPanel
-from gui.lessons.parts import LESSON_FILTER
+from gui.lessons.parts import LESSON_FILTER, SHIPPED
 from gui.lessons.pointing import ControlPointer
 from gui.lessons.progress import LessonProgress
 from gui.lessons.visit import PageVisit
@@ -32,9 +32,7 @@ from gui.tab.canvas.tools import BrushTool
 from gui.tab.learner_tab import LearnerTab
 from gui.widgets.basics import configured
 from gui.widgets.questions import Answer, Question, choose_file, quoted
-from gui.widgets.theme import RESOURCES
 
-SHIPPED = RESOURCES / "lessons"
 WIDTH = 300
 T = TypeVar("T")
 

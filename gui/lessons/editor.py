@@ -263,6 +263,8 @@ class LessonEditor(QWidget):
     def _checked(self) -> Lesson:
         if not self.draft.pages:
             raise InputError("The lesson has no page to save yet. Add this scene as a page first.")
+        if self._recording:
+            raise InputError("Show me is still being recorded. Press Keep this or Cancel first.")
         return read_lesson(self.draft.keys(), self._window.defaults)
 
     def _try(self) -> None:

@@ -9,13 +9,21 @@ from PySide6.QtWidgets import QAbstractItemView, QDialog, QTableView
 
 from engine.errors import InputError
 from engine.explain.notation import counted
-from engine.lessons.files import load_lesson
+from engine.lessons.files import SUFFIX, load_lesson
 from engine.lessons.hand_in import load_work
 from engine.lessons.lesson import Lesson
-from engine.lessons.marking import MarkedFile, check_markable, files_in, mark_file, marks_table, save_marks
+from engine.lessons.marking import (
+    MarkedFile,
+    check_markable,
+    files_in,
+    lesson_answered,
+    mark_file,
+    marks_table,
+    save_marks,
+)
 from engine.lessons.work import Work
 from gui.files.actions import FileActions
-from gui.lessons.parts import LESSON_FILTER, save_under_a_name
+from gui.lessons.parts import LESSON_FILTER, SHIPPED, save_under_a_name
 from gui.widgets.basics import Caption, button, column, configured, label, row, tooltip
 from gui.widgets.feedback import show_message
 from gui.widgets.grids import GridModel, Index, Role, cell_data
@@ -25,6 +33,7 @@ from gui.work.client import Client
 
 _WIDEST_COLUMN = 190  # pixels
 _FIRST_PART = 4  # the column
+_WHICH_LESSON = "Your own copy, which has the answers. Fitscope finds its own lessons by itself."
 
 
 class _MarksModel(GridModel):
@@ -53,7 +62,7 @@ class MarksDialog(QDialog):
         self._lesson_path: Path | None = None
         self._folder: Path | None = None
         self.model, self._lesson_name, self._folder_name = _MarksModel(), Caption("muted"), Caption("muted")
-        self._lesson_name.setText("Your own copy, which has the answers")
+        self._lesson_name.setText(_WHICH_LESSON)
         self._folder_name.setText("The folder that holds the students’ files")
         self.choose_lesson = configured(button("Lesson…", self._choose_lesson), minimumWidth=110)
         self.choose_folder = configured(button("Hand-ins…", self._choose_folder), minimumWidth=110)
@@ -104,6 +113,16 @@ class MarksDialog(QDialog):
     def _use_folder(self, folder: Path) -> None:
         self._folder = folder
         self._folder_name.setText(str(folder))
+        if self._lesson_path and self._lesson_path.parent != SHIPPED:
+            self._start()
+            return
+        self._use_shipped(None)
+        find = partial(lesson_answered, folder, sorted(SHIPPED.glob(f"*{SUFFIX}")), self._defaults)
+        self.client.start(find, self._use_shipped, partial(self._refuse, folder))
+
+    def _use_shipped(self, path: Path | None) -> None:
+        self._lesson_path = path
+        self._lesson_name.setText(f"Fitscope’s own lesson {quoted(path.stem)}" if path else _WHICH_LESSON)
         self._start()
 
     def _refuse(self, path: Path, error: InputError) -> None:

@@ -13,9 +13,10 @@ from engine.lessons.work import PartOutcome
 from gui.drawing.strokes import box, smooth_painter
 from gui.widgets.basics import configured, label
 from gui.widgets.questions import Answer, ask_to_replace, choose_file
-from gui.widgets.theme import theme
+from gui.widgets.theme import RESOURCES, theme
 
 LESSON_FILTER = f"Fitscope lessons (*{SUFFIX})"
+SHIPPED = RESOURCES / "lessons"
 
 
 def prose(style: str = "prose") -> QLabel:

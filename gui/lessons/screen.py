@@ -13,8 +13,8 @@ from engine.lessons.files import SUFFIX, load_lesson
 from engine.lessons.lesson import Lesson
 from engine.lessons.work import PartOutcome, Work, page_outcomes, tally
 from gui.files.actions import EXAMPLES, FileActions
-from gui.lessons.actions import SHIPPED, LessonActions
-from gui.lessons.parts import PageMarks, TileButton
+from gui.lessons.actions import LessonActions
+from gui.lessons.parts import SHIPPED, PageMarks, TileButton
 from gui.tab.base import Screen
 from gui.widgets.basics import STRETCH, Caption, Card, button, column, configured, holder, label, row, scrolling
 from gui.widgets.questions import Answer, Question

@@ -7,8 +7,9 @@ from PySide6.QtTest import QTest
 
 from engine.lessons import marking
 from engine.lessons.files import load_draft, load_lesson, save_for_students
+from engine.lessons.hand_in import save_work
 from engine.lessons.lesson import read_lesson
-from engine.lessons.work import PartOutcome, tally
+from engine.lessons.work import PartOutcome, Work, tally
 from gui.shell.mark import mark
 from tests.gui.files.test_documents import finish, type_name
 from tests.gui.lessons.test_lessons import FILES, tap
@@ -32,6 +33,8 @@ def write(user, folder):
     QTest.keyClicks(form.texts["task"], "Double the rate.")
     user.click(editor.record)
     user.set("learning_rate", "0.0625")
+    tap(editor.hand_out)
+    assert "still being recorded" in editor.message.text()
     user.click(editor.record)
     choose(form.checked, "learning_rate")
     form.goal.setEditText("0.0625")
@@ -87,6 +90,17 @@ def test_an_assignment_is_written_taken_and_marked(user, tmp_path, monkeypatch):
     assert mark(Namespace(lesson=own, folder=folder, out=tmp_path / "marks.csv")) == 0
     rows = list(csv.DictReader((tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()))
     assert [row["name"] for row in rows] == ["'=Ann", "Bob", ""] and "stopped" in rows[0]["note"]
+
+
+def test_hand_ins_for_one_of_fitscopes_own_lessons_need_no_lesson_file(user, tmp_path):
+    lesson = load_lesson(FILES[3], user.window.defaults)
+    save_work(tmp_path / "Ann.fithandin", Work(lesson.fingerprint, lesson.title, "Ann"))
+    (tmp_path / "About.txt").write_text("Week 3")
+    user.window.lessons.mark()
+    marks = user.window.lessons.marks
+    marks.show_folder(tmp_path)
+    user.wait_until(marks.save.isEnabled)
+    assert marks.model.columns[0] == ["", "Ann"] and marks.model.columns[2] == [None, 0]
 
 
 def test_a_copy_for_students_asks_the_same_and_holds_no_answer(user, tmp_path):

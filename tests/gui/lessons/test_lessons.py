@@ -12,7 +12,7 @@ from engine.lessons.files import load_lesson
 from engine.lessons.lesson import CONTROLS
 from engine.lessons.marking import mark_work
 from gui.files.recovery import abandoned_copies
-from gui.lessons.actions import SHIPPED
+from gui.lessons.parts import SHIPPED
 from gui.lessons.pointing import controls_of
 from gui.tables.sources import SAMPLES
 from gui.widgets.theme import RESOURCES
@@ -186,7 +186,7 @@ def test_quitting_in_a_lesson_asks_about_the_users_own_work_and_saves_that(worke
 DOOMED = """
 from engine.lessons.files import load_lesson
 from gui.shell.app import start_application
-from gui.lessons.actions import SHIPPED
+from gui.lessons.parts import SHIPPED
 from gui.shell.window import MainWindow
 application, window = start_application(), MainWindow()
 window.tab.context.change_settings("Rate", learning_rate=0.125)

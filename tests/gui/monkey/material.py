@@ -2,7 +2,7 @@
 
 import shutil
 
-from gui.lessons.actions import SHIPPED
+from gui.lessons.parts import SHIPPED
 from gui.shell.registry import VIEWS
 from gui.tab.window import opening_workspace
 from tests.engine.lessons.assignment import write_assignment
