@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QEvent, QLibraryInfo, Qt, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QFileOpenEvent, QFontDatabase
 from PySide6.QtWidgets import QApplication
 
@@ -90,4 +90,9 @@ def _cause(messages: list[str]) -> str:
         return "There is no display to open a window on: neither DISPLAY nor WAYLAND_DISPLAY is set."
     if name and any("could not connect to display" in text or "create wl_display" in text for text in messages):
         return f"The display does not answer, or refuses this user: {name} is {os.environ[name]}."
+    if sys.platform == "linux" and os.environ.get("DISPLAY"):
+        try:  # Qt blames the cursor's library, whichever is missing
+            ctypes.CDLL(str(Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")))
+        except OSError as error:
+            return f"A system library is missing, so install the package that has it. {error}"
     return "\n".join(["Qt cannot open a window. It says:", *(messages[:-1] or messages)])
