@@ -63,7 +63,7 @@ class VariedSetting:
         # A name of two words, such as "No limit", could not be told from two values.
         each = replace(self._kind, none="none" if self._kind.none and isinstance(self._kind, Whole) else None)
         kind = Several(each, most, suggested=(self.values[:most],))
-        return Setting(kind, "Values", "The values to try, with spaces between them.", name=name)
+        return Setting(kind, "Values", "The values to try, with spaces or “, ” between them.", name=name)
 
     def over(self, values: Sequence[Any] | None, most: int = MOST_VALUES) -> "VariedSetting":
         if values is None:

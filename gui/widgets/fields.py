@@ -19,6 +19,7 @@ class Slider(QSlider):
     """A click goes straight to its place."""
 
     moved = Signal(int)
+    released = Signal()
     handle_width = 14  # pixels, as in the style sheet
 
     def __init__(self, name: str, last: int) -> None:
@@ -42,6 +43,7 @@ class Slider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.gesture = None
+        self.released.emit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

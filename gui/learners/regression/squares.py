@@ -17,7 +17,7 @@ from gui.drawing.strokes import LEFT, RIGHT, box, pen, write
 from gui.tab.context import TabContext
 from gui.tab.switches import Switch, SwitchGroup
 from gui.tab.view import Page
-from gui.widgets.basics import STRETCH, column, label, row
+from gui.widgets.basics import STRETCH, column, holder, label, row
 from gui.widgets.theme import maths_font, theme
 
 _LABEL_AND_GAPS = 50  # pixels
@@ -47,11 +47,17 @@ class SquaresPage(QWidget, Page):
             context, "low_degrees", "Degrees 1–3", "Overlay the exact linear, quadratic and cubic fits."
         )
         self.diagram = SquaresDiagram(context, self)
-        controls = row(label("Draw", "muted"), self.drawn, self.as_squares, STRETCH, self.compare, spacing=4)
-        self.setLayout(column(self.diagram, controls, spacing=2, grow=self.diagram))
+        self.controls = holder(
+            row(label("Draw", "muted"), self.drawn, self.as_squares, STRETCH, self.compare, spacing=4)
+        )
+        self.setLayout(column(self.diagram, self.controls, spacing=2, grow=self.diagram))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Beside a lesson in a small window, the controls would overlap, so the least used one gives way."""
+        """Beside a lesson in a small window, the controls would overlap, so the least used one gives way.
+
+        Under a yellow card on a small projector, they would cover the bars, so they all do.
+        """
+        self.controls.setVisible(self.height() >= self.diagram.minimumHeight() + self.controls.sizeHint().height())
         needed = sum(each.sizeHint().width() for each in (self.drawn, self.as_squares, self.compare))
         self.compare.setVisible(self.compare.isChecked() or self.width() > needed + _LABEL_AND_GAPS)
 

@@ -72,7 +72,8 @@ class Dial(QWidget):
         if len(self.stops) < 2:
             self.slider.hide()
         elif not isinstance(setting.kind, Flag | Several):
-            self.row.editor.setFixedWidth(76)
+            has_words = any(not isinstance(stop, int | float) for stop in self.stops)  # such as Automatic
+            self.row.editor.setFixedWidth(96 if has_words else 76)
 
     def show_value(self, value: Any) -> None:
         self.row.show_value(value)

@@ -180,14 +180,17 @@ class SettingsStrip(DataStrip):
         self.method.setCurrentIndex(self.method.findText(context.learner.title))
         names = dict.fromkeys(name for name in (*self._asked, *self._pinned) if name in offered)
         settings = [offered[name] for name in names][:MOST_PROJECTED]
-        if settings != self._settings:
+        # During a drag no dial comes or goes, or the slider would move under the pointer.
+        if settings != self._settings and not any(dial.slider.gesture for dial in self.dials.values()):
             self._use(settings)
         of_data = self._data_values()
         for name, dial in self.dials.items():
-            dial.show_value(of_data[name] if name in of_data else getattr(context.learner, name))
+            dial.setEnabled(name in offered)
+            if name in offered:
+                dial.show_value(of_data[name] if name in of_data else getattr(context.learner, name))
 
     def _use(self, settings: list[Setting]) -> None:
-        """A dial that stays is kept, as it may be in the middle of a drag."""
+        """A dial that stays is kept, as it may have the keyboard."""
         old, self.dials, self._settings = self.dials, {}, settings
         for dial in old.values():
             self._dials.removeWidget(dial)
@@ -197,6 +200,7 @@ class SettingsStrip(DataStrip):
             else:
                 stops = next((stops for each, stops in _OF_THE_DATA.items() if each == setting), None)
                 dial = Dial(setting, partial(self._change, setting), self._context.complained.emit, stops)
+                dial.slider.released.connect(self._mirror)
             self.dials[setting.name] = dial
             self._dials.addWidget(dial, 1)
             dial.show()

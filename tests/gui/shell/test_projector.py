@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from engine import LEARNERS
 from engine.document.snapshot import snapshot_from_data, snapshot_to_data
 from engine.lessons.files import load_lesson
-from gui.lessons.actions import SHIPPED
+from gui.lessons.parts import SHIPPED
 from gui.tab.panels.dials import stops_of
 from gui.widgets.theme import LIGHT, apply_theme, theme
 from tests.gui.user import LEFT, PLAIN
@@ -44,6 +44,18 @@ def test_a_slider_redraws_as_it_moves_and_a_drag_is_one_undo(user):
     QTest.mouseRelease(slider, LEFT)
     assert rates == sorted(set(rates)) and user.window.document.history.count() == 1
     assert user.undo().job.learner == first
+
+
+def test_a_slider_stays_put_while_its_drag_takes_another_setting_away(user):
+    user.open_tab("Regression")
+    strip = strip_of(user)
+    slider = strip.dials["degree"].slider
+    place = slider.mapToGlobal(QPoint()), slider.width()
+    QTest.mousePress(slider, LEFT, PLAIN, QPoint(slider.width() - 2, 10))
+    assert user.settle().job.learner.degree > 3 and not strip.dials["learning_rate"].isEnabled()
+    assert (slider.mapToGlobal(QPoint()), slider.width()) == place
+    QTest.mouseRelease(slider, LEFT)
+    assert "learning_rate" not in strip.dials
 
 
 def test_pinned_settings_are_saved_and_may_be_the_datas(user):
