@@ -22,6 +22,7 @@ _WORKING = "menu View > The whole working; wait"
 _RARE = "menu File > Open table; file rare.csv; wait; click Open"
 _SAVE = "wait; click Save; file; wait"
 _NEXT = "wait; roam 2 LessonPanel; key PageDown"
+_TO_THE_END = "; ".join(["click Skip; click Next; click Finish"] * 4)  # wherever the roaming has left the lesson
 _PAGE_OF_OWN = "click Add this scene; pick Part of the page = Question; pick What the page asks for; roam 4 PageForm"
 
 ERRANDS = {
@@ -52,7 +53,7 @@ ERRANDS = {
     "sheets": f"menu File > Sheets; pick Problem; click Choose a list; file class.csv; wait; pick Preview; {_SAVE}",
     "a lesson": f"tab Lessons; roam 1 LessonsScreen; {_NEXT}; {_NEXT}; {_NEXT}; roam 6 LessonPanel",
     "handing in": f"menu File > Open a lesson; file for students.fitlesson; {_NEXT}; {_NEXT}; {_NEXT}; "
-    f"roam 5 WorkingPage; {_NEXT}; type Name = Ann; file; roam 4 LessonPanel",
+    f"roam 5 WorkingPage; {_TO_THE_END}; type Name = Ann; file; roam 4 LessonPanel",
     "marking": "menu File > Mark hand-ins; click Lesson…; file assignment.fitlesson; click Hand-ins…; file hand-ins; "
     f"wait; row Marks; {_SAVE}; row Marks; click Open this work; {_NEXT}; {_NEXT}; {_NEXT}; click Marks; "
     "roam 4 MarksDialog",
