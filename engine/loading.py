@@ -7,7 +7,6 @@ import os
 import subprocess
 import sys
 from contextlib import suppress
-from queue import SimpleQueue
 from threading import Event, Thread
 from typing import Any
 
@@ -123,16 +122,13 @@ def _load_from_cache(function: Compiled[..., Any]) -> bool:
 
 
 def serve() -> None:
-    """The compiling process: it reads a function's name, compiles it into the cache, and answers with a line."""
-    requests: SimpleQueue[str] = SimpleQueue()
+    """The compiling process: it reads a function's name, compiles it into the cache, and answers with a line.
 
-    def read() -> None:
+    No thread may wait on the input meanwhile. On Windows, loading SciPy's BLAS would then block until the next line.
+    """
+    with suppress(OSError):  # the window has gone
         for line in sys.stdin:
-            requests.put(line)
-        os._exit(0)  # the window has gone, so stop even in the middle of a function
-
-    Thread(target=read, daemon=True).start()
-    while True:
-        module, name = requests.get().split()
-        getattr(importlib.import_module(module), name).load()
-        print(flush=True)
+            module, name = line.split()
+            getattr(importlib.import_module(module), name).load()
+            print(flush=True)
+    os._exit(0)
