@@ -159,6 +159,7 @@ def test_results_do_not_depend_on_the_number_of_threads(work, monkeypatch):
         return begin(*arguments)
 
     monkeypatch.setattr(engine.core.learner.Learner, "begin", begin_after_a_while)
+    monkeypatch.setattr(parallel, "_LEAST_SHARE", 0.0)  # on Windows it is of elapsed time, which a busy machine adds to
     on_three = WORK[work]()
     assert len(threads) > 1
     monkeypatch.setattr(parallel, "thread_count", lambda: 1)

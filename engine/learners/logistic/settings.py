@@ -65,7 +65,7 @@ class LogisticRegression(Learner[LogisticModel]):
     max_iter: int = max_iter_setting(100, rare=True)
     tol: float | None = setting(
         0.0001,
-        Real(0, 1e9, none="Run to the end", suggested=(1e-8, 1e-6, 0.0001, 0.01)),
+        Real(0, 1e9, none="Run to end", suggested=(1e-8, 1e-6, 0.0001, 0.01)),
         "Tolerance",
         "Stop once no gradient is larger than this (SGD and Adam: once the cost falls by less for 11 epochs). "
         "Higher stops sooner.",

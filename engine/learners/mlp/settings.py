@@ -129,7 +129,7 @@ class MLP(Learner[NetworkModel]):
     )
     tol: float | None = setting(
         None,
-        Real(0, 1e9, none="Run to the end", suggested=(1e-6, 0.0001, 0.01)),
+        Real(0, 1e9, none="Run to end", suggested=(1e-6, 0.0001, 0.01)),
         "Tolerance",
         "Stop once the loss falls by less than this for 11 epochs (L-BFGS: once no gradient is larger). "
         "Higher stops sooner.",

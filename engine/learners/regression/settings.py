@@ -77,7 +77,7 @@ class Regression(Learner[RegressionModel]):
     max_iter: int = max_iter_setting(1000, "Iterations", rare=True, when=lambda learner: learner.descends)
     tol: float | None = setting(
         0.0001,
-        Real(0, 1e9, none="Run to the end", suggested=(1e-8, 1e-6, 0.0001, 0.01)),
+        Real(0, 1e9, none="Run to end", suggested=(1e-8, 1e-6, 0.0001, 0.01)),
         "Tolerance",
         "Stop once the curve is this close to the best one, as a share of y's deviation. Higher stops sooner.",
         rare=True,
