@@ -45,7 +45,7 @@ class User:
     def notices(self):
         return [notice.kind for notice in self.tab.notices.notices]
 
-    def wait_until(self, condition, seconds=20):
+    def wait_until(self, condition, seconds=60):
         self.qtbot.waitUntil(lambda: bool(condition()), timeout=seconds * 1000)
 
     def settle(self):

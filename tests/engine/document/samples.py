@@ -97,6 +97,8 @@ def assert_same(old, new):
         assert_same(was.argsort(kind="stable"), now.argsort(kind="stable"))
         assert_same(old.written(was), new.written(now))
     elif is_dataclass(old):
+        if isinstance(old, Inputs):  # saving may spell out a treatment that was the default
+            old, new = (each.treated({n: each.treatment(i) for i, n in enumerate(each.names)}) for each in (old, new))
         for field in fields(old):
             assert_same(getattr(old, field.name), getattr(new, field.name))
     elif isinstance(old, tuple):
