@@ -52,6 +52,7 @@ class MainWindow(TabWindow):
         self._may_close = False
         self.table_menu = TableMenu(self)
         self.files = FileActions(self)
+        self.tables.folder = self.files.folder
         self.exports = ExportActions(self.files)
         self.lessons = LessonActions(self.files)
         # The menu bar of macOS would make shortcuts of the keys that the Run menu only names.

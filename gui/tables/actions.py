@@ -42,7 +42,7 @@ class TableActions(QObject):
         self._window, self._document = window, document
         self.client = Client(pacer, self)
         self.preview: Preview | None = None
-        self._folder = Path.cwd()
+        self.folder: Callable[[], Path] = Path.home  # where file dialogs start; then, that of the last table
 
     @classmethod
     def of(cls, widget: QWidget) -> "TableActions":
@@ -64,13 +64,14 @@ class TableActions(QObject):
     # Opening
 
     def ask_for_table(self, title: str, chosen: Callable[[Path], None]) -> None:
-        choose_file(self._window, title, self._folder, [TABLE_FILTER, "All files (*)"], chosen)
+        choose_file(self._window, title, self.folder(), [TABLE_FILTER, "All files (*)"], chosen)
 
     def choose_table(self) -> None:
         self.ask_for_table("Open a table", self.open_path)
 
     def open_path(self, path: str | Path) -> None:
-        self._folder = Path(path).absolute().parent
+        folder = Path(path).absolute().parent
+        self.folder = lambda: folder
         self.show_preview(Source.of_file(path), ImportChoices())
 
     def choose_columns(self) -> None:
@@ -136,7 +137,7 @@ class TableActions(QObject):
             again = Answer("Choose another name", partial(self.export, title, name, make))
             ask_to_replace(self._window, typed, [path], partial(self.save, path, make), again)
 
-        choose_file(self._window, title, self._folder / portable_name(name), ["CSV (*.csv)"], chosen, saving=True)
+        choose_file(self._window, title, self.folder() / portable_name(name), ["CSV (*.csv)"], chosen, saving=True)
 
     def save(self, path: Path, make: Callable[[], Table]) -> None:
         def write() -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from .contents import belongs_to_windows
-from .product import FILE_TYPES, HERE, VERSION, WORK
+from .product import FILE_TYPES, HERE, VERSION, WORK, draw_icon
 
 # NSIS does not put itself on the PATH.
 MAKENSIS = shutil.which("makensis") or str(Path(os.environ.get("PROGRAMFILES(X86)", ""), "NSIS", "makensis.exe"))
@@ -30,6 +30,15 @@ def version_resource() -> Any:
     return info.VSVersionInfo(info.FixedFileInfo(filevers=numbers, prodvers=numbers), parts)
 
 
+def _draw_side_picture(path: Path) -> None:
+    """For the installer's last page, at twice its 164 by 314 pixels."""
+    from PIL import Image
+
+    picture, icon = Image.new("RGB", (328, 628), "#f2f4f7"), Image.open(draw_icon(WORK / "icon.png")).resize((200, 200))
+    picture.paste(icon, (64, 64), icon)
+    picture.save(path)
+
+
 def pack() -> Path:
     folder = WORK / "Fitscope"
     if foreign := [path.name for path in folder.rglob("*.[dD][lL][lL]") if belongs_to_windows(path)]:
@@ -42,6 +51,7 @@ def pack() -> Path:
         f'  !insertmacro ${{action}} "{each.suffix}" "Fitscope.{each.name}" "{each.description}"' for each in FILE_TYPES
     ]
     (WORK / "product.nsh").write_text("\n".join([*lines, "!macroend", ""]), encoding="utf-8")
+    _draw_side_picture(WORK / "side.bmp")
     shutil.copyfile(HERE / "files" / "installer.nsi", WORK / "installer.nsi")
     subprocess.run([MAKENSIS, "-V2", "-WX", "installer.nsi"], cwd=WORK, check=True)
     return WORK / name

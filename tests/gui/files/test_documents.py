@@ -159,6 +159,16 @@ def test_any_other_file_is_read_as_a_table(user, tmp_path):
     user.window.tables.preview.reject()
 
 
+def test_tables_are_looked_for_beside_the_document_and_then_beside_the_last_table(user, path, tmp_path):
+    save_as(user, path)
+    assert user.window.tables.folder() == path.parent  # a bundle's working folder is its own
+    (table := tmp_path / "tables" / "marks.csv").parent.mkdir()
+    table.write_text("hours,mark\n1,52\n2,61\n3,68\n")
+    open_file(user, table)
+    user.window.tables.preview.reject()
+    assert user.window.tables.folder() == table.parent
+
+
 def test_sample_tables_come_back(user, path):
     user.window.files.path = path
     user.set("max_iter", "1")
