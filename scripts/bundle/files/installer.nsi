@@ -48,19 +48,27 @@ InstallDirRegKey HKCU "${LISTING}" InstallLocation
   DeleteRegKey HKCU "${CLASSES}\${type}"
 !macroend
 
+; A program that is running cannot be opened for writing.
+!macro WaitUntilClosed program
+  ${DoWhile} ${FileExists} "$INSTDIR\${program}"
+    ClearErrors
+    FileOpen $0 "$INSTDIR\${program}" a
+    ${IfNot} ${Errors}
+      FileClose $0
+      ${Break}
+    ${EndIf}
+    MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "Fitscope is open. Save your work, close it, and then press Retry." /SD IDCANCEL IDRETRY +2
+    Abort "Fitscope is open."
+  ${Loop}
+!macroend
+
 ; Only what the installer put there is removed, as the user may keep documents in the same folder.
 !macro RemoveProgram
   ${If} ${FileExists} "$INSTDIR\Uninstall Fitscope.exe"
-    ${Do}
-      ClearErrors
-      Delete "$INSTDIR\Fitscope.exe"
-      Delete "$INSTDIR\fitscope-cli.exe"
-      ${IfNot} ${Errors}
-        ${Break}
-      ${EndIf}
-      MessageBox MB_RETRYCANCEL|MB_ICONEXCLAMATION "Fitscope is open. Save your work, close it, and then press Retry." /SD IDCANCEL IDRETRY +2
-      Abort "Fitscope is open."
-    ${Loop}
+    !insertmacro WaitUntilClosed Fitscope.exe
+    !insertmacro WaitUntilClosed fitscope-cli.exe
+    Delete "$INSTDIR\Fitscope.exe"
+    Delete "$INSTDIR\fitscope-cli.exe"
     RMDir /r "$INSTDIR\_internal"
     RMDir /r "$INSTDIR\licences"
     RMDir /r "$LOCALAPPDATA\Fitscope\compiled"
