@@ -19,6 +19,7 @@ from engine.document.pins import compared
 from engine.playback.frame_server import FrameServer
 from gui.export.dialog import ExportDialog
 from gui.export.formats import as_pixels
+from gui.lessons.pointing import ControlPointer
 from gui.shell.application import HARMLESS_WARNINGS
 from gui.work.worker import Worker
 from tests.engine.document.samples import assert_same, outputs
@@ -141,6 +142,8 @@ class Watch:
             QApplication.processEvents()
             return window.screen().grabWindow(window.winId()).toImage().convertToFormat(QImage.Format.Format_RGB32)
 
+        for pointer in window.findChildren(ControlPointer):  # a lesson's rings catch up only ten times a second
+            pointer.follow()
         before, views = on_screen(), showing(window, QGraphicsView)
         for view in views:
             for item in view.scene().items():
