@@ -32,6 +32,7 @@ class Learner(Generic[M]):
     learns_from_one_row: ClassVar[bool] = False  # even of classes, though one row shows only one class
     # The settings that most decide how closely the model follows its data, the most important first.
     main_settings: ClassVar[tuple[str, ...]] = ()
+    counts_of_rows: ClassVar[tuple[str, ...]] = ()  # settings that act the same at any value above the rows' number
     # Settings that restart a run, but keep the weights that the user typed or continued from.
     weights_outlast: ClassVar[tuple[str, ...]] = SCALINGS
 

@@ -52,6 +52,11 @@ class Trainer:
     def frame(self) -> ThumbnailFrame:
         return ThumbnailFrame(self.dataset)
 
+    @property
+    def rows(self) -> int:
+        """How many there are to train on."""
+        return int(np.count_nonzero(~self.dataset.is_test))
+
     def data(self) -> Dataset:
         return self.dataset
 
@@ -59,8 +64,7 @@ class Trainer:
         return list(fold_datasets(dataset or self.dataset, count))
 
     def folds_in_words(self, count: int) -> str:
-        rows = np.count_nonzero(~self.dataset.is_test)
-        return f"{count}-fold cross-validation within the {rows:,} training rows"
+        return f"{count}-fold cross-validation within the {self.rows:,} training rows"
 
     def most_steps(self, learner: Learner[Any]) -> int:
         """The most steps that its run can take, or −1 if it refuses the data."""

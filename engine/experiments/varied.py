@@ -91,8 +91,17 @@ def variable_settings(learner: Learner[Any], choices: bool = False) -> dict[str,
     return {varied.name: varied for varied in found}
 
 
+def _within_rows(varied: VariedSetting, trainer: Trainer) -> VariedSetting:
+    """Six rows have no 51 neighbours. Two values always stay, as there must be something to compare."""
+    if varied.name not in trainer.learner.counts_of_rows:
+        return varied
+    most = max(trainer.rows, sorted(varied.values)[1])
+    return replace(varied, values=tuple(value for value in varied.values if value <= most))
+
+
 def choose(trainer: Trainer, offered: dict[str, VariedSetting], name: str | None) -> VariedSetting:
     """The setting of this name, or else the first that the learner can vary on this data."""
+    offered = {each: _within_rows(varied, trainer) for each, varied in offered.items()}
     if name in offered:
         return offered[name]
     if name is not None or not offered:

@@ -19,7 +19,7 @@ class KNN(Learner[KNNModel]):
     """
 
     title = "kNN"
-    main_settings = ("n_neighbors",)
+    main_settings = counts_of_rows = ("n_neighbors",)
     tasks = (CLASSIFICATION, REGRESSION)
 
     task: str = task_setting()

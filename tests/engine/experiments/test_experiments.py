@@ -26,6 +26,7 @@ from engine.data.dataset import Dataset, Recipe
 from engine.data.inputs import as_inputs
 from engine.data.presets import generate, preset_dataset
 from engine.data.projection import Projection
+from engine.document.exchange import dataset_of
 from engine.errors import InputError
 from engine.evaluation.validation import assign_folds
 from engine.experiments.catalogue import EXPERIMENTS
@@ -300,3 +301,8 @@ def test_a_ruler_holds_any_errors(values):
     chart_axis = ChartAxis.fitting(values)
     assert chart_axis.low < chart_axis.high and 1 < len(chart_axis.ticks) < 12
     assert not (chart_axis.place(values) > chart_axis.high).any()
+
+
+def test_a_tiny_table_is_not_tried_with_more_neighbours_than_rows():
+    dataset = dataset_of([[1, 2], [2, 1], [3, 3], [4, 5], [5, 4], [6, 6]], list("aaabbb"), KNN())
+    assert [result.label for result in Sweep().run(KNN(), dataset).results] == ["5", "3", "1"]
