@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from gui.shell.window import MainWindow
 from gui.widgets.fields import OpenMenu
@@ -11,6 +11,11 @@ from gui.widgets.fields import OpenMenu
 LEFT = Qt.MouseButton.LeftButton
 PLAIN = Qt.KeyboardModifier.NoModifier
 CONTROL = Qt.KeyboardModifier.ControlModifier
+
+
+def submenu(action):
+    """`action.menu()`, with which PySide6 6.10 would delete the menu once Python lets go of the action."""
+    return QMenu.menuInAction(action)
 
 
 class User:

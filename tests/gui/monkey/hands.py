@@ -42,7 +42,7 @@ from gui.tab.working.gaps import GapSheet
 from gui.tab.working.reader import Reader
 from gui.widgets.theme import theme
 from tests.gui.monkey.material import BLOCKS, MILD_TEXT, WILD_TEXT, lay_out
-from tests.gui.user import CONTROL, LEFT, PLAIN
+from tests.gui.user import CONTROL, LEFT, PLAIN, submenu
 
 Key = Qt.Key
 RIGHT, SHIFT = Qt.MouseButton.RightButton, Qt.KeyboardModifier.ShiftModifier
@@ -390,7 +390,7 @@ class Hands:
             titles.append(title(entry))
             self.commands.add(titles[-1])
             menu.setActiveAction(entry)
-            if (below := entry.menu()) is None or not below.isVisible():
+            if (below := submenu(entry)) is None or not below.isVisible():
                 QTest.keyClick(menu, Key.Key_Return)
             menu = below
         return "menu " + " > ".join(titles)

@@ -9,6 +9,7 @@ import gui
 from engine import LEARNERS
 from gui.tab.panels.inside import InsideCard
 from tests.gui.monkey.hands import front, title
+from tests.gui.user import submenu
 
 _MOST_NAMED = 25
 
@@ -21,8 +22,8 @@ def _widget_classes(kind=QWidget):
 
 def _commands(menu, recent):
     for entry in menu.actions():
-        if entry.menu() and entry.menu() is not recent:
-            yield from _commands(entry.menu(), recent)
+        if submenu(entry) and submenu(entry) is not recent:
+            yield from _commands(submenu(entry), recent)
         elif entry.text() and not title(entry).startswith(("Quit", "Undo", "Redo")):
             yield title(entry)
 

@@ -4,6 +4,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser
 
 from gui.widgets.theme import DARK, LIGHT, apply_theme, theme
+from tests.gui.user import submenu
 
 Key = Qt.Key
 
@@ -41,7 +42,7 @@ def test_the_projector_enlarges_and_takes_a_clicker(user):
 
 
 def test_the_list_of_shortcuts_is_read_from_the_menus(user):
-    help_menu = user.window.menus.actions()[-1].menu()
+    help_menu = submenu(user.window.menus.actions()[-1])
     help_menu.actions()[1].trigger()
     box = next(box for box in user.window.findChildren(QTextBrowser) if box.isVisible())
     keys = [QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText) for key in ("Space", "F5", "Ctrl+S")]

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from engine.document.snapshot import snapshot_from_data, snapshot_to_data
 from gui.widgets.panes import Splitter
-from tests.gui.user import LEFT, PLAIN
+from tests.gui.user import LEFT, PLAIN, submenu
 
 Key = Qt.Key
 
@@ -83,7 +83,7 @@ def test_a_dragged_border_is_shared_remembered_and_reset(user, open_window):
     later.window.resize(user.window.size())
     later.settle()
     assert later.tab.canvas_card.width() == pytest.approx(usual - 120, abs=3)
-    view_menu = later.window.menus.actions()[3].menu()
+    view_menu = submenu(later.window.menus.actions()[3])
     next(action for action in view_menu.actions() if action.text() == "Reset the layout").trigger()
     later.settle()
     assert later.tab.canvas_card.width() == pytest.approx(usual, abs=3)

@@ -15,6 +15,7 @@ from gui.drawing.strokes import around, smooth_painter
 from gui.tab.working.covers import BareData
 from gui.tab.working.practice_record import record_of
 from gui.widgets.questions import Question
+from tests.gui.user import submenu
 
 
 def begin(user, kind):
@@ -99,7 +100,7 @@ def ask(user, command):
     if command == "Pin to compare":
         user.click(user.tab.pin)
     else:
-        menus = [menu.menu() for menu in user.window.menus.actions()]
+        menus = list(map(submenu, user.window.menus.actions()))
         next(each for menu in menus for each in menu.actions() if each.text().startswith(command)).trigger()
     return next(each for each in user.window.findChildren(Question) if each.isVisible())
 
