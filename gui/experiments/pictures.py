@@ -84,6 +84,8 @@ class _Pictures(Diagram):
         assert self.report is not None
         colours, result, mark = theme(), self.report.results[position], Mark(RESULT, position)
         density, rect = abs(painter.deviceTransform().m11()), QRectF(rect.toRect())
+        if rect.isEmpty():  # as on a small projector with all its settings out
+            return
         if subject is None:
             box(painter, rect, colours.window)
             write(painter, rect, "no fit" if result.refusal else "", colours.warning, 11)

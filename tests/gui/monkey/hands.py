@@ -404,8 +404,8 @@ class Hands:
             return f"paste {path.name}: {self.press(Key.Key_V, CONTROL)}"
         dragged = QMimeData()
         dragged.setUrls([QUrl.fromLocalFile(path)])
-        for kind in (QDragEnterEvent, QDropEvent):
-            QApplication.sendEvent(self.window, kind(QPointF(9, 9), Qt.DropAction.CopyAction, dragged, LEFT, PLAIN))
+        for kind, spot in ((QDragEnterEvent, QPoint(9, 9)), (QDropEvent, QPointF(9, 9))):
+            QApplication.sendEvent(self.window, kind(spot, Qt.DropAction.CopyAction, dragged, LEFT, PLAIN))
         return f"drop {path.name}"
 
     def resize(self):
