@@ -152,16 +152,22 @@ class Report:
     def with_best_marked(self, tie: float = 1e-12) -> Self:
         """A copy with the best result marked, and those that are clearly worse marked "underfit" or "overfit".
 
-        The best is the first whose error is no more than a share `tie` above the least.
+        The best is the first whose error is no more than a share `tie` above the least. One that follows its
+        training rows as closely as a good result does is not underfit, so it may be only "worse".
         """
         scored = self.scored()
         least = min(result.validation for result in scored)
         best = next((each for each in scored if each.validation <= least * (1 + tie)), scored[0])
 
+        as_good = [each for each in scored if not self.measure.clearly_above(each.validation, best.validation)]
+        loosest = max((each.training for each in as_good), default=best.training)
+
         def remark(result: ModelResult) -> str:
             if not self.measure.clearly_above(result.validation, best.validation):
                 return "best" if result is best else ""
-            return "underfit" if result.training > best.training else "overfit"
+            if result.training > loosest:
+                return "underfit"
+            return "worse" if result.training > best.training else "overfit"
 
         results = tuple(replace(result, remark=remark(result)) for result in self.results)
         return replace(self, results=results, best=self.results.index(best))

@@ -306,3 +306,9 @@ def test_a_ruler_holds_any_errors(values):
 def test_a_tiny_table_is_not_tried_with_more_neighbours_than_rows():
     dataset = dataset_of([[1, 2], [2, 1], [3, 3], [4, 5], [5, 4], [6, 6]], list("aaabbb"), KNN())
     assert [result.label for result in Sweep().run(KNN(), dataset).results] == ["5", "3", "1"]
+
+
+def test_a_degree_between_two_good_ones_is_not_called_underfit():
+    remarks = [result.remark for result in Sweep().run(Regression(), preset_dataset("sine")).results]
+    first_good = min(map(remarks.index, ("", "best")))
+    assert "underfit" in remarks[:first_good] and "underfit" not in remarks[first_good:] and "worse" in remarks
