@@ -31,6 +31,9 @@ class TitleEditor(QLineEdit):
         self.setFocus()
         self.selectAll()
 
+    def give_up(self) -> None:
+        self._close(None)
+
     def _place(self) -> None:
         if self._column is not None:
             header, column = self._sheet.horizontalHeader(), self._column

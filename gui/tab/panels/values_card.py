@@ -77,7 +77,10 @@ class ValuesCard(Card):
         context.spotlight.changed.connect(self._reveal)
 
     def _follow(self) -> None:
+        titles = self.model.titles
         self.model.follow()
+        if self.model.titles != titles:  # a half-typed name is for a column that may have gone
+            self.titles.give_up()
         self._hint.setText(_HINT if len(self._context.dataset) else _EMPTY_HINT)
 
     def _try(self, title: str, edit: Callable[[Dataset], Dataset]) -> InputError | None:

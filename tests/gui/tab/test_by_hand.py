@@ -135,3 +135,14 @@ def test_by_hand_the_table_holds_the_first_weights_and_the_playhead_stays(user):
     assert user.tab.progress.weights.model.weights.tolist() == [0, 0, -1]
     picture = user.enter("-1")
     assert picture.step.index == 1 and picture.weights.tolist() == [2, 3, 0]
+
+
+def test_a_half_typed_title_goes_with_its_table(user):
+    user.open_tab("Logistic")
+    drawing = user.dataset
+    user.key(Key.Key_T, CONTROL_SHIFT)
+    titles = user.tab.values.titles
+    assert titles.isVisible()
+    user.window.document.history.undo()
+    user.open_tab("Tree")
+    assert titles.isHidden() and user.dataset is drawing
