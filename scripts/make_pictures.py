@@ -1,4 +1,4 @@
-"""Make the README's screenshot and animation with the program itself.  Run:  python -m scripts.make_pictures"""
+"""Make the README's screenshots and animation with the program itself.  Run:  python -m scripts.make_pictures"""
 
 import os
 import subprocess
@@ -17,6 +17,11 @@ from gui.shell.window import MainWindow
 ROOT = Path(__file__).resolve().parents[1]
 
 
+def render(document: Path, name: str, *options: str) -> None:
+    command = [sys.executable, str(ROOT / "main.py"), "render", str(document), "--out", str(ROOT / "docs" / name)]
+    subprocess.run([*command, *options], check=True)
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(FITSCOPE_HOME=home, QT_QPA_PLATFORM="offscreen")
@@ -33,17 +38,9 @@ def main() -> None:
         document = Path(home, "spirals.fitscope")
         save(document, Contents(window.snapshot()))
         window.close_without_asking()
-        options = ["--view", "Canvas", "--to", "40", "--frames", "41", "--width", "420"]
-        command = [
-            sys.executable,
-            ROOT / "main.py",
-            "render",
-            document,
-            "--out",
-            ROOT / "docs" / "spirals.gif",
-            *options,
-        ]
-        subprocess.run(command, check=True)
+        render(document, "spirals.gif", "--view", "Canvas", "--to", "40", "--frames", "41", "--width", "420")
+        example = ROOT / "resources" / "examples" / "backpropagation-3-2-1.fitscope"
+        render(example, "working.png", "--view", "all", "--width", "1440")
 
 
 if __name__ == "__main__":

@@ -62,6 +62,7 @@ def rendering(window: MainWindow, exporter: Exporter, options: Namespace) -> Ste
     window.show()
     tab = window.tab_in_view
     yield from exporter.settle(tab)
+    tab.setFocus()  # or the first button would be drawn with a ring
     playhead = tab.playhead
     if playhead and playhead.refusal:
         raise InputError(f"There is no model to show. {playhead.refusal}")
