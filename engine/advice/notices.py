@@ -105,15 +105,17 @@ def _overfitting(job: Job, trials: Trials) -> str | None:
     if scoring is not usual_scoring(job.dataset.task):
         learned, held_out = (scoring.write(trials.score(errors)) for errors in (trial.learned, trial.held_out))
         return (
-            f"Overfitting: in cross-validation on the training points, the model's {scoring.name} is {learned} on "
-            f"those that it learns from, but {held_out} on those held out (baseline {scoring.write(trials.baseline)})."
+            f"Overfitting: in cross-validation on the training points, the finished model's {scoring.name} is "
+            f"{learned} on those that it learns from, but {held_out} on those held out "
+            f"(baseline {scoring.write(trials.baseline)})."
         )
     if job.dataset.classes is None:
         return (
             "Overfitting: in cross-validation on the training points, the model fits those that it learns from "
             "closely but misses those held out, so it has learned noise."
         )
+    learned, held_out = (percent(1 - errors.mean()) for errors in (trial.learned, trial.held_out))
     return (
-        f"Overfitting: in cross-validation on the training points, the model gets {percent(1 - trial.learned.mean())} "
-        f"of those that it learns from right, but only {percent(1 - trial.held_out.mean())} of those held out."
+        f"Overfitting: in cross-validation on the training points, the finished model gets {learned} of those that it "
+        f"learns from right, but only {held_out} of those held out."
     )

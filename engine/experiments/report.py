@@ -153,7 +153,7 @@ class Report:
         """A copy with the best result marked, and those that are clearly worse marked "underfit" or "overfit".
 
         The best is the first whose error is no more than a share `tie` above the least. One that follows its
-        training rows as closely as a good result does is not underfit, so it may be only "worse".
+        training rows about as closely as a good result does is not underfit, so it may be only "worse".
         """
         scored = self.scored()
         least = min(result.validation for result in scored)
@@ -165,7 +165,7 @@ class Report:
         def remark(result: ModelResult) -> str:
             if not self.measure.clearly_above(result.validation, best.validation):
                 return "best" if result is best else ""
-            if result.training > loosest:
+            if self.measure.clearly_above(result.training, loosest):
                 return "underfit"
             return "worse" if result.training > best.training else "overfit"
 

@@ -96,7 +96,7 @@ def with_fit_finding(report: Report) -> Report:
             f"but its validation {noun} is {write(over.validation)}."
         )
     if not (under and over):
-        missing = "overfits" if under else "underfits" if over else "is clearly worse"
+        missing = "overfits" if under else "underfits" if over else "clearly underfits or overfits"
         words.append(f"Nothing tried here {missing} on this data.")
     words += [measure.baseline_words, *_refusals(report)]
     return replace(report, finding=" ".join(words), shows_lesson=bool(under and over))

@@ -67,7 +67,7 @@ Maths = tuple[Node, ...]
 
 HALF = Fraction((Atom("1", "number"),), (Atom("2", "number"),))
 _CLOSING = {"(": ")", "[": "]"}
-_LONGEST_EXPONENT = 8  # nodes
+_LONGEST_EXPONENT = 8  # nodes, with those inside others
 _LEXEMES = re.compile(
     rf"{LITERAL_START}(?P<text>[^{LITERAL_END}]*){LITERAL_END}"
     r"|(?P<number>[0-9]+(?:[.,][0-9]+)*)(?:e(?P<exponent>−?[0-9]+))?"
@@ -177,20 +177,24 @@ def _with_scripts(nodes: list[Node]) -> list[Node]:
             done.append(replace(base, below=node.body) if side == "below" else replace(base, above=node.body))
         elif before == "abs":
             done[-1] = Brackets("|", node.body, "|")
-        elif before == "exp" and len(node.body) <= _LONGEST_EXPONENT and not has_fraction(node.body):
+        elif before == "exp" and _length(node.body) <= _LONGEST_EXPONENT and not has_fraction(node.body):
             done[-1] = Scripts(Atom("e", "variable"), above=node.body)
         else:
             done.append(node)
     return done
 
 
+def _inside(node: Node) -> Maths:
+    return node.body if isinstance(node, Root | Brackets) else (node.base,) if isinstance(node, Scripts) else ()
+
+
+def _length(maths: Maths) -> int:
+    return sum(1 + _length(_inside(node)) for node in maths)
+
+
 def has_fraction(maths: Maths) -> bool:
     """Whether there is a stacked fraction in it, other than a half, which is set no higher than a line."""
-    for node in maths:
-        inner = node.body if isinstance(node, Root | Brackets) else (node.base,) if isinstance(node, Scripts) else ()
-        if (isinstance(node, Fraction) and node != HALF) or has_fraction(inner):
-            return True
-    return False
+    return any((isinstance(node, Fraction) and node != HALF) or has_fraction(_inside(node)) for node in maths)
 
 
 def _as_base(base: Node, done: list[Node]) -> Scripts:

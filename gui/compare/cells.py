@@ -228,4 +228,6 @@ def draw_header(painter: QPainter, cell: Cell, title: str, colour: str) -> None:
 def draw_footer(painter: QPainter, cell: Cell, left: str, right: str = "") -> None:
     write(painter, cell.footer, right, None, 11, RIGHT)
     room = cell.footer.adjusted(0, 0, -text_width(right, 11) - 4, 0)
+    if text_width(left, 11) > room.width():
+        left = left.partition("/")[0]  # better the place without the length than a number cut in two
     write(painter, room, left, theme().warning if left == "diverged" else theme().muted, 11, LEFT)

@@ -192,7 +192,7 @@ class ScoreCard(Card):
         guess, baseline = baseline_in_words(self._context.dataset), scored[0].scoring.write(scored[0].baseline)
         words = f"{upper_first(guess)} scores {baseline}"
         if self._validator.complete and (beaten := sum(not beats_baseline(each) for each in scored)):
-            words += f"; {beaten} {'does' if beaten == 1 else 'do'} no better"
+            words += f"; {beaten} of these models {'does' if beaten == 1 else 'do'} no better"
         return f"{words}. "
 
     def _write_note(self, validations: list[CrossValidation]) -> None:

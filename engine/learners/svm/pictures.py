@@ -7,6 +7,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...data.viewport import Viewport, power_of_two
+from ...explain.notation import figure
 from ...pausing import pause_point, work_time
 from ...picking import leading, stride
 from ...pictures.cloud import MOST_IN_A_CLOUD, Cloud
@@ -157,6 +158,8 @@ def multipliers(scene: Scene, chosen: int | None) -> Multipliers:
     every = stride(len(members), MOST_IN_A_CLOUD)
     cloud = Cloud(scene.dataset, run.problem.rows[members[::every]], places[::every], titles, viewport)
     limited = "" if is_hard else f", {at_limit:,} at {limit_symbol(model)}"
+    if limited and run.unit != 1:  # the setting is for a standardised target
+        limited += f" = {figure(C, 3)} in y's units"
     summary = f"{len(machine.support):,} of {len(members):,} are support vectors{limited}."
     name = f"{model.machine_name(machine)}: " if len(run.pairs) > 1 else ""
     return Multipliers(cloud, np.column_stack([across, np.clip(up, -9 * top, 9 * top)]), zones, name + summary)

@@ -57,9 +57,12 @@ class NetworkPage(QWidget, Page):
 
     @property
     def hint(self) -> str:  # type: ignore[override]
+        sizes = self.picture.step.model.architecture.sizes if self.picture else (1,)
+        linked = max(sizes) <= MOST_THUMBNAILS
+        key = "Dashed links are negative." if linked else "Pink weights are positive, grey negative."
         if self._context.learner.only_shrinks:
-            return "Dashed links are negative. Here the L1 penalty only shrinks weights: none becomes 0."
-        return "Dashed links are negative. Click a link for its arithmetic, or point at a neuron."
+            return f"{key} Here the L1 penalty only shrinks weights: none becomes 0."
+        return f"{key} Click {'a link' if linked else 'one'} for its arithmetic, or point at a neuron."
 
     @property
     def wants_numbers(self) -> bool:

@@ -122,7 +122,7 @@ class UnitDiagram(Diagram):
             error = sample.errors[unit]
             target, verdict = f"target {figure(sample.targets[unit])}", f"error {figure(error)}"
             if run.learner.rule == "sign":
-                mistake = "0 is a mistake" if sample.sums[unit] == run.threshold == 0 else "a mistake"
+                mistake = "sum 0: a mistake" if sample.sums[unit] == run.threshold == 0 else "a mistake"
                 target, verdict = f"y = {figure(sample.targets[unit])}", mistake if error else "right"
             write(painter, around(x, middle + 44, 120), target, colours.muted)
             tone = colours.warning if error else colours.muted

@@ -18,9 +18,10 @@ from gui.widgets.theme import theme
 
 def draw_pair(painter: QPainter, pixels: Floats) -> None:
     """Name the step's two points as the arithmetic does."""
+    together = len(pixels) > 1 and np.abs(pixels[0] - pixels[1]).max() < 16
     for name, pixel in zip("ij", pixels, strict=False):
         if (np.abs(pixel) < 9999).all():
-            x, y = pixel + np.array([13, -13])
+            x, y = pixel + np.array([-13 if together and name == "i" else 13, -13 if pixel[1] > 22 else 13])
             disc(painter, point(np.array([x, y])), 8, theme().ink, pen(theme().card))
             write(painter, around(x, y - 0.5, 16), name, theme().card, 11, bold=True)
 

@@ -109,6 +109,9 @@ class TreeDiagram(TreeNavigator):
             for side, (child, word) in enumerate(shown.answers_below(0).items()):
                 x, y = (pixels[0] + pixels[child]) / 2
                 aside, lift = (26, 8) if abs(x - pixels[0, 0]) > 40 else (36, 4 if pitch[1] >= _TALL_PITCH else 14)
+                if y - lift < pixels[0, 1] + 20:  # level with the root's card
+                    card = min(_metrics(12).horizontalAdvance(shown.label(0)) + 12, ROOMY[0])
+                    aside = max(aside, round(card / 2 + 14 - abs(x - pixels[0, 0])))
                 write(painter, around(x + (aside if side else -aside), y - lift, 30), word, colours.muted, 11)
 
     def _draw_answer(self, painter: QPainter, text: str, parent: Floats, child: Floats, pitch: Floats) -> None:

@@ -160,6 +160,23 @@ class Chart(Plot):
     def _mark(self, column: int) -> Mark:
         return Mark("weight", column) if self.subject == WEIGHTS else Mark("curve", ("train", "test")[column])
 
+    def _test_ends_higher(self) -> bool:
+        assert self.curves is not None
+        train, test = _table(self.curves, self.subject)[-1]
+        return bool(test > train)
+
+    def _top_of_readings(self, height: int) -> float:
+        """Where they hide least of the curves' ends. It is the same for a whole run, so they do not jump."""
+        assert self.curves is not None
+        room, table = self.area.height() - height, _table(self.curves, self.subject)
+        usual = min(self.area.height() * 0.55, room) if self.subject == SCORES else 2.0
+        if not height or room < 8:
+            return usual
+        times = np.linspace(0.7, 1, 12) * self.curves.times[-1]
+        values = np.concatenate([np.interp(times, self.curves.times, each) for each in table.T])
+        ys = self.to_pixels(np.column_stack([np.zeros(len(values)), values]))[:, 1]
+        return min((usual, room / 2, room - 2), key=lambda top: np.count_nonzero((top < ys) & (ys < top + height)))
+
     def _draw_playhead(self, painter: QPainter) -> None:
         picture, area, colours = self._context.picture, self.area, theme()
         if picture is None or self.curves is None:
@@ -178,10 +195,12 @@ class Chart(Plot):
         on_right = x < area.width() - 130
         readings = [(*reading, colour) for reading, colour in zip(self._readings(picture), palette, strict=False)]
         readings = [each for each in readings if not math.isnan(each[1])]
+        if self.subject != WEIGHTS and len(readings) == 2 and self._test_ends_higher():
+            readings.reverse()
         texts = [f"{name} {amount(value, 3)}" for name, value, _ in readings]
         width = 24 + 6.4 * max(map(len, texts), default=0)
+        top = self._top_of_readings(16 * len(readings))
         for line, ((name, value, colour), text) in enumerate(zip(readings, texts, strict=True)):
-            top = min(area.height() * 0.55, area.height() - 16 * len(readings)) if self.subject == SCORES else 2
             rect = QRectF(x + 6 if on_right else x - 6 - width, top + 16 * line, width, 16)
             box(painter, rect, translucent(colours.card, 0.85))
             write(painter, rect.adjusted(15, 0, 0, 0), text, colour, 12, LEFT)
@@ -189,7 +208,7 @@ class Chart(Plot):
             for centre in (on_curve, QPointF(rect.left() + 7, rect.center().y())):  # hollow for test, as on the canvas
                 disc(painter, centre, 2.8, colours.card if name == "test" else colour, pen(colour, 1.4))
         if self._earlier_curves is not None:
-            rect = QRectF(area.width() - 130 if x < area.width() / 2 else 8, 3, 128, 14)
+            rect = QRectF(area.width() - 130 if x < area.width() / 2 else area.width() / 6, 3, 128, 14)
             if abs(rect.center().x() - x) > 190:  # clear of the readings
                 box(painter, rect, translucent(colours.card, 0.85))
                 write(painter, rect, "dashed: the run before", colours.muted, 11)

@@ -127,7 +127,7 @@ def test_each_textbook_case_shows_its_lesson(kind, task):
 
 def test_easy_data_is_not_passed_off_as_a_lesson():
     report = Sweep(values=(9, 5, 1)).run(KNN(), preset_dataset("blobs"))
-    assert not report.shows_lesson and "Nothing tried here is clearly worse" in report.finding
+    assert not report.shows_lesson and "Nothing tried here clearly underfits or overfits" in report.finding
 
 
 def all_of(report):

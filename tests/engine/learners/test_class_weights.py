@@ -195,7 +195,8 @@ def test_a_tree_still_counts_its_points_and_its_root_is_an_exact_tie():
     first, second, *_ = balanced(DecisionTree()).steps(X, y)
     assert len(set(first.model.predict_proba(X[:1])[0])) == 1
     leaves = second.model.tree.leaf_of(X)
-    assert f"yes for {np.count_nonzero(leaves == 1)}, no for {np.count_nonzero(leaves == 2)}" in str(second.explain())
+    yes, no = (np.count_nonzero(leaves == leaf) for leaf in (1, 2))
+    assert f"{yes} down the “yes” branch and {no} down the “no” branch" in str(second.explain())
 
 
 @pytest.mark.parametrize(

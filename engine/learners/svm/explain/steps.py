@@ -80,7 +80,7 @@ class _WorkedPair:
             sentence = f"{self.model.machine_name(machine.machine)}. {sentence}"
         if machine.progress.optimal:
             ending = "learning stops" if machine.state.stopped else "this machine is done"
-            sentence += f" No pair can improve it, so {ending}."
+            sentence += f" After this move no pair can improve it, so {ending}."
         return sentence
 
     def violation(self) -> Formula:

@@ -6,7 +6,7 @@ from ....core import roles
 from ....core.run import State
 from ....explain.explanation import Explanation
 from ....explain.expression import Mark
-from ....explain.notation import figure
+from ....explain.notation import figure, series
 from ....explain.working import Block, Section
 from ..algorithm import TreeRun
 from ..formulas import (
@@ -62,7 +62,8 @@ def _explain_split(run: TreeRun, step: int, tree: Tree, node: int) -> Explanatio
     asked = f"“{question(run.schema, tree, node)}?”"
     among = " of the inputs drawn" if run.grower.rules.max_features else ""
     sides, by_ratio = branches(run.schema, tree, node), run.grower.rules.by_ratio
-    parts = ", ".join(f"{side.answer} for {tree.sizes[side.node]:,.0f}" for side in sides)
+    way = "down the “{}” branch" if len(sides) == 2 else "to “{}”"
+    parts = "it sends " + series([f"{tree.sizes[side.node]:,.0f} {way.format(side.answer)}" for side in sides])
     if len(sides) > MOST_BRANCHES:
         parts = f"it has {len(sides):,} branches"
     merit = "has the largest gain ratio" if by_ratio else "gains most"

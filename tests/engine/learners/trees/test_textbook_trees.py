@@ -52,7 +52,8 @@ def test_play_tennis(learner):
 
 def test_binary_questions_are_positive_and_yes_is_on_the_left():
     _, step, *_ = DecisionTree().steps(WEATHER, PLAY)
-    assert "“outlook = overcast?” gains most: yes for 4, no for 10" in step.explain().sentence
+    words = "“outlook = overcast?” gains most: it sends 4 down the “yes” branch and 10 down the “no” branch"
+    assert words in step.explain().sentence
     tree = step.model.tree
     assert tree.weight[Outline(tree, yes_is_second(step.run.schema, tree)).levels[1]].tolist() == [4, 10]
 
