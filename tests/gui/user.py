@@ -1,7 +1,9 @@
 """Drives a window with real mouse and key events."""
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6 import __version_info__ as pyside_version
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
@@ -16,6 +18,14 @@ CONTROL = Qt.KeyboardModifier.ControlModifier
 def submenu(action):
     """`action.menu()`, with which PySide6 6.10 would delete the menu once Python lets go of the action."""
     return QMenu.menuInAction(action)
+
+
+def drop_file(receiver, path, spot=None):
+    dragged, spot = QMimeData(), spot or QPoint(9, 9)
+    dragged.setUrls([QUrl.fromLocalFile(path)])
+    rest = Qt.DropAction.CopyAction, dragged, LEFT, PLAIN
+    QApplication.sendEvent(receiver, QDragEnterEvent(QPointF(spot) if pyside_version >= (6, 12) else spot, *rest))
+    QApplication.sendEvent(receiver, QDropEvent(QPointF(spot), *rest))
 
 
 class User:

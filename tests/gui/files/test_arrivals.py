@@ -3,13 +3,12 @@
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from gui.widgets.questions import PATIENCE_MILLISECONDS, Question
 from tests.gui.files.test_documents import answer, dialog, shortcut, type_name
-from tests.gui.user import LEFT, PLAIN
+from tests.gui.user import drop_file
 
 RESOURCES = Path(__file__).parents[3] / "resources"
 DOCUMENT, OTHER = sorted(RESOURCES.glob("examples/*.fitscope"))[:2]
@@ -26,10 +25,7 @@ def chosen(user, path):
 
 
 def dropped(user, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(9, 9), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
-    QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, PLAIN))
+    drop_file(user.window, path)
 
 
 @pytest.mark.parametrize("give", [named, chosen, dropped])

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from engine.document.files import load
 from engine.document.workspace import Pin
@@ -21,7 +20,7 @@ from gui.tables.sources import SAMPLES
 from gui.widgets.questions import Question
 from gui.work import document
 from tests.engine.document.samples import assert_same, table
-from tests.gui.user import CONTROL, LEFT, PLAIN
+from tests.gui.user import CONTROL, LEFT, drop_file
 
 ROOT = Path(__file__).parents[3]
 
@@ -239,12 +238,8 @@ def test_recent_files_drops_and_the_size_are_remembered(open_window, path):
     assert other.dataset.recipe.preset == "moons"
 
     shortcut(other, Qt.Key.Key_N)
-    dragged = QMimeData()
-    dragged.setUrls([QUrl.fromLocalFile(str(path))])
     canvas = other.tab.canvas
-    spot, rest = canvas.mapTo(other.window, canvas.rect().center()), (Qt.DropAction.CopyAction, dragged, LEFT, PLAIN)
-    for event in (QDragEnterEvent(spot, *rest), QDropEvent(QPointF(spot), *rest)):
-        QApplication.sendEvent(other.window.windowHandle(), event)
+    drop_file(other.window.windowHandle(), path, canvas.mapTo(other.window, canvas.rect().center()))
     other.wait_until(lambda: other.dataset.recipe.preset == "moons")
 
 

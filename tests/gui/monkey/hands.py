@@ -9,8 +9,8 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -42,7 +42,7 @@ from gui.tab.working.gaps import GapSheet
 from gui.tab.working.reader import Reader
 from gui.widgets.theme import theme
 from tests.gui.monkey.material import BLOCKS, MILD_TEXT, WILD_TEXT, lay_out
-from tests.gui.user import CONTROL, LEFT, PLAIN, submenu
+from tests.gui.user import CONTROL, LEFT, PLAIN, drop_file, submenu
 
 Key = Qt.Key
 RIGHT, SHIFT = Qt.MouseButton.RightButton, Qt.KeyboardModifier.ShiftModifier
@@ -402,10 +402,7 @@ class Hands:
         if path.name.startswith("table") and self.chance.random() < 0.5:
             QApplication.clipboard().setText(path.read_text("utf-8"))
             return f"paste {path.name}: {self.press(Key.Key_V, CONTROL)}"
-        dragged = QMimeData()
-        dragged.setUrls([QUrl.fromLocalFile(path)])
-        for kind, spot in ((QDragEnterEvent, QPoint(9, 9)), (QDropEvent, QPointF(9, 9))):
-            QApplication.sendEvent(self.window, kind(spot, Qt.DropAction.CopyAction, dragged, LEFT, PLAIN))
+        drop_file(self.window, path)
         return f"drop {path.name}"
 
     def resize(self):
