@@ -47,7 +47,7 @@ class SharedAxis:
         """One of a run's curves along this axis, thinned so that many can be told apart."""
         places = curves.times if self.unit else curves.steps * (PER_CENT / max(result.length, 1))
         kept = strided_to_end(len(curves), stride(len(curves), _MOST_SAMPLES))
-        return np.column_stack([places, getattr(curves, subject)])[kept]
+        return np.column_stack([places, getattr(curves, subject)])[kept].astype(float)
 
 
 def counted_axis(results: Sequence[FinishedFit], one_kind: bool) -> SharedAxis | None:

@@ -15,7 +15,7 @@ def class_weight_formula(schema: Schema, label: Any) -> Formula:
     """The weight of the class at the position `label`."""
     assert schema.class_weights is not None and schema.classes is not None
     counts, name = schema.class_weights.counts, f"q for class {literal(str(schema.classes[label]))}"
-    work = Number(counts.sum()) / (len(counts) * Number(counts[label]))
+    work = Number(int(counts.sum())) / (len(counts) * Number(counts[label]))
     return Formula(name, schema.class_weights.by_class[label], work=work)
 
 

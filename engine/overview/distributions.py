@@ -51,7 +51,7 @@ class Distribution:
         counts = np.vstack([self.counts[:kept], self.counts[kept:].sum(axis=0)])
         if self.means is None:
             return Distribution(labels, counts)
-        rest = np.nansum(self.means[kept:] * totals[kept:]) / max(totals[kept:].sum(), 1)
+        rest = np.nansum(self.means[kept:] * totals[kept:]) / max(float(totals[kept:].sum()), 1)
         return Distribution(labels, counts, np.append(self.means[:kept], rest))
 
     def upright(self) -> "Distribution":

@@ -46,7 +46,7 @@ def poor_k(run: KNNRun, dataset: Dataset) -> Iterator[Notice]:
         return
     now, best, scoring = curve.at(run.k), curve.at(curve.best), curve.scoring
     if run.problem.classes is None:
-        clear = now > 1.25 * best + 0.03 * run.problem.target.std()
+        clear = now > 1.25 * best + 0.03 * float(run.problem.target.std())
     elif scoring is LOG_LOSS:
         clear = now > 1.25 * best + 0.03
     else:

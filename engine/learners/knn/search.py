@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from ...arrays import Floats, Ints, IntVector, Layout, Matrix, OutIntMatrix
+from ...arrays import Array, Floats, Ints, IntVector, Layout, Matrix, OutIntMatrix
 from ...compiled import allocates_nothing, compiled
 from ...lazy import lazy
 from ...pausing import chunks
@@ -195,7 +195,7 @@ class Index:
     def _pooled_points(self) -> Floats:
         return self.points if len(self._pool) == len(self.points) else self.points[self._pool]
 
-    def _bounds(self, queries: Floats, at_once: int) -> Iterator[tuple[slice, Floats]]:
+    def _bounds(self, queries: Floats, at_once: int) -> Iterator[tuple[slice, Array]]:
         """For `scan`: a few rows of the pool at a time, so that their bounds stay in the processor's cache."""
         squared = self._with_squares(queries) if self.metric == "euclidean" else None
         space = np.empty(len(queries) * at_once, np.float32)

@@ -126,4 +126,4 @@ class PolynomialTerms(HasScaling):
         """The reverse of `in_user_units`."""
         if self.degree == 1:
             return np.vstack([matrix[:-1] * inputs.scale[:, None], matrix[-1] + inputs.centre @ matrix[:-1]])
-        return np.linalg.solve(self.in_user_units(np.eye(len(matrix)), inputs), matrix)
+        return np.linalg.solve(self.in_user_units(np.eye(len(matrix)), inputs), matrix).astype(float)

@@ -53,7 +53,7 @@ def _delta_rule_faults(run: PerceptronRun, state: PerceptronState) -> Iterator[N
         return
     if inputs.size * inputs.shape[1] > _MOST_LEAST_SQUARES_WORK:
         return
-    best = np.linalg.lstsq(inputs, roots * (run.targets + run.threshold))[0]
+    best = np.linalg.lstsq(inputs, roots * (run.targets + run.threshold))[0].astype(float)
     cost, least = run.objective(state), run.cost(best.ravel())
     if cost > 1.5 * least + 0.02:
         yield from uneven_scales(run)

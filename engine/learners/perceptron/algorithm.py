@@ -111,7 +111,7 @@ def weighted_sum(inputs: Floats, row: np.uint64, weights: Floats, unit: int) -> 
 
 def has_converged(step: int, rows: int, last_mistakes: Ints) -> bool:
     """Whether this step ends an epoch in which no unit had an error."""
-    return step % rows == 0 and last_mistakes.max() <= step - rows
+    return step % rows == 0 and int(last_mistakes.max()) <= step - rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -138,7 +138,7 @@ class Tree:
     @lazy
     def leaf_counts(self) -> Ints:
         """How many leaves each node's branch has."""
-        return self.totals(~self.asks * 1.0).astype(int)
+        return self.totals((~self.asks).astype(float)).astype(int)
 
     def decreases(self, width: int) -> Floats:
         """How much of the root's impurity the questions about each input remove.

@@ -95,7 +95,7 @@ class TreeNavigator(Diagram):
 
     def _slots_of(self, nodes: Ints) -> Floats:
         outline = self.outline
-        return np.column_stack([outline.across[nodes], outline.tree.depth[nodes]]) + 0.5
+        return np.column_stack([outline.across[nodes], outline.tree.depth[nodes]]).astype(float) + 0.5
 
     def pixels_of(self, nodes: Ints) -> Floats:
         pitch, _, corner = self.frame()

@@ -116,7 +116,7 @@ class WordFactors(Factors):
         self._shares = np.where(self.present, words.shares[:, self.words], words.absent_shares[:, self.words])
         with np.errstate(divide="ignore"):
             self.logs = self.powers * np.log(self._shares)
-        self.multiplies = not (self.powers % 1).any() and self.powers.max(initial=0) <= _HIGHEST_POWER
+        self.multiplies = not (self.powers % 1).any() and float(self.powers.max(initial=0)) <= _HIGHEST_POWER
 
     def definitions(self) -> list[Block]:
         model, blocks = self.model, _definition(self.model)

@@ -53,7 +53,7 @@ class _Working(TableWorking):
         x_mean = Formula(_X_BAR, self.x.mean(), "Σx / m", summed(self.x, mark) / m)
         y_mean = Formula("ȳ", y.mean(), "Σy / m", summed(y, mark) / m)
         sxy = Formula(
-            "S_xy", across @ up, f"Σ(x − {_X_BAR})(y − ȳ)", products(across, up, mark, mark, terms_written(m))
+            "S_xy", float(across @ up), f"Σ(x − {_X_BAR})(y − ȳ)", products(across, up, mark, mark, terms_written(m))
         )
         sxx = Formula("S_xx", self.squares.sum(), f"Σ(x − {_X_BAR})²", summed(self.squares, mark))
         intercept, slope = self.estimate(0), self.estimate(1)

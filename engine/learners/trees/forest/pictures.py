@@ -24,5 +24,6 @@ class ForestPictures(MemberPictures[ForestRun]):
         charted, classify = self.scene.curves, bool(self.run.problem.class_count)
         curves = {"out of bag": by_tree([each.error for each in self.run.out_of_bag(count)])}
         if charted is not None:  # the charted cost of a regression is half its mean squared error
-            curves["test"] = np.column_stack([charted.steps, charted.test_loss * (1 if classify else 2)])[1:]
+            errors = charted.test_loss * (1 if classify else 2)
+            curves["test"] = np.column_stack([charted.steps, errors]).astype(float)[1:]
         return "share wrong" if classify else "mean squared error", curves
