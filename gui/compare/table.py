@@ -22,6 +22,7 @@ from gui.tab.judging.score_menu import ScoreMenu
 from gui.tab.judging.validator import Validator
 from gui.tab.panels.settings_form import SettingRow
 from gui.widgets.basics import STRETCH, Caption, Card, column, configured, label, row, tooltip
+from gui.widgets.sheet import ENTER_KEYS
 from gui.widgets.theme import font, magnification, theme
 
 TextAndTip = tuple[str, str]
@@ -88,6 +89,8 @@ class RankingTable(QTableWidget):
         # The key that a Mac calls Delete is Backspace.
         if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.currentRow() >= 0:
             self._context.unpin(self.order[self.currentRow()])
+        elif event.key() in ENTER_KEYS and self.currentRow() >= 0:  # on macOS, Enter does not activate a row
+            self._context.open_pin(self.order[self.currentRow()])
         elif event.key() == Qt.Key.Key_Space:
             event.ignore()
         else:

@@ -1,6 +1,7 @@
 """One dialog for every export, with a preview of what will be saved."""
 
 import re
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -178,6 +179,10 @@ class ExportDialog(QDialog):
     def _choose_printer(self) -> None:
         finish_typing()
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        if sys.platform != "linux" and printer.outputFormat() != QPrinter.OutputFormat.NativeFormat:
+            # There, Qt's dialog would not open, and would not say why.
+            Question(self, "Nothing was printed", "This computer has no printer. Save a PDF instead.")
+            return
         printer.setPageMargins(usual_paper().margins(), usual_paper().units())
         chooser = QPrintDialog(printer, self)
         chooser.setOptions(QPrintDialog.PrintDialogOption.PrintShowPageSize)  # the range is of steps, not of pages

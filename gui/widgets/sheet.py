@@ -110,6 +110,8 @@ class Sheet(QTableView):
             self.cleared.emit()
         elif event.key() in ENTER_KEYS:
             self._move(event.key())
+        elif event.key() == Key.Key_F2 and _is_editable(self.currentIndex()):  # on macOS, Qt leaves this to Enter
+            self.edit(self.currentIndex())
         else:
             if event.key() == Key.Key_Escape:
                 self.holds_tab = False

@@ -18,6 +18,8 @@ SYSTEMS = {"linux": linux, "darwin": macos, "win32": windows}
 def build() -> None:
     import PyInstaller.__main__
 
+    # Otherwise a macOS app whose signature failed would be packed, with only a warning.
+    os.environ |= {"PYINSTALLER_STRICT_BUNDLE_CODESIGN_ERROR": "1", "PYINSTALLER_VERIFY_BUNDLE_SIGNATURE": "1"}
     folders = ["--distpath", str(WORK), "--workpath", str(WORK / "pyinstaller")]
     PyInstaller.__main__.run([str(HERE / "fitscope.spec"), "--noconfirm", "--clean", "--log-level", "WARN", *folders])
 

@@ -4,6 +4,7 @@ import platform
 import re
 import shutil
 import subprocess
+import time
 from collections.abc import Iterable
 from importlib.metadata import distributions
 from pathlib import Path
@@ -55,7 +56,10 @@ def pack() -> Path:
     shutil.rmtree(volume, ignore_errors=True)
     shutil.copytree(WORK / "Fitscope.app", volume / "Fitscope.app", symlinks=True)
     (volume / "Applications").symlink_to("/Applications")
-    # ULMO is compressed by LZMA.
-    options = ["-volname", "Fitscope", "-srcfolder", str(volume), "-format", "ULMO", "-ov"]
-    subprocess.run(["hdiutil", "create", *options, image], check=True)
-    return image
+    # ULMO is compressed by LZMA. The size that hdiutil would choose can be too small, and spare room packs to nothing.
+    options = ["-volname", "Fitscope", "-srcfolder", str(volume), "-format", "ULMO", "-size", "2g", "-ov"]
+    for _ in range(5):  # it fails with "Resource busy" while macOS scans the new files
+        if subprocess.call(["hdiutil", "create", *options, image]) == 0:
+            return image
+        time.sleep(10)
+    raise SystemExit("hdiutil could not make the disk image.")

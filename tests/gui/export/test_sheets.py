@@ -5,7 +5,6 @@ import csv
 import html
 import io
 import re
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -26,10 +25,11 @@ from engine.exercises.sheets.class_set import FILES
 from gui.shell.sheet import write_sheets
 from gui.widgets.questions import Question
 from tests.engine.exercises.test_kinds import NAMES, SOLVERS
+from tests.systems import HAS_POPPLER
 
 ROOT = Path(main.__file__).parent
 ODD = ["=1+1", "<b>Bo & Co</b>", "{1:NUMERICAL:=4:0}", r"\(x\) $$y$$", "李雷 Ünal Ωμέγα", "O'Neil ]]>"]
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+needs_poppler = pytest.mark.skipif(not HAS_POPPLER, reason="needs Poppler's pdftotext")
 
 
 @pytest.fixture

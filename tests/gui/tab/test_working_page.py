@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 from dataclasses import replace
 
@@ -21,6 +20,7 @@ from gui.drawing.sheet.pages import Pages, paper_measure
 from gui.drawing.sheet.strips import Measure
 from tests.gui.export.test_export import Exporting
 from tests.gui.user import CONTROL
+from tests.systems import HAS_POPPLER
 
 Key = Qt.Key
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -181,7 +181,7 @@ def test_pages_repeat_titles_and_never_end_with_a_heading(themed):
     assert [strip for page in full for strip in page if strip.titles] == [strip for strip in strips if strip.titles]
 
 
-@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext")
+@pytest.mark.skipif(not HAS_POPPLER, reason="needs Poppler's pdftotext")
 def test_a_range_of_steps_as_one_pdf_and_through_print(user, tmp_path):
     user.press("Textbook AND")
     export = Exporting(user, "Working")
