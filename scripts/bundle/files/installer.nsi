@@ -23,6 +23,7 @@ InstallDirRegKey HKCU "${LISTING}" InstallLocation
 !define MUI_ICON fitscope.ico
 !define MUI_UNICON fitscope.ico
 !define MUI_WELCOMEFINISHPAGE_BITMAP side.bmp
+!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH AspectFitHeight
 !define MUI_DIRECTORYPAGE_TEXT_TOP "Fitscope will be installed for you alone, so it needs no administrator.$\n$\nIt is free, under the MIT licence. The licences of its parts will be in the folder named licences."
 !define MUI_FINISHPAGE_RUN "$INSTDIR\Fitscope.exe"
 !define MUI_FINISHPAGE_TEXT "Fitscope is in the Start menu. A double click opens its documents and lessons."
