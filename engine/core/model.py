@@ -42,7 +42,7 @@ class Schema:
     preparation: Preparation
     classes: Array | None
     target_name: str
-    flat_target: bool  # the targets were given as a plain list
+    column_target: bool = False  # a single target was given as a column, so predictions are a column too
     threshold: float | None = None  # the learner's `decision_threshold`, if there are two classes
     class_weights: ClassWeights | None = None  # that the training rows were given
 
@@ -207,7 +207,7 @@ class Model(ABC):
         return plain if agrees and ours.argmax() == theirs.argmax() else self
 
     def _as_given(self, outputs: Floats) -> Floats:
-        is_flat = self.classes is None and self.schema.flat_target and outputs.shape[-1] == 1
+        is_flat = self.classes is None and outputs.shape[-1] == 1 and not self.schema.column_target
         return outputs[..., 0] if is_flat else outputs
 
     if not TYPE_CHECKING:  # or every misspelt attribute would pass the type checker

@@ -100,9 +100,9 @@ class Run(ABC, Generic[S, M]):
 
     def _use(self, preparation: Preparation) -> None:
         problem = self.problem
-        is_flat = problem.target.ndim == 1
+        is_column = problem.target.shape[1:] == (1,)
         self.schema = Schema(
-            preparation, problem.classes, problem.target_name, is_flat, class_weights=self.class_weights
+            preparation, problem.classes, problem.target_name, is_column, class_weights=self.class_weights
         )
         self.prepared = preparation.apply(problem.inputs)
 

@@ -166,4 +166,4 @@ def _read_schema(entry: Entry) -> Schema:
     counts = [each.whole(1) for each in entry.get("class_counts", []).each()]
     entry.require(len(counts) in (0, 0 if classes is None else len(classes)), "of one count for each class")
     weights = ClassWeights(np.array(counts)) if counts else None
-    return Schema(preparation, classes, entry["target"].text(), flat_target=True, class_weights=weights)
+    return Schema(preparation, classes, entry["target"].text(), class_weights=weights)

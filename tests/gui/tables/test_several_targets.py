@@ -5,6 +5,7 @@ from engine.data import editing, table_editing
 from engine.data.import_preview import ImportChoices, ImportPreview
 from engine.data.table_summary import TableSummary
 from engine.document.datasets import read_dataset, write_dataset
+from engine.document.origins import read_origin, write_origin
 from engine.evaluation.examples import exported_table
 from engine.evaluation.validation import cross_validation
 from engine.export.script import data_file, program_for
@@ -13,6 +14,7 @@ from engine.playback.frames import END
 from engine.storage.entry import Entry
 from engine.tables import read_pasted, write_csv
 from gui.tables.preview_models import TARGET
+from tests.engine.document.samples import assert_same
 from tests.gui.tables.test_tables import accept, click_cell, done, paste
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
@@ -29,6 +31,8 @@ def test_mazurs_row_opens_on_the_mlp_with_both_targets(user):
     weights = np.array([0.15, 0.25, 0.2, 0.3, 0.35, 0.35, 0.4, 0.5, 0.45, 0.55, 0.6, 0.6])
     user.tab.context.continue_from("Type weights", user.picture, weights)
     assert round(user.settle().assessment.train.loss, 6) == 0.298371
+    origin = user.picture.job.origin
+    assert_same(origin, read_origin(Entry(write_origin(origin))))
     user.open_tab("Regression")
     assert "Regression predicts one target" in user.words
 
